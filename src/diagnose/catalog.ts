@@ -1,0 +1,65 @@
+import type { FailureCause } from "../salt/failure.js";
+import type { FailureRule, Rule, SilenceRule, SurveyRule } from "./rule.js";
+import { authStorm } from "./rules/auth-storm.js";
+import { conflictingIds } from "./rules/conflicting-ids.js";
+import { duplicateReturn } from "./rules/duplicate-return.js";
+import { exception } from "./rules/exception.js";
+import { functionUnavailable } from "./rules/function-unavailable.js";
+import { jobKilled } from "./rules/job-killed.js";
+import { keyNotAccepted } from "./rules/key-not-accepted.js";
+import { lateReturn } from "./rules/late-return.js";
+import { massSilence } from "./rules/mass-silence.js";
+import { minionRestarted } from "./rules/minion-restarted.js";
+import { missingCache } from "./rules/missing-cache.js";
+import { noTopMatch } from "./rules/no-top-match.js";
+import { nonzeroExit } from "./rules/nonzero-exit.js";
+import { offline, offlineUntilStart } from "./rules/offline.js";
+import { pillarError } from "./rules/pillar-error.js";
+import { renderError } from "./rules/render-error.js";
+import { returnLost } from "./rules/return-lost.js";
+import { slsNotFound } from "./rules/sls-not-found.js";
+import { staleCache } from "./rules/stale-cache.js";
+import { stateFailed } from "./rules/state-failed.js";
+import { stateLocked } from "./rules/state-locked.js";
+import { suspiciousTarget } from "./rules/suspicious-target.js";
+import { targetMismatch } from "./rules/target-mismatch.js";
+import { unexpectedReturn } from "./rules/unexpected-return.js";
+import { unknown } from "./rules/unknown.js";
+import { unknownMinion } from "./rules/unknown-minion.js";
+
+/** The first that fits is the cause. */
+export const SILENCE_RULES: readonly SilenceRule[] = [
+  jobKilled,
+  minionRestarted,
+  offlineUntilStart,
+  returnLost,
+  keyNotAccepted,
+  missingCache,
+  staleCache,
+  targetMismatch,
+  offline,
+  unknown,
+];
+
+export const FAILURE_RULES: Record<FailureCause, FailureRule> = {
+  "render-error": renderError,
+  "conflicting-ids": conflictingIds,
+  "no-top-match": noTopMatch,
+  "sls-not-found": slsNotFound,
+  "pillar-error": pillarError,
+  "state-locked": stateLocked,
+  "function-unavailable": functionUnavailable,
+  "state-failed": stateFailed,
+  exception,
+  "nonzero-exit": nonzeroExit,
+};
+
+export const SURVEY_RULES: readonly SurveyRule[] = [lateReturn, duplicateReturn, unexpectedReturn, unknownMinion, suspiciousTarget, authStorm];
+
+export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[] = [
+  { heading: "Why a minion is silent", rules: SILENCE_RULES.filter((rule) => rule !== offlineUntilStart) },
+  { heading: "Why a minion failed", rules: Object.values(FAILURE_RULES) },
+  { heading: "Other findings", rules: [massSilence, ...SURVEY_RULES] },
+];
+
+export const RULES: readonly Rule[] = RULE_GROUPS.flatMap((group) => group.rules);

@@ -1,0 +1,35 @@
+import { lookUp, minionLog, onMinion } from "../commands.js";
+import { jobLabel, offset } from "../phrases.js";
+import { cite, type SilenceRule } from "../rule.js";
+
+export const minionRestarted: SilenceRule = {
+  code: "minion-restarted",
+  severity: "error",
+  summary: "The minion started again in mid-job.",
+  meaning: "Stopping the minion's service usually ends its jobs too, and the new process knows nothing of them. Often the job did it: by upgrading Salt, restarting `salt-minion`, or rebooting the host.",
+  detection: "It was running the job, then its start event came, and it has not been seen running the job since. If the only sign of work is a state run's request for pillar, confidence is medium.",
+  remedy: "See how far the job got before you run it again. If the job restarts the minion, make that its last step, and run it in the background.",
+  fits(silence) {
+    const { worked, words, detail } = silence;
+    const start = worked && !detail.log?.["return-failed"] ? silence.startAfter(worked) : undefined;
+    // A job that was already gone before the restart was not lost to it.
+    if (!start || (words.notRunning && words.notRunning.at < start.at)) return undefined;
+    return words.lastRunning ? "high" : "medium";
+  },
+  advise(silence) {
+    const { minion, job, story, worked, published, words } = silence;
+    const start = worked && silence.startAfter(worked);
+    return {
+      title: `${minion.id} restarted while it ran ${jobLabel(job)}`,
+      why: "The job ended with the old process, so its return will not come.",
+      evidence: [
+        ...story,
+        ...cite(worked, words.lastRunning ? "was running the job" : "asked for its pillar, as a state run does first"),
+        ...cite(start, `started again${start && job.hasStart ? offset(start, published, "the publish") : ""}`),
+      ],
+      alsoFits: ["return-lost"],
+      check: [{ command: onMinion(minion, "saltutil.running"), note: "a job can outlive a restart" }, ...lookUp(job, "did a return come after all?"), minionLog("why it restarted")],
+      fix: [{ note: "see how far the job got before you run it again; if the job restarts the minion, do that last and in the background" }],
+    };
+  },
+};

@@ -1,0 +1,117 @@
+import { type Happening, kindsOf, LIFE, REFRESHES } from "../correlate/history.js";
+import type { Detail, Job } from "../correlate/job.js";
+import type { Minion } from "../correlate/minion.js";
+import type { Mark } from "../input/observation.js";
+import { runsStates } from "../salt/functions.js";
+import { matchesGlob } from "../salt/glob.js";
+import { matchesById } from "../salt/targets.js";
+import { MINUTE, SECOND } from "../salt/time.js";
+import { type CacheEvidence, cacheEvidenceOf } from "./cache-evidence.js";
+import type { Inquiry } from "./inquiry.js";
+import { jobName, offset, targetName } from "./phrases.js";
+import { type Words, wordsOf } from "./probing.js";
+import { type Citation, cite } from "./rule.js";
+
+/** A starting minion signs in, asks for its pillar and announces itself, well within this time. */
+const STARTUP_TIME = MINUTE;
+/** A state run asks for its pillar as its first step. */
+const FIRST_STEP_TIME = 15 * SECOND;
+const STARTUP_KINDS = kindsOf("accept", "refresh", "start", "start-twin");
+
+/** One minion that has not returned one job, and the questions that rules ask about it. */
+export class Silence {
+  readonly published: Mark;
+  readonly words: Words;
+  readonly detail: Detail;
+  /** Why no return is expected any more; absent while one still is. */
+  reason: Citation | undefined;
+  /** It answered the jobs printed just before and after this one. */
+  isBetweenAnswers = false;
+  /** It was silent in the job before this one too, or in the one after. */
+  isInStreak = false;
+
+  constructor(
+    readonly inquiry: Inquiry,
+    readonly job: Job,
+    readonly minion: Minion,
+  ) {
+    this.published = job.startFor(minion.index);
+    this.words = wordsOf(job, inquiry.probingOf(job), minion.index);
+    this.detail = job.details?.get(minion.index) ?? {};
+  }
+
+  get kill(): Mark | undefined {
+    const kill = this.inquiry.killOf(this.job, this.minion.index);
+    return kill && kill.at > (this.words.lastRunning?.at ?? -1) ? kill : undefined;
+  }
+
+  signAfter(mark: Mark): Happening | undefined {
+    return this.minion.history.firstAfter(LIFE, mark.at);
+  }
+
+  startAfter(mark: Mark): Happening | undefined {
+    return this.minion.history.firstAfter(this.minion.startKinds, mark.at);
+  }
+
+  /** The start, if signing in and starting is the first thing that it did after the publish. */
+  get comeback(): Happening | undefined {
+    const [first, start] = [this.signAfter(this.published), this.startAfter(this.published)];
+    if (!first || !start || start.at - first.at > STARTUP_TIME) return undefined;
+    const other = this.minion.history.firstAfter(LIFE & ~STARTUP_KINDS, this.published.at);
+    const isOwnRefresh = first.kind !== "refresh" || first.at === this.minion.history.lastUpTo(REFRESHES, start.at)?.at;
+    return isOwnRefresh && !(other && other.at < start.at) ? start : undefined;
+  }
+
+  /** Its request for pillar as a state run began: most likely this job's first step. */
+  get began(): Happening | undefined {
+    const first = runsStates(this.job.fun) && this.job.hasStart ? this.signAfter(this.published) : undefined;
+    return first?.kind === "refresh" && first.at - this.published.at < FIRST_STEP_TIME && !this.comeback ? first : undefined;
+  }
+
+  /** The last that it was seen at work on the job. */
+  get worked(): Mark | undefined {
+    return this.words.lastRunning ?? this.detail.log?.started ?? this.began;
+  }
+
+  /** What shows that it was up, and listening, when the job went out. */
+  get provedUp(): Citation | undefined {
+    const { notRunning, unanswered } = this.words;
+    if (notRunning) return { mark: notRunning, note: "answered find_job: up, and not running the job" };
+    if (unanswered || this.detail.gaveUp?.how === "not-connected") return undefined;
+    const next = this.signAfter(this.published);
+    const isSoon = next?.timing === "stamp" && this.published.timing === "stamp" && next.at - this.published.at < 30 * SECOND;
+    if (next && this.isBetweenAnswers) return { mark: next, note: "answered other jobs just before and after" };
+    return next && isSoon && !this.comeback ? { mark: next, note: `was up${offset(next, this.published, "the publish")}` } : undefined;
+  }
+
+  /** Its id alone makes it match, whatever the master has cached. */
+  get matchesByName(): boolean {
+    const { target } = this.job;
+    if (!target || matchesById(target)) return target !== undefined;
+    const { id } = this.minion;
+    const isNamed = ({ type, value }: { type: string; value: string }): boolean =>
+      type === "list" ? value.split(",").includes(id) : type === "glob" && matchesGlob(value, id);
+    return target.terms.length > 1 && !/(^| )(and|not) /.test(target.expression) && !target.fault && !target.isWordList && target.terms.some(isNamed);
+  }
+
+  /** Its first return for this same target, in any job. */
+  get answeredTarget(): Mark | undefined {
+    return this.job.targetAnswers?.get(this.minion.index);
+  }
+
+  get answeredTargetBefore(): Mark | undefined {
+    const answer = this.answeredTarget;
+    return answer && answer.at < this.published.at ? answer : undefined;
+  }
+
+  get cache(): CacheEvidence {
+    return cacheEvidenceOf(this.inquiry, this.job, this.minion);
+  }
+
+  /** The lines with which every account of a silence begins. */
+  get story(): Citation[] {
+    const { job, published, reason } = this;
+    const listed = job.target ? `listed for ${targetName(job)} in ${jobName(job)}` : `expected in ${jobName(job)}`;
+    return [...cite(published, `${this.minion.id} was ${listed}`), ...(reason ? [reason] : [])];
+  }
+}

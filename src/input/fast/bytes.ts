@@ -1,0 +1,66 @@
+const [QUOTE, BACKSLASH, COMMA] = [34, 92, 44];
+
+/** Bytes that are compared eight at a time. No eight bytes of UTF-8 text make a NaN or a negative zero. */
+export class Pattern {
+  readonly length: number;
+  private readonly bytes: Uint8Array;
+  private readonly words: number[] = [];
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = new Uint8Array(bytes);
+    this.length = bytes.length;
+    const view = new DataView(this.bytes.buffer);
+    for (let at = 0; at + 8 < bytes.length; at += 8) this.words.push(view.getFloat64(at, true));
+    // The last word overlaps the one before it.
+    if (bytes.length >= 8) this.words.push(view.getFloat64(bytes.length - 8, true));
+  }
+
+  standsAt(view: DataView, at: number, end: number): boolean {
+    const { words, length } = this;
+    if (at + length > end) return false;
+    const last = words.length - 1;
+    if (last < 0) {
+      for (let i = 0; i < length; i++) if (view.getUint8(at + i) !== this.bytes[i]) return false;
+      return true;
+    }
+    for (let i = 0; i < last; i++) if (view.getFloat64(at + 8 * i, true) !== words[i]) return false;
+    return view.getFloat64(at + length - 8, true) === words[last];
+  }
+}
+
+export const patternOf = (text: string): Pattern => new Pattern(new TextEncoder().encode(text));
+
+/** The end of the JSON value at `start`, or -1 if it does not end before `limit` or holds a control character. */
+export function skipValue(bytes: Uint8Array, start: number, limit: number): number {
+  let depth = 0;
+  for (let at = start; at < limit; at++) {
+    let byte = bytes[at] as number;
+    if (byte === QUOTE) {
+      for (byte = bytes[++at] as number; byte !== QUOTE; byte = bytes[++at] as number) {
+        if (byte < 32 || at >= limit) return -1;
+        if (byte === BACKSLASH) at++;
+      }
+      if (depth === 0) return at + 1;
+    } else if (byte === 123 || byte === 91) depth++;
+    else if (byte === 125 || byte === 93) {
+      if (depth === 0) return at;
+      if (--depth === 0) return at + 1;
+    } else if (byte === COMMA && depth === 0) return at;
+    else if (byte < 32) return -1;
+  }
+  return -1;
+}
+
+/** Where the value of each top-level key stands, in an object that Python's `json.dumps` wrote. */
+export function valueSpans(bytes: Uint8Array, open: number, end: number): Map<string, [start: number, end: number]> | undefined {
+  const spans = new Map<string, [number, number]>();
+  for (let at = open + 1; bytes[at] === QUOTE; ) {
+    const keyEnd = skipValue(bytes, at, end);
+    const valueEnd = keyEnd < 0 || keyEnd - at > 100 || bytes[keyEnd + 1] !== 32 ? -1 : skipValue(bytes, keyEnd + 2, end);
+    if (valueEnd < 0) return undefined;
+    spans.set(String.fromCharCode(...bytes.subarray(at + 1, keyEnd - 1)), [keyEnd + 2, valueEnd]);
+    if (bytes[valueEnd] !== COMMA) return spans;
+    at = valueEnd + 2;
+  }
+  return undefined;
+}

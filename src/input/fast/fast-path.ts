@@ -1,0 +1,177 @@
+import { TRIMMED } from "../../salt/states.js";
+import type { RoutineReturn } from "../observation.js";
+import { returnIdentity } from "../repeats.js";
+import type { Source } from "../source.js";
+import { patternOf, skipValue } from "./bytes.js";
+import { NameTable } from "./names.js";
+import { STAMP_LENGTH, StampReader } from "./stamps.js";
+import { type Template, templateOf } from "./template.js";
+
+/** Finds `needle` in `bytes` from an offset, or gives -1. */
+export type ByteSearch = (bytes: Uint8Array, needle: Uint8Array, from: number) => number;
+
+export interface FastPathOptions {
+  /** No view shows the details of healthy state runs, so their bodies need not be parsed. */
+  takesStates: boolean;
+  search?: ByteSearch;
+}
+
+const [TAB, NEWLINE, QUOTE, OPEN, CLOSE] = [9, 10, 34, 123, 125];
+const JOB_TAG = patternOf("salt/job/");
+const BEACON_TAG = patternOf("salt/beacon/");
+const STAMP_KEY = patternOf(', "_stamp": "');
+const TRIMMED_BODY = patternOf(`"${TRIMMED}"`);
+const RESULT_KEY = patternOf('"result"');
+const FALSE = new TextEncoder().encode("false");
+/** Up to here a body is walked byte by byte; a longer one is only searched. */
+const SMALL_BODY = 1024;
+const SHORTEST_LINE = 64;
+const MOST_TEMPLATES = 4096;
+
+function portableSearch(bytes: Uint8Array, needle: Uint8Array, from: number): number {
+  for (let at = bytes.indexOf(needle[0] as number, from); at >= 0; at = bytes.indexOf(needle[0] as number, at + 1)) {
+    let matched = 1;
+    while (matched < needle.length && bytes[at + matched] === needle[matched]) matched++;
+    if (matched === needle.length) return at;
+  }
+  return -1;
+}
+
+/** Reads routine returns and beacons straight from the bytes, and declines every line that it is not sure of. */
+export class FastPath {
+  private readonly templates = new Map<number, Template>();
+  private readonly names = new NameTable();
+  private readonly stamps = new StampReader();
+  private readonly search: ByteSearch;
+  private bytes: Uint8Array = new Uint8Array();
+  private view: DataView = new DataView(this.bytes.buffer);
+  private end = 0;
+
+  constructor(
+    private readonly source: Source,
+    private readonly options: FastPathOptions,
+  ) {
+    this.search = options.search ?? portableSearch;
+  }
+
+  /** `end` is just past a newline. */
+  use(bytes: Uint8Array, end: number): void {
+    this.bytes = bytes;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.end = end;
+  }
+
+  /** Reads as many lines as it can, and gives the start of the first that it declines. */
+  readFrom(start: number): number {
+    const { source, view, end } = this;
+    let at = start;
+    while (at + SHORTEST_LINE < end) {
+      const next = JOB_TAG.standsAt(view, at, end) ? this.readReturn(at) : BEACON_TAG.standsAt(view, at, end) ? this.readBeacon(at) : -1;
+      if (next < 0) break;
+      source.usedLines++;
+      at = next;
+    }
+    if (at > start) source.forms.add("events");
+    return at;
+  }
+
+  /** Takes a line that the plain parser found intact as the model for its job's returns, if it is fit to be one. */
+  learn(start: number, lineEnd: number): void {
+    if (lineEnd - start < SHORTEST_LINE || !JOB_TAG.standsAt(this.view, start, lineEnd)) return;
+    const key = this.keyAt(start);
+    const template = this.templates.has(key) ? undefined : templateOf(this.bytes, start, lineEnd, this.options.takesStates);
+    if (template && this.templates.size >= MOST_TEMPLATES) this.templates.clear();
+    if (template) this.templates.set(key, template);
+  }
+
+  private keyAt(start: number): number {
+    let key = 0;
+    for (let at = start + JOB_TAG.length; at < start + JOB_TAG.length + 20; at += 4) key = Math.imul(key ^ this.view.getInt32(at, true), 0x9e3779b1) ^ (key >>> 15);
+    return key >>> 2;
+  }
+
+  private readReturn(start: number): number {
+    const { bytes, view, end } = this;
+    const template = this.templates.get(this.keyAt(start));
+    if (!template?.beforeTagId.standsAt(view, start, end)) return -1;
+    let at = start + template.beforeTagId.length;
+    const name = this.names.read(bytes, view, at, end);
+    if (!name) return -1;
+    at += name.pattern.length;
+    if (!template.beforeId.standsAt(view, at, end)) return -1;
+    at += template.beforeId.length;
+    if (!name.pattern.standsAt(view, at, end)) return -1;
+    at += name.pattern.length;
+    if (!template.beforeBody.standsAt(view, at, end)) return -1;
+    const body = at + template.beforeBody.length;
+    const bodyEnd = this.endOfBody(template, body);
+    if (bodyEnd <= body || !template.beforeStamp.standsAt(view, bodyEnd, end)) return -1;
+    at = bodyEnd + template.beforeStamp.length;
+    if (!template.afterStamp.standsAt(view, at + STAMP_LENGTH, end)) return -1;
+    const stamp = this.stamps.read(bytes, view, at);
+    const answer = this.answerOf(template, body, bodyEnd);
+    if (Number.isNaN(stamp) || !answer) return -1;
+    const { source } = this;
+    source.latest = stamp;
+    const place = source.firstPlace + ++source.lines;
+    const identity = returnIdentity(template.jidHash, name.hash);
+    source.host.observe({ kind: "routine-return", jid: template.jid, minion: name.text, answer, at: stamp, place, identity });
+    return at + STAMP_LENGTH + template.afterStamp.length;
+  }
+
+  private endOfBody(template: Template, body: number): number {
+    const { bytes } = this;
+    const end = skipValue(bytes, body, Math.min(this.end, body + SMALL_BODY));
+    if (end >= 0 || bytes[body] !== OPEN) return end >= 0 ? end : skipValue(bytes, body, this.end);
+    const lineEnd = bytes.indexOf(NEWLINE, body) + 1;
+    const bodyEnd = lineEnd - template.afterStamp.length - STAMP_LENGTH - template.beforeStamp.length;
+    // A tab would be a second event, written on after the first was cut short.
+    const isWhole = bodyEnd >= body + SMALL_BODY && bytes[bodyEnd - 1] === CLOSE && !bytes.subarray(body, bodyEnd).includes(TAB);
+    return isWhole ? bodyEnd : -1;
+  }
+
+  private answerOf({ role }: Template, body: number, bodyEnd: number): RoutineReturn["answer"] | undefined {
+    const first = this.bytes[body] as number;
+    if (role === "probe") {
+      if (first !== OPEN) return undefined;
+      return bodyEnd - body === 2 ? "not-running" : this.bytes[body + 1] === QUOTE ? "running" : undefined;
+    }
+    if (first === OPEN) return this.mayHoldFalseResult(body, bodyEnd) ? undefined : "succeeded";
+    // A state run that returns a list or text did not compile, whatever its retcode says.
+    if (role === "states" || first === 32 || TRIMMED_BODY.standsAt(this.view, body, bodyEnd)) return undefined;
+    return "succeeded";
+  }
+
+  private mayHoldFalseResult(start: number, end: number): boolean {
+    const { bytes } = this;
+    const body = bytes.subarray(start, end);
+    for (let at = this.search(body, FALSE, 0); at >= 0; at = this.search(body, FALSE, at + FALSE.length)) {
+      let keyEnd = start + at;
+      while (bytes[keyEnd - 1] === 32 || bytes[keyEnd - 1] === 58) keyEnd--;
+      if (bytes[keyEnd - 1] !== QUOTE) continue;
+      // A key may also spell `result` with escapes, of six bytes each.
+      if (RESULT_KEY.standsAt(this.view, keyEnd - RESULT_KEY.length, end) || bytes.subarray(keyEnd - 13, keyEnd).includes(92)) return true;
+    }
+    return false;
+  }
+
+  private readBeacon(start: number): number {
+    const { bytes, view, end, source } = this;
+    const name = this.names.read(bytes, view, start + BEACON_TAG.length, end);
+    if (!name || bytes[start + BEACON_TAG.length + name.pattern.length] !== 47) return -1;
+    let identity = 0;
+    let tab = start;
+    for (let byte = bytes[tab] as number; byte !== TAB; byte = bytes[++tab] as number) {
+      if (byte < 45 || byte > 122) return -1;
+      identity = (Math.imul(identity, 16777619) + byte) | 0;
+    }
+    const dataEnd = bytes[tab + 1] === OPEN ? skipValue(bytes, tab + 1, end) : -1;
+    const stampAt = dataEnd - 2 - STAMP_LENGTH;
+    if (stampAt - STAMP_KEY.length <= tab || bytes[dataEnd] !== NEWLINE || !STAMP_KEY.standsAt(view, stampAt - STAMP_KEY.length, end)) return -1;
+    const at = this.stamps.read(bytes, view, stampAt);
+    if (Number.isNaN(at)) return -1;
+    source.latest = at;
+    source.host.observe({ kind: "routine-beacon", minion: name.text, at, place: source.firstPlace + ++source.lines, identity });
+    return dataEnd + 1;
+  }
+}

@@ -1,0 +1,48 @@
+import { killsJobs, PROBE_FUNCTION } from "../../salt/functions.js";
+import { hashText } from "../../salt/values.js";
+import { Pattern, valueSpans } from "./bytes.js";
+import { STAMP_LENGTH } from "./stamps.js";
+
+/**
+ * The healthy returns of one job differ only in the minion's id, the body and the stamp.
+ * A template is the bytes around those, copied from a return that the plain parser has just read.
+ */
+export interface Template {
+  jid: string;
+  jidHash: number;
+  role: "probe" | "states" | "plain";
+  beforeTagId: Pattern;
+  beforeId: Pattern;
+  beforeBody: Pattern;
+  beforeStamp: Pattern;
+  afterStamp: Pattern;
+}
+
+/** Shorter jids would put part of the minion's id into the hash by which a template is found. */
+const RETURN_TAG = /^salt\/job\/([\w-]{20,64})\/ret\/([\w.@-]+)$/;
+
+export function templateOf(bytes: Uint8Array, start: number, end: number, takesStates: boolean): Template | undefined {
+  const text = (from: number, to: number): string => String.fromCharCode(...bytes.subarray(from, Math.min(to, from + 400)));
+  const tab = start + bytes.subarray(start, Math.min(end, start + 400)).indexOf(9);
+  const [, jid, minion = ""] = RETURN_TAG.exec(text(start, tab)) ?? [];
+  const spans = jid ? valueSpans(bytes, tab + 1, end) : undefined;
+  if (!jid || !spans) return undefined;
+  const field = (key: string): string => text(...(spans.get(key) ?? [0, 0]));
+  const [id, body, stamp] = [spans.get("id"), spans.get("return"), spans.get("_stamp")];
+  const fun = /^"([\w.]+)"$/.exec(field("fun"))?.[1];
+  if (!id || !body || !stamp || !fun || id[0] > body[0] || body[0] > stamp[0] || stamp[1] - stamp[0] !== STAMP_LENGTH + 2) return undefined;
+  const isHealthy = field("retcode") === "0" && field("success") === "true" && field("id") === `"${minion}"`;
+  // A return with its own `tgt` had no publish, and so has no peers.
+  if (!isHealthy || !spans.has("cmd") || spans.has("tgt") || killsJobs(fun) || (fun.startsWith("state.") && !takesStates)) return undefined;
+  const between = (from: number, to: number): Pattern => new Pattern(bytes.subarray(from, to));
+  return {
+    jid,
+    jidHash: hashText(jid),
+    role: fun === PROBE_FUNCTION ? "probe" : fun.startsWith("state.") ? "states" : "plain",
+    beforeTagId: between(start, tab - minion.length),
+    beforeId: between(tab, id[0] + 1),
+    beforeBody: between(id[1] - 1, body[0]),
+    beforeStamp: between(body[1], stamp[0] + 1),
+    afterStamp: between(stamp[1] - 1, end + 1),
+  };
+}

@@ -1,0 +1,84 @@
+import { decode } from "@msgpack/msgpack";
+import { functionName } from "../salt/functions.js";
+import { jidTime, MINUTE, SECOND } from "../salt/time.js";
+import { type Data, isData, namesOf, textOf } from "../salt/values.js";
+import type { Mark, Run, RunResult } from "./observation.js";
+import type { Source } from "./source.js";
+
+export interface CachedFile {
+  bytes: Uint8Array;
+  modifiedAt: number;
+}
+
+/** One folder of `/var/cache/salt/master/jobs`. */
+export interface CachedJob {
+  jid: CachedFile;
+  load: CachedFile | undefined;
+  /** The master's list, and one for each syndic. */
+  lists: CachedFile[];
+  returns: Map<string, CachedFile>;
+}
+
+/** Python 2 packed text as bytes. */
+function withText(value: unknown, depth: number): unknown {
+  if (value instanceof Uint8Array) return new TextDecoder().decode(value);
+  if (depth > 100) return undefined;
+  if (Array.isArray(value)) return value.map((item) => withText(item, depth + 1));
+  return isData(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withText(item, depth + 1)])) : value;
+}
+
+/** Reads one of Salt's `.p` files; nothing if it is damaged. */
+export function unpack(bytes: Uint8Array): unknown {
+  try {
+    return withText(decode(bytes, { mapKeyConverter: (key) => String(withText(key, 0)) }), 0);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A copy that lost its files' times shows it by a `jid` file that is younger than its jid says, whatever the zone. */
+function hasOwnTimes(jid: string, file: CachedFile): boolean {
+  const offset = Math.abs(file.modifiedAt - (jidTime(jid) ?? 0));
+  const drift = offset % (15 * MINUTE);
+  return offset < 15 * 60 * MINUTE && Math.min(drift, 15 * MINUTE - drift) < 2 * SECOND;
+}
+
+/** Reads one job of the master's job cache, and gives the mark of its publish. */
+export function readCachedJob(source: Source, cached: CachedJob): Mark {
+  const jid = new TextDecoder().decode(cached.jid.bytes).trim();
+  const isTimed = hasOwnTimes(jid, cached.jid);
+  const markOf = (file: CachedFile, order: number): Mark =>
+    isTimed ? { at: file.modifiedAt, timing: "stamp", place: source.firstPlace } : { at: (jidTime(jid) ?? 0) + order, timing: "guess", place: source.firstPlace };
+  const read = (file: CachedFile | undefined, name: string): unknown => {
+    const value = file && unpack(file.bytes);
+    if (file && value === undefined) source.complain(null, `${name} is not valid msgpack`);
+    return value;
+  };
+  const unpacked = read(cached.load, ".load.p");
+  const load: Data = isData(unpacked) ? unpacked : {};
+  const lists = cached.lists.map((file) => namesOf(read(file, ".minions.p")));
+  const results = [...cached.returns].map(([minion, file]): RunResult => {
+    const ret = read(file, `${minion}/return.p`);
+    // Releases before 2016 stored the body alone.
+    return { minion, mark: markOf(file, 1), ret: isData(ret) && "return" in ret ? ret : ret === undefined ? {} : { return: ret } };
+  });
+  const fun = functionName(load.fun);
+  const args = load.arg ?? load.fun_args;
+  const run: Run = {
+    kind: "run",
+    form: "job-cache",
+    client: /^(runner|wheel)\./.test(fun ?? "") ? "salt-run" : "salt",
+    isPublish: cached.load !== undefined,
+    mark: markOf(cached.jid, 0),
+    jid,
+    fun,
+    args: Array.isArray(args) ? args : undefined,
+    tgt: load.tgt,
+    tgtType: textOf(load.tgt_type),
+    user: textOf(load.user),
+    listed: lists.length > 0 && lists.every(Boolean) ? lists.flatMap((list) => list ?? []) : undefined,
+    results,
+  };
+  source.emit("job-cache", run);
+  return run.mark;
+}

@@ -1,0 +1,77 @@
+import { ByteReader } from "./byte-reader.js";
+import type { FastPathOptions } from "./fast/fast-path.js";
+import { lineOf, type Observation, sourceOf } from "./observation.js";
+import { eventIdentity, Repeats } from "./repeats.js";
+import { type InputProblem, Source, type SourceHost } from "./source.js";
+
+export interface ReadingOptions {
+  /** Absent where every event must be parsed in full. */
+  fastPath?: FastPathOptions;
+  /** Gives the same bytes back as a subclass with faster searches, as Node's `Buffer` is. */
+  adoptBytes?: (bytes: Uint8Array) => Uint8Array;
+  localToUtc?: (local: number) => number;
+}
+
+const MOST_PROBLEMS = 1000;
+
+/** All the sources of one analysis. It counts what they hold, and passes each observation on once. */
+export class Reading implements SourceHost {
+  readonly sources: Source[] = [];
+  readonly problems: InputProblem[] = [];
+  problemCount = 0;
+  events = 0;
+  damagedEvents = 0;
+  repeatedEvents = 0;
+  readonly localToUtc: ReadingOptions["localToUtc"];
+  private readonly repeats = new Repeats();
+
+  constructor(
+    private readonly observer: { observe(observation: Observation): void },
+    private readonly options: ReadingOptions,
+  ) {
+    this.localToUtc = options.localToUtc;
+  }
+
+  get hasRecognisedAnything(): boolean {
+    return this.sources.some(({ forms }) => forms.size > 0 && !forms.has("master-records"));
+  }
+
+  /** A source whose observations the caller makes itself, from records that are not text. */
+  addSource(name: string): Source {
+    const source = new Source(name, this.sources.length, this);
+    this.sources.push(source);
+    return source;
+  }
+
+  open(name: string): ByteReader {
+    return new ByteReader(this.addSource(name), this.options.fastPath, this.options.adoptBytes);
+  }
+
+  locate(place: number): { file: string; line: number | null } {
+    return { file: this.sources[sourceOf(place)]?.name ?? "", line: lineOf(place) || null };
+  }
+
+  observe(observation: Observation): void {
+    const { kind } = observation;
+    if (kind === "routine-return" || kind === "routine-beacon" || kind === "event") {
+      const isRepeat =
+        kind === "event"
+          ? observation.mark.timing === "stamp" && this.repeats.isRepeat(observation.mark.at, eventIdentity(observation))
+          : this.repeats.isRepeat(observation.at, observation.identity);
+      if (isRepeat) {
+        this.repeatedEvents++;
+        return;
+      }
+      this.events++;
+      if (kind === "event" && observation.isDamaged) this.damagedEvents++;
+    }
+    this.observer.observe(observation);
+  }
+
+  complain(problem: InputProblem): void {
+    const last = this.problems.at(-1);
+    // The first complaint about a line is the cause, and the next its effect.
+    if (last?.file === problem.file && last.line === problem.line && problem.line !== null) return;
+    if (this.problemCount++ < MOST_PROBLEMS) this.problems.push(problem);
+  }
+}

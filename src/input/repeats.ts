@@ -1,0 +1,56 @@
+import { hashText, nameOf } from "../salt/values.js";
+import type { BusEvent } from "./observation.js";
+
+/** Overlapping files are read side by side, so a repeat comes soon after its original. */
+const WINDOW = 1 << 17;
+
+export const returnIdentity = (jidHash: number, minionHash: number): number => Math.imul(jidHash, 31) ^ minionHash;
+
+export function eventIdentity({ tag, data }: BusEvent): number {
+  const cut = tag.startsWith("salt/job/") ? tag.indexOf("/ret/") : -1;
+  if (cut > 0) return returnIdentity(hashText(tag.slice("salt/job/".length, cut)), hashText(tag.slice(cut + "/ret/".length)));
+  return tag.startsWith("salt/beacon/") ? hashText(tag) : hashText(tag) ^ hashText(nameOf(data.id) ?? "");
+}
+
+/** Knows an event that was logged twice, or saved in two files, by its stamp and its identity. */
+export class Repeats {
+  // Most events come in order, and those need no more than a place in a sorted ring.
+  private readonly stamps = new Float64Array(WINDOW);
+  private readonly identities = new Int32Array(WINDOW);
+  private count = 0;
+  private latest = 0;
+  private stragglers = new Set<string>();
+  private olderStragglers = new Set<string>();
+
+  isRepeat(at: number, identity: number): boolean {
+    if (at <= this.latest && this.isInRing(at, identity)) return true;
+    if (at < this.latest) return this.isKnownStraggler(`${at} ${identity}`);
+    const slot = this.count++ % WINDOW;
+    this.stamps[slot] = at;
+    this.identities[slot] = identity;
+    this.latest = at;
+    return false;
+  }
+
+  private isInRing(at: number, identity: number): boolean {
+    let [low, high] = [Math.max(0, this.count - WINDOW), this.count];
+    while (low < high) {
+      const middle = Math.floor((low + high) / 2);
+      if ((this.stamps[middle % WINDOW] ?? 0) <= at) low = middle + 1;
+      else high = middle;
+    }
+    // A capture whose stamps were all masked alike must not cost a search of the whole ring for each event.
+    const first = Math.max(0, this.count - WINDOW, low - 64);
+    for (let i = low - 1; i >= first && this.stamps[i % WINDOW] === at; i--) {
+      if (this.identities[i % WINDOW] === identity) return true;
+    }
+    return false;
+  }
+
+  private isKnownStraggler(key: string): boolean {
+    if (this.stragglers.has(key) || this.olderStragglers.has(key)) return true;
+    if (this.stragglers.size === WINDOW) [this.olderStragglers, this.stragglers] = [this.stragglers, new Set()];
+    this.stragglers.add(key);
+    return false;
+  }
+}

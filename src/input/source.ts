@@ -1,0 +1,67 @@
+import { maskSecrets } from "../salt/secrets.js";
+import { parseStamp } from "../salt/time.js";
+import { clip, type Data } from "../salt/values.js";
+import { type Form, type Mark, type Observation, placeOf } from "./observation.js";
+
+export interface InputProblem {
+  file: string;
+  line: number | null;
+  message: string;
+}
+
+export interface SourceHost {
+  observe(observation: Observation): void;
+  complain(problem: InputProblem): void;
+  /** Turns a log's local time, read as if it were UTC, into UTC. Absent if the user named no zone. */
+  localToUtc?: (local: number) => number;
+}
+
+export interface FoundEvent {
+  form: Form;
+  tag: string;
+  data: Data;
+  isDamaged?: boolean;
+  isTagInferred?: boolean;
+}
+
+export const quoteOf = (text: string): string => clip(maskSecrets(text.slice(0, 2000).trim()), 200);
+
+/** One file or pipe: what its readers share, and what the report says about it. */
+export class Source {
+  lines = 0;
+  usedLines = 0;
+  readonly forms = new Set<Form>();
+  /** The latest time seen, from which facts without a time of their own take their order. */
+  latest = 0;
+  hasBinaryBytes = false;
+  readonly firstPlace: number;
+
+  constructor(
+    readonly name: string,
+    index: number,
+    readonly host: SourceHost,
+  ) {
+    this.firstPlace = placeOf(index, 0);
+  }
+
+  /** A mark just after everything seen so far. */
+  guess(line: number, quote?: string): Mark {
+    return { at: ++this.latest, timing: "guess", place: this.firstPlace + line, quote };
+  }
+
+  emit(form: Form, observation: Observation): void {
+    this.forms.add(form);
+    this.host.observe(observation);
+  }
+
+  emitEvent(line: number, { form, tag, data, isDamaged = false, isTagInferred = false }: FoundEvent): void {
+    const at = parseStamp(data._stamp);
+    if (at !== undefined) this.latest = at;
+    const mark: Mark = at === undefined ? this.guess(line) : { at, timing: "stamp", place: this.firstPlace + line };
+    this.emit(form, { kind: "event", mark, form, tag, data, isDamaged, isTagInferred });
+  }
+
+  complain(line: number | null, message: string): void {
+    this.host.complain({ file: this.name, line, message });
+  }
+}

@@ -1,0 +1,113 @@
+import { stateKey } from "../../salt/states.js";
+import { type Data, isData, setField } from "../../salt/values.js";
+import { indentOf } from "../text/clean.js";
+import { dedent, parseNested, RULE } from "./nested.js";
+
+const FIELD = /^(ID|State|Function|Name|Result|Comment|Started|Duration|Changes|Warnings):(?:\s+(.*))?$/;
+const TERSE = /^Name: (.{1,2000}?) - Function: (\w+\.\w+) - Result: (\w+)(?:.{0,60}?Duration: ([\d.]+))?/;
+const SUMMARY = /^Summary(?: for \S+)?$/;
+const RESULTS = new Map([
+  ["True", true],
+  ["Clean", true],
+  ["Changed", true],
+  ["False", false],
+  ["Failed", false],
+  ["None", null],
+  ["Differs", null],
+]);
+
+type Fields = Map<string, string[]>;
+
+export const COMPILE_HEADING = "Data failed to compile:";
+
+/** Whether these two lines begin a state run's output, in today's layout, that of 2012, or the terse one. */
+export function beginsStates(first: string, second: string): boolean {
+  if (first === RULE) return /^(?:ID: |State: - )/.test(second);
+  return TERSE.test(first) || (SUMMARY.test(first) && second.startsWith(RULE));
+}
+
+/** The messages under "Data failed to compile", which rules of dashes set apart. */
+export function parseCompileOutput(lines: string[]): string[] {
+  const messages: string[][] = [[]];
+  for (const line of lines) {
+    if (line.trim() === RULE) messages.push([]);
+    else if (line.trim() !== COMPILE_HEADING) messages.at(-1)?.push(line);
+  }
+  return messages.map((message) => message.join("\n").trim()).filter(Boolean);
+}
+
+/** An orchestration's step shows the output of its minions, each under its id. */
+function stepReturns(lines: string[]): Data {
+  const outputs: [string, string[]][] = [];
+  const flush = dedent(lines);
+  for (const line of flush) {
+    if (/^[^\s:]+:$/.test(line)) outputs.push([line.slice(0, -1), []]);
+    else outputs.at(-1)?.[1].push(line);
+  }
+  const returns: Data = {};
+  for (const [minion, body] of outputs) {
+    const isCompileError = body[0]?.trim() === COMPILE_HEADING;
+    setField(returns, minion, isCompileError ? parseCompileOutput(body) : body[0] === RULE ? parseStateOutput(body, false) : parseNested(body));
+  }
+  return returns;
+}
+
+function stateOf(fields: Fields, order: number, mayNest: boolean): [string, Data] {
+  const text = (name: string): string => fields.get(name)?.map((line) => line.trim()).join("\n").trim() ?? "";
+  const word = (name: string): string => text(name).split("\n", 1)[0] ?? "";
+  // In 2012 `State` held the module, `Name` the id, and `Function` only the function's own name.
+  const [module = "", fun = ""] = fields.has("State") ? [word("State").replace(/^- /, ""), word("Function")] : word("Function").split(".");
+  const id = word("ID") || word("Name");
+  const changed = fields.get("Changes")?.slice(1) ?? [];
+  const changes = mayNest && module === "salt" && changed[0]?.trim() !== RULE ? { ret: stepReturns(changed) } : parseNested(changed);
+  const data: Data = {
+    __id__: id,
+    __run_num__: order,
+    name: word("Name") || id,
+    result: RESULTS.get(word("Result")),
+    comment: text("Comment"),
+    duration: word("Duration") || undefined,
+    changes: isData(changes) ? changes : {},
+  };
+  return [stateKey(module, id, `${order}`, fun), data];
+}
+
+function terseFields([, name = "", fun = "", result = "", duration = ""]: RegExpExecArray): Fields {
+  const changes = result === "Changed" ? ["", RULE, "changed:", "    True"] : [];
+  return new Map(Object.entries({ Name: [name], Function: [fun], Result: [result], Duration: [duration], Changes: changes }));
+}
+
+/** Turns printed states back into the object that the minion returned, so that one judge serves both. */
+export function parseStateOutput(lines: string[], mayNest = true): Data {
+  const states: Fields[] = [];
+  let field: string[] | undefined;
+  let colonColumn: number | undefined;
+  let summaryAt = lines.length;
+  const margin = indentOf(lines.find((line) => line.trim() !== "") ?? "");
+  for (const [at, line] of lines.entries()) {
+    const text = line.trim();
+    // Fields are right-aligned, and whatever is nested in a field stands to the right of their colons.
+    const isOwn = indentOf(line) < (colonColumn ?? margin + 12) && (text !== RULE || indentOf(line) <= margin);
+    const [terse, named] = isOwn ? [TERSE.exec(text), FIELD.exec(text)] : [];
+    if (isOwn && SUMMARY.test(text)) {
+      summaryAt = at;
+      break;
+    }
+    if (terse) states.push(terseFields(terse));
+    else if (named?.[1] === "ID" || named?.[1] === "State") {
+      states.push(new Map());
+      colonColumn = Math.max(line.indexOf(":"), named[1] === "State" ? margin + 10 : 0);
+    }
+    if (terse) field = undefined;
+    else if (named?.[1] && !states.at(-1)?.has(named[1])) {
+      field = [named[2] ?? ""];
+      states.at(-1)?.set(named[1], field);
+    } else if (!isOwn || text !== RULE || !beginsStates(text, lines[at + 1]?.trim() ?? "")) field?.push(line);
+  }
+  const run: Data = Object.fromEntries(states.map((fields, order) => stateOf(fields, order, mayNest)));
+  const saysFailed = lines.slice(summaryAt).some((line) => /^\s*Failed: +[1-9]/.test(line));
+  if (saysFailed && !Object.values(run).some((state) => isData(state) && state.result === false)) {
+    run[stateKey("unknown", "?", "?", "unknown")] = { result: false, comment: "the summary counts a failed state that is not in the input" };
+  }
+  return run;
+}

@@ -1,0 +1,62 @@
+/** A line of text, without what a terminal, a mail client or a log collector added to it. */
+export interface Line {
+  text: string;
+  number: number;
+  /** What was taken off the front. Lines that continue this one lose the same, and nothing else. */
+  wasQuoted: boolean;
+  prefix: string;
+  /** The latest time in the source when the line was read. */
+  after: number;
+}
+
+const ESCAPE_CODES = /\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\x1b[(=>]B?|(?:\^\[|#033|␛)\[[\d;]{0,20}[mK]/g;
+const NEEDS_CLEANING = /[\0\r\x1b\u00a0\u2007\u202f\u200b\ufeff␛]|\^\[\[|#033\[/;
+const MAIL_QUOTE = /^ {0,3}>(?: ?>){0,20} ?/;
+const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)`;
+const SYSLOG_TIME = String.raw`[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d{1,6})?`;
+const PROGRAM = String.raw`[\w./@-]{1,60}(?:\[\d{1,10}\])?: ?`;
+const PREFIX = new RegExp(
+  `^(?:${[
+    String.raw`(?:${SYSLOG_TIME}|${ISO_TIME}) [\w.-]{1,255} ${PROGRAM}`,
+    String.raw`salt-[a-z]{3,8}\[\d{1,10}\]: ?`,
+    // Kubernetes, GitLab, GitHub Actions, Jenkins and `docker logs -t`.
+    String.raw`\[?${ISO_TIME}\]?(?: std(?:out|err) [FP]| \d\d[OE]\+?)?(?: |$)`,
+    String.raw`\[\d\d:\d\d:\d\d\] |\d\d:\d\d:\d\d  ?(?!\[salt)`,
+    String.raw`\[pod/[\w./-]{1,200}\] `,
+    String.raw`[\w.-]{1,80} {1,40}\|(?: |$)`,
+  ].join("|")})`,
+);
+
+export function straightenQuotes(text: string): string {
+  return text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
+}
+
+/** Drops Markdown's bold markers. A longer run of stars is a mask, and stays. */
+export function unbold(text: string): string {
+  return text.includes("**") ? text.replace(/(?<!\*)\*\*(?!\*)/g, "") : text;
+}
+
+export const indentOf = (text: string): number => text.length - text.trimStart().length;
+
+export function stripControls(raw: string): string {
+  if (!NEEDS_CLEANING.test(raw)) return raw;
+  return raw
+    .replace(ESCAPE_CODES, "")
+    .replace(/[\0\r\u200b\ufeff]+/g, "")
+    .replace(/[\u00a0\u2007\u202f]/g, " ");
+}
+
+export function cleanLine(plain: string, number: number, after: number, continues?: Line): Line {
+  const quote = continues?.wasQuoted === false ? "" : (MAIL_QUOTE.exec(plain)?.[0] ?? "");
+  let text = plain.slice(quote.length);
+  let prefix = "";
+  for (let layer = 0; layer < 3 && continues?.prefix !== ""; layer++) {
+    const found = PREFIX.exec(text)?.[0];
+    if (!found) break;
+    prefix += found;
+    text = text.slice(found.length);
+  }
+  return { text, number, wasQuoted: quote !== "", prefix, after };
+}
+
+export const isFence = (text: string): boolean => /^\s{0,8}(?:```|~~~|<\/?(?:pre|code)>|\{(?:code|noformat)[:}])/.test(text);

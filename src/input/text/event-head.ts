@@ -1,0 +1,78 @@
+import { inferTag } from "../../salt/tags.js";
+import { type Data, isData, textOf } from "../../salt/values.js";
+import type { Form } from "../observation.js";
+import type { FoundEvent } from "../source.js";
+import { unbold } from "./clean.js";
+import { type LogLine, parseLogLine } from "./log-line.js";
+import { LOGGED_DATA, type LoggedData } from "./log-reader.js";
+import { parseJson } from "./open-literal.js";
+
+/** What the text before a dictionary says about it. */
+export interface Head {
+  form: Form;
+  tag?: string;
+  /** The head alone proves that an event follows, however little of it is left. */
+  isCertain: boolean;
+  log?: LogLine;
+  /** The dictionary is not an event, but something else that a log shows. */
+  logged?: LoggedData;
+  /** A client printed it while it waited for its own job. */
+  isReceived?: boolean;
+}
+
+const LONGEST_HEAD = 1000;
+const SALT_TAG = String.raw`(?:syndic/[^\s"']+|salt/[a-z_]+(?:/[^"'\t]*)?|minion/refresh/[^\s"']+|\d{20}(?:_\d+)?|new_job|minion_start|_salt_error)`;
+const STARTS_WITH_TAG = new RegExp(`^${SALT_TAG}$`);
+/** A tag after text that no rule knows: a file name from grep, a time from `ts`, or prose. */
+const ENDS_WITH_TAG = new RegExp(`[\\s:|\\]>\`](?=\\S+$)(${SALT_TAG})$`);
+const OPENING = /^\{(?:\s*$|\s*(?:\*\*)?[ub]?["'“‘}]|\s*[ub]$|\s*\.\.\.)/;
+
+export const isSaltTag = (text: string): boolean => text.length < LONGEST_HEAD && STARTS_WITH_TAG.test(text);
+
+function logHead(message: string, log: LogLine | undefined): Head | undefined {
+  const sent = /Sending event(?:: tag = (.*);| -) data =$/.exec(message);
+  if (sent) return { form: "master-log", tag: sent[1], isCertain: true, log };
+  if (message.endsWith("get_event() received =")) return { form: "master-log", isCertain: true, log, isReceived: true };
+  const logged = LOGGED_DATA.get(message);
+  return logged && { form: "master-log", isCertain: false, log, logged };
+}
+
+/** Finds where a dictionary opens on a line, and what stands before it. */
+export function findHead(text: string): { head: Head; start: number } | undefined {
+  const start = text.indexOf("{");
+  if (start < 0 || start > LONGEST_HEAD || !OPENING.test(text.slice(start, start + 100))) return undefined;
+  const written = text.slice(0, start);
+  const log = parseLogLine(written);
+  const before = unbold(log?.message ?? written).trim().replace(/^`+|`+$/g, "");
+  const fromLog = logHead(before, log);
+  if (fromLog) return { head: fromLog, start };
+  if (log) return undefined;
+  if (/^(?:[[,]|Data:)?$/.test(before)) return { head: { form: "json-lines", isCertain: false }, start };
+  if (before === "data:") return { head: { form: "event-stream", isCertain: false }, start };
+  const known = isSaltTag(before) ? before : ENDS_WITH_TAG.exec(before)?.[1];
+  return { head: { form: "events", tag: known ?? before, isCertain: known !== undefined || /^\S[^"\t]*\t$/.test(written) }, start };
+}
+
+/** `{tag, data}` around an event, as opposed to a minion's event, which has those keys among its own. */
+function unwrap(value: Data): { tag: string | undefined; data: Data } | undefined {
+  const data = typeof value.data === "string" && value.data.startsWith("{") ? parseJson(value.data) : value.data;
+  if (!isData(data) || "cmd" in value) return undefined;
+  return typeof value.tag === "string" || (Object.keys(value).length === 1 && ("jid" in data || "id" in data || "_stamp" in data))
+    ? { tag: textOf(value.tag), data }
+    : undefined;
+}
+
+/** The event that a head and its dictionary make, if they make one. */
+export function eventOf(head: Head, value: Data): FoundEvent | undefined {
+  const isBareTag = head.isCertain && head.tag !== undefined && head.form !== "event-stream";
+  const wrapped = isBareTag || "_stamp" in value && head.form === "events" ? undefined : unwrap(value);
+  const data = wrapped?.data ?? value;
+  const isWholeReturn = "jid" in data && "id" in data && "return" in data;
+  const isList = head.tag !== undefined && /^\S+$/.test(head.tag) && Array.isArray(data.minions);
+  if (!head.isCertain && !wrapped?.tag && !("_stamp" in data) && !isWholeReturn && !isList) return undefined;
+  // Prose before a dictionary is no tag.
+  const isOwnTag = head.isCertain || (!wrapped && !isWholeReturn && !/[:,]$/.test(head.tag ?? ""));
+  const tag = wrapped?.tag ?? (isOwnTag ? head.tag : undefined);
+  const form = wrapped && head.form === "events" ? "json-lines" : head.form;
+  return { form, tag: tag ?? inferTag(data), data, isTagInferred: tag === undefined };
+}

@@ -1,0 +1,210 @@
+import { isData, textOf } from "../../salt/values.js";
+import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
+import type { Form } from "../observation.js";
+import type { Source } from "../source.js";
+import { isPrompt } from "../terminal/command.js";
+import { Transcript } from "../terminal/transcript.js";
+import { cleanLine, indentOf, isFence, type Line, straightenQuotes, stripControls, unbold } from "./clean.js";
+import { ContextReader } from "./context-reader.js";
+import { eventOf, findHead, type Head, isSaltTag } from "./event-head.js";
+import { type Literal, parseLiteral } from "./literal.js";
+import { parseLogLine } from "./log-line.js";
+import { LogReader } from "./log-reader.js";
+import { OpenLiteral, parseJson } from "./open-literal.js";
+
+/** The line that the flight recorder writes where it was not listening. */
+export const GAP_LINE = "# saltscope: gap in the capture";
+
+const ANNOUNCED_TAG = /^\s{0,8}([Tt])ag: (.{1,1000})$/;
+const BETWEEN_EVENTS = /^\s{0,8}(?:retry: \d+|Event fired at .{0,40}|\*{25}|Data:)\s*$/;
+/** An event that follows one which was cut short, with no line break between them. */
+const GLUED_EVENT = /(?=(?:salt\/(?:job|run|auth|beacon|minion)|minion\/refresh)[^\s"]{0,400}\t\{")/;
+const NARROWEST_TERMINAL = 30;
+
+function damageOf({ fault, hasHoles }: Literal): string | undefined {
+  if (fault === "depth") return TOO_DEEP;
+  if (fault) return `the event ${fault === "cut" ? "is cut short" : "is not valid JSON"}; the fields before the break were read`;
+  return hasHoles ? "part of the event is masked or elided; the rest was read" : undefined;
+}
+
+/** Finds the events in lines of any form, and hands the other lines to the readers of logs, output and context. */
+export class LineReader {
+  private open: { literal: OpenLiteral; head: Head; first: Line } | undefined;
+  /** A tag on a line of its own, before its data. */
+  private announced: { tag: string; form: Form; line: number } | undefined;
+  /** The start of a log line or a tag, in case a terminal wrapped it before it said anything. */
+  private unfinished: Line | undefined;
+  private readonly logs: LogReader;
+  private readonly context: ContextReader;
+  private readonly transcript: Transcript;
+
+  constructor(private readonly source: Source) {
+    this.logs = new LogReader(source);
+    this.context = new ContextReader(source);
+    this.transcript = new Transcript(source);
+  }
+
+  /** Whether no earlier line waits for the next one. */
+  get isBetweenRecords(): boolean {
+    return this.open === undefined && this.announced === undefined && this.unfinished === undefined;
+  }
+
+  /** Returns whether the line was one intact event, just as `state.event` prints it. */
+  push(raw: string): boolean {
+    const number = ++this.source.lines;
+    if (this.readPlainEvent(raw, number)) return true;
+    this.source.hasBinaryBytes ||= raw.includes("\0");
+    const plain = stripControls(raw);
+    const isGlued = plain.indexOf('\t{"') !== plain.lastIndexOf('\t{"');
+    for (const part of isGlued ? plain.split(GLUED_EVENT) : [plain]) this.read(part, number);
+    return false;
+  }
+
+  end(): void {
+    this.close();
+    this.context.end();
+    this.transcript.end();
+  }
+
+  private readPlainEvent(raw: string, number: number): boolean {
+    const tab = raw.indexOf("\t");
+    if (tab < 1 || raw[tab + 1] !== "{" || !(raw.endsWith("}") || raw.endsWith("}\r"))) return false;
+    const tag = raw.slice(0, tab);
+    const data = /^(?:salt\/|minion\/)[\w./@-]+$|^\d{20}$/.test(tag) ? parseJson(raw.slice(tab + 1)) : undefined;
+    if (!isData(data)) return false;
+    this.close();
+    this.announced = this.unfinished = undefined;
+    this.source.usedLines++;
+    this.source.emitEvent(number, { form: "events", tag, data });
+    return true;
+  }
+
+  private read(plain: string, number: number): void {
+    const line = cleanLine(plain, number, this.source.latest);
+    if (this.open && !this.startsRecord(line, this.open.literal)) {
+      const { literal, first } = this.open;
+      const { text } = cleanLine(plain, number, line.after, first);
+      literal.add(line, text.slice(Math.min(indentOf(first.text), indentOf(text))));
+      if (literal.size > MAX_EVENT_SIZE) this.source.complain(first.number, TOO_LARGE);
+      if (!literal.isOpen || literal.size > MAX_EVENT_SIZE) this.close();
+      return;
+    }
+    this.close();
+    const { unfinished } = this;
+    this.unfinished = undefined;
+    const isContinuation = unfinished !== undefined && line.text !== "" && !this.startsRecord(line);
+    const joined = isContinuation ? { ...unfinished, text: unfinished.text + line.text } : undefined;
+    if (joined && this.readRecord(joined, true)) return;
+    if (this.readRecord(line, false)) return;
+    this.readText(line);
+    const candidate = joined && joined.text.length < 600 && line.text.length >= NARROWEST_TERMINAL ? joined : line;
+    if (this.mayBeWrapped(candidate)) this.unfinished = candidate;
+  }
+
+  private mayBeWrapped({ text, prefix }: Line): boolean {
+    if (isSaltTag(unbold(text).trim())) return true;
+    return text.length + prefix.length >= NARROWEST_TERMINAL && (prefix !== "" || /^\s{0,8}(?:\d{4}-\d\d-\d\d |\[[A-Z]+ *\])/.test(text));
+  }
+
+  private startsRecord({ text, prefix }: Line, within?: OpenLiteral): boolean {
+    const start = text.slice(0, 1200);
+    if (/^\{["']/.test(start)) return within !== undefined && (/_stamp.{0,200}\}$/.test(text.slice(-210)) || /^\{["'](?:tag|data)["']/.test(start) && !within.expectsValue);
+    if (!within && (prefix !== "" || /^(?:salt|minion|syndic)\/|^\d{4}-\d\d-\d\d /.test(start))) return true;
+    if (start === GAP_LINE || isFence(start) || isPrompt(start) || parseLogLine(start)) return true;
+    if (ANNOUNCED_TAG.test(start) || BETWEEN_EVENTS.test(start) || start.startsWith("data: {")) return true;
+    const head = findHead(start)?.head;
+    if (!within) return head?.tag !== undefined && isSaltTag(head.tag);
+    // Inside a wrapped event, a piece may look like a tag and a dictionary, but never without a quote before it.
+    return head?.tag !== undefined && !/["'“‘]/.test(head.tag) && (head.isCertain || /^[\w#*/.-]+$/.test(head.tag));
+  }
+
+  /** Reads a line that begins an event or states a fact. A joined line must leave no doubt that it does. */
+  private readRecord(line: Line, isJoined: boolean): boolean {
+    const log = parseLogLine(line.text);
+    if (log) this.logs.noteOrigin(line, log);
+    const found = findHead(line.text);
+    if (found && (!isJoined || found.head.isCertain || found.head.logged)) {
+      const { announced } = this;
+      const head = announced && found.head.tag === undefined && !log ? { ...announced, isCertain: true } : found.head;
+      const first = head.form === "eventlisten" && announced ? { ...line, number: announced.line } : line;
+      this.announced = undefined;
+      this.open = { literal: new OpenLiteral(line, line.text.slice(found.start)), head, first };
+      if (!this.open.literal.isOpen) this.close();
+      return true;
+    }
+    const isUsed = this.logs.read(line, log) || (!isJoined && this.readFraming(line));
+    if (isUsed) this.source.usedLines++;
+    else if (log && !isJoined) this.transcript.noteLog(log.message);
+    return isUsed;
+  }
+
+  private readFraming({ text, number }: Line): boolean {
+    const [, letter, tag] = ANNOUNCED_TAG.exec(text) ?? [];
+    if (tag) this.announced = { tag: unbold(tag).trim(), form: letter === "T" ? "eventlisten" : "event-stream", line: number };
+    if (tag || BETWEEN_EVENTS.test(text)) return true;
+    if (text === GAP_LINE) this.source.host.observe({ kind: "gap", mark: this.source.guess(number) });
+    // The rest of a long tag that was wrapped, or else proof that no data follows.
+    else if (this.announced?.form === "eventlisten" && /^\S+$/.test(text)) this.announced.tag += text;
+    else if (text.trim() !== "") this.announced = undefined;
+    return text === GAP_LINE;
+  }
+
+  private readText(line: Line): void {
+    const { text, number } = line;
+    if (parseLogLine(text)) return;
+    const tab = text.indexOf("\t");
+    if (tab > 0 && isSaltTag(text.slice(0, tab)) && !text.slice(0, tab).includes(" ")) {
+      this.source.complain(number, "the event's data is not a JSON object; only its tag was read");
+      this.source.usedLines++;
+      this.source.emitEvent(number, { form: "events", tag: text.slice(0, tab), data: {}, isDamaged: true });
+      return;
+    }
+    if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60))) this.source.complain(number, "the line holds only the end of an event");
+    const readable = { ...line, text: unbold(straightenQuotes(text)).trimEnd(), width: text.length };
+    if (this.context.read(readable)) this.source.usedLines++;
+    this.transcript.push(readable);
+  }
+
+  private close(): void {
+    if (!this.open) return;
+    const { literal, head, first } = this.open;
+    this.open = undefined;
+    const closed = literal.close();
+    const isPretty = head.form === "events" && closed.lineCount > 1 && /\{\s*$/.test(literal.lines[0]?.text.slice(-8) ?? "");
+    const isUsed = this.readLiteral(isPretty ? { ...head, form: "pretty-events" } : head, first, closed);
+    if (isUsed) this.source.usedLines += closed.lineCount;
+    // Several events on one line, as in a JSON array.
+    for (let previous: Literal = closed; isUsed && !previous.fault; ) {
+      const gap = /^\s?,?\s?(?=\{)/.exec(closed.text.slice(previous.end, previous.end + 4));
+      if (!gap) break;
+      previous = parseLiteral(closed.text, previous.end + gap[0].length);
+      this.readLiteral({ form: "json-lines", isCertain: false }, first, previous);
+    }
+    for (const line of literal.lines.slice(isUsed ? closed.lineCount : 0)) {
+      if (this.logs.read(line, undefined)) this.source.usedLines++;
+      else this.readText(line);
+    }
+  }
+
+  private readLiteral(head: Head, first: Line, literal: Literal): boolean {
+    const value = isData(literal.value) ? literal.value : {};
+    if (head.logged) this.logs.readData(first, head.log, head.logged, value);
+    if (head.logged || (head.log && this.logs.role === "minion")) return true;
+    // Docker's and journald's JSON records each hold one line of the real log.
+    const inner = head.tag === undefined ? textOf("stream" in value ? value.log : value.MESSAGE) : undefined;
+    if (inner !== undefined && !inner.startsWith('{"log"')) {
+      const line = cleanLine(stripControls(inner).trimEnd(), first.number, first.after);
+      if (!this.readRecord(line, false)) this.readText(line);
+      this.close();
+      return true;
+    }
+    const event = eventOf(head, value);
+    if (!event) return false;
+    const damage = damageOf(literal);
+    if (damage) this.source.complain(first.number, damage);
+    if (head.log) this.logs.noteEvent(first, head.log, event.data);
+    if (head.isReceived) this.transcript.noteEvent(event);
+    this.source.emitEvent(first.number, { ...event, isDamaged: damage !== undefined });
+    return true;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Finding, Status } from "./types.js";
+
+/** A moment, or a time before the capture's last event. */
+export type Moment = Date | { secondsBeforeEnd: number };
+
+/** Filters narrow what is shown, never the evidence used. Patterns are globs, and any one of a list may match. */
+export interface Filters {
+  since?: Moment;
+  until?: Moment;
+  funs?: string[];
+  minions?: string[];
+  users?: string[];
+  statuses?: Status[];
+  causes?: string[];
+  /** Any part of a jid. Its children and the other jobs of its batch are shown too. */
+  job?: string;
+}
+
+export interface IgnoreEntry {
+  /** A glob of minion ids, a finding's code, or both as `code:glob`. */
+  pattern: string;
+  reason?: string;
+  /** The last day on which it holds, as `YYYY-MM-DD` in UTC, compared with the capture's own time. */
+  until?: string;
+}
+
+export interface ReportOptions extends Filters {
+  /** Leaves out healthy jobs, and the healthy minions of the others, and keeps their counts. */
+  onlyProblems?: boolean;
+  /** Adds arguments and bodies, and masks nothing. */
+  showData?: boolean;
+  ignore?: IgnoreEntry[];
+  /** Groups minions by what the first group of this pattern, or else all of it, matches in their ids. */
+  groupBy?: RegExp;
+  /** An earlier report. */
+  baseline?: { findings: Pick<Finding, "id" | "code" | "title" | "minions">[] };
+  /** Parts that cost time and memory, and so are made only on request. */
+  include?: ("timelines" | "histories" | "stats")[];
+}
+
+export interface ViewOptions extends ReportOptions {
+  /** Lists every job, but counts its healthy minions without listing them. */
+  countsHealthy?: boolean;
+}

@@ -1,0 +1,80 @@
+import type { Job } from "../correlate/job.js";
+import type { Diagnosis } from "../diagnose/diagnose.js";
+import type { Strike } from "../diagnose/rule.js";
+import { matchesGlob } from "../salt/glob.js";
+import { SECOND } from "../salt/time.js";
+import type { Filters, Moment } from "./options.js";
+import type { Status } from "./types.js";
+
+const fits = (patterns: string[] | undefined, text: string | undefined): boolean =>
+  !patterns || (text !== undefined && patterns.some((pattern) => pattern === text || matchesGlob(pattern, text)));
+
+/** The jobs whose key holds the text, or the one whose key it is. A probe's jid leads to its job. */
+export function findJobs({ inquiry }: Diagnosis, part: string): Job[] {
+  const exact = inquiry.facts.jobs.get(part);
+  const found = exact ? [exact.subject ?? exact] : inquiry.jobs.filter((job) => job.key.includes(part));
+  return found.filter((job) => !job.isProbe);
+}
+
+function withRelatives(diagnosis: Diagnosis, jobs: Job[]): Set<Job> {
+  const family = new Set(jobs);
+  for (const job of family) {
+    for (const { child } of diagnosis.orchestrations.get(job) ?? []) if (child) family.add(child);
+    const batch = diagnosis.batches.find(({ ping, waves }) => ping === job || waves.includes(job));
+    for (const member of batch ? [batch.ping, ...batch.waves] : []) if (member) family.add(member);
+  }
+  return family;
+}
+
+/** The filters, made ready for one report. */
+export class Selection {
+  /** Whether a job is shown only if one of its minions passes. */
+  readonly narrowsRows: boolean;
+  readonly narrowsJobs: boolean;
+  private readonly since: number;
+  private readonly until: number;
+  private readonly family: Set<Job> | undefined;
+  private readonly minionFits = new Map<string, boolean>();
+
+  constructor(
+    private readonly filters: Filters,
+    diagnosis: Diagnosis,
+  ) {
+    const { coverage } = diagnosis.inquiry.facts;
+    const end = coverage.stamp.latest ?? coverage.log.latest ?? diagnosis.inquiry.jobs.at(-1)?.start.at ?? 0;
+    const timeOf = (moment: Moment): number => (moment instanceof Date ? moment.getTime() * 1000 : end - moment.secondsBeforeEnd * SECOND);
+    this.since = filters.since ? timeOf(filters.since) : Number.NEGATIVE_INFINITY;
+    this.until = filters.until ? timeOf(filters.until) : Number.POSITIVE_INFINITY;
+    this.family = filters.job === undefined ? undefined : withRelatives(diagnosis, findJobs(diagnosis, filters.job));
+    this.narrowsRows = Boolean(filters.minions ?? filters.statuses ?? filters.causes);
+    this.narrowsJobs = Boolean(filters.since ?? filters.until ?? filters.funs ?? filters.users ?? this.family);
+  }
+
+  showsTime(from: number, to = from): boolean {
+    return to >= this.since && from <= this.until;
+  }
+
+  showsJob(job: Job): boolean {
+    const { funs, users } = this.filters;
+    const isFunShown = !funs || (job.fun ?? "").split(",").some((fun) => fits(funs, fun) || fits(funs, fun.replace(/^(runner|wheel)\./, "")));
+    return isFunShown && fits(users, job.user) && this.showsTime(job.start.at, job.lastAt) && (this.family?.has(job) ?? true);
+  }
+
+  showsMinion(id: string | undefined): boolean {
+    if (!this.filters.minions || id === undefined) return !this.filters.minions;
+    if (!this.minionFits.has(id)) this.minionFits.set(id, fits(this.filters.minions, id));
+    return this.minionFits.get(id) === true;
+  }
+
+  showsOutcome(status: Status | undefined, ...codes: (string | null | undefined)[]): boolean {
+    const { statuses, causes } = this.filters;
+    return (!statuses || statuses.includes(status as Status)) && (!causes || codes.some((code) => causes.includes(code as string)));
+  }
+
+  /** `status` and `cause` are those of the strike's minion in its job. */
+  showsStrike({ job, minion, rule, citation }: Strike, status: Status | undefined, cause: string | undefined): boolean {
+    const { funs, users } = this.filters;
+    const isJobShown = job ? this.showsJob(job) : !(funs ?? users ?? this.family) && (citation.mark.timing === "guess" || this.showsTime(citation.mark.at));
+    return isJobShown && this.showsMinion(minion) && this.showsOutcome(status, rule.code, cause);
+  }
+}

@@ -1,0 +1,37 @@
+import { count } from "../diagnose/phrases.js";
+import { formatDuration } from "../salt/time.js";
+import type { Finding, Input, Minion, StatusCounts, Summary } from "./types.js";
+
+export interface JobTotals {
+  jobs: number;
+  unfinishedJobs: number;
+  silentJobs: number;
+  failedJobs: number;
+  outcomes: StatusCounts;
+}
+
+function troubleOf({ silentJobs, failedJobs, unfinishedJobs }: JobTotals, summary: Omit<Summary, "verdict">): string[] {
+  const { silentMinions, failedMinions, warnings, jobs } = summary;
+  const silent = silentMinions > 0 ? `${count(silentMinions, "minion")} silent in ${count(silentJobs, "job")}` : "none silent";
+  const failed = failedMinions > 0 ? `${count(failedMinions, "minion")} failed in ${count(failedJobs, "job")}` : failedJobs > 0 ? `${count(failedJobs, "job")} failed` : "no failures";
+  const isClean = silentMinions + failedJobs + warnings === 0;
+  const found = isClean ? [unfinishedJobs > 0 ? "nothing wrong so far" : "nothing wrong"] : jobs > 0 ? [silent, failed] : [];
+  return [...found, ...(warnings > 0 ? [count(warnings, "warning")] : []), ...(unfinishedJobs > 0 ? [`${count(unfinishedJobs, "job")} unfinished`] : [])];
+}
+
+/** `input` gives the span of time, which is left out where filters have narrowed the jobs. */
+export function summaryOf(totals: JobTotals, minions: Minion[], findings: Finding[], input: Input | undefined): Summary {
+  const summary = {
+    jobs: totals.jobs,
+    unfinishedJobs: totals.unfinishedJobs,
+    minions: minions.filter(({ counts }) => Object.values(counts).some(Boolean)).length,
+    outcomes: totals.outcomes,
+    silentMinions: minions.filter(({ counts }) => counts.silent > 0).length,
+    failedMinions: minions.filter(({ counts }) => counts.failed > 0).length,
+    errors: findings.filter(({ severity }) => severity === "error").length,
+    warnings: findings.filter(({ severity }) => severity === "warning").length,
+  };
+  const seconds = input?.from && input.to && !input.forms.includes("terminal") ? (Date.parse(input.to) - Date.parse(input.from)) / 1000 : 0;
+  const scope = summary.jobs === 0 ? "No jobs" : `${count(summary.jobs, "job")} on ${count(summary.minions, "minion")}`;
+  return { verdict: `${scope}${seconds > 0 ? ` in ${formatDuration(seconds)}` : ""}: ${troubleOf(totals, summary).join(", ")}`, ...summary };
+}

@@ -1,0 +1,314 @@
+/** Times are ISO 8601 in UTC, with microseconds. Durations and offsets are seconds. */
+export type Time = string;
+
+export type Status = "succeeded" | "failed" | "returned" | "running" | "pending" | "silent";
+export type Severity = "error" | "warning" | "info";
+export type Confidence = "low" | "medium" | "high";
+
+export interface StatusCounts {
+  succeeded: number;
+  failed: number;
+  returned: number;
+  running: number;
+  pending: number;
+  silent: number;
+}
+
+/** A place in the input as given. `line` counts from 1, and is null in a binary record. */
+export interface Position {
+  file: string;
+  line: number | null;
+}
+
+export interface Evidence extends Position {
+  note: string;
+  time: Time | null;
+  /** The line, abridged and with secrets masked, where it was kept. */
+  quote: string | null;
+}
+
+export interface Suggestion {
+  /** Quoted for a POSIX shell. Null where there is only advice. */
+  command: string | null;
+  /** The same command as its words. */
+  argv: string[] | null;
+  note: string;
+}
+
+export interface ErrorDetails {
+  cause: string;
+  message: string;
+  /** The SLS, as `saltenv:name` where Salt gave both. */
+  sls?: string;
+  /** The line in that SLS, and its text. */
+  line?: number;
+  source?: string;
+  /** What the template reads near an undefined value. */
+  reads?: { source: string; name?: string }[];
+  stateId?: string;
+  fun?: string;
+  /** How many states failed only because this one did. */
+  followers?: number;
+  /** The two SLS files that define `stateId`. */
+  definedIn?: string[];
+  /** The jid of the state run that held the lock. */
+  lockedBy?: string;
+  exitCode?: number;
+}
+
+export interface Finding {
+  /** Opaque, and the same in the next report. */
+  id: string;
+  /** An open set: later releases may add codes. */
+  code: string;
+  severity: Severity;
+  title: string;
+  why: string;
+  confidence: Confidence;
+  minions: string[];
+  /** The keys of the jobs in which it struck. */
+  jobs: string[];
+  /** How often it struck, and how often it could have. */
+  count: number;
+  chances: number;
+  first: Time | null;
+  last: Time | null;
+  /** Whether every minion has been well since. Null where that cannot be told. */
+  recovered: boolean | null;
+  evidence: Evidence[];
+  /** Other codes that the evidence does not rule out. */
+  alsoFits: string[];
+  check: Suggestion[];
+  fix: Suggestion[];
+  error?: ErrorDetails;
+  /** With a baseline. */
+  change?: "new" | "ongoing";
+}
+
+export interface TimedState {
+  id: string;
+  sls?: string;
+  seconds: number;
+}
+
+export interface StateCounts {
+  succeeded: number;
+  changed: number;
+  failed: number;
+  /** Changes that a dry run would have made. */
+  wouldChange: number;
+  slowest: TimedState[];
+}
+
+export interface JobMinion {
+  id: string;
+  status: Status;
+  /** A finding's code, for a minion that is silent or failed. An open set. */
+  cause: string | null;
+  /** From the publish to its return. */
+  seconds: number | null;
+  /** Why it counts as silent or pending, or its error line. */
+  note?: string;
+  /** The states that have ended, out of how many, and when each did if the job's timeline was asked for. */
+  progress?: { done: number; of: number | null; seconds: number[] };
+  states?: StateCounts;
+  /** The master trimmed the return on the bus. */
+  trimmed?: boolean;
+  /** An `--ignore` entry hides its finding. */
+  ignored?: boolean;
+  /** The return's body, with `--show-data`. */
+  data?: unknown;
+}
+
+export interface ProbeAnswer {
+  minion: string;
+  /** `answered` where a log tells of an answer but not what it was. */
+  answer: "running" | "not-running" | "unanswered" | "answered";
+  /** From the job's publish to the answer. */
+  seconds: number | null;
+}
+
+export interface Probe {
+  jid: string | null;
+  /** From the job's publish to the probe's. */
+  seconds: number | null;
+  asked: number;
+  unanswered: number;
+  answers: ProbeAnswer[];
+}
+
+export interface OrchestrationStep {
+  id: string;
+  fun: string;
+  /** `started` until the orchestration returns; `skipped` for a step that never ran because another failed. */
+  status: "succeeded" | "failed" | "skipped" | "started";
+  seconds: number | null;
+  error: string | null;
+  /** The key of the job that it started. */
+  job: string | null;
+}
+
+export interface TimelineEntry extends Position {
+  /** From the publish. */
+  seconds: number | null;
+  kind: "publish" | "progress" | "probe" | "answer" | "return" | "start" | "step" | "gave-up";
+  minion: string | null;
+  text: string;
+}
+
+export interface Job {
+  /** Unique in the report. */
+  key: string;
+  /** Opaque. Null where a paste shows none. */
+  jid: string | null;
+  /** Several functions are joined by commas. */
+  fun: string | null;
+  sls: string | null;
+  kind: "minion" | "runner" | "wheel";
+  origin: "publish" | "schedule" | "salt-call" | "salt-ssh" | "unknown";
+  target: string | null;
+  targetType: string | null;
+  user: string | null;
+  start: Time | null;
+  /** From the publish to the last return. */
+  seconds: number | null;
+  /** The worst of its minions' statuses, or a runner's own. */
+  status: Status;
+  /** Nothing more is expected of it. */
+  settled: boolean;
+  /** The input shows who was meant to run it, and none of them was left out by a halted batch. */
+  complete: boolean;
+  /** These count every minion, also those that `minions` leaves out. */
+  counts: StatusCounts;
+  minions: JobMinion[];
+  /** Names in a list target that have no accepted key. */
+  missing: string[];
+  probes: Probe[];
+  notes: string[];
+  /** The key of the orchestration that started it. */
+  parent: string | null;
+  /** The key of the batch run that it is part of. */
+  batch: string | null;
+  steps?: OrchestrationStep[];
+  states?: StateCounts;
+  timeline?: TimelineEntry[];
+  /** With `--show-data`: the arguments, and a runner's return. */
+  args?: unknown;
+  data?: unknown;
+}
+
+export interface Batch {
+  key: string;
+  fun: string | null;
+  target: string | null;
+  /** The key of the opening ping. */
+  ping: string | null;
+  waves: { job: string; size: number; seconds: number | null }[];
+  /** Minions that missed the opening ping, and so never got the job. */
+  missed: string[];
+}
+
+export interface HistoryEntry extends Position {
+  time: Time | null;
+  kind: string;
+  text: string;
+}
+
+export interface Minion {
+  id: string;
+  /** Its status in each job, counted. */
+  counts: StatusCounts;
+  /** Its status in the latest job. */
+  status: Status | null;
+  /** The codes of the findings that name it. */
+  findings: string[];
+  lastSeen: Time | null;
+  starts: number;
+  signIns: number;
+  refreshes: number;
+  group?: string;
+  states?: StateCounts;
+  history?: HistoryEntry[];
+}
+
+export interface Stats {
+  functions: { fun: string; jobs: number; returns: number; failed: number; silent: number; median: number | null; p95: number | null; max: number | null }[];
+  /** `relative` is its time over the job's median, averaged over its jobs. */
+  slowestMinions: { id: string; returns: number; mean: number; max: number; relative: number }[];
+  states: StateCounts;
+  tags: { tag: string; events: number }[];
+}
+
+export interface Input {
+  /** Every bus event read, of any tag. One that the input repeats counts once. */
+  events: number;
+  damagedEvents: number;
+  repeatedEvents: number;
+  /** Events whose tags saltscope has no use for, beyond a sign of life. */
+  unknownTags: number;
+  lines: number;
+  skippedLines: number;
+  /** An open set. */
+  forms: string[];
+  files: { name: string; lines: number; forms: string[] }[];
+  /** The first thousand things that could not be read, and how many there were. */
+  problems: (Position & { message: string })[];
+  problemCount: number;
+  from: Time | null;
+  to: Time | null;
+  gaps: { from: Time; to: Time }[];
+  saltVersion: string | null;
+}
+
+export interface Summary {
+  /** The report in one sentence. */
+  verdict: string;
+  /** These count what the filters let through, whether or not `jobs` lists it. */
+  jobs: number;
+  unfinishedJobs: number;
+  minions: number;
+  outcomes: StatusCounts;
+  silentMinions: number;
+  failedMinions: number;
+  errors: number;
+  warnings: number;
+}
+
+export interface Ignored {
+  entry: string;
+  reason: string | null;
+  until: string | null;
+  /** How many strikes it hid. */
+  count: number;
+  /** The capture goes on past its end date. */
+  expired: boolean;
+}
+
+export interface Group {
+  name: string;
+  minions: number;
+  silent: number;
+  failed: number;
+}
+
+export interface FixedFinding extends Pick<Finding, "id" | "code" | "title" | "minions"> {
+  /** Each of its minions has succeeded in a job of this capture. Otherwise it has only not struck again. */
+  verified: boolean;
+}
+
+export interface Report {
+  schemaVersion: 1;
+  summary: Summary;
+  input: Input;
+  /** What a reader should know before trusting the rest. */
+  notes: string[];
+  findings: Finding[];
+  jobs: Job[];
+  batches: Batch[];
+  minions: Minion[];
+  ignored: Ignored[];
+  groups?: Group[];
+  /** With a baseline: its findings that are gone. */
+  fixed?: FixedFinding[];
+  stats?: Stats;
+}

@@ -1,0 +1,40 @@
+export type FailureCause =
+  | "render-error"
+  | "conflicting-ids"
+  | "no-top-match"
+  | "sls-not-found"
+  | "pillar-error"
+  | "state-locked"
+  | "function-unavailable"
+  | "state-failed"
+  | "exception"
+  | "nonzero-exit";
+
+export interface TemplateRead {
+  source: "mine" | "pillar" | "grains";
+  /** The key, or the mine's function, where the template spells it out. */
+  name?: string;
+}
+
+/** What a person needs to fix one error. All text is short, and masked unless the user asked for data. */
+export interface Failure {
+  cause: FailureCause;
+  message: string;
+  /** The SLS, as `saltenv:name` where Salt gave both. */
+  sls?: string;
+  /** The line in that SLS, and its text. */
+  line?: number;
+  source?: string;
+  /** What the template reads near an undefined value. */
+  reads?: TemplateRead[];
+  stateId?: string;
+  /** The function of the failed state, or the one that failed among a job's several. */
+  fun?: string;
+  /** How many states failed only because this one did. */
+  followers?: number;
+  /** The two SLS files that define `stateId`. */
+  definedIn?: string[];
+  /** The jid of the state run that holds the lock. */
+  lockedBy?: string;
+  exitCode?: number;
+}

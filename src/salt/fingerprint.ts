@@ -1,0 +1,36 @@
+import type { Failure } from "./failure.js";
+
+/** What differs between hosts in one and the same error. Short numbers stay, since 404 and 500 are different errors. */
+const VARIABLE_PARTS: [RegExp, string][] = [
+  [/\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) +\d{1,2}\b/g, "#"],
+  [/\d{4}-\d\d-\d\d[T ]?|\b\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?/g, "#"],
+  [/(?<![\w/])(?:[A-Z]:\\|\/)[^\s'":,;)]+/g, "/"],
+  [/\b\d{1,3}(?:\.\d{1,3}){3}\b|\b(?:[0-9a-f]{0,4}:){3,7}[0-9a-f]{1,4}\b/g, "@"],
+  [/\b[a-z][a-z\d-]*(?:\.[a-z\d-]+)+\.(?:[a-z]{2,3}|local|internal|corp|example|cloud|test)\b/g, "@"],
+  [/\b(host|server|node|on|from|to)(:? ['"]?)[a-z][a-z-]*\d[a-z\d-]*/g, "$1$2@"],
+  [/\b(pid|process)([ =:]{1,3})\d+/gi, "$1$2#"],
+  [/\[\d+\]:|\b0x[0-9a-f]+\b|\b(?=[a-f-]*\d)[0-9a-f-]{8,}\b|\d{4,}/gi, "#"],
+  [/\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?|minutes?|bytes|[kKMG]i?B)\b/g, "#"],
+];
+
+function withoutHost(text: string, minion: string): string {
+  let general = text;
+  for (const name of [minion, minion.split(".")[0] ?? ""]) {
+    if (!name || name.length > 255 || !general.includes(name)) continue;
+    const escaped = name.replace(/[^\w]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+    general = general.replace(new RegExp(`(?<![A-Za-z0-9])${escaped}(?![A-Za-z0-9])`, "g"), "@");
+  }
+  return general;
+}
+
+/** Text that is equal for one error on many minions, and differs for different errors. */
+export function fingerprint(failure: Failure, fun: string | undefined, minion: string): string {
+  const { cause, sls, stateId = "", source = "", exitCode } = failure;
+  if (cause === "state-locked" || cause === "no-top-match") return "";
+  const general = (text: string): string =>
+    VARIABLE_PARTS.reduce((rest, [pattern, stand]) => rest.replace(pattern, stand), withoutHost(text, minion));
+  if (cause === "state-failed") return [withoutHost(stateId, minion), failure.fun, exitCode, general(failure.message)].join("\n");
+  const isAboutFunction = cause === "exception" || cause === "nonzero-exit" || cause === "function-unavailable";
+  const subject = isAboutFunction ? (failure.fun ?? fun) : withoutHost(sls ?? "", minion);
+  return [subject, exitCode, general(source), general(failure.message)].join("\n");
+}

@@ -1,0 +1,57 @@
+import { isData, nameOf } from "./values.js";
+
+export const PROBE_FUNCTION = "saltutil.find_job";
+
+/** Functions that read the minion's memory and nothing else. Those that may ask the master or the disk are left out. */
+const QUICK = /^(test\.(ping|echo|version|true|false|arg)|grains\.(get|item|items|ls)|saltutil\.(running|is_running))$/;
+const STATE_RUN = /^state\.(apply|highstate|sls|sls_id|single|top|high|low|template|template_str|pkg|test)$/;
+const ORCHESTRATION = /^runner\.state\.(orch|orchestrate|sls|orchestrate_single|orchestrate_high)$/;
+const KILL = /^saltutil\.(kill_job|term_job|signal_job|kill_all_jobs|term_all_jobs)$/;
+const QUESTION = /^match\.|^test\.false$|[._](status|exists|enabled|disabled|available|missing|contains|search|check|ping|get|equals)$|\.(is|has)_/;
+const FATAL_SIGNALS = ["1", "2", "3", "6", "9", "15"];
+
+export const answersAtOnce = (fun: string | undefined): boolean => QUICK.test(fun ?? "");
+export const runsStates = (fun: string | undefined): boolean => STATE_RUN.test(fun ?? "");
+export const orchestrates = (fun: string | undefined): boolean => ORCHESTRATION.test(fun ?? "");
+export const killsJobs = (fun: string | undefined): boolean => KILL.test(fun ?? "");
+export const runsShell = (fun: string | undefined): boolean => /^(cmd|cmdmod)\./.test(fun ?? "");
+/** Whether `false` is one of the function's answers, and not its way to report a failure. */
+export const asksQuestion = (fun: string | undefined): boolean => QUESTION.test(fun ?? "");
+
+/** A job's function, or its several functions joined by commas, as they are typed. */
+export function functionName(fun: unknown): string | undefined {
+  return Array.isArray(fun) ? fun.flatMap((name) => nameOf(name) ?? []).join(",") || undefined : nameOf(fun);
+}
+
+export function keywordArgument(args: unknown, name: string): unknown {
+  if (!Array.isArray(args)) return undefined;
+  for (const arg of args) {
+    if (isData(arg) && name in arg) return arg[name];
+    if (typeof arg === "string" && arg.startsWith(`${name}=`)) return arg.slice(name.length + 1);
+  }
+  return undefined;
+}
+
+/** The jid that a probe or a kill is about. */
+export function subjectJid(args: unknown): string | undefined {
+  return nameOf(keywordArgument(args, "jid")) ?? (Array.isArray(args) ? nameOf(args[0]) : undefined);
+}
+
+/** The jids that a kill's return says it ended. An empty return means that the job was not running there. */
+export function killedJids(args: unknown, body: unknown): string[] {
+  const lines = [body].flat().filter((line) => typeof line === "string");
+  if (lines.length > 0) {
+    const sent = [...lines.join("\n").matchAll(/Signal (\d+) sent to job (\S+)/g)];
+    return sent.flatMap(([, signal = "", jid = ""]) => (FATAL_SIGNALS.includes(signal) ? [jid] : []));
+  }
+  const jid = subjectJid(args);
+  return jid && (body === undefined || body === true) ? [jid] : [];
+}
+
+/** The SLS names of a state run or an orchestration: the one argument that a report shows by default. */
+export function slsNames(fun: string | undefined, args: unknown): string | undefined {
+  if (!Array.isArray(args) || !(/^state\.(apply|sls|test|show_sls)$/.test(fun ?? "") || orchestrates(fun))) return undefined;
+  const mods = keywordArgument(args, "mods") ?? args[0];
+  const names = Array.isArray(mods) && mods.every((mod) => typeof mod === "string") ? mods.join(",") : mods;
+  return typeof names === "string" && /^[\w.,/*-]{1,200}$/.test(names) ? names : undefined;
+}

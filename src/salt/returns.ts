@@ -1,0 +1,122 @@
+import { compileErrors, errorLine, firstLine, functionError } from "./errors.js";
+import type { Failure, FailureCause } from "./failure.js";
+import { asksQuestion, runsShell, runsStates } from "./functions.js";
+import type { Mask } from "./secrets.js";
+import { isStateRun, type StateSummary, stateFailures, summarizeStates, TRIMMED } from "./states.js";
+import { clip, type Data, isData, numberOf, textOf } from "./values.js";
+
+/** What a return amounts to. `returned` means that the input does not show how it went. */
+export interface Verdict {
+  outcome: "succeeded" | "failed" | "returned";
+  failures: Failure[];
+  states?: StateSummary;
+  isTrimmed?: boolean;
+  /** Salt reported success around a failure: as it does after an `onfail` state, or only because nothing threw. */
+  claimedSuccess?: "onfail" | "unchecked";
+}
+
+export interface JudgeOptions {
+  mask: Mask;
+  countsStates: boolean;
+  /** The return was cut short, so a field's absence proves nothing. */
+  isDamaged: boolean;
+}
+
+const MOST_FAILURES = 20;
+const LONGEST_MESSAGE = 300;
+/** What a state run's retcode says when the run itself is gone. */
+const CAUSE_OF_RETCODE = new Map<unknown, FailureCause>([
+  [1, "render-error"],
+  [5, "pillar-error"],
+]);
+
+function messagesOf(body: unknown): string[] | undefined {
+  return Array.isArray(body) && body.length > 0 && body.every((item) => typeof item === "string") ? body : undefined;
+}
+
+function compileFailures(fun: string | undefined, body: unknown): Failure[] {
+  const messages = messagesOf(body);
+  const known = compileErrors(messages ?? (typeof body === "string" ? [body] : []));
+  if (known.length > 0 || !messages || !runsStates(fun)) return known;
+  return [{ cause: "render-error", message: firstLine(messages[0] ?? "") }];
+}
+
+function exitFailure(fun: string | undefined, body: unknown, retcode: number | undefined): Failure {
+  if (runsStates(fun) && typeof body !== "string") {
+    return { cause: CAUSE_OF_RETCODE.get(retcode) ?? "state-failed", message: "the failed state is not in the input" };
+  }
+  const fields = isData(body) ? [body.stderr, body.error, body.Error, body.comment, body.message, body.stdout] : [body];
+  const text = fields.map(textOf).find((field) => field?.trim() && field !== TRIMMED);
+  return { cause: "nonzero-exit", exitCode: retcode || undefined, message: text ? errorLine(text) : body === false ? "returned False" : "no message" };
+}
+
+function failuresOf(fun: string | undefined, ret: Data): Failure[] {
+  const { return: body, success } = ret;
+  const ownRetcode = isData(body) && runsShell(fun) ? numberOf(body.retcode) : undefined;
+  const retcode = numberOf(ret.retcode) ?? ownRetcode;
+  const saysFailed = success === false || (retcode ?? 0) !== 0;
+  const saysNothing = retcode === undefined && success === undefined;
+  const found = isStateRun(body) ? stateFailures(body) : [];
+  if (found.length > 0) return found;
+  if (!saysFailed && !saysNothing && !fun?.startsWith("state.")) return [];
+  const compiled = runsShell(fun) ? [] : compileFailures(fun, body);
+  if (compiled.length > 0) return compiled;
+  const text = textOf(isData(body) && fun && Object.hasOwn(body, fun) ? body[fun] : body);
+  const known = text === undefined ? undefined : functionError(text, runsShell(fun) && ret.out !== "nested");
+  if (known) return [known];
+  if (!saysFailed || (body === false && asksQuestion(fun))) return [];
+  return [exitFailure(fun, body === TRIMMED ? undefined : body, retcode)];
+}
+
+/** With several functions, each field is an object keyed by function, or a list in their order. */
+function failuresOfSeveral(funs: string[], ret: Data): Failure[] {
+  return funs.flatMap((fun, index) => {
+    const part = (field: unknown): unknown => (Array.isArray(field) ? field[index] : isData(field) ? field[fun] : undefined);
+    const own = { return: part(ret.return), retcode: part(ret.retcode), success: part(ret.success) };
+    return failuresOf(fun, own).map((failure) => ({ ...failure, fun: failure.fun ?? fun }));
+  });
+}
+
+/** Masks before it shortens, since half a secret would no longer be recognised. */
+export function keepText(text: string, mask: Mask): string {
+  return clip(mask(text.slice(0, 10 * LONGEST_MESSAGE)), LONGEST_MESSAGE);
+}
+
+function keepFailure(failure: Failure, mask: Mask): Failure {
+  const kept: Failure = { ...failure, message: keepText(failure.message, mask) };
+  for (const key of ["sls", "source", "stateId", "fun", "lockedBy"] as const) {
+    const text = failure[key];
+    if (text !== undefined) kept[key] = keepText(text, mask);
+  }
+  kept.definedIn &&= kept.definedIn.map((sls) => keepText(sls, mask));
+  kept.reads &&= kept.reads.map(({ source, name }) => ({ source, name: name && keepText(name, mask) }));
+  return kept;
+}
+
+function isTrimmed(body: unknown, depth: number): boolean {
+  return body === TRIMMED || (depth > 0 && isData(body) && Object.values(body).some((item) => isTrimmed(item, depth - 1)));
+}
+
+function claimOf(ret: Data): Verdict["claimedSuccess"] {
+  if (ret.retcode === 0 && isStateRun(ret.return) && ret.schedule === undefined) return "onfail";
+  return ret.success === true || ret.retcode === 0 ? "unchecked" : undefined;
+}
+
+/** Judges a return by its retcode and its state results, never by `success` alone. */
+export function judgeReturn(fun: string | undefined, ret: Data, options: JudgeOptions): Verdict {
+  const { mask } = options;
+  const body = ret.return;
+  const found = fun?.includes(",") ? failuresOfSeveral(fun.split(","), ret) : failuresOf(fun, ret);
+  const isUnknown = ret.retcode === undefined && (options.isDamaged || (body === undefined && ret.success === undefined));
+  const verdict: Verdict = { outcome: found.length > 0 ? "failed" : isUnknown ? "returned" : "succeeded", failures: [] };
+  if (found.length > 0) {
+    verdict.failures = found.slice(0, MOST_FAILURES).map((failure) => keepFailure(failure, mask));
+    verdict.claimedSuccess = claimOf(ret);
+  }
+  if (isTrimmed(body, found.length > 0 ? 3 : 0)) verdict.isTrimmed = true;
+  if (options.countsStates && isStateRun(body)) {
+    verdict.states = summarizeStates(body);
+    for (const state of verdict.states.slowest) state.id = keepText(state.id, mask);
+  }
+  return verdict;
+}
