@@ -21,7 +21,8 @@ function recordRunner(recorder: Recorder, job: Job, run: Run): void {
  */
 function placeBlame(recorder: Recorder, job: Job, run: Run): void {
   const entries = job.ledger.entries();
-  if (!run.errorExit || job.isProbe || entries.some(({ reply, isDirect }) => reply === "none" || reply === "failed" || isDirect)) return;
+  const isExplained = run.results.some(({ silence }) => silence) || entries.some(({ reply, isDirect }) => reply === "failed" || isDirect);
+  if (!run.errorExit || job.isProbe || isExplained) return;
   const [only] = run.results;
   if (only && run.results.length === 1) {
     const ret = { ...only.ret, success: false };

@@ -33,7 +33,7 @@ export function templateOf(bytes: Uint8Array, start: number, end: number, takesS
   if (!id || !body || !stamp || !fun || id[0] > body[0] || body[0] > stamp[0] || stamp[1] - stamp[0] !== STAMP_LENGTH + 2) return undefined;
   const isHealthy = field("retcode") === "0" && field("success") === "true" && field("id") === `"${minion}"`;
   // A return with its own `tgt` had no publish, and so has no peers.
-  if (!isHealthy || !spans.has("cmd") || spans.has("tgt") || killsJobs(fun) || (fun.startsWith("state.") && !takesStates)) return undefined;
+  if (!isHealthy || !spans.has("cmd") || spans.has("tgt") || spans.has("_damaged") || killsJobs(fun) || (fun.startsWith("state.") && !takesStates)) return undefined;
   const between = (from: number, to: number): Pattern => new Pattern(bytes.subarray(from, to));
   return {
     jid,

@@ -1,0 +1,52 @@
+// Builds dist/: the command as one file, the empty page, and the library with its types.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { build } from "esbuild";
+
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+
+/** Bundling for a browser fails if the core touches one of Node's modules. */
+async function bundleForBrowser(entry, define = {}) {
+  const { outputFiles } = await build({ entryPoints: [entry], bundle: true, minify: true, write: false, platform: "browser", target: "es2022", define });
+  return outputFiles[0].text;
+}
+
+async function buildPage() {
+  const worker = await bundleForBrowser("src/web/worker.ts");
+  const script = (await bundleForBrowser("src/web/main.tsx", { WORKER_SOURCE: JSON.stringify(worker) })).replaceAll("<!--", "\\x3c!--");
+  const style = await bundleForBrowser("src/web/page.css");
+  const parts = { SCRIPT: script, STYLE: style, SCRIPT_HASH: createHash("sha256").update(script).digest("base64") };
+  return readFileSync("src/web/page.html", "utf8").replace(/\/\* (SCRIPT|STYLE) \*\/|(SCRIPT_HASH)/g, (_, block, hash) => parts[block ?? hash]);
+}
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
+const page = await buildPage();
+writeFileSync("dist/saltscope.html", page);
+
+const pagePlugin = {
+  name: "page",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^saltscope:page$/ }, ({ path }) => ({ path, namespace: "page" }));
+    bundler.onLoad({ filter: /./, namespace: "page" }, () => ({ contents: page, loader: "text" }));
+  },
+};
+
+// CommonJS, because pino crashes when it is bundled as a module.
+await build({
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/saltscope.cjs",
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  minifyWhitespace: true,
+  banner: { js: "#!/usr/bin/env node" },
+  define: { SALTSCOPE_VERSION: JSON.stringify(version) },
+  plugins: [pagePlugin],
+});
+chmodSync("dist/saltscope.cjs", 0o755);
+
+execFileSync(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc"), "-p", "tsconfig.lib.json"], { stdio: "inherit" });

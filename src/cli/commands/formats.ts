@@ -1,0 +1,40 @@
+import type { AnalysisOptions } from "../../analysis.js";
+import { renderIds } from "../../render/ids.js";
+import { jsonLine, renderJson } from "../../render/json.js";
+import type { Style } from "../../render/terminal/style.js";
+import type { Change } from "../../report/changes.js";
+import type { Report } from "../../report/types.js";
+import { EXIT } from "../errors.js";
+import { print, printView } from "../output.js";
+import type { Settings } from "../settings.js";
+
+export type View = (style: Style, report: Report) => string[];
+
+/** What the analysis must keep for this format. `listsHealthy` is whether the command's own view shows healthy rows. */
+export function needsOf({ format = "text", status, showData }: Settings, listsHealthy: boolean): AnalysisOptions {
+  if (format === "html") return { showsProgress: true };
+  const asksForHealthy = status?.some((each) => each === "succeeded" || each === "returned") === true;
+  return { countsHealthy: !(format === "json" || listsHealthy || asksForHealthy || (showData && format === "ndjson")) };
+}
+
+export async function printReport(settings: Settings, report: Report, lastChanges: () => Change[], view: View): Promise<void> {
+  switch (settings.format ?? "text") {
+    case "json":
+      return print(renderJson(report));
+    case "ndjson":
+      return print([...lastChanges(), { type: "summary", summary: report.summary, input: report.input }].map(jsonLine));
+    case "ids":
+      return print([renderIds(report, Boolean(settings.status ?? settings.cause))]);
+    case "markdown":
+      return print([(await import("../../render/triage.js")).renderTriage(report)]);
+    case "html":
+      return print((await import("../../render/html.js")).renderHtml(report, (await import("saltscope:page")).default));
+    case "text":
+      return printView(settings, report, view);
+  }
+}
+
+export function exitStatusOf({ summary }: Report, { failOn }: Settings): number {
+  const counted = { error: summary.errors, warning: summary.errors + summary.warnings, never: 0 }[failOn];
+  return counted > 0 ? EXIT.findings : EXIT.fine;
+}

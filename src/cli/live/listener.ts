@@ -1,0 +1,52 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Chunks } from "../../input/decompress.js";
+import { GAP_LINE } from "../../input/text/line-reader.js";
+import { reasonOf, UserError } from "../errors.js";
+import type { Log } from "../log.js";
+import { type Feed, untilAborted } from "./feed.js";
+import { bytesOf, lineBatches } from "./lines.js";
+
+const NAME = "salt-run state.event";
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [500, 30_000];
+/** A listener that fails this often before its first event will not mend itself. */
+const MOST_FALSE_STARTS = 3;
+
+async function* listen(configDir: string | undefined, log: Log, signal: AbortSignal): Chunks {
+  let hasWorked = false;
+  for (let failures = 0; !signal.aborted; failures++) {
+    const child = spawn("salt-run", [...(configDir ? ["-c", configDir] : []), "state.event"], { stdio: ["ignore", "pipe", "pipe"] });
+    const stop = (): boolean => child.kill();
+    let complaint = "";
+    child.stderr.on("data", (chunk: Buffer) => {
+      complaint = String(chunk).trim().split("\n").at(-1)?.slice(0, 300) || complaint;
+    });
+    const closed = new Promise<number | null>((resolve) => child.once("close", resolve));
+    await once(child, "spawn").catch((error: unknown) => {
+      throw new UserError(`cannot start salt-run: ${reasonOf(error)}. Run this on the master, or pipe the events in`);
+    });
+    process.once("exit", stop);
+    try {
+      // Whole lines only, so that what a dying listener leaves is never joined to the next one's first event.
+      for await (const lines of lineBatches(untilAborted(child.stdout, signal))) {
+        if (lines.some((line) => line.includes("\t{"))) [hasWorked, failures] = [true, 0];
+        yield bytesOf(lines);
+      }
+    } finally {
+      process.off("exit", stop);
+      stop();
+    }
+    if (signal.aborted) return;
+    yield bytesOf([GAP_LINE]);
+    const status = await closed;
+    if (!hasWorked && status !== 0 && failures + 1 >= MOST_FALSE_STARTS) throw new UserError(`${NAME} keeps failing: ${complaint || `exit status ${status}`}`);
+    log.write("warn", `${NAME} ended, and is started again; the capture has a gap`, { status, complaint });
+    await sleep(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures), undefined, { signal }).catch(() => {});
+  }
+}
+
+/** Runs `salt-run state.event`, and runs it again whenever it ends, with a mark where the gap is. */
+export function listenerFeed(configDir: string | undefined, log: Log): Feed {
+  return { name: NAME, chunks: (signal) => listen(configDir, log, signal) };
+}

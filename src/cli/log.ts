@@ -1,0 +1,30 @@
+import type { Logger } from "pino";
+
+export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+/** The tool's own log, on standard error. pino is loaded only when there is something to say. */
+export class Log {
+  /** While a screen is up, it shows the latest warning in place of the log. */
+  divert: ((message: string) => void) | undefined;
+  private logger: Promise<Logger> | undefined;
+  private written: Promise<void> = Promise.resolve();
+
+  constructor(private readonly level: LogLevel) {}
+
+  write(level: Exclude<LogLevel, "silent">, message: string, fields: object = {}): void {
+    if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(this.level)) return;
+    if (this.divert) {
+      this.divert(message);
+      return;
+    }
+    this.logger ??= import("pino").then(({ default: pino }) =>
+      pino({ level: this.level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } }, pino.destination({ dest: 2, sync: true })),
+    );
+    this.written = this.logger.then((logger) => logger[level](fields, message));
+  }
+
+  flush(): Promise<void> {
+    return this.written;
+  }
+}

@@ -1,0 +1,113 @@
+import { Analysis, type AnalysisOptions } from "../analysis.js";
+import type { Change } from "../report/changes.js";
+import type { ViewOptions } from "../report/options.js";
+import type { Report } from "../report/types.js";
+import { type InputPlan, readFeeds, readFinite, readingOptions, requireRecognised, stopOnSignals } from "./inputs.js";
+import type { Feed } from "./live/feed.js";
+import { Pulse, type Watcher } from "./live/pulse.js";
+import type { Log } from "./log.js";
+import type { Settings } from "./settings.js";
+import { MasterRecords } from "./sources/master-records.js";
+import { readBaseline, readIgnoreEntries } from "./stored-options.js";
+import { parseMoment } from "./values.js";
+
+export interface Live {
+  /** Makes the watchers, once it is known that there is a live input. `stop` ends the reading. */
+  watch?(feeds: Feed[], stop: () => void): Watcher[] | Promise<Watcher[]>;
+  /** Watchers hear nothing while the input is only a backlog. */
+  waitsForLive?: boolean;
+  /** An input with nothing in it is no error. */
+  mayBeEmpty?: boolean;
+}
+
+/** On a live input the master's records are read again this often, and whenever there is a new suspect. */
+const RECORDS_LAST_MS = 10_000;
+
+function analysisOptions(settings: Settings): AnalysisOptions {
+  const { onlyProblems, showData, groupBy, saltVersion, tz = "UTC" } = settings;
+  return {
+    ...readingOptions(settings),
+    search: (bytes, needle, from) => (bytes as Buffer).indexOf(needle, from),
+    onlyProblems,
+    showData,
+    groupBy,
+    saltVersion,
+    timeoutSeconds: settings.timeout,
+    since: parseMoment("--since", settings.since, tz),
+    until: parseMoment("--until", settings.until, tz),
+    funs: settings.fun,
+    minions: settings.minion,
+    users: settings.user,
+    statuses: settings.status,
+    causes: settings.cause,
+    ignore: readIgnoreEntries(settings.ignore),
+    baseline: settings.baseline === undefined ? undefined : readBaseline(settings.baseline),
+  };
+}
+
+/** One command's analysis, from its inputs to its last report. */
+export class Session {
+  private readonly analysis: Analysis;
+  private readonly records: MasterRecords | undefined;
+  private checked = { suspects: new Set<string>(), at: Number.NEGATIVE_INFINITY };
+  private readonly pulse: Pulse;
+
+  constructor(
+    private readonly plan: InputPlan,
+    private readonly settings: Settings,
+    private readonly log: Log,
+    options: AnalysisOptions,
+    private readonly live: Live = {},
+  ) {
+    this.analysis = new Analysis({ ...analysisOptions(settings), endless: plan.live !== undefined, ...options });
+    this.records = settings.masterRoot === undefined ? undefined : new MasterRecords(settings.masterRoot, this.analysis.reading);
+    const waitsForLive = live.waitsForLive === true && settings.metrics === undefined;
+    this.pulse = new Pulse(this.analysis, () => this.report({ countsHealthy: true, include: [] }), waitsForLive);
+  }
+
+  /** Reads everything. Gives the last report, and what has changed since the watchers last heard. */
+  async run(): Promise<{ report: Report; lastChanges(): Change[] }> {
+    const { reading } = this.analysis;
+    const feeds = await readFinite(this.plan, this.settings, reading, this.log);
+    const wasStopped = feeds.length > 0 && (await this.readLive(feeds));
+    if (!wasStopped && !this.live.mayBeEmpty) requireRecognised(reading, this.plan);
+    this.checked.at = Number.NEGATIVE_INFINITY;
+    const report = await this.report();
+    this.log.write("debug", "made the report", { events: reading.events, findings: report.findings.length, ms: Math.round(performance.now()) });
+    return { report, lastChanges: () => this.pulse.tracker.changesIn(report) };
+  }
+
+  async report(view?: ViewOptions): Promise<Report> {
+    const { analysis, records, checked } = this;
+    if (!records) return analysis.report(view);
+    const everyFinding = { onlyProblems: true, include: [], statuses: undefined, causes: undefined, ignore: [] };
+    const suspects = new Set(analysis.report(everyFinding).findings.flatMap(({ error, minions }) => (error ? [] : minions)));
+    if (performance.now() - checked.at > RECORDS_LAST_MS || [...suspects].some((id) => !checked.suspects.has(id))) {
+      await records.read(suspects);
+      this.checked = { suspects, at: performance.now() };
+    }
+    return analysis.report(view);
+  }
+
+  /** Returns whether the reading was stopped, as opposed to having come to an end. */
+  private async readLive(feeds: Feed[]): Promise<boolean> {
+    const { settings, log, pulse } = this;
+    const stopping = stopOnSignals();
+    const watchers: Watcher[] = [];
+    try {
+      if (settings.metrics) watchers.push(await (await import("./live/metrics.js")).serveMetrics(settings.metrics, log));
+      watchers.push(...((await this.live.watch?.(feeds, () => stopping.abort())) ?? []));
+      const read = async (): Promise<boolean> => {
+        await readFeeds(feeds, settings, this.analysis.reading, log, stopping.signal, () => pulse.heard());
+        const wasStopped = stopping.signal.aborted;
+        pulse.noteIdle();
+        stopping.abort();
+        return wasStopped;
+      };
+      return (await Promise.all([read(), pulse.run(watchers, stopping.signal)]))[0];
+    } finally {
+      stopping.abort();
+      for (const watcher of watchers) watcher.close?.();
+    }
+  }
+}

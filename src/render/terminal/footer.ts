@@ -1,0 +1,27 @@
+import { count } from "../../diagnose/phrases.js";
+import type { Report } from "../../report/types.js";
+import { inputText } from "../wording.js";
+import type { Style } from "./style.js";
+
+const MOST_PROBLEMS = 5;
+
+export function verdictLines(style: Style, { summary }: Report): string[] {
+  const { bold, green } = style.color;
+  return style.hang("", summary.verdict, summary.errors + summary.warnings === 0 ? (text) => bold(green(text)) : bold);
+}
+
+/** What was hidden, what could not be read, and what was. */
+export function footerLines(style: Style, { input, ignored, notes }: Report): string[] {
+  const problems = input.problems.slice(0, style.most(MOST_PROBLEMS));
+  const unlisted = input.problemCount - problems.length;
+  const ignoredLines = ignored.flatMap(({ entry, reason, until, count: hidden, expired }) => {
+    const what = `${entry}${reason ? ` (${reason})` : ""}`;
+    return expired ? [`The entry that ignored ${what} ended on ${until}${hidden > 0 ? `; it hid ${hidden} before that` : ""}.`] : hidden > 0 ? [`Ignored ${what}: ${count(hidden, "time")}${until ? `, until ${until}` : ""}.`] : [];
+  });
+  return [
+    ...problems.flatMap(({ file, line, message }) => style.hang("", `${file}${line === null ? "" : `:${line}`}: ${message}`, style.color.yellow, 2)),
+    ...(unlisted > 0 ? style.aside(`And ${count(unlisted, "more place")} that could not be read; --all lists up to 1,000.`) : []),
+    ...[...ignoredLines, ...notes].flatMap((note) => style.aside(note)),
+    ...style.aside(`${inputText(input)}${input.from === null ? "" : ` Times are ${style.zoneName}.`}`),
+  ];
+}

@@ -1,0 +1,33 @@
+import { count } from "../../diagnose/phrases.js";
+import type { Report } from "../../report/types.js";
+import { findingsSection } from "./findings.js";
+import { footerLines, verdictLines } from "./footer.js";
+import { someJobs } from "./jobs.js";
+import { groupsTable } from "./minions.js";
+import { type Style, sections } from "./style.js";
+
+const MOST_JOBS = 20;
+const MOST_FIXED = 10;
+
+function baselineLines(style: Style, { findings, fixed }: Report): string[] {
+  if (!fixed) return [];
+  const fresh = findings.filter(({ change }) => change === "new").length;
+  const shown = fixed.slice(0, style.most(MOST_FIXED));
+  return [
+    ...style.hang("", `Since the baseline: ${fresh} new, ${findings.length - fresh} ongoing, ${fixed.length} fixed`),
+    ...shown.flatMap(({ code, title, verified }) => style.hang(`${style.color.green(`fixed[${code}]`)} `, verified ? title : `${title} (not seen again, nor seen to work)`, undefined, 2)),
+    ...(fixed.length > shown.length ? style.aside(`${count(fixed.length - shown.length, "more", "more")} fixed; --all lists them.`) : []),
+  ];
+}
+
+/** The verdict in a line, then findings, worst first, then the jobs. */
+export function renderOverview(style: Style, report: Report): string[] {
+  return sections(
+    verdictLines(style, report),
+    baselineLines(style, report),
+    findingsSection(style, report),
+    groupsTable(style, report),
+    someJobs(style, report, MOST_JOBS, false),
+    footerLines(style, report),
+  );
+}

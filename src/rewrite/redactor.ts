@@ -1,0 +1,68 @@
+import type { BusEvent, Run } from "../input/observation.js";
+import { functionName } from "../salt/functions.js";
+import { maskFor } from "../salt/secrets.js";
+import { type Topic, topicOf, unwrapRelay } from "../salt/tags.js";
+import { type Data, isData, numberOf } from "../salt/values.js";
+import { Bodies, mapValues, type Removals } from "./bodies.js";
+
+const COMMON_FIELDS = ["id", "_stamp", "_damaged"];
+/** Fields that are harmless in Salt's own events. In anybody else's, the same names may hold anything. */
+const SALT_FIELDS = [
+  ...["jid", "fun", "retcode", "success", "tgt_type", "user", "minions", "missing", "out", "schedule", "pid"],
+  ...["act", "result", "present", "new", "lost", "type", "Minion data cache refresh"],
+];
+
+/** Takes out of observations everything that the analysis does not need. */
+export class Redactor {
+  readonly removed: Removals = { arguments: 0, returns: 0, changes: 0, keys: 0, other: 0, masked: 0 };
+  private readonly bodies = new Bodies(this.removed);
+
+  event(event: BusEvent): BusEvent {
+    const topic = topicOf(unwrapRelay(event.tag).tag, event.data);
+    return { ...event, tag: this.bodies.masked(event.tag), data: mapValues(event.data, (value, key) => this.field(event, topic, key, value)) };
+  }
+
+  run(run: Run): Run {
+    const { bodies } = this;
+    const mask = maskFor(run.args);
+    const fun = run.client === "salt-run" && run.form === "terminal" ? undefined : run.fun;
+    // Printed output has no retcode for a lone minion, and only the closing line says that its text is an error.
+    const success = run.errorExit && run.results.length === 1 ? false : undefined;
+    const results = run.results.map((result) => {
+      const { retcode, success: own } = result.ret;
+      return { ...result, ret: { return: bodies.body(fun, { success, ...result.ret }, mask), retcode, success: own } };
+    });
+    return { ...run, args: bodies.args(run.fun, run.args) as Run["args"], tgt: bodies.target(run.tgt), results };
+  }
+
+  /** A return that a minion's own log shows. */
+  ret(fun: string | undefined, ret: Data): Data {
+    return { return: this.bodies.body(fun, ret, maskFor(ret.fun_args)), retcode: ret.retcode, success: ret.success };
+  }
+
+  private field({ data, tag }: BusEvent, topic: Topic, key: string, value: unknown): unknown {
+    const { bodies } = this;
+    if (COMMON_FIELDS.includes(key) && typeof value !== "object") return value;
+    if (key === "cmd" && (value === "_return" || value === "_minion_event")) return value;
+    if (key === "tag" && value === tag) return bodies.masked(tag);
+    if (key === "pub") return bodies.remove("keys");
+    if (topic.kind === "other" || topic.kind === "life" || topic.kind === "beacon") return this.scrub(value, topic.kind === "beacon");
+    const fun = functionName(data.fun);
+    if (SALT_FIELDS.includes(key)) return value;
+    if (key === "tgt") return bodies.target(value);
+    if (key === "arg" || key === "fun_args") return bodies.args(fun, value);
+    if (key === "return") return bodies.body(fun, data, maskFor(data.fun_args));
+    if (topic.kind === "run" && key === "name") return bodies.masked(String(value));
+    if (topic.kind === "run" && key === "args" && isData(value)) return { tgt_type: value.tgt_type };
+    if (topic.kind !== "progress" || key !== "data" || !isData(value)) return this.scrub(value, false);
+    const { fun: started, tgt_type, user } = value;
+    const ret = isData(value.ret) ? bodies.state(value.ret, "", maskFor(undefined)) : undefined;
+    return { ret, len: numberOf(value.len), fun: started, tgt: bodies.target(value.tgt), tgt_type, user };
+  }
+
+  /** A beacon's measurements stay. Elsewhere a number may be a PIN, and a nested key a name. */
+  private scrub(value: unknown, keepsNumbers: boolean): unknown {
+    if (value === null || value === "" || typeof value === "boolean" || (keepsNumbers && typeof value === "number")) return value;
+    return keepsNumbers && isData(value) ? mapValues(value, (item) => this.scrub(item, true)) : this.bodies.remove("other");
+  }
+}

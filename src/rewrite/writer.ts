@@ -1,0 +1,124 @@
+import type { BusEvent, Context, Mark, MinionStatement, Observation, Run, RunResult } from "../input/observation.js";
+import { KEY_FOLDERS } from "../input/terminal/records.js";
+import { GAP_LINE } from "../input/text/line-reader.js";
+import { quoteCommand } from "../salt/shell.js";
+import { formatStamp } from "../salt/time.js";
+import type { Data } from "../salt/values.js";
+import { pythonJson } from "./python-json.js";
+
+/** An event's data, marked if part of it was lost, so that reading it again draws nothing from what it lacks. */
+export const dataOf = ({ data, isDamaged }: BusEvent): Data => (isDamaged ? { ...data, _damaged: true } : data);
+
+/** A tag is text from the capture too, and a tab or a line break in it would forge another event. */
+export const eventLine = (event: BusEvent): string => `${event.tag.replace(/[\0-\x1f\x7f]/g, "?")}\t${pythonJson(dataOf(event))}`;
+
+function logLine({ at, timing }: Mark, logger: string, message: string): string {
+  const time = timing === "guess" ? "" : `${formatStamp(at).slice(0, 23).replace("T", " ").replace(".", ",")} `;
+  return `${time}[${logger}][INFO    ] ${message}`;
+}
+
+function loggedRun({ mark, jid, fun, args, tgt, tgtType, user, listed, results, isPublish }: Run): string[] {
+  const returns = results.map(({ minion, ret }) =>
+    ret.return === undefined ? `Got return from ${minion} for job ${jid}` : `return event: ${pythonJson(Object.fromEntries([[minion, { ret: ret.return, retcode: ret.retcode, jid }]]))}`,
+  );
+  const published = isPublish ? [`Published command details ${pythonJson({ fun, arg: args, tgt, jid, tgt_type: tgtType, user })}`] : [];
+  return [...published, ...(listed ? [`Adding minions for job ${jid}: ${pythonJson(listed)}`] : []), ...returns].map((message) => logLine(mark, "salt.master", message));
+}
+
+function commandOf({ client, fun, tgt, tgtType, args = [], jid }: Run): string[] | undefined {
+  if (client === "lookup") return jid === undefined ? undefined : ["salt-run", "jobs.lookup_jid", jid];
+  if (fun === undefined) return undefined;
+  const flag = tgtType === undefined || tgtType === "glob" ? [] : [`--${tgtType.replace("_", "-")}`];
+  const target = client === "salt" || client === "salt-ssh" ? [...flag, [tgt ?? "*"].flat().join(tgtType === "list" ? "," : " ")] : [];
+  return [client, ...target, fun.replace(/^runner\./, ""), ...args.filter((arg) => typeof arg === "string")];
+}
+
+function printedResult({ minion, ret, silence }: RunResult): string {
+  if (silence === "missed-ping") return `Minion ${minion} did not respond. No job will be sent.`;
+  const full = ret.retcode === undefined && ret.success === undefined ? (ret.return ?? null) : { ret: ret.return ?? null, retcode: ret.retcode, success: ret.success };
+  return pythonJson(Object.fromEntries([[minion, silence ? `Minion did not return. [${silence === "not-connected" ? "Not connected" : "No response"}]` : full]]));
+}
+
+/** Writes a job as `salt --out=json` would have printed it. */
+function printedRun(run: Run): string[] {
+  const command = commandOf(run);
+  return [
+    command ? `$ ${quoteCommand(command)}` : "$ salt (the command is not known)",
+    ...(run.jid !== undefined && run.client !== "lookup" ? [`jid: ${run.jid}`] : []),
+    ...(run.waves ?? []).map((wave) => `Executing run on ${pythonJson(wave)}`),
+    ...run.results.map(printedResult),
+    ...(run.matchedNobody ? ["No minions matched the target."] : []),
+    ...(run.errorExit ? ["ERROR: Minions returned with non-zero exit code"] : []),
+  ];
+}
+
+/** A job from the job cache becomes the events that put it there. */
+function cachedRun({ mark, jid, fun, args, tgt, tgtType, user, listed, results, client }: Run): string[] {
+  const stampOf = ({ at, timing }: Mark): string | undefined => (timing === "guess" ? undefined : formatStamp(at));
+  const family = client === "salt-run" ? "run" : "job";
+  const publish = `salt/${family}/${jid}/new\t${pythonJson({ jid, tgt_type: tgtType, tgt, user, fun, arg: args, minions: listed, _stamp: stampOf(mark) })}`;
+  const returnOf = ({ minion, ret, mark: at }: RunResult): string =>
+    `salt/${family}/${jid}/ret${family === "job" ? `/${minion}` : ""}\t${pythonJson({ id: minion, ...ret, jid, fun, _stamp: stampOf(at) })}`;
+  return [publish, ...results.map(returnOf)];
+}
+
+function minionLogLine({ says, jid, fun, minion, ret, mark }: MinionStatement): string {
+  const messages = {
+    started: fun ? `Executing command ${fun} with jid ${jid}` : `Starting a new job ${jid} with PID 0`,
+    returning: ret ? `minion return: ${pythonJson({ ...ret, jid, fun, id: minion })}` : `Returning information for job: ${jid}`,
+    "return-failed": `The minion failed to return the job information for job ${jid}.`,
+  };
+  return logLine(mark, "salt.minion", messages[says]);
+}
+
+const SIGN_IN_MESSAGES: Record<string, (id: string) => string> = {
+  accept: (id) => `Authentication accepted from ${id}`,
+  denied: (id) => `Authentication attempt from ${id} failed, the public keys did not match.`,
+  pend: (id) => `New public key for ${id} placed in pending`,
+  reject: (id) => `Public key rejected for ${id}. Key is present in rejection key dir.`,
+  full: (id) => `Too many minions connected (max_minions=0). Rejecting connection from id ${id}`,
+};
+
+function contextLines(context: Context): string[] {
+  switch (context.about) {
+    case "version":
+      return [`Salt: ${context.version}`];
+    case "nodegroup":
+      return ["nodegroups:", `  ${context.name}: '${context.expression}'`];
+    case "top-entry":
+      return ["base:", `  '${context.expression}':`, `    - match: ${context.matcher}`];
+    case "cache":
+      return ["$ salt-run cache.grains", pythonJson(Object.fromEntries([[context.minion, context.holdsData ? { saltversion: "REDACTED" } : {}]]))];
+    default:
+      return [];
+  }
+}
+
+/** Writes observations out again, each in a form from which saltscope reads the same facts. */
+export class CaptureWriter {
+  private readonly keys: Extract<Context, { about: "key" }>[] = [];
+
+  linesOf(observation: Observation): string[] {
+    switch (observation.kind) {
+      case "event":
+        return [eventLine(observation)];
+      case "run":
+        return observation.form === "terminal" ? printedRun(observation) : observation.form === "job-cache" ? cachedRun(observation) : loggedRun(observation);
+      case "sign-in":
+        return [logLine(observation.mark, "salt.master", SIGN_IN_MESSAGES[observation.act]?.(observation.minion) ?? "")];
+      case "minion-log":
+        return [minionLogLine(observation)];
+      case "context":
+        if (observation.about === "key") this.keys.push(observation);
+        return contextLines(observation);
+      default:
+        return observation.kind === "gap" ? [GAP_LINE] : [];
+    }
+  }
+
+  /** The keys come last and together, since a list of accepted keys is taken to be whole. */
+  lastLines(): string[] {
+    const lists = [...KEY_FOLDERS].map(([folder, state]) => [folder, this.keys.filter((key) => key.state === state).map(({ minion }) => minion)] as const);
+    return this.keys.length === 0 ? [] : ["$ salt-key --out=json", pythonJson(Object.fromEntries(lists.filter(([, minions]) => minions.length > 0)))];
+  }
+}
