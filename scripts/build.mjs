@@ -43,6 +43,7 @@ await build({
   target: "node20",
   format: "cjs",
   minifyWhitespace: true,
+  minifySyntax: true,
   banner: { js: "#!/usr/bin/env node" },
   define: { SALTSCOPE_VERSION: JSON.stringify(version) },
   plugins: [pagePlugin],

@@ -2,7 +2,7 @@ import { Correlator } from "./correlate/correlator.js";
 import { diagnose } from "./diagnose/diagnose.js";
 import type { DiagnosisOptions } from "./diagnose/inquiry.js";
 import type { ByteSearch } from "./input/fast/fast-path.js";
-import type { Observation } from "./input/observation.js";
+import type { Observation, Routine } from "./input/observation.js";
 import { Reading, type ReadingOptions } from "./input/reading.js";
 import { ReportBuilder } from "./report/builder.js";
 import type { ReportOptions, ViewOptions } from "./report/options.js";
@@ -57,6 +57,11 @@ export class Analysis {
     this.retention.countObservation();
   }
 
+  observeRoutine(routine: Routine): void {
+    this.correlator.observeRoutine(routine);
+    this.retention.countObservation();
+  }
+
   /** The time of the latest event, in microseconds. */
   get latest(): number | undefined {
     return this.correlator.facts.coverage.stamp.latest;
@@ -69,8 +74,7 @@ export class Analysis {
 
   report(view: ViewOptions = {}): Report {
     const { reading, correlator, retention } = this;
-    correlator.join();
-    const diagnosis = diagnose(correlator.facts, this.diagnosisOptions);
+    const diagnosis = diagnose(correlator.settledFacts(), this.diagnosisOptions);
     return new ReportBuilder({ reading, correlator, retention, diagnosis }, { ...this.options, ...view }).build();
   }
 }

@@ -1,4 +1,4 @@
-import type { BusEvent, Context, MinionStatement, Observation, RoutineReturn } from "../input/observation.js";
+import type { BusEvent, Context, MinionStatement, Observation, Routine } from "../input/observation.js";
 import { tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import { clip } from "../salt/values.js";
 import { Facts } from "./facts.js";
@@ -19,6 +19,7 @@ export class Correlator {
   readonly tagCounts = new Map<string, number>();
   unknownTags = 0;
   private readonly recorder: Recorder;
+  private readonly indexOfNumber: (number | undefined)[] = [];
 
   constructor(
     keeping: Keeping,
@@ -29,46 +30,45 @@ export class Correlator {
 
   observe(observation: Observation): void {
     const { facts } = this;
-    switch (observation.kind) {
-      case "routine-return":
-        this.observeRoutine(observation);
-        break;
-      case "routine-beacon":
-        facts.coverage.stamp.add(observation.at);
-        facts.hasOtherEvents = true;
-        facts.minion(observation.minion).history.add("beacon", "stamp", observation.at, observation.place, 0);
-        break;
-      case "span":
-        facts.coverage.stamp.addStretch(observation.from, observation.to);
-        break;
-      case "gap":
-        facts.coverage.stamp.addBreak();
-        break;
-      default:
-        if (observation.mark.timing !== "guess") facts.coverage[observation.mark.timing].add(observation.mark.at);
-        if (observation.kind === "event") this.observeEvent(observation);
-        else if (observation.kind === "run") recordRun(this.recorder, observation);
-        else if (observation.kind === "context") this.observeContext(observation);
-        else if (observation.kind === "minion-log") this.observeStatement(observation);
-        else {
-          facts.keepQuote(observation.mark);
-          recordSignIn(facts.minion(observation.minion), observation.act, observation.mark, "loggedSignIns");
-        }
+    if (observation.kind === "span") facts.coverage.stamp.addStretch(observation.from, observation.to);
+    else if (observation.mark.timing !== "guess") facts.coverage[observation.mark.timing].add(observation.mark.at);
+    if (observation.kind === "event") this.observeEvent(observation);
+    else if (observation.kind === "run") recordRun(this.recorder, observation);
+    else if (observation.kind === "context") this.observeContext(observation);
+    else if (observation.kind === "minion-log") this.observeStatement(observation);
+    else if (observation.kind === "gap") facts.coverage.stamp.addBreak();
+    else if (observation.kind === "sign-in") {
+      facts.keepQuote(observation.mark);
+      recordSignIn(facts.minion(observation.minion), observation.act, observation.mark, "loggedSignIns");
     }
   }
 
-  /** Call before the facts are diagnosed or folded. */
+  /** Call before the facts are folded. */
   join(): void {
     joinFacts(this.recorder);
   }
 
-  private observeRoutine({ jid, minion, answer, at, place }: RoutineReturn): void {
+  /** The facts, complete and ready to be diagnosed. */
+  settledFacts(): Facts {
+    this.join();
+    this.facts.signs.drain(this.facts.minions);
+    return this.facts;
+  }
+
+  observeRoutine({ jid, minion, minionNumber, says, at, place }: Routine): void {
     const { facts } = this;
     facts.coverage.stamp.add(at);
+    let index = this.indexOfNumber[minionNumber];
+    if (index === undefined) index = this.indexOfNumber[minionNumber] = facts.minion(minion).index;
+    if (says === "beacon") {
+      facts.hasOtherEvents = true;
+      facts.signs.add(index, "beacon", at, place, 0);
+      return;
+    }
     let job = facts.jobs.get(jid);
     if (job && at >= job.first.at) facts.touch(job, at);
     else job = facts.job(jid, { at, timing: "stamp", place });
-    this.recorder.reply(job, facts.minion(minion), answer, true, "stamp", at, place);
+    this.recorder.reply(job, index, says, true, "stamp", at, place);
   }
 
   private observeEvent(event: BusEvent): void {

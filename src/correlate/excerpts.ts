@@ -17,5 +17,5 @@ export function quotedMark({ mark, tag, data }: BusEvent): Mark {
   const fields = HARMLESS_FIELDS.filter((name) => name in data).map((name) => `"${name}": ${shorten(data[name])}`);
   const isAbridged = fields.length < Object.keys(data).length;
   const quote = `${tag.slice(0, 300)} {${[...fields, ...(isAbridged ? ["…"] : [])].join(", ")}}`;
-  return { ...mark, quote: clip("tgt" in data ? maskSecrets(quote) : quote, 400) };
+  return { ...mark, quote: clip("tgt" in data && data.tgt_type !== "list" ? maskSecrets(quote) : quote, 400) };
 }

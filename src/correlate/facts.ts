@@ -1,10 +1,11 @@
 import type { Context, Mark } from "../input/observation.js";
 import { asCompound, type Target } from "../salt/targets.js";
-import { detach } from "../salt/values.js";
+import { intern } from "../salt/values.js";
 import { Coverage } from "./coverage.js";
 import { Job } from "./job.js";
 import { Ledger } from "./ledger.js";
 import { Minion } from "./minion.js";
+import { SignLog } from "./sign-log.js";
 
 export type TargetDefinition = Extract<Context, { about: "nodegroup" | "top-entry" }>;
 
@@ -17,6 +18,8 @@ export class Facts {
   readonly minions: Minion[] = [];
   /** The master's clock, and that of logs whose zone is uncertain. */
   readonly coverage = { stamp: new Coverage(), log: new Coverage() };
+  /** Must be drained before a history is read. */
+  readonly signs = new SignLog();
   /** Jobs that have changed since they were last folded. */
   active: Job[] = [];
   readonly syndics = new Set<string>();
@@ -40,7 +43,7 @@ export class Facts {
   minion(id: string): Minion {
     let minion = this.minionsById.get(id);
     if (!minion) {
-      minion = new Minion(detach(id), this.minions.length);
+      minion = new Minion(intern(id), this.minions.length);
       this.minions.push(minion);
       this.minionsById.set(minion.id, minion);
     }
@@ -59,7 +62,7 @@ export class Facts {
   job(jid: string | undefined, mark: Mark): Job {
     let job = jid === undefined ? undefined : this.jobs.get(jid);
     if (!job) {
-      const key = jid === undefined ? `no-jid-${++this.unnamedJobs}` : detach(jid);
+      const key = jid === undefined ? `no-jid-${++this.unnamedJobs}` : intern(jid);
       job = new Job(key, jid === undefined ? undefined : key, ++this.serials, mark);
       this.jobs.set(key, job);
       this.jobsBySerial.set(job.serial, job);

@@ -3,7 +3,6 @@ import { MINUTE, PROBE_TIMEOUT } from "../salt/time.js";
 import { addTo } from "../salt/values.js";
 import type { Facts } from "./facts.js";
 import type { Job } from "./job.js";
-import { type Entry, Ledger } from "./ledger.js";
 import { Roster } from "./roster.js";
 
 /** A job is folded once it has been quiet this long: longer than a minion goes on resending a return. */
@@ -19,42 +18,29 @@ function anchorsOf(job: Job, minion: number): number[] {
   return [job.startFor(minion).at, ...asked, ...(progress === undefined ? [] : [progress])];
 }
 
-function keepOnly(ledger: Ledger, entries: Entry[]): Ledger {
-  if (entries.length === ledger.size) return ledger;
-  const kept = new Ledger();
-  kept.reserve(entries.length);
-  for (const entry of entries) kept.put(entry);
-  return kept;
-}
-
 /** Turns a job's healthy outcomes into counts. Any row that a rule might have something to say about stays. */
 function foldJob(facts: Facts, job: Job): void {
   const lateAfter = job.probes.reduce((late, probe) => (probe.firstRunningAt > probe.start.at + PROBE_TIMEOUT ? Math.min(late, probe.start.at + PROBE_TIMEOUT) : late), Number.POSITIVE_INFINITY);
-  const kept: Entry[] = [];
-  const healthy: number[] = [];
   job.folded ??= { roster: new Roster(), succeeded: 0, returned: 0 };
-  for (const entry of job.ledger.entries()) {
-    const { minion, reply } = entry;
-    const detail = job.details?.get(minion);
-    const isNotable = detail?.duplicate || detail?.gaveUp || entry.at > lateAfter || (job.isListWhole && !entry.isListed);
-    if ((reply !== "succeeded" && reply !== "returned") || isNotable) kept.push(entry);
-    else {
-      healthy.push(minion);
-      job.folded[reply]++;
-      const totals = facts.minionAt(minion);
-      totals.folded[reply]++;
-      totals.lastFoldedAt = Math.max(totals.lastFoldedAt, job.start.at);
-      if (detail) job.details?.delete(minion);
-    }
-  }
-  const { roster } = job.folded;
-  roster.addAll(healthy);
-  job.ledger = keepOnly(job.ledger, kept);
-  for (const probe of job.probes) {
-    const before = probe.ledger;
-    probe.ledger = keepOnly(before, before.entries().filter(({ minion }) => !roster.has(minion)));
-    probe.foldedQuestions += before.size - probe.ledger.size;
-  }
+  const { folded, details, isListWhole } = job;
+  const startedAt = job.start.at;
+  let returned = 0;
+  const healthy = job.ledger.remove((minion, reply, isListed, at) => {
+    if ((reply !== "succeeded" && reply !== "returned") || at > lateAfter || (isListWhole && !isListed)) return false;
+    const detail = details?.get(minion);
+    if (detail?.duplicate || detail?.gaveUp) return false;
+    if (detail) details?.delete(minion);
+    const totals = facts.minionAt(minion);
+    if (reply === "succeeded") totals.folded.succeeded++;
+    else totals.folded.returned++;
+    if (reply === "returned") returned++;
+    if (startedAt > totals.lastFoldedAt) totals.lastFoldedAt = startedAt;
+    return true;
+  });
+  folded.returned += returned;
+  folded.succeeded += healthy.length - returned;
+  folded.roster.addAll(healthy);
+  for (const probe of job.probes) probe.foldedQuestions += probe.ledger.remove((minion) => folded.roster.has(minion)).length;
 }
 
 function waitingIn(job: Job): number[] {
@@ -82,6 +68,7 @@ export function foldSettled(facts: Facts): Job[] {
     job.isActive = !isQuiet;
     return !isQuiet;
   });
+  facts.signs.drain(facts.minions, horizon, ({ anchors, index }) => anchors.length > 0 || passing.has(index));
   for (const minion of facts.minions) minion.history.thin(minion.anchors.concat(passing.get(minion.index) ?? []), horizon);
   return folded;
 }

@@ -24,13 +24,20 @@ export const KEY_CHANGES = kindsOf(...KEY_KINDS);
 export const REFRESHES = kindsOf("refresh");
 export const ALL_KINDS = kindsOf(...KINDS);
 
-const [AT, PLACE, CODE, STRIDE] = [0, 1, 2, 3];
-const [KIND_CODES, TIMING_CODES] = [32, 4];
+const AT = 0;
+const PLACE = 1;
+const CODE = 2;
+const STRIDE = 3;
+/** A history is thinned once it has doubled, and grown by this much. */
+const SLACK = 16 * STRIDE;
+const KIND_CODES = 32;
+const TIMING_CODES = 4;
 
 /** One minion's happenings in the order of time, three numbers each. */
 export class History {
   private cells: number[] = [];
   private isSorted = true;
+  private thinnedLength = 0;
   private selections: Map<Kinds, number[]> | undefined;
 
   add(kind: HappeningKind, timing: Timing, at: number, place: number, job: number): void {
@@ -74,6 +81,7 @@ export class History {
    * so that `firstAfter` and `lastUpTo` give the same answers about every anchor as before.
    */
   thin(anchors: number[], horizon: number): void {
+    if (this.cells.length < 2 * this.thinnedLength + SLACK) return;
     this.sort();
     const { cells } = this;
     let kept = 0;
@@ -89,6 +97,7 @@ export class History {
       }
     }
     cells.splice(kept, cell - kept);
+    this.thinnedLength = kept;
     this.selections = undefined;
   }
 

@@ -16,8 +16,15 @@ export interface Entry {
   place: number;
 }
 
-const [KEY, FLAGS, AT, PLACE, STRIDE] = [0, 1, 2, 3, 4];
-const [LISTED, DIRECT, TIMING_SHIFT, REPLY_SHIFT] = [1, 2, 2, 4];
+const KEY = 0;
+const FLAGS = 1;
+const AT = 2;
+const PLACE = 3;
+const STRIDE = 4;
+const LISTED = 1;
+const DIRECT = 2;
+const TIMING_SHIFT = 2;
+const REPLY_SHIFT = 4;
 const NO_CELLS = new Float64Array(0);
 
 /** One job's minions and their replies: a hash table in a single array, since a fleet makes millions of these. */
@@ -73,6 +80,28 @@ export class Ledger {
     const entries: Entry[] = [];
     for (let cell = 0; cell < this.cells.length; cell += STRIDE) if (this.cells[cell + KEY] !== 0) entries.push(this.entryAt(cell));
     return entries;
+  }
+
+  /**
+   * Takes out the entries for which `isTaken` holds, and gives their minions. It is asked about the bare values,
+   * since nearly every entry goes and none is worth an object.
+   */
+  remove(isTaken: (minion: number, reply: Reply, isListed: boolean, at: number) => boolean): number[] {
+    const { cells } = this;
+    const taken: number[] = [];
+    const kept: Entry[] = [];
+    for (let cell = 0; cell < cells.length; cell += STRIDE) {
+      const minion = ((cells[cell + KEY] as number) - 1) | 0;
+      const flags = cells[cell + FLAGS] as number;
+      if (minion < 0) continue;
+      if (isTaken(minion, REPLIES[flags >> REPLY_SHIFT] as Reply, (flags & LISTED) !== 0, cells[cell + AT] as number)) taken.push(minion);
+      else kept.push(this.entryAt(cell));
+    }
+    if (taken.length === 0) return taken;
+    [this.cells, this.size, this.replies] = [NO_CELLS, 0, 0];
+    this.reserve(kept.length);
+    for (const entry of kept) this.put(entry);
+    return taken;
   }
 
   private write(cell: number, reply: Reply, isDirect: boolean, timing: Timing, at: number, place: number): void {

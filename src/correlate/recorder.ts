@@ -43,6 +43,9 @@ export const isBetterMark = (mark: Mark, than: Mark | undefined): boolean =>
 
 /** Writes publishes and returns into the facts, in the same way whatever source told of them. */
 export class Recorder {
+  /** The bare jid's list comes again at once in `new`, and the fast path hands over the same array. */
+  private lastListed: { job?: Job; ids?: readonly string[] } = {};
+
   constructor(
     readonly facts: Facts,
     readonly keeping: Keeping,
@@ -93,6 +96,8 @@ export class Recorder {
 
   list(job: Job, ids: readonly string[]): void {
     const { ledger, folded } = job;
+    if (this.lastListed.job === job && this.lastListed.ids === ids) return;
+    this.lastListed = { job, ids };
     ledger.reserve(ids.length);
     for (const id of ids) {
       const { index } = this.facts.minion(id);
@@ -110,11 +115,11 @@ export class Recorder {
       if (isRunning && job.subject) {
         this.describe(job.subject, { fun: textOf(body.fun), args: body.arg, tgt: body.tgt, tgtType: body.tgt_type, user: body.user }, mark);
       }
-      this.reply(job, minion, isRunning ? "running" : isEmpty ? "not-running" : "returned", origin.isDirect, mark.timing, mark.at, mark.place);
+      this.reply(job, minion.index, isRunning ? "running" : isEmpty ? "not-running" : "returned", origin.isDirect, mark.timing, mark.at, mark.place);
       return;
     }
     const verdict = this.judge(job, ret, origin.isDamaged);
-    if (!this.reply(job, minion, verdict.outcome, origin.isDirect, mark.timing, mark.at, mark.place)) return;
+    if (!this.reply(job, minion.index, verdict.outcome, origin.isDirect, mark.timing, mark.at, mark.place)) return;
     this.keepDetail(job, minion, verdict, body, mark);
     if (killsJobs(job.fun) && verdict.outcome !== "failed") job.detailOf(minion.index).killed = killedJids(ret.fun_args, body).map(detach);
   }
@@ -129,9 +134,10 @@ export class Recorder {
   }
 
   /** Records a reply, and says whether it is now the one that stands for this minion. */
-  reply(job: Job, minion: Minion, reply: Reply, isDirect: boolean, timing: Timing, at: number, place: number): boolean {
-    const { index } = minion;
-    minion.history.add(job.isProbe ? "answer" : "return", timing, at, place, job.serial);
+  reply(job: Job, index: number, reply: Reply, isDirect: boolean, timing: Timing, at: number, place: number): boolean {
+    const kind = job.isProbe ? "answer" : "return";
+    if (timing === "stamp") this.facts.signs.add(index, kind, at, place, job.serial);
+    else this.facts.minionAt(index).history.add(kind, timing, at, place, job.serial);
     if (job.folded?.roster.has(index)) return false;
     if (reply === "running" && at < job.firstRunningAt) job.firstRunningAt = at;
     if (job.targetAnswers) this.noteAnswer(job, index, timing, at, place);

@@ -1,5 +1,5 @@
 import { concatBytes, Utf8Converter } from "./encoding.js";
-import { FastPath, type FastPathOptions } from "./fast/fast-path.js";
+import type { FastPath } from "./fast/fast-path.js";
 import { MAX_EVENT_SIZE, TOO_LARGE } from "./limits.js";
 import type { Source } from "./source.js";
 import { LineReader } from "./text/line-reader.js";
@@ -13,19 +13,15 @@ export class ByteReader {
   private readonly converter = new Utf8Converter();
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   private readonly lines: LineReader;
-  private readonly fastPath: FastPath | undefined;
-  private readonly adopt: (bytes: Uint8Array) => Uint8Array;
   private partial: Uint8Array[] = [];
   private partialSize = 0;
 
   constructor(
     readonly source: Source,
-    fastPath: FastPathOptions | undefined,
-    adopt: (bytes: Uint8Array) => Uint8Array = (bytes) => bytes,
+    private readonly fastPath: FastPath | undefined,
+    private readonly adopt: (bytes: Uint8Array) => Uint8Array = (bytes) => bytes,
   ) {
     this.lines = new LineReader(source);
-    this.fastPath = fastPath && new FastPath(source, fastPath);
-    this.adopt = adopt;
   }
 
   write(chunk: Uint8Array): void {

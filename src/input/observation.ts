@@ -47,20 +47,16 @@ export interface BusEvent {
   isTagInferred: boolean;
 }
 
-/** A healthy return or a probe's answer, reduced to the little in which it differs from one that was read in full. */
-export interface RoutineReturn {
-  kind: "routine-return";
+/**
+ * A beacon, a healthy return or a probe's answer, reduced to the little in which it differs from one that was read
+ * in full. There are millions of these, so a reader fills in the same object each time, and nobody may keep it.
+ */
+export interface Routine {
   jid: string;
   minion: string;
-  answer: "succeeded" | "running" | "not-running";
-  at: number;
-  place: number;
-  identity: number;
-}
-
-export interface RoutineBeacon {
-  kind: "routine-beacon";
-  minion: string;
+  /** The same for the same id throughout one analysis, and cheaper to look up. */
+  minionNumber: number;
+  says: "succeeded" | "running" | "not-running" | "beacon";
   at: number;
   place: number;
   identity: number;
@@ -144,4 +140,4 @@ export interface Span {
   to: number;
 }
 
-export type Observation = BusEvent | RoutineReturn | RoutineBeacon | Run | SignIn | MinionStatement | Context | Gap | Span;
+export type Observation = BusEvent | Run | SignIn | MinionStatement | Context | Gap | Span;

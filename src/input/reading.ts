@@ -1,6 +1,7 @@
 import { ByteReader } from "./byte-reader.js";
-import type { FastPathOptions } from "./fast/fast-path.js";
-import { lineOf, type Observation, sourceOf } from "./observation.js";
+import { FastPath, type FastPathOptions } from "./fast/fast-path.js";
+import { NameTable } from "./fast/names.js";
+import { lineOf, type Observation, type Routine, sourceOf } from "./observation.js";
 import { eventIdentity, Repeats } from "./repeats.js";
 import { type InputProblem, Source, type SourceHost } from "./source.js";
 
@@ -23,10 +24,11 @@ export class Reading implements SourceHost {
   damagedEvents = 0;
   repeatedEvents = 0;
   readonly localToUtc: ReadingOptions["localToUtc"];
+  private readonly names = new NameTable();
   private readonly repeats = new Repeats();
 
   constructor(
-    private readonly observer: { observe(observation: Observation): void },
+    private readonly observer: { observe(observation: Observation): void; observeRoutine?(routine: Routine): void },
     private readonly options: ReadingOptions,
   ) {
     this.localToUtc = options.localToUtc;
@@ -44,7 +46,9 @@ export class Reading implements SourceHost {
   }
 
   open(name: string): ByteReader {
-    return new ByteReader(this.addSource(name), this.options.fastPath, this.options.adoptBytes);
+    const { fastPath, adoptBytes } = this.options;
+    const source = this.addSource(name);
+    return new ByteReader(source, fastPath && new FastPath(source, this.names, fastPath), adoptBytes);
   }
 
   locate(place: number): { file: string; line: number | null } {
@@ -52,20 +56,23 @@ export class Reading implements SourceHost {
   }
 
   observe(observation: Observation): void {
-    const { kind } = observation;
-    if (kind === "routine-return" || kind === "routine-beacon" || kind === "event") {
-      const isRepeat =
-        kind === "event"
-          ? observation.mark.timing === "stamp" && this.repeats.isRepeat(observation.mark.at, eventIdentity(observation))
-          : this.repeats.isRepeat(observation.at, observation.identity);
-      if (isRepeat) {
-        this.repeatedEvents++;
-        return;
-      }
-      this.events++;
-      if (kind === "event" && observation.isDamaged) this.damagedEvents++;
+    if (observation.kind === "event") {
+      const { at, timing } = observation.mark;
+      if (!this.count(timing === "stamp" && this.repeats.isRepeat(at, eventIdentity(observation)))) return;
+      if (observation.isDamaged) this.damagedEvents++;
     }
     this.observer.observe(observation);
+  }
+
+  observeRoutine(routine: Routine): void {
+    if (this.count(this.repeats.isRepeat(routine.at, routine.identity))) this.observer.observeRoutine?.(routine);
+  }
+
+  /** Counts an event, and says whether it is new. */
+  private count(isRepeat: boolean): boolean {
+    if (isRepeat) this.repeatedEvents++;
+    else this.events++;
+    return !isRepeat;
   }
 
   complain(problem: InputProblem): void {

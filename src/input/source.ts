@@ -1,7 +1,7 @@
 import { maskSecrets } from "../salt/secrets.js";
 import { parseStamp } from "../salt/time.js";
 import { clip, type Data } from "../salt/values.js";
-import { type Form, type Mark, type Observation, placeOf } from "./observation.js";
+import { type Form, type Mark, type Observation, placeOf, type Routine } from "./observation.js";
 
 export interface InputProblem {
   file: string;
@@ -11,6 +11,7 @@ export interface InputProblem {
 
 export interface SourceHost {
   observe(observation: Observation): void;
+  observeRoutine(routine: Routine): void;
   complain(problem: InputProblem): void;
   /** Turns a log's local time, read as if it were UTC, into UTC. Absent if the user named no zone. */
   localToUtc?: (local: number) => number;

@@ -65,7 +65,7 @@ export class Retention {
     if (cut < 0) return;
     // A diagnosis is costly, so each one makes room for a while.
     const retired = quiet.slice(0, cut + 1 + Math.floor((quiet.length - cut) / 4));
-    this.archive.retire(facts, retired, diagnose(facts, this.options));
+    this.archive.retire(facts, retired, diagnose(this.correlator.settledFacts(), this.options));
     const oldest = quiet.slice(retired.length).reduce((earliest, job) => Math.min(earliest, job.start.at), facts.coverage.stamp.now);
     for (const minion of facts.minions) minion.anchors = minion.anchors.filter((at) => at >= oldest);
   }

@@ -35,6 +35,13 @@ export function detach(text: string): string {
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }
 
+/** The engine's one shared copy of a name. A Map finds such a key by its address, without comparing characters. */
+export function intern(text: string): string {
+  const holder: Data = Object.create(null);
+  holder[text] = true;
+  return Object.keys(holder)[0] ?? text;
+}
+
 export function clip(text: string, length: number): string {
   return detach(text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`);
 }

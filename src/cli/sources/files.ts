@@ -1,5 +1,6 @@
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, openSync, read, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import type { ByteReader } from "../../input/byte-reader.js";
 import { type Chunks, decompressed } from "../../input/decompress.js";
 import type { Reading } from "../../input/reading.js";
@@ -25,7 +26,8 @@ export interface Places {
   pipes: string[];
 }
 
-const CHUNK = 1 << 20;
+const readInto = promisify(read);
+const CHUNK = 1 << 22;
 /** Files that overlap in time advance in small steps, so that a repeat comes soon after its original. */
 const MERGE_CHUNK = 1 << 16;
 
@@ -56,16 +58,25 @@ export function findPlaces(paths: string[], reading: Reading): Places {
   return places;
 }
 
-/** Fills one buffer again and again. Reading blocks, which is faster than a stream and all that a file needs. */
+/** Fills two buffers in turn, one while the other is being read. */
 async function* chunksOf({ from, size }: InputFile, chunkSize: number, progress?: Progress): Chunks {
   const descriptor = typeof from === "number" ? from : openSync(from, "r");
-  const buffer = Buffer.allocUnsafeSlow(Math.min(chunkSize, size + 4096));
+  let [buffer, spare] = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(chunkSize, size + 4096))) as [Buffer, Buffer];
+  let filling = readInto(descriptor, buffer, 0, buffer.length, null);
   try {
-    for (let length = readSync(descriptor, buffer); length > 0; length = readSync(descriptor, buffer)) {
-      progress?.advance(length);
-      yield buffer.subarray(0, length);
+    for (let kept = 0, isOver = false; !isOver; [buffer, spare] = [spare, buffer]) {
+      const { bytesRead } = await filling;
+      isOver = bytesRead === 0;
+      progress?.advance(bytesRead);
+      const filled = buffer.subarray(0, kept + bytesRead);
+      // A chunk that ends with a line spares the reader from copying the line that would straddle it.
+      const end = (!isOver && filled.lastIndexOf(10) + 1) || filled.length;
+      kept = filled.copy(spare, 0, end);
+      if (!isOver) filling = readInto(descriptor, spare, kept, spare.length - kept, null);
+      if (end > 0) yield filled.subarray(0, end);
     }
   } finally {
+    await filling.catch(() => {});
     if (typeof from === "string") closeSync(descriptor);
   }
 }

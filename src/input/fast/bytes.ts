@@ -1,4 +1,6 @@
-const [QUOTE, BACKSLASH, COMMA] = [34, 92, 44];
+const QUOTE = 34;
+const BACKSLASH = 92;
+const COMMA = 44;
 
 /** Bytes that are compared eight at a time. No eight bytes of UTF-8 text make a NaN or a negative zero. */
 export class Pattern {
@@ -63,4 +65,13 @@ export function valueSpans(bytes: Uint8Array, open: number, end: number): Map<st
     at = valueEnd + 2;
   }
   return undefined;
+}
+
+export function sameBytes(a: DataView, fromA: number, b: DataView, fromB: number, length: number): boolean {
+  if (length < 8) {
+    for (let i = 0; i < length; i++) if (a.getUint8(fromA + i) !== b.getUint8(fromB + i)) return false;
+    return true;
+  }
+  for (let i = 0; i + 8 < length; i += 8) if (a.getFloat64(fromA + i, true) !== b.getFloat64(fromB + i, true)) return false;
+  return a.getFloat64(fromA + length - 8, true) === b.getFloat64(fromB + length - 8, true);
 }

@@ -1,9 +1,10 @@
 import { TRIMMED } from "../../salt/states.js";
-import type { RoutineReturn } from "../observation.js";
+import type { Routine } from "../observation.js";
 import { returnIdentity } from "../repeats.js";
 import type { Source } from "../source.js";
-import { patternOf, skipValue } from "./bytes.js";
-import { NameTable } from "./names.js";
+import { patternOf, sameBytes, skipValue } from "./bytes.js";
+import { ListParser } from "./lists.js";
+import type { NameTable } from "./names.js";
 import { STAMP_LENGTH, StampReader } from "./stamps.js";
 import { type Template, templateOf } from "./template.js";
 
@@ -16,9 +17,15 @@ export interface FastPathOptions {
   search?: ByteSearch;
 }
 
-const [TAB, NEWLINE, QUOTE, OPEN, CLOSE] = [9, 10, 34, 123, 125];
+const TAB = 9;
+const NEWLINE = 10;
+const QUOTE = 34;
+const SLASH = 47;
+const OPEN = 123;
+const CLOSE = 125;
 const JOB_TAG = patternOf("salt/job/");
 const BEACON_TAG = patternOf("salt/beacon/");
+const PUBLISH_TAG = /^(\d{20}|salt\/job\/\d{20}\/new)\t\{/;
 const STAMP_KEY = patternOf(', "_stamp": "');
 const TRIMMED_BODY = patternOf(`"${TRIMMED}"`);
 const RESULT_KEY = patternOf('"result"');
@@ -37,10 +44,11 @@ function portableSearch(bytes: Uint8Array, needle: Uint8Array, from: number): nu
   return -1;
 }
 
-/** Reads routine returns and beacons straight from the bytes, and declines every line that it is not sure of. */
+/** Reads routine returns, beacons and lists of minions straight from the bytes, and declines every line that it is not sure of. */
 export class FastPath {
   private readonly templates = new Map<number, Template>();
-  private readonly names = new NameTable();
+  private readonly lists: ListParser;
+  private readonly routine: Routine = { jid: "", minion: "", minionNumber: 0, says: "beacon", at: Number.NaN, place: Number.NaN, identity: 0 };
   private readonly stamps = new StampReader();
   private readonly search: ByteSearch;
   private bytes: Uint8Array = new Uint8Array();
@@ -49,8 +57,10 @@ export class FastPath {
 
   constructor(
     private readonly source: Source,
+    private readonly names: NameTable,
     private readonly options: FastPathOptions,
   ) {
+    this.lists = new ListParser(names);
     this.search = options.search ?? portableSearch;
   }
 
@@ -59,6 +69,7 @@ export class FastPath {
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.end = end;
+    this.lists.forget();
   }
 
   /** Reads as many lines as it can, and gives the start of the first that it declines. */
@@ -66,12 +77,14 @@ export class FastPath {
     const { source, view, end } = this;
     let at = start;
     while (at + SHORTEST_LINE < end) {
-      const next = JOB_TAG.standsAt(view, at, end) ? this.readReturn(at) : BEACON_TAG.standsAt(view, at, end) ? this.readBeacon(at) : -1;
+      let next = JOB_TAG.standsAt(view, at, end) ? this.readReturn(at) : BEACON_TAG.standsAt(view, at, end) ? this.readBeacon(at) : -1;
+      if (next < 0) next = this.readPublish(at);
       if (next < 0) break;
       source.usedLines++;
       at = next;
     }
     if (at > start) source.forms.add("events");
+    if (source.firstPlace + source.lines === this.routine.place) source.latest = this.routine.at;
     return at;
   }
 
@@ -91,17 +104,18 @@ export class FastPath {
   }
 
   private readReturn(start: number): number {
-    const { bytes, view, end } = this;
+    const { bytes, view, end, names } = this;
     const template = this.templates.get(this.keyAt(start));
     if (!template?.beforeTagId.standsAt(view, start, end)) return -1;
     let at = start + template.beforeTagId.length;
-    const name = this.names.read(bytes, view, at, end);
-    if (!name) return -1;
-    at += name.pattern.length;
+    const tagId = at;
+    const minion = names.read(view, tagId, end);
+    if (minion === undefined) return -1;
+    at += names.length;
     if (!template.beforeId.standsAt(view, at, end)) return -1;
     at += template.beforeId.length;
-    if (!name.pattern.standsAt(view, at, end)) return -1;
-    at += name.pattern.length;
+    if (at + names.length > end || !sameBytes(view, tagId, view, at, names.length)) return -1;
+    at += names.length;
     if (!template.beforeBody.standsAt(view, at, end)) return -1;
     const body = at + template.beforeBody.length;
     const bodyEnd = this.endOfBody(template, body);
@@ -111,11 +125,7 @@ export class FastPath {
     const stamp = this.stamps.read(bytes, view, at);
     const answer = this.answerOf(template, body, bodyEnd);
     if (Number.isNaN(stamp) || !answer) return -1;
-    const { source } = this;
-    source.latest = stamp;
-    const place = source.firstPlace + ++source.lines;
-    const identity = returnIdentity(template.jidHash, name.hash);
-    source.host.observe({ kind: "routine-return", jid: template.jid, minion: name.text, answer, at: stamp, place, identity });
+    this.emit(template.jid, minion, answer, stamp, returnIdentity(template.jidHash, names.hash));
     return at + STAMP_LENGTH + template.afterStamp.length;
   }
 
@@ -130,7 +140,7 @@ export class FastPath {
     return isWhole ? bodyEnd : -1;
   }
 
-  private answerOf({ role }: Template, body: number, bodyEnd: number): RoutineReturn["answer"] | undefined {
+  private answerOf({ role }: Template, body: number, bodyEnd: number): Routine["says"] | undefined {
     const first = this.bytes[body] as number;
     if (role === "probe") {
       if (first !== OPEN) return undefined;
@@ -156,22 +166,44 @@ export class FastPath {
   }
 
   private readBeacon(start: number): number {
-    const { bytes, view, end, source } = this;
-    const name = this.names.read(bytes, view, start + BEACON_TAG.length, end);
-    if (!name || bytes[start + BEACON_TAG.length + name.pattern.length] !== 47) return -1;
+    const { bytes, view, end } = this;
     let identity = 0;
+    let idEnd = 0;
     let tab = start;
     for (let byte = bytes[tab] as number; byte !== TAB; byte = bytes[++tab] as number) {
       if (byte < 45 || byte > 122) return -1;
+      if (byte === SLASH && idEnd === 0 && tab >= start + BEACON_TAG.length) idEnd = tab;
       identity = (Math.imul(identity, 16777619) + byte) | 0;
     }
+    const minion = idEnd === 0 ? undefined : this.names.read(view, start + BEACON_TAG.length, idEnd);
     const dataEnd = bytes[tab + 1] === OPEN ? skipValue(bytes, tab + 1, end) : -1;
     const stampAt = dataEnd - 2 - STAMP_LENGTH;
-    if (stampAt - STAMP_KEY.length <= tab || bytes[dataEnd] !== NEWLINE || !STAMP_KEY.standsAt(view, stampAt - STAMP_KEY.length, end)) return -1;
-    const at = this.stamps.read(bytes, view, stampAt);
-    if (Number.isNaN(at)) return -1;
-    source.latest = at;
-    source.host.observe({ kind: "routine-beacon", minion: name.text, at, place: source.firstPlace + ++source.lines, identity });
+    if (minion === undefined || stampAt - STAMP_KEY.length <= tab || bytes[dataEnd] !== NEWLINE) return -1;
+    const stamp = STAMP_KEY.standsAt(view, stampAt - STAMP_KEY.length, end) ? this.stamps.read(bytes, view, stampAt) : Number.NaN;
+    if (Number.isNaN(stamp)) return -1;
+    this.emit("", minion, "beacon", stamp, identity);
     return dataEnd + 1;
+  }
+
+  private readPublish(start: number): number {
+    const { bytes, view, source } = this;
+    const lineEnd = bytes.indexOf(NEWLINE, start);
+    const tag = lineEnd - start > SMALL_BODY ? PUBLISH_TAG.exec(String.fromCharCode(...bytes.subarray(start, start + 36)))?.[1] : undefined;
+    const data = tag ? this.lists.parse(bytes, view, start + tag.length + 1, lineEnd) : undefined;
+    if (!tag || !data) return -1;
+    source.emitEvent(++source.lines, { form: "events", tag, data });
+    return lineEnd + 1;
+  }
+
+  private emit(jid: string, minion: string, says: Routine["says"], at: number, identity: number): void {
+    const { routine, source } = this;
+    routine.jid = jid;
+    routine.minion = minion;
+    routine.minionNumber = this.names.number;
+    routine.says = says;
+    routine.at = at;
+    routine.place = source.firstPlace + ++source.lines;
+    routine.identity = identity;
+    source.host.observeRoutine(routine);
   }
 }

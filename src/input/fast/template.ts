@@ -1,5 +1,5 @@
 import { killsJobs, PROBE_FUNCTION } from "../../salt/functions.js";
-import { hashText } from "../../salt/values.js";
+import { hashText, intern } from "../../salt/values.js";
 import { Pattern, valueSpans } from "./bytes.js";
 import { STAMP_LENGTH } from "./stamps.js";
 
@@ -36,7 +36,7 @@ export function templateOf(bytes: Uint8Array, start: number, end: number, takesS
   if (!isHealthy || !spans.has("cmd") || spans.has("tgt") || spans.has("_damaged") || killsJobs(fun) || (fun.startsWith("state.") && !takesStates)) return undefined;
   const between = (from: number, to: number): Pattern => new Pattern(bytes.subarray(from, to));
   return {
-    jid,
+    jid: intern(jid),
     jidHash: hashText(jid),
     role: fun === PROBE_FUNCTION ? "probe" : fun.startsWith("state.") ? "states" : "plain",
     beforeTagId: between(start, tab - minion.length),

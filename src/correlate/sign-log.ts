@@ -1,0 +1,58 @@
+import type { Minion } from "./minion.js";
+
+const KINDS = ["return", "answer", "beacon"] as const;
+export type FrequentKind = (typeof KINDS)[number];
+const AT = 0;
+const PLACE = 1;
+const SLOT = 2;
+const JOB = 3;
+const STRIDE = 4;
+
+/**
+ * The frequent signs of life, in the order in which they came. Writing each into its minion's history costs a cache
+ * miss, and nearly all would be thinned out again, so they wait here until it is known which will be asked about.
+ */
+export class SignLog {
+  private cells = new Float64Array(1024 * STRIDE);
+  private length = 0;
+
+  add(minion: number, kind: FrequentKind, at: number, place: number, job: number): void {
+    if (this.length === this.cells.length) {
+      const larger = new Float64Array(2 * this.length);
+      larger.set(this.cells);
+      this.cells = larger;
+    }
+    const { cells, length } = this;
+    cells[length + AT] = at;
+    cells[length + PLACE] = place;
+    cells[length + SLOT] = minion * KINDS.length + (kind === "return" ? 0 : kind === "answer" ? 1 : 2);
+    cells[length + JOB] = job;
+    this.length += STRIDE;
+  }
+
+  /**
+   * Moves the signs up to `horizon` into the histories. Of a minion that is not `isAskedAbout`,
+   * only the latest of each kind is moved, which is all that thinning would leave.
+   */
+  drain(minions: Minion[], horizon = Number.POSITIVE_INFINITY, isAskedAbout: (minion: Minion) => boolean = () => true): void {
+    if (this.length === 0) return;
+    const { cells, length } = this;
+    const keepsAll = Uint8Array.from(minions, (minion) => Number(isAskedAbout(minion)));
+    const latest = new Int32Array(minions.length * KINDS.length).fill(-1);
+    const move = (cell: number): void => {
+      const slot = (cells[cell + SLOT] as number) | 0;
+      const { history } = minions[(slot / KINDS.length) | 0] as Minion;
+      history.add(KINDS[slot % KINDS.length] as FrequentKind, "stamp", cells[cell + AT] as number, cells[cell + PLACE] as number, cells[cell + JOB] as number);
+    };
+    let end = 0;
+    for (; end < length && (cells[end + AT] as number) <= horizon; end += STRIDE) {
+      const slot = (cells[end + SLOT] as number) | 0;
+      const known = latest[slot] as number;
+      if (keepsAll[(slot / KINDS.length) | 0] === 1) move(end);
+      else if (known < 0 || (cells[end + AT] as number) >= (cells[known + AT] as number)) latest[slot] = end;
+    }
+    for (const cell of latest.filter((each) => each >= 0).sort()) move(cell);
+    cells.copyWithin(0, end, length);
+    this.length -= end;
+  }
+}
