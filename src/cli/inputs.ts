@@ -1,6 +1,7 @@
 import { fstatSync } from "node:fs";
 import { DamagedArchive, decompressed } from "../input/decompress.js";
 import type { Reading, ReadingOptions } from "../input/reading.js";
+import { whyUnrecognised } from "../input/unrecognised.js";
 import { codeOf, reasonOf, UserError } from "./errors.js";
 import { type Feed, pipeFeed, stdinKind } from "./live/feed.js";
 import type { Log } from "./log.js";
@@ -78,12 +79,7 @@ export function stopOnSignals(): AbortController {
   return stopping;
 }
 
-export function requireRecognised({ hasRecognisedAnything, sources, problems }: Reading, { paths }: InputPlan): void {
-  if (hasRecognisedAnything) return;
-  const [problem] = problems;
-  if (problem) throw new UserError(`${problem.file}${problem.line === null ? "" : `:${problem.line}`}: ${problem.message.split(";")[0]}`);
-  const name = paths.length > 3 ? `${paths.length} inputs` : paths.join(", ") || (sources[0]?.name ?? STDIN_NAME);
-  if (sources.every(({ lines }) => lines === 0)) throw new UserError(`${name}: the input is empty`);
-  if (sources.some(({ hasBinaryBytes }) => hasBinaryBytes)) throw new UserError(`${name}: this is binary data, not a capture, a log or printed output`);
-  throw new UserError(`${name}: found no Salt events, log lines or output. To capture events: salt-run state.event > events.log`);
+export function requireRecognised(reading: Reading, { paths }: InputPlan): void {
+  const reason = whyUnrecognised(reading, paths.length > 0 ? paths : [reading.sources[0]?.name ?? STDIN_NAME]);
+  if (reason !== undefined) throw new UserError(reason);
 }

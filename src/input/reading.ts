@@ -34,10 +34,6 @@ export class Reading implements SourceHost {
     this.localToUtc = options.localToUtc;
   }
 
-  get hasRecognisedAnything(): boolean {
-    return this.sources.some(({ forms }) => forms.size > 0 && !forms.has("master-records"));
-  }
-
   /** A source whose observations the caller makes itself, from records that are not text. */
   addSource(name: string): Source {
     const source = new Source(name, this.sources.length, this);
