@@ -108,7 +108,8 @@ export function recordJobEvent(recorder: Recorder, event: BusEvent, topic: JobTo
     else batch.batchPhase ??= "open";
     return;
   }
-  const job = recorder.facts.job(topic.jid, event.mark);
+  // A minion asks for a jid by sending `req`, and some masters pass that on unchanged for every scheduled run.
+  const job = recorder.facts.job(topic.jid === "req" && topic.kind === "return" ? undefined : topic.jid, event.mark);
   recorder.noteForm(job, event.form);
   if (syndic !== undefined) {
     job.isRelayed = true;

@@ -68,7 +68,7 @@ export class Job {
   ledger = new Ledger();
   details: Map<number, Detail> | undefined;
   lastAt: number;
-  lastReturn: { at: number; place: number } | undefined;
+  lastReturn: { at: number; place: number; minion: number } | undefined;
   /** The minions whose healthy outcomes are now only counted. */
   folded: { roster: Roster; succeeded: number; returned: number } | undefined;
   isActive = false;

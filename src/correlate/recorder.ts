@@ -146,10 +146,11 @@ export class Recorder {
     }
     job.answered++;
     if (timing === "guess") return true;
-    if (!job.lastReturn) job.lastReturn = { at, place };
+    if (!job.lastReturn) job.lastReturn = { at, place, minion: index };
     else if (at > job.lastReturn.at) {
       job.lastReturn.at = at;
       job.lastReturn.place = place;
+      job.lastReturn.minion = index;
     }
     return true;
   }

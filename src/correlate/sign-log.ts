@@ -44,12 +44,14 @@ export class SignLog {
       const { history } = minions[(slot / KINDS.length) | 0] as Minion;
       history.add(KINDS[slot % KINDS.length] as FrequentKind, "stamp", cells[cell + AT] as number, cells[cell + PLACE] as number, cells[cell + JOB] as number);
     };
-    let end = 0;
-    for (; end < length && (cells[end + AT] as number) <= horizon; end += STRIDE) {
-      const slot = (cells[end + SLOT] as number) | 0;
+    // Found from the back, so that one stamp far in the future cannot hold up all that follow it.
+    let end = length;
+    while (end > 0 && (cells[end - STRIDE + AT] as number) > horizon) end -= STRIDE;
+    for (let cell = 0; cell < end; cell += STRIDE) {
+      const slot = (cells[cell + SLOT] as number) | 0;
       const known = latest[slot] as number;
-      if (keepsAll[(slot / KINDS.length) | 0] === 1) move(end);
-      else if (known < 0 || (cells[end + AT] as number) >= (cells[known + AT] as number)) latest[slot] = end;
+      if (keepsAll[(slot / KINDS.length) | 0] === 1) move(cell);
+      else if (known < 0 || (cells[cell + AT] as number) >= (cells[known + AT] as number)) latest[slot] = cell;
     }
     for (const cell of latest.filter((each) => each >= 0).sort()) move(cell);
     cells.copyWithin(0, end, length);

@@ -7,6 +7,7 @@ import { exception } from "./rules/exception.js";
 import { functionUnavailable } from "./rules/function-unavailable.js";
 import { jobKilled } from "./rules/job-killed.js";
 import { keyNotAccepted } from "./rules/key-not-accepted.js";
+import { keyRefused } from "./rules/key-refused.js";
 import { lateReturn } from "./rules/late-return.js";
 import { massSilence } from "./rules/mass-silence.js";
 import { minionRestarted } from "./rules/minion-restarted.js";
@@ -54,7 +55,7 @@ export const FAILURE_RULES: Record<FailureCause, FailureRule> = {
   "nonzero-exit": nonzeroExit,
 };
 
-export const SURVEY_RULES: readonly SurveyRule[] = [lateReturn, duplicateReturn, unexpectedReturn, unknownMinion, suspiciousTarget, authStorm];
+export const SURVEY_RULES: readonly SurveyRule[] = [lateReturn, duplicateReturn, unexpectedReturn, unknownMinion, suspiciousTarget, authStorm, keyRefused];
 
 export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[] = [
   { heading: "Why a minion is silent", rules: SILENCE_RULES.filter((rule) => rule !== offlineUntilStart) },

@@ -66,6 +66,20 @@ export class Inquiry {
     return entries;
   }
 
+  /**
+   * The names in a list target that have no accepted key. Printed output treats such a name like a silent minion,
+   * so there only the master's keys can tell.
+   */
+  strangersIn(job: Job): string[] {
+    const { facts } = this;
+    const isKeyless = (id: string): boolean => facts.allKeys !== undefined && job.form === "terminal" && !facts.findMinion(id)?.keyRecords;
+    const names = job.missing ? [...job.missing] : (job.target?.names ?? []).filter(isKeyless);
+    return names.filter((id) => {
+      const index = facts.findMinion(id)?.index ?? -1;
+      return !job.hasReturned(index) && !(job.missing && job.lists(index));
+    });
+  }
+
   killOf(job: Job, minion: number): Mark | undefined {
     return this.kills.size === 0 ? undefined : this.kills.get(`${minion} ${job.jid}`);
   }

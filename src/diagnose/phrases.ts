@@ -5,8 +5,11 @@ import { asCompound } from "../salt/targets.js";
 import { formatDuration, SECOND } from "../salt/time.js";
 import { clip } from "../salt/values.js";
 
+/** `toLocaleString` would load the locale data, which takes longer than a small analysis. */
+export const grouped = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
+
 export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${String(number).replace(/\B(?=(\d{3})+$)/g, ",")} ${number === 1 ? noun : plural}`;
+  return `${grouped(number)} ${number === 1 ? noun : plural}`;
 }
 
 /** The first few names, and how many more there are. */

@@ -29,12 +29,15 @@ const PRINTED = {
   "missed-ping": "missed the batch's opening ping, so the job was never sent to it",
 };
 
-/** Reasons that rest on what somebody said. */
-function statedReason(silence: Silence): Citation | undefined {
-  const { detail, kill, words } = silence;
+/** Reasons that the minion itself gave. */
+function statedReason({ detail, kill }: Silence): Citation | undefined {
   if (kill) return { mark: kill, note: "confirmed that it had killed the job" };
   const failed = detail.log?.["return-failed"];
-  if (failed) return { mark: failed, note: "its log says that sending the return failed" };
+  return failed && { mark: failed, note: "its log says that sending the return failed" };
+}
+
+/** Salt's own word holds, unless a `find_job` typed afterwards shows the job still running. */
+function printedReason({ detail, words }: Silence): Citation | undefined {
   const isStillRunning = words.lastRunning && words.lastRunning.timing === "guess" && !words.notRunning;
   return detail.gaveUp && !isStillRunning ? { mark: detail.gaveUp.mark, note: PRINTED[detail.gaveUp.how] } : undefined;
 }
@@ -53,14 +56,22 @@ function probedReason(silence: Silence): Citation | undefined {
   return isOverdue ? { mark: unanswered, note: `did not answer find_job${late(unanswered)}` } : undefined;
 }
 
+/** The return of the slowest peer, from which on nothing more came. */
+function lastReturnOf({ inquiry, job, published: { timing } }: Silence): Mark | undefined {
+  if (!job.lastReturn) return undefined;
+  const { at, place, minion } = job.lastReturn;
+  const isEvent = job.form !== "job-cache" && job.form !== "master-log";
+  return { at, place, timing, quote: isEvent ? `salt/job/${job.jid}/ret/${inquiry.facts.minionAt(minion).id} {…}` : undefined };
+}
+
 /** Reasons that rest on time alone, which hold only for a minion that has said nothing about the job. */
 function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boolean): Citation | undefined {
   const { inquiry, job, published } = silence;
   if (!job.hasStart || !inquiry.showsReturns(job)) return undefined;
   const waited = inquiry.facts.listenedSince(published);
-  const overdue = (note: string): Citation => ({ mark: job.lastReturn ? { ...job.lastReturn, timing: published.timing } : published, note });
+  const overdue = (note: string): Citation => ({ mark: lastReturnOf(silence) ?? published, note });
   const time = formatDuration(waited / SECOND);
-  if (answersAtOnce(job.fun) && waited >= CLIENT_TIMEOUT) return overdue(`${job.fun} answers at once, and it sent nothing in ${time}`);
+  if (answersAtOnce(job.fun) && waited >= CLIENT_TIMEOUT) return overdue(`${job.lastReturn ? "its last peer answered here; " : ""}${job.fun} answers at once, and it sent nothing in ${time}`);
   if (isBusy || !inquiry.showsLife(job) || (silence.signAfter(published) && !silence.comeback)) return undefined;
   if (havePeersFinished && waited >= CLIENT_TIMEOUT) return overdue("its peers reported progress and finished; it never began");
   const slowest = job.lastReturn && job.lastReturn.at - published.at;
@@ -87,10 +98,10 @@ function awaitedIn(inquiry: Inquiry, job: Job): Minion[] {
       if ((probe.asksByList || reply === "running") && !job.hasReturned(minion)) indexes.add(minion);
     }
   }
-  const isStranger = (minion: Minion): boolean => job.missing?.has(minion.id) === true && !job.lists(minion.index);
+  const strangers = new Set(indexes.size > 0 ? inquiry.strangersIn(job) : []);
   // A syndic's own key is listed whether or not a minion runs under it.
   const isBareSyndic = (minion: Minion): boolean => inquiry.facts.syndics.has(minion.id) && !minion.history.lastUpTo(LIFE);
-  return [...indexes].map((index) => inquiry.facts.minionAt(index)).filter((minion) => !isStranger(minion) && !isBareSyndic(minion));
+  return [...indexes].map((index) => inquiry.facts.minionAt(index)).filter((minion) => !strangers.has(minion.id) && !isBareSyndic(minion));
 }
 
 /** Decides, job by job in the order of time, how each minion without a return stands. */
@@ -106,8 +117,7 @@ export function standingsOf(inquiry: Inquiry): Map<Job, Map<Minion, Standing>> {
     for (const silence of silences) {
       const { minion, words, detail } = silence;
       const earlier = lastSilence.get(minion);
-      silence.reason = statedReason(silence);
-      if (!words.leftOut) silence.reason ??= probedReason(silence);
+      silence.reason = statedReason(silence) ?? (words.leftOut ? undefined : probedReason(silence)) ?? printedReason(silence);
       const isMute = !words.leftOut && !words.lastRunning && !detail.log;
       if (isMute) silence.reason ??= timedReason(silence, busy.has(minion), havePeersFinished) ?? carriedReason(silence, earlier);
       ofJob.set(minion, standingOf(silence));

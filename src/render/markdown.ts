@@ -2,7 +2,7 @@
 export function escapeMarkdown(text: string): string {
   return text
     .replace(/[\\`*[\]<>|~]|(?<![A-Za-z\d])_|_(?![A-Za-z\d])|&(?=#?\w+;)|^[#+-]/g, "\\$&")
-    .replace(/(?<![\w`])[@#][\w-]+|\b(?:https?:\/\/|www\.)[^\s\\]+/g, "`$&`");
+    .replace(/(?<![\w`#.])[@#][\w-]+|\b(?:https?:\/\/|www\.)[^\s\\]+/g, "`$&`");
 }
 
 const longestBackticks = (text: string): number => (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);

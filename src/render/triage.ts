@@ -42,20 +42,20 @@ function whatHappened(report: Report, lead: Finding | undefined, minions: string
   const rows = job?.minions.filter(({ id }) => minions.includes(id)) ?? [];
   const status = rows[0]?.status;
   const others = job && job.counts.succeeded > 0 ? `, while ${count(job.counts.succeeded, "other minion")} succeeded` : "";
-  const event = job && (status === "silent" || status === "failed") ? `In ${jobPhrase(job)}, ${names(rows.map(({ id }) => id))} ${status === "silent" ? "never returned" : "failed"}${others}.` : sentence(lead.title);
+  const event = job && (status === "silent" || status === "failed") ? `${job.fun === null && job.jid === null ? "" : `In ${jobPhrase(job)}, `}${names(rows.map(({ id }) => id))} ${status === "silent" ? "never returned" : "failed"}${others}.` : sentence(lead.title);
   const again = lead.jobs.length > 1 ? `The same happened in ${count(lead.jobs.length - 1, "more job")}.` : "";
   const since = lead.recovered ? (lead.error ? "A later run worked." : "It has been heard from since.") : "";
   return [scope, event, again || since].filter(Boolean).join(" ");
 }
 
 function steps(suggestions: Suggestion[]): string {
-  const item = ({ command, note }: Suggestion): string => `- ${sentence(capitalized(note))}${command === null ? "" : `\n\n${codeBlock([command], "sh", "  ")}`}`;
-  return suggestions.map(item).join("\n\n");
+  const item = ({ command, note }: Suggestion): string => (command === null ? sentence(capitalized(note)) : `Run ${codeSpan(command)} (${escapeMarkdown(note)}).`);
+  return suggestions.map((suggestion) => `- ${item(suggestion)}`).join("\n");
 }
 
 function evidenceOf({ input }: Report, { evidence, error }: Finding): string {
   const items = evidence.map((each) => `- ${escapeMarkdown(positionText(each, input).replace(/^line /, "Line "))}: ${sentence(each.note)}${each.quote === null ? "" : `\n\n${codeBlock([each.quote], "text", "  ")}`}`);
-  const said = error && `- Salt's error${error.sls ? ` in ${codeSpan(error.sls)}` : ""}${error.line ? `, at its line ${error.line}` : ""}:\n\n${codeBlock([error.message, ...(error.source ? [error.source] : [])], "text", "  ")}`;
+  const said = error && `- The error${error.sls ? ` in ${codeSpan(error.sls)}` : ""}${error.line ? `, at its line ${error.line}` : ""}:\n\n${codeBlock([error.message, ...(error.source ? [error.source] : [])], "text", "  ")}`;
   return [...items, ...(said ? [said] : [])].join("\n\n");
 }
 
@@ -84,7 +84,7 @@ function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
   const alsoFits = lead.alsoFits.filter((code) => !report.findings.some((finding) => finding.code === code && finding.severity !== "error"));
   return [
     `### Most likely cause (${lead.confidence} confidence)`,
-    `**${sentence(lead.title)}** ${escapeMarkdown(lead.why)}`.trim(),
+    `**${sentence(lead.minions.some((id) => lead.title.startsWith(id)) ? lead.title : capitalized(lead.title))}** ${escapeMarkdown(lead.why)}`.trim(),
     ...(alike.length > 0 ? [`The same holds for ${names(alike.flatMap(({ minions }) => minions))}.`] : []),
     ...(alsoFits.length > 0 ? [`Not ruled out:\n\n${alsoFits.map((code) => `- ${summaryOf(code)}`).join("\n")}`] : []),
     "### Evidence",

@@ -1,4 +1,4 @@
-import { count } from "../diagnose/phrases.js";
+import { count, grouped } from "../diagnose/phrases.js";
 import type { Finding, Input, Job, Position, StateCounts, StatusCounts } from "../report/types.js";
 import { formatDuration } from "../salt/time.js";
 
@@ -32,7 +32,7 @@ export function targetText({ target, targetType, origin, kind }: Job): string {
 /** The counts that are not zero, worst first. */
 export function countParts(counts: StatusCounts): [keyof StatusCounts, string][] {
   const order = ["failed", "silent", "running", "pending", "returned", "succeeded"] as const;
-  return order.filter((status) => counts[status] > 0).map((status) => [status, `${counts[status]} ${status === "succeeded" ? "ok" : status}`]);
+  return order.filter((status) => counts[status] > 0).map((status) => [status, `${grouped(counts[status])} ${status === "succeeded" ? "ok" : status}`]);
 }
 
 export function statesText({ succeeded, changed, failed, wouldChange }: StateCounts): string {
@@ -47,7 +47,7 @@ export function positionText({ file, line }: Position, { files }: Input): string
 export function frequencyText({ count: strikes, chances, minions, jobs }: Finding): string | undefined {
   if (jobs.length === 0 && strikes <= minions.length) return undefined;
   if (minions.length === 0) return strikes > 1 ? count(strikes, "time") : undefined;
-  return chances > 1 ? `struck ${strikes} of ${count(chances, "time")}` : undefined;
+  return chances > 1 ? `struck ${grouped(strikes)} of ${count(chances, "time")}` : undefined;
 }
 
 export function recoveryText({ recovered, error }: Finding): string | undefined {

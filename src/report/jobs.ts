@@ -98,7 +98,7 @@ export function jobOf(diagnosis: Diagnosis, job: JobFacts, { counts, rows, shows
     complete: (job.kind !== "minion" || job.isListWhole || isOwnRun || job.form === "terminal") && job.batchPhase !== "halted",
     counts,
     minions: rows,
-    missing: [...(job.missing ?? [])].filter((id) => !job.lists(diagnosis.inquiry.facts.findMinion(id)?.index ?? -1)),
+    missing: diagnosis.inquiry.strangersIn(job),
     probes: probesOf(diagnosis, job, showsAnswer),
     notes: notesOf(diagnosis, job),
     parent: parent?.key ?? job.parentJid ?? null,

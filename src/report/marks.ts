@@ -39,7 +39,8 @@ export function quoteOf(facts: Facts, mark: Mark, minionId: string | undefined):
   const kept = mark.quote ?? facts.quoteAt(mark.place);
   const minion = kept === undefined && mark.timing === "stamp" && lineOf(mark.place) > 0 ? facts.findMinion(minionId ?? "") : undefined;
   const happening = minion?.history.at(mark);
-  const tag = minion && happening && tagOf(facts, minion.id, happening);
+  // A return that has been thinned out of the history is still known for one, though not of which job.
+  const tag = minion && (happening ? tagOf(facts, minion.id, happening) : "reply" in mark && `salt/job/…/ret/${minion.id}`);
   const act = tag === "salt/auth" ? `"act": "${happening?.kind}", "id": ${JSON.stringify(minionId)}, ` : "";
   return kept ?? (tag ? `${tag} {${act}…, "_stamp": "${formatStamp(mark.at)}"}` : null);
 }

@@ -43,7 +43,7 @@ export function compileError(whole: string): Failure | undefined {
   }
   if (/^Unknown include: Specified SLS|^No matching (?:sls|salt environment)/.test(text)) return { cause: "sls-not-found", message };
   const lock = /^The function ["'](\S+)["'] is running as PID \d+(?:.{0,100}?with\s+jid\s+(\S+))?/s.exec(text);
-  return lock ? { cause: "state-locked", message: `${lock[1]} is already running`, lockedBy: lock[2] } : undefined;
+  return lock ? { cause: "state-locked", message: `${lock[1]} is already running${lock[2] ? ` as job ${lock[2]}` : ""}`, lockedBy: lock[2] } : undefined;
 }
 
 /** Reads the list of messages that stands in for the states. A pillar's own render error must not pass for an SLS's. */

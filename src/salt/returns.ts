@@ -42,6 +42,8 @@ function compileFailures(fun: string | undefined, body: unknown): Failure[] {
 }
 
 function exitFailure(fun: string | undefined, body: unknown, retcode: number | undefined): Failure {
+  const isAllThere = isStateRun(body) && Object.values(body).every((state) => isData(state) && state.result !== undefined);
+  if (isAllThere && retcode === 1) return { cause: "nonzero-exit", exitCode: retcode, message: "no state failed" };
   if (runsStates(fun) && typeof body !== "string") {
     return { cause: CAUSE_OF_RETCODE.get(retcode) ?? "state-failed", message: "the failed state is not in the input" };
   }

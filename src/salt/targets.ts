@@ -69,7 +69,8 @@ export interface Quirk {
 function termQuirk({ type, value }: Term, isCompound: boolean): Quirk | undefined {
   const asAlternatives = (): string => value.split(",").filter(Boolean).join(" or ");
   if (type === "list" && hasWildcard(value)) return { kind: "wildcard-in-list", intended: asAlternatives() };
-  if (type !== "glob") return undefined;
+  // Mailing lists mask `L@host` as if it were an address, and leave `L...@host`.
+  if (type !== "glob" || value.includes("...")) return undefined;
   if (value.replace(/\[[^\]]{0,80}\]/g, "").includes(",")) return { kind: "comma-in-glob", intended: asAlternatives() };
   return isCompound && /^\(|\)$/.test(value) ? { kind: "glued-parenthesis" } : undefined;
 }

@@ -32,7 +32,7 @@ export function jidTime(jid: string | undefined): number | undefined {
   return jid === undefined ? undefined : timeOf(JID.exec(jid));
 }
 
-/** Writes a time as Salt writes `_stamp`: UTC, with no zone. */
+/** Writes a time as Salt wrote `_stamp` before 3008: UTC, with no zone. */
 export function formatStamp(at: number): string {
   const millis = Math.floor(at / 1000);
   return new Date(millis).toISOString().slice(0, -1) + String(Math.floor(at - millis * 1000)).padStart(3, "0");

@@ -45,7 +45,7 @@ function Steps({ heading, steps }: { heading: string; steps: Suggestion[] }): JS
 
 function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Model; isOpen: boolean }): JSX.Element {
   const { severity, code, title, why, error, alsoFits } = finding;
-  const [minions, moreMinions] = usePaged(finding.minions, 12, "minion");
+  const [minions, moreMinions] = usePaged(finding.minions, 6, "minion");
   const [jobs, moreJobs] = usePaged(finding.jobs, 4, "job");
   const facts = [`${finding.confidence} confidence`, frequencyText(finding), recoveryText(finding), finding.change];
   return (
@@ -66,6 +66,12 @@ function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Mode
             <EvidenceLine key={evidence} evidence={evidence} model={model} />
           ))}
           {alsoFits.length > 0 && <p class="faint">Also fits: {alsoFits.join(", ")}</p>}
+        </div>
+        <div>
+          <Steps heading="Check" steps={finding.check} />
+          <Steps heading="Fix" steps={finding.fix} />
+        </div>
+      </div>
           <p class="links">
             {minions.map((id) => (
               <MinionLink key={id} id={id} />
@@ -81,12 +87,6 @@ function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Mode
             })}
             {moreJobs}
           </p>
-        </div>
-        <div>
-          <Steps heading="Check" steps={finding.check} />
-          <Steps heading="Fix" steps={finding.fix} />
-        </div>
-      </div>
     </details>
   );
 }

@@ -30,6 +30,7 @@ export class FlightRecorder {
   private hasGap = true;
   private retryAt = 0;
   private lastOpened = 0;
+  private unpacked = 0;
   private packing: Promise<void> = Promise.resolve();
   private readonly largestFile: number;
 
@@ -60,7 +61,11 @@ export class FlightRecorder {
     }
     try {
       for await (const lines of lineBatches(asUtf8())) {
-        for (const line of lines) this.record(line);
+        for (const line of lines) {
+          // Input that comes faster than it can be compressed would pile up past the cap.
+          if (this.unpacked > 1) await this.packing;
+          this.record(line);
+        }
         yield bytesOf(lines);
       }
     } finally {
@@ -109,6 +114,7 @@ export class FlightRecorder {
   /** The plain file goes only once the packed one is whole, so a kill leaves one or both. */
   private pack(name: string): void {
     const [plain, partial] = [join(this.folder, name), join(this.folder, `.${name}.gz`)];
+    this.unpacked++;
     this.packing = this.packing.then(async () => {
       try {
         await pipeline(createReadStream(plain), createGzip(), createWriteStream(partial, { mode: 0o600 }));
@@ -118,6 +124,7 @@ export class FlightRecorder {
         this.attempt(() => rmSync(partial, { force: true }));
         this.log.write("info", `${plain} stays uncompressed: ${reasonOf(error)}`);
       }
+      this.unpacked--;
       this.attempt(() => this.enforceCap());
     });
   }

@@ -6,7 +6,7 @@ import { deleteKey } from "../commands.js";
 import { cite, type SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
 
-const REFUSED: Record<string, string> = {
+export const REFUSED: Record<string, string> = {
   denied: "the master denied its key: another key holds this id",
   pend: "its key waits to be accepted",
   reject: "the master rejected its key",

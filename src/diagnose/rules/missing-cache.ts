@@ -53,7 +53,7 @@ export const missingCache: SilenceRule = {
     const others = cache.unrelated.filter((other) => targetName(other) !== targetName(job)).slice(0, 2);
     const state = provedUp ? `ignores jobs for ${targetName(job)}` : "is not answering";
     const suspicion = record ? "the master has no cached grains for it" : others.length > 0 ? "is listed for unrelated grain or pillar targets" : "may be listed only because the master has no data for it";
-    const refresh = { command: refreshGrains(minion), note: provedUp ? "restores the cache" : "once the minion is running; starting it does the same" };
+    const start = { note: "start the minion and let it connect, which gives the master its data" };
     return {
       title: `${minion.id} ${state}, and ${suspicion}`,
       why: `A master with no cached data for a minion expects a return from it, whatever the grain. Adding "and *" to the target does not change that. ${record ? `Confirmed. ${RECORDS_CAVEAT}` : "The bus alone cannot prove that the cache is missing."}`,
@@ -64,8 +64,8 @@ export const missingCache: SilenceRule = {
         ...cite(provedUp && cache.refreshAfter, "its data was cached afterwards"),
       ],
       alsoFits: record ? [] : [provedUp ? "stale-cache" : "offline"],
-      check: [{ command: cachedGrains(minion), note: `${JSON.stringify({ [minion.id]: {} })} confirms it` }],
-      fix: provedUp ? [refresh] : [refresh, ...deleteKey(minion, "only if the host is gone for good")],
+      check: [{ command: cachedGrains(minion), note: `{${JSON.stringify(minion.id)}: {}} confirms it` }],
+      fix: provedUp ? [{ command: refreshGrains(minion), note: "restores the cache" }] : [start, { command: refreshGrains(minion), note: "if it is up already" }, ...deleteKey(minion, "only if the host is gone for good")],
     };
   },
 };

@@ -1,5 +1,4 @@
 import { REFUSALS } from "../../correlate/history.js";
-import type { Job } from "../../correlate/job.js";
 import { exactGlob, hasWildcard } from "../../salt/glob.js";
 import type { Inquiry } from "../inquiry.js";
 import { jobName } from "../phrases.js";
@@ -19,16 +18,6 @@ function advise(inquiry: Inquiry, id: string, citation: Citation): Advice {
   };
 }
 
-/** Printed output treats a name with no key like a silent minion, so only the master's keys can tell. */
-function strangersIn({ facts }: Inquiry, job: Job): string[] {
-  const isKeyless = (id: string): boolean => facts.allKeys !== undefined && job.form === "terminal" && !facts.findMinion(id)?.keyRecords;
-  const names = job.missing ? [...job.missing] : (job.target?.names ?? []).filter(isKeyless);
-  return names.filter((id) => {
-    const index = facts.findMinion(id)?.index ?? -1;
-    return !job.hasReturned(index) && !(job.missing && job.lists(index));
-  });
-}
-
 export const unknownMinion: SurveyRule = {
   code: "unknown-minion",
   severity: "warning",
@@ -38,7 +27,7 @@ export const unknownMinion: SurveyRule = {
   remedy: "Compare the list with `salt-key -L`. Correct the name, or accept the key.",
   survey: (inquiry) =>
     inquiry.jobs.flatMap((job) =>
-      strangersIn(inquiry, job).map((id): Strike => {
+      inquiry.strangersIn(job).map((id): Strike => {
         const citation = { mark: job.start, note: `${jobName(job)} names ${id}, and the master has no such key` };
         return { rule: unknownMinion, subject: id, minion: id, job, confidence: "high", citation, advise: () => advise(inquiry, id, citation) };
       }),

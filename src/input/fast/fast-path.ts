@@ -27,6 +27,8 @@ const JOB_TAG = patternOf("salt/job/");
 const BEACON_TAG = patternOf("salt/beacon/");
 const PUBLISH_TAG = /^(\d{20}|salt\/job\/\d{20}\/new)\t\{/;
 const STAMP_KEY = patternOf(', "_stamp": "');
+/** 3008 writes its stamps with a zone. */
+const ZONED_END = patternOf('+00:00"}');
 const TRIMMED_BODY = patternOf(`"${TRIMMED}"`);
 const RESULT_KEY = patternOf('"result"');
 const FALSE = new TextEncoder().encode("false");
@@ -177,7 +179,8 @@ export class FastPath {
     }
     const minion = idEnd === 0 ? undefined : this.names.read(view, start + BEACON_TAG.length, idEnd);
     const dataEnd = bytes[tab + 1] === OPEN ? skipValue(bytes, tab + 1, end) : -1;
-    const stampAt = dataEnd - 2 - STAMP_LENGTH;
+    const hasZone = dataEnd > 0 && ZONED_END.standsAt(view, dataEnd - ZONED_END.length, end);
+    const stampAt = dataEnd - (hasZone ? ZONED_END.length : 2) - STAMP_LENGTH;
     if (minion === undefined || stampAt - STAMP_KEY.length <= tab || bytes[dataEnd] !== NEWLINE) return -1;
     const stamp = STAMP_KEY.standsAt(view, stampAt - STAMP_KEY.length, end) ? this.stamps.read(bytes, view, stampAt) : Number.NaN;
     if (Number.isNaN(stamp)) return -1;

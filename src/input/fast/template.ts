@@ -30,7 +30,7 @@ export function templateOf(bytes: Uint8Array, start: number, end: number, takesS
   const field = (key: string): string => text(...(spans.get(key) ?? [0, 0]));
   const [id, body, stamp] = [spans.get("id"), spans.get("return"), spans.get("_stamp")];
   const fun = /^"([\w.]+)"$/.exec(field("fun"))?.[1];
-  if (!id || !body || !stamp || !fun || id[0] > body[0] || body[0] > stamp[0] || stamp[1] - stamp[0] !== STAMP_LENGTH + 2) return undefined;
+  if (!id || !body || !stamp || !fun || id[0] > body[0] || body[0] > stamp[0] || !/^".{26}(\+00:00)?"$/.test(field("_stamp"))) return undefined;
   const isHealthy = field("retcode") === "0" && field("success") === "true" && field("id") === `"${minion}"`;
   // A return with its own `tgt` had no publish, and so has no peers.
   if (!isHealthy || !spans.has("cmd") || spans.has("tgt") || spans.has("_damaged") || killsJobs(fun) || (fun.startsWith("state.") && !takesStates)) return undefined;
@@ -43,6 +43,6 @@ export function templateOf(bytes: Uint8Array, start: number, end: number, takesS
     beforeId: between(tab, id[0] + 1),
     beforeBody: between(id[1] - 1, body[0]),
     beforeStamp: between(body[1], stamp[0] + 1),
-    afterStamp: between(stamp[1] - 1, end + 1),
+    afterStamp: between(stamp[0] + 1 + STAMP_LENGTH, end + 1),
   };
 }

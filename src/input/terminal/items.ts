@@ -122,7 +122,7 @@ export class ItemScanner {
 
   private readEntry(line: Line, text: string): boolean {
     const [, quotedId, inline] = HEADER.exec(text) ?? [];
-    if (quotedId === undefined || NOT_AN_ID.test(quotedId)) return false;
+    if (quotedId === undefined || (NOT_AN_ID.test(quotedId) && text !== "Result:")) return false;
     const id = quotedId.replace(/^'|'$/g, "");
     const start = this.at;
     const next = this.next(start);
@@ -138,7 +138,7 @@ export class ItemScanner {
     const body = this.lines.slice(start + 1, end).map((each) => each.text.slice(Math.min(this.indent(start), indentOf(each.text))));
     const value = parsePrinted(inline, body, this.expectation.isYaml);
     const isPing = value === true && isIndented;
-    const quoted = inline === undefined && (isUnmistakable || isPing) && typeof value !== "object" ? { ...line, text: `${text} ${this.text(next)}` } : line;
+    const quoted = inline === undefined && (isPing || (isUnmistakable && layout !== "states" && !beginsYamlStates(this.text(next)))) ? { ...line, text: `${text} ${this.text(next)}` } : line;
     this.items.push({ kind: "entry", id, value, line: quoted, size: end - start, isUnmistakable: isUnmistakable || isPing });
     this.at = end;
     return true;

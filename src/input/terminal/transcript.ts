@@ -27,11 +27,14 @@ function stretchesOf(items: Item[]): Item[][] {
   const stretches: Item[][] = [[]];
   let ids = new Set<string>();
   let isOver = false;
+  let isBatch = false;
   for (const item of items) {
-    const isRepeat = item.kind === "entry" && item.isUnmistakable && ids.has(item.id);
+    isBatch ||= item.kind === "wave";
+    const isSecondJid = item.kind === "jid" && !isBatch && stretches.at(-1)?.some((other) => other.kind === "jid" && other.jid !== item.jid);
+    const isRepeat = isSecondJid || (item.kind === "entry" && item.isUnmistakable && ids.has(item.id));
     if (item.kind === "prose" || isRepeat || (isOver && item.kind !== "remark")) {
       stretches.push([]);
-      ids = new Set();
+      [ids, isBatch] = [new Set(), item.kind === "wave"];
     }
     if (item.kind === "entry") ids.add(item.id);
     if (item.kind !== "prose") stretches.at(-1)?.push(item);

@@ -1,0 +1,65 @@
+import { describe, expect, test } from "vitest";
+import { analyze } from "../../src/index.js";
+import { beacon, capture, job, outcomeIn, reportOn } from "../support/bus.js";
+import { cases, verdictsOf } from "../support/fixtures.js";
+import { DAMAGE } from "../support/writers.js";
+
+describe.each(Object.entries(DAMAGE))("%s", (_, damage) => {
+  test.each(cases("silence", "failures", "forms", "terminal"))("changes no verdict in $name", ({ text }) => {
+    const [clean, damaged] = [analyze(text), analyze(damage(text))];
+    expect(verdictsOf(damaged)).toEqual(verdictsOf(clean));
+    expect(damaged.input.events).toBe(clean.input.events);
+  });
+});
+
+const ping = job(0, "test.ping", ["a", "b"]);
+const whole = ping.ret(1, "b");
+
+test("a return that is cut anywhere after its tag still proves that its minion returned", () => {
+  for (let length = whole.indexOf("\t") + 1; length < whole.length; length++) {
+    const report = reportOn([ping.publish, whole.slice(0, length), ping.ret(2, "a"), beacon(60)]);
+    expect(outcomeIn(report, ping, "b"), whole.slice(0, length)).toBe(length > whole.indexOf('"retcode": 0') + 12 ? "succeeded" : "returned");
+    expect(report.input).toMatchObject({ events: 4, problems: [{ line: 2 }] });
+    expect(report.findings).toEqual([]);
+  }
+});
+
+test("an event that follows a cut one on the same line is read", () => {
+  const report = reportOn([ping.publish, whole.slice(0, 70) + ping.ret(2, "a"), beacon(60)]);
+  expect(report.jobs[0].minions.map(({ status }) => status)).toEqual(["succeeded", "returned"]);
+});
+
+test("output that follows a cut event is not swallowed by it", () => {
+  const report = reportOn([whole.slice(0, 70), "and then it's this:", "c:", "    Minion did not return. [Not connected]"]);
+  expect(report.findings).toMatchObject([{ code: "offline", minions: ["c"] }]);
+});
+
+test.each(["...", "<snip>", "[REDACTED]", "XXXX", "***"])("a value masked as %s costs only itself", (mask) => {
+  const report = reportOn([ping.fail(1, "a", "no", 3).replace('"fun_args": []', `"fun_args": ${mask}`)]);
+  expect(report.jobs[0]).toMatchObject({ start: "2025-05-06T10:00:01.000000Z", minions: [{ cause: "nonzero-exit" }] });
+});
+
+test("Python's NaN and Infinity are no damage", () => {
+  expect(reportOn([ping.ret(1, "a", "x").replace('"x"', "[NaN, -Infinity]")]).input).toMatchObject({ events: 1, problems: [] });
+});
+
+test("prose is passed over and counted, and half an event is reported", () => {
+  expect(reportOn([whole.slice(60), "", "some words", whole]).input).toMatchObject({ events: 1, skippedLines: 3, problems: [{ line: 1 }] });
+});
+
+test("an event nested too deep is refused, and the rest is read", () => {
+  const deep = ping.ret(1, "b", "x").replace('"x"', "[".repeat(5000) + "]".repeat(5000));
+  const report = reportOn([ping.publish, deep, ping.ret(2, "a")]);
+  expect(report.input.problems).toMatchObject([{ line: 2, message: expect.stringContaining("1000 levels") }]);
+  expect(report.jobs[0].minions.map(({ status }) => status)).toEqual(["succeeded", "returned"]);
+});
+
+test.each([
+  ["a million unclosed braces", "{".repeat(1e6)],
+  ["an open brace on each of many lines", "{\n".repeat(1e5)],
+  ["many events that never close", 'salt/x {"a": "\n'.repeat(2e4)],
+  ["many ids with nothing under them", "web1:\n".repeat(5e4)],
+  ["a long run of spaces", `$ salt x test.ping\nx:\n${" ".repeat(1e6)}y`],
+])("%s costs nothing else", (_, text) => {
+  expect(outcomeIn(analyze(capture(text, whole)), ping, "b")).toBe("succeeded");
+});

@@ -1,0 +1,58 @@
+import { stringify } from "yaml";
+import { expect, test } from "vitest";
+import { analyze } from "../../src/index.js";
+import { states } from "../support/bus.js";
+import { cases, verdictsOf } from "../support/fixtures.js";
+
+const NO_RETURN = "Minion did not return. [Not connected]";
+const ERROR_EXIT = "ERROR: Minions returned with non-zero exit code";
+const results = { a: states({ id: "fine" }), b: states({ id: "bad", result: false, comment: "no" }), c: NO_RETURN };
+const all = ["a succeeded", "b state-failed", "c offline"];
+const outcomes = (text) => analyze(text).jobs.map(({ minions }) => minions.map(({ id, status, cause }) => `${id} ${cause ?? status}`));
+
+test.each([
+  { form: "--out=json", text: `$ salt '*' state.apply --out=json\n${Object.entries(results).map(([id, body]) => JSON.stringify({ [id]: body }, null, 4)).join("\n")}`, jobs: [all] },
+  { form: "JSON without its command", text: JSON.stringify(results, null, 4), jobs: [all] },
+  { form: "--out=yaml", text: `# salt --out yaml '*' state.apply\n${stringify(results)}`, jobs: [all] },
+  { form: "YAML without its command", text: stringify(results), jobs: [all] },
+  { form: "terse states", text: "a:\n  Name: x - Function: pkg.installed - Result: Clean Started: - 10:00:00.1 Duration: 2.0 ms\n  Name: y - Function: cmd.run - Result: Failed Started: - 10:00:01.1 Duration: 3.0 ms\n", jobs: [["a state-failed"]] },
+  { form: "the layout of 2012", text: "# salt a state.highstate\na:\n----------\n    State: - pkg\n    Name:      vim\n    Function:  installed\n        Result:    False\n        Comment:   no such package\n        Changes:\n", jobs: [["a state-failed"]] },
+  { form: "one line a minion", text: "# salt 'a*' test.version\na1: 0.10.1\na2: 0.10.1\nNote: that is all\n", jobs: [["a1 succeeded", "a2 succeeded"]] },
+  { form: "salt-call", text: "[root@a ~]# salt-call state.apply x\n[ERROR   ] something\nlocal:\n    Data failed to compile:\n----------\n    No matching sls found for 'x' in env 'base'\n", jobs: [["local sls-not-found"]] },
+  { form: "a summary whose failed state is hidden", text: "a:\n\nSummary for a\n------------\nSucceeded: 3\nFailed:    1\n------------\nTotal states run:     4\n", jobs: [["a state-failed"]] },
+  { form: "an error line for one minion", text: `$ salt a cmd.run x\na:\n    no\n${ERROR_EXIT}`, jobs: [["a nonzero-exit"]] },
+  { form: "an error line for any of several", text: `$ salt '*' cmd.run x\na:\n    yes\nb:\n    no\n${ERROR_EXIT}`, jobs: [["a returned", "b returned"]] },
+  { form: "two runs with prose between them", text: `a:\n    ${NO_RETURN}\nA minute later it worked:\na:\n    True\n`, jobs: [["a offline"], ["a succeeded"]] },
+  { form: "a command that prose only mentions", text: "salt '*' state.apply showed no failures.\nBut here is my config\nmaster:\n  port: 1\n", jobs: [] },
+  { form: "a name with no key", text: "$ salt -L a,typo test.ping\na:\n    True\ntypo:\n    Minion did not return. [No response]\n$ salt-key -L\nAccepted Keys:\na\nDenied Keys:\n", jobs: [["a succeeded"]] },
+  {
+    form: "a nested nodegroup",
+    text: "nodegroups:\n  inner: 'E@^a'\n  outer: 'N@inner'\n$ salt -N inner test.ping\na:\n    True\n$ salt -N outer test.ping\na:\n    Minion did not return. [No response]\n",
+    jobs: [["a succeeded"], ["a target-mismatch"]],
+  },
+  {
+    form: "jobs.list_job",
+    text: "$ salt-run jobs.list_job 20250506100000000000\nArguments:\nFunction:\n    cmd.run\nMinions:\n    - a\n    - b\nResult:\n    ----------\n    a:\n        ----------\n        retcode:\n            2\n        return:\n            no\nStartTime:\n    2025, May 06 10:00:00.000000\nTarget:\n    *\nTarget-type:\n    glob\nUser:\n    root\n",
+    jobs: [["a nonzero-exit", "b pending"]],
+  },
+  {
+    form: "an orchestration",
+    text: "$ salt-run state.orch rollout\nm_master:\n----------\n          ID: deploy\n    Function: salt.state\n      Result: False\n     Comment: Run failed on minions: a\n     Changes:   \n              a:\n              ----------\n                        ID: x\n                  Function: cmd.run\n                    Result: False\n                   Comment: no\n                   Changes:   \n              \n              Summary for a\n              ------------\n              Failed:    1\n\nSummary for m_master\n------------\nFailed:    1\n",
+    jobs: [[], ["a state-failed"]],
+  },
+])("reads $form", ({ text, jobs }) => {
+  expect(outcomes(text)).toEqual(jobs);
+});
+
+test.each(cases("terminal"))("$name gives the same verdicts without its indentation", ({ text }) => {
+  expect(verdictsOf(analyze(text.replace(/^ +/gm, "")))).toEqual(verdictsOf(analyze(text)));
+});
+
+test.each(cases("terminal"))("$name gives the same statuses without its commands", ({ text }) => {
+  const statuses = ({ jobs }) => jobs.filter(({ jid }) => jid).map(({ jid, minions }) => [jid, minions.map(({ id, status }) => `${id} ${status}`)]);
+  expect(statuses(analyze(text.replace(/^root@.*\n/gm, "")))).toEqual(statuses(analyze(text)));
+});
+
+test("a typed command's arguments stay out of the report", () => {
+  expect(JSON.stringify(analyze(`$ salt a shadow.set_password root hunter2\na:\n    ${NO_RETURN}\n`))).not.toContain("hunter2");
+});

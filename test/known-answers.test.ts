@@ -1,0 +1,58 @@
+import { describe, expect, test } from "vitest";
+import { analyze } from "../src/index.js";
+import { ALL_FOLDERS, cases, verdictsOf } from "./support/fixtures.js";
+
+const isProblem = ({ status }) => status === "silent" || status === "failed";
+
+function fits(want, job) {
+  if ((want.jid && want.jid !== job.jid) || (want.fun && want.fun !== job.fun)) return false;
+  return Object.entries(want.minions).every(([id, { status, cause }]) => {
+    const row = job.minions.find((each) => each.id === id);
+    return status.includes(row?.status) && (!cause || !isProblem(row) || cause.includes(row.cause));
+  });
+}
+
+describe.each(cases(...ALL_FOLDERS))("$name", ({ text, expected }) => {
+  const report = analyze(text);
+
+  test("gives the known answer", () => {
+    const unexplained = new Map(report.jobs.map((job) => [job, job.minions.filter(isProblem).map(({ id }) => id)]));
+    for (const want of expected.jobs ?? []) {
+      const job = report.jobs.find((each) => fits(want, each));
+      expect(job, JSON.stringify(want)).toBeDefined();
+      unexplained.set(job, unexplained.get(job).filter((id) => !(id in want.minions)));
+      const probes = job.probes.map(({ jid, answers }) => ({ jid, answers: Object.fromEntries(answers.map(({ minion, answer }) => [minion, answer])) }));
+      if (want.probes) expect(probes).toMatchObject(want.probes);
+    }
+    for (const { code, minion } of expected.findings ?? []) {
+      expect(report.findings).toContainEqual(expect.objectContaining({ code, minions: expect.arrayContaining(minion ? [minion] : []) }));
+    }
+    const excused = (expected.findings ?? []).map(({ minion }) => minion);
+    if (expected.complete) expect([...unexplained.values()].flat().filter((id) => !excused.includes(id))).toEqual([]);
+    expect(report.findings.filter(({ code }) => expected.quiet || expected.never?.includes(code))).toEqual([]);
+    expect(report.input.events).toBe(expected.events ?? report.input.events);
+    for (const word of expected.mentions ?? []) expect(JSON.stringify(report.findings)).toContain(word);
+    for (const word of expected.absent ?? []) expect(JSON.stringify(report)).not.toContain(word);
+  });
+
+  test("names each silent or failed minion in a finding that cites real lines", () => {
+    for (const { id, cause } of report.jobs.flatMap((job) => job.minions.filter(isProblem))) {
+      expect(report.findings.some(({ code, minions }) => [cause, "mass-silence"].includes(code) && minions.includes(id))).toBe(true);
+    }
+    const lines = text.split("\n");
+    expect(report.findings.filter(({ evidence }) => evidence.length === 0 || evidence.some(({ line }) => !lines[line - 1]))).toEqual([]);
+  });
+});
+
+describe.each(cases("silence", "near-misses", "failures"))("$name", ({ text, expected }) => {
+  const lines = text.trimEnd().split("\n");
+
+  test("gives the same verdicts with its lines reversed", () => {
+    expect(verdictsOf(analyze(lines.toReversed().join("\n")))).toEqual(verdictsOf(analyze(text)));
+  });
+
+  test.runIf(expected.quiet)("raises no alarm wherever it starts or ends", () => {
+    const cuts = lines.flatMap((_, at) => [lines.slice(0, at), lines.slice(at)]);
+    expect(cuts.flatMap((cut) => analyze(cut.join("\n")).findings.map(({ title }) => title))).toEqual([]);
+  });
+});

@@ -1,0 +1,123 @@
+import { execFile, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir, userInfo } from "node:os";
+import { dirname, join } from "node:path";
+import { until } from "../support/command.js";
+
+const PATIENCE = 180_000;
+
+async function freePorts(count) {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const ports = servers.map((server) => server.address().port);
+  await Promise.all(servers.map((server) => once(server.close(), "close")));
+  return ports;
+}
+
+function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+}
+
+/** Kills a process with all that it started. A minion's jobs are its children, in process groups of their own. */
+function killTree(root) {
+  const table = execFileSync("ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" });
+  const pairs = table.trim().split("\n").map((line) => line.trim().split(/\s+/).map(Number));
+  const tree = [root];
+  for (const parent of tree) tree.push(...pairs.filter(([, ppid]) => ppid === parent).map(([pid]) => pid));
+  for (const pid of [-root, ...tree]) {
+    try {
+      process.kill(pid, "SIGKILL");
+    } catch {
+      // It has ended already.
+    }
+  }
+}
+
+/** A master and its minions on loopback, all in one temporary folder. */
+export class Fleet {
+  // Socket paths end at 107 bytes, so the folder's name is short.
+  folder = mkdtempSync(join(tmpdir(), "ss"));
+  masterRoot = join(this.folder, "m");
+  processes = new Map();
+
+  constructor(bin) {
+    this.bin = bin;
+    this.env = { ...process.env, PATH: `${bin}:${process.env.PATH}`, SALT_CONFIG_DIR: join(this.masterRoot, "etc/salt"), PYTHONWARNINGS: "ignore" };
+    process.once("exit", () => this.killAll());
+  }
+
+  async start(roles, states) {
+    const [publishPort, returnPort] = await freePorts(2);
+    const common = { user: userInfo().username, enable_fqdns_grains: false, enable_gpu_grains: false, log_level_logfile: "info", publish_port: publishPort };
+    const fileRoot = join(this.folder, "states");
+    for (const [name, text] of Object.entries(states)) write(join(fileRoot, `${name}.sls`), text);
+    write(join(this.masterRoot, "etc/salt/master"), {
+      ...common,
+      root_dir: this.masterRoot,
+      interface: "127.0.0.1",
+      ret_port: returnPort,
+      worker_threads: 3,
+      auto_accept: true,
+      state_events: true,
+      file_roots: { base: [fileRoot] },
+      pillar_roots: { base: [join(this.folder, "pillar")] },
+    });
+    for (const [id, role] of Object.entries(roles)) {
+      const root = join(this.folder, id);
+      write(join(root, "etc/salt/minion"), { ...common, root_dir: root, id, master: "127.0.0.1", master_port: returnPort, acceptance_wait_time: 2, grains: { role } });
+    }
+    this.spawn("master", "salt-master", []);
+    await until(() => existsSync(join(this.masterRoot, "var/run/salt/master/master_event_pub.ipc")), PATIENCE);
+    await Promise.all(Object.keys(roles).map((id) => this.startMinion(id)));
+  }
+
+  spawn(name, program, args, stdout = "ignore") {
+    const child = spawn(join(this.bin, program), args, { env: this.env, detached: true, stdio: ["ignore", stdout, "ignore"] });
+    this.processes.set(name, child);
+    return child;
+  }
+
+  async startMinion(id) {
+    // A killed minion's records would make the new one think that it, and its jobs, still run.
+    for (const path of ["var/run", "var/cache/salt/minion/proc"]) rmSync(join(this.folder, id, path), { recursive: true, force: true });
+    this.spawn(id, "salt-minion", ["-c", join(this.folder, id, "etc/salt")]);
+    await until(() => existsSync(join(this.masterRoot, "etc/salt/pki/master/minions", id)), PATIENCE);
+    await until(async () => (await this.run("salt", id, "test.ping", "-t", "2")).stdout.includes("True"), PATIENCE);
+  }
+
+  async kill(name) {
+    const child = this.processes.get(name);
+    this.processes.delete(name);
+    if (child.exitCode !== null || child.signalCode !== null) return;
+    killTree(child.pid);
+    await once(child, "exit");
+  }
+
+  killAll() {
+    for (const { pid } of this.processes.values()) killTree(pid);
+  }
+
+  async stop() {
+    await Promise.all([...this.processes.keys()].map((name) => this.kill(name)));
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Runs one of Salt's commands on the master. */
+  run(program, ...args) {
+    return this.shell(`"$@"`, program, ...args);
+  }
+
+  shell(script, ...args) {
+    return new Promise((resolve) => {
+      execFile("sh", ["-c", script, "sh", ...args], { env: this.env }, (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }));
+    });
+  }
+
+  removeCache(id) {
+    const cache = join(this.masterRoot, "var/cache/salt/master");
+    for (const path of [`minions/${id}`, `grains/${id}.p`, `pillar/${id}.p`]) rmSync(join(cache, path), { recursive: true, force: true });
+  }
+}
