@@ -5,8 +5,15 @@ const MINUTE = 60_000;
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/salt/**", "test/browser/**"], testTimeout: MINUTE } },
-      { test: { name: "browser", include: ["test/browser/*.test.ts"], testTimeout: 2 * MINUTE, hookTimeout: MINUTE } },
+      {
+        test: {
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/salt/**", "test/screens/**"],
+          testTimeout: MINUTE,
+        },
+      },
+      { test: { name: "screens", include: ["test/screens/*.test.ts"], testTimeout: 2 * MINUTE, hookTimeout: MINUTE } },
       { test: { name: "salt", include: ["test/salt/*.test.ts"], testTimeout: 6 * MINUTE, hookTimeout: 20 * MINUTE } },
     ],
   },

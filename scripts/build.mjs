@@ -9,16 +9,30 @@ const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** Bundling for a browser fails if the core touches one of Node's modules. */
 async function bundleForBrowser(entry, define = {}) {
-  const { outputFiles } = await build({ entryPoints: [entry], bundle: true, minify: true, write: false, platform: "browser", target: "es2022", define });
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    write: false,
+    platform: "browser",
+    target: "es2022",
+    define,
+  });
   return outputFiles[0].text;
 }
 
 async function buildPage() {
   const worker = await bundleForBrowser("src/web/worker.ts");
-  const script = (await bundleForBrowser("src/web/main.tsx", { WORKER_SOURCE: JSON.stringify(worker) })).replaceAll("<!--", "\\x3c!--");
+  const script = (await bundleForBrowser("src/web/main.tsx", { WORKER_SOURCE: JSON.stringify(worker) })).replaceAll(
+    "<!--",
+    "\\x3c!--",
+  );
   const style = await bundleForBrowser("src/web/page.css");
   const parts = { SCRIPT: script, STYLE: style, SCRIPT_HASH: createHash("sha256").update(script).digest("base64") };
-  return readFileSync("src/web/page.html", "utf8").replace(/\/\* (SCRIPT|STYLE) \*\/|(SCRIPT_HASH)/g, (_, block, hash) => parts[block ?? hash]);
+  return readFileSync("src/web/page.html", "utf8").replace(
+    /\/\* (SCRIPT|STYLE) \*\/|(SCRIPT_HASH)/g,
+    (_, block, hash) => parts[block ?? hash],
+  );
 }
 
 rmSync("dist", { recursive: true, force: true });
@@ -50,4 +64,8 @@ await build({
 });
 chmodSync("dist/saltscope.cjs", 0o755);
 
-execFileSync(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc"), "-p", "tsconfig.lib.json"], { stdio: "inherit" });
+execFileSync(
+  process.execPath,
+  [createRequire(import.meta.url).resolve("typescript/bin/tsc"), "-p", "tsconfig.lib.json"],
+  { stdio: "inherit" },
+);

@@ -4,4 +4,7 @@ import { spawnSync } from "node:child_process";
 const [factor = "100", seed = String(Date.now() % 2 ** 31)] = process.argv.slice(2);
 console.log(`${factor} times the usual runs, from seed ${seed}`);
 const args = ["node_modules/vitest/vitest.mjs", "run", "--project", "unit", "--testTimeout", "0", "properties"];
-process.exit(spawnSync(process.execPath, args, { stdio: "inherit", env: { ...process.env, FUZZ_FACTOR: factor, FUZZ_SEED: seed } }).status ?? 1);
+process.exit(
+  spawnSync(process.execPath, args, { stdio: "inherit", env: { ...process.env, FUZZ_FACTOR: factor, FUZZ_SEED: seed } })
+    .status ?? 1,
+);

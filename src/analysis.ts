@@ -40,16 +40,35 @@ export class Analysis {
   constructor(private readonly options: AnalysisOptions = {}) {
     const { include = [], showData = false, timeoutSeconds, saltVersion } = options;
     const isBrief = Boolean(options.onlyProblems || options.countsHealthy);
-    const hasFilter = Boolean(options.since ?? options.until ?? options.funs ?? options.users ?? options.minions ?? options.statuses ?? options.job);
+    const hasFilter = Boolean(
+      options.since ??
+        options.until ??
+        options.funs ??
+        options.users ??
+        options.minions ??
+        options.statuses ??
+        options.job,
+    );
     const keepsSteps = options.showsProgress === true || include.includes("timelines");
-    const keeping = { data: showData, states: !isBrief, steps: (key: string) => keepsSteps && key.includes(options.job ?? "") };
+    const keeping = {
+      data: showData,
+      states: !isBrief,
+      steps: (key: string) => keepsSteps && key.includes(options.job ?? ""),
+    };
     this.correlator = new Correlator(keeping, include.includes("stats"));
     this.diagnosisOptions = { timeout: timeoutSeconds && timeoutSeconds * SECOND, saltVersion };
     // A filter's counts are of the rows that pass it, which folding would have lost.
-    const plan = { foldsHealthy: isBrief && !hasFilter && include.length === 0, dropsHealthyJobs: !options.listsEveryJob, isEndless: options.endless === true };
+    const plan = {
+      foldsHealthy: isBrief && !hasFilter && include.length === 0,
+      dropsHealthyJobs: !options.listsEveryJob,
+      isEndless: options.endless === true,
+    };
     this.retention = new Retention(this.correlator, plan, this.diagnosisOptions);
     const isPlain = options.isPlain || showData || include.includes("stats");
-    this.reading = new Reading(this, { ...options, fastPath: isPlain ? undefined : { takesStates: isBrief, search: options.search } });
+    this.reading = new Reading(this, {
+      ...options,
+      fastPath: isPlain ? undefined : { takesStates: isBrief, search: options.search },
+    });
   }
 
   observe(observation: Observation): void {

@@ -20,12 +20,20 @@ describe.each(cases(...ALL_FOLDERS))("$name", ({ text, expected }) => {
     for (const want of expected.jobs ?? []) {
       const job = report.jobs.find((each) => fits(want, each));
       expect(job, JSON.stringify(want)).toBeDefined();
-      unexplained.set(job, unexplained.get(job).filter((id) => !(id in want.minions)));
-      const probes = job.probes.map(({ jid, answers }) => ({ jid, answers: Object.fromEntries(answers.map(({ minion, answer }) => [minion, answer])) }));
+      unexplained.set(
+        job,
+        unexplained.get(job).filter((id) => !(id in want.minions)),
+      );
+      const probes = job.probes.map(({ jid, answers }) => ({
+        jid,
+        answers: Object.fromEntries(answers.map(({ minion, answer }) => [minion, answer])),
+      }));
       if (want.probes) expect(probes).toMatchObject(want.probes);
     }
     for (const { code, minion } of expected.findings ?? []) {
-      expect(report.findings).toContainEqual(expect.objectContaining({ code, minions: expect.arrayContaining(minion ? [minion] : []) }));
+      expect(report.findings).toContainEqual(
+        expect.objectContaining({ code, minions: expect.arrayContaining(minion ? [minion] : []) }),
+      );
     }
     const excused = (expected.findings ?? []).map(({ minion }) => minion);
     if (expected.complete) expect([...unexplained.values()].flat().filter((id) => !excused.includes(id))).toEqual([]);
@@ -37,10 +45,14 @@ describe.each(cases(...ALL_FOLDERS))("$name", ({ text, expected }) => {
 
   test("names each silent or failed minion in a finding that cites real lines", () => {
     for (const { id, cause } of report.jobs.flatMap((job) => job.minions.filter(isProblem))) {
-      expect(report.findings.some(({ code, minions }) => [cause, "mass-silence"].includes(code) && minions.includes(id))).toBe(true);
+      expect(
+        report.findings.some(({ code, minions }) => [cause, "mass-silence"].includes(code) && minions.includes(id)),
+      ).toBe(true);
     }
     const lines = text.split("\n");
-    expect(report.findings.filter(({ evidence }) => evidence.length === 0 || evidence.some(({ line }) => !lines[line - 1]))).toEqual([]);
+    expect(
+      report.findings.filter(({ evidence }) => evidence.length === 0 || evidence.some(({ line }) => !lines[line - 1])),
+    ).toEqual([]);
   });
 });
 

@@ -26,8 +26,16 @@ export function planInputs(args: string[], settings: Settings, wantsLive: boolea
   const isLive = wantsLive || settings.save !== undefined || settings.metrics !== undefined;
   const usesStdin = args.includes("-") || (args.length === 0 && stdin !== "nothing" && settings.follow === undefined);
   const isRedirected = usesStdin && stdin === "file" && settings.save === undefined;
-  const live = settings.follow !== undefined ? "follow" : usesStdin && !isRedirected ? "stdin" : args.length === 0 && !usesStdin && isLive ? "listener" : undefined;
-  if (!live && settings.save !== undefined) throw new UserError("--save records a live input: pipe the events in, or use --follow");
+  const live =
+    settings.follow !== undefined
+      ? "follow"
+      : usesStdin && !isRedirected
+        ? "stdin"
+        : args.length === 0 && !usesStdin && isLive
+          ? "listener"
+          : undefined;
+  if (!live && settings.save !== undefined)
+    throw new UserError("--save records a live input: pipe the events in, or use --follow");
   return { paths, live, isRedirected };
 }
 
@@ -39,7 +47,13 @@ export function readingOptions({ tz }: Settings): ReadingOptions {
 }
 
 /** Reads every input that has an end, and gives those that may not. */
-export async function readFinite(plan: InputPlan, settings: Settings, reading: Reading, log: Log, afterChunk?: () => Promise<void>): Promise<Feed[]> {
+export async function readFinite(
+  plan: InputPlan,
+  settings: Settings,
+  reading: Reading,
+  log: Log,
+  afterChunk?: () => Promise<void>,
+): Promise<Feed[]> {
   const { files, jobCaches, pipes } = findPlaces(plan.paths, reading);
   const feeds = pipes.map((path) => pipeFeed(path, path));
   if (plan.live === "stdin") feeds.push(pipeFeed(STDIN_NAME));
@@ -53,8 +67,18 @@ export async function readFinite(plan: InputPlan, settings: Settings, reading: R
 }
 
 /** Reads live inputs until they end or the signal is raised. The last is the one that `--save` records. */
-export async function readFeeds(feeds: Feed[], settings: Settings, reading: Reading, log: Log, signal: AbortSignal, afterChunk: () => void | Promise<void>): Promise<void> {
-  const recorder = settings.save === undefined ? undefined : new (await import("./live/recorder.js")).FlightRecorder(settings.save, settings.saveSize, log);
+export async function readFeeds(
+  feeds: Feed[],
+  settings: Settings,
+  reading: Reading,
+  log: Log,
+  signal: AbortSignal,
+  afterChunk: () => void | Promise<void>,
+): Promise<void> {
+  const recorder =
+    settings.save === undefined
+      ? undefined
+      : new (await import("./live/recorder.js")).FlightRecorder(settings.save, settings.saveSize, log);
   const read = async (feed: Feed, index: number): Promise<void> => {
     const reader = reading.open(feed.name);
     const chunks = decompressed(feed.chunks(signal), gunzip);

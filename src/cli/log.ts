@@ -19,7 +19,15 @@ export class Log {
       return;
     }
     this.logger ??= import("pino").then(({ default: pino }) =>
-      pino({ level: this.level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } }, pino.destination({ dest: 2, sync: true })),
+      pino(
+        {
+          level: this.level,
+          base: undefined,
+          timestamp: pino.stdTimeFunctions.isoTime,
+          formatters: { level: (label) => ({ level: label }) },
+        },
+        pino.destination({ dest: 2, sync: true }),
+      ),
     );
     this.written = this.logger.then((logger) => logger[level](fields, message));
   }

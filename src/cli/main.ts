@@ -8,7 +8,9 @@ function statusOfError(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.trouble;
   const path = (error as NodeJS.ErrnoException).path;
   const isExpected = error instanceof UserError || codeOf(error) !== undefined;
-  const message = isExpected ? printable(`${path ? `${path}: ` : ""}${reasonOf(error)}`) : `internal error: ${error instanceof Error ? error.stack : error}`;
+  const message = isExpected
+    ? printable(`${path ? `${path}: ` : ""}${reasonOf(error)}`)
+    : `internal error: ${error instanceof Error ? error.stack : error}`;
   process.stderr.write(`saltscope: ${message}\n`);
   return EXIT.trouble;
 }

@@ -27,14 +27,25 @@ function hasColor({ color }: Settings): boolean {
 let stringWidth: ((text: string) => number) | undefined;
 
 /** Draws a terminal view of data made printable. string-width is slow to load, so it waits until text needs it. */
-export async function draw<T>(settings: Settings, data: T, view: (style: Style, data: T) => string[]): Promise<string[]> {
+export async function draw<T>(
+  settings: Settings,
+  data: T,
+  view: (style: Style, data: T) => string[],
+): Promise<string[]> {
   let needsWidths = false;
   const measureWide = (text: string): number => {
     needsWidths = stringWidth === undefined;
     return stringWidth?.(text) ?? text.length;
   };
-  const width = (process.stdout.isTTY && process.stdout.columns) || Number(process.env.COLUMNS) || Number.POSITIVE_INFINITY;
-  const style = new Style({ width, hasColor: hasColor(settings), zone: settings.tz ?? "UTC", showsAll: settings.all === true, measureWide });
+  const width =
+    (process.stdout.isTTY && process.stdout.columns) || Number(process.env.COLUMNS) || Number.POSITIVE_INFINITY;
+  const style = new Style({
+    width,
+    hasColor: hasColor(settings),
+    zone: settings.tz ?? "UTC",
+    showsAll: settings.all === true,
+    measureWide,
+  });
   const safe = allPrintable(data);
   const lines = view(style, safe);
   if (!needsWidths) return lines;
@@ -42,6 +53,10 @@ export async function draw<T>(settings: Settings, data: T, view: (style: Style, 
   return view(style, safe);
 }
 
-export async function printView<T>(settings: Settings, data: T, view: (style: Style, data: T) => string[]): Promise<void> {
+export async function printView<T>(
+  settings: Settings,
+  data: T,
+  view: (style: Style, data: T) => string[],
+): Promise<void> {
   await print((await draw(settings, data, view)).map((line) => `${line}\n`));
 }

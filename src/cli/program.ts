@@ -34,20 +34,33 @@ export function createProgram(version: string, finish: (status: number) => void)
     .version(version)
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message, write) => write(`saltscope: ${message.replace(/^error: /, "").replace(/\n(?=\()/, " ")}`) });
+    .configureOutput({
+      outputError: (message, write) => write(`saltscope: ${message.replace(/^error: /, "").replace(/\n(?=\()/, " ")}`),
+    });
   for (const option of sharedOptions()) program.addOption(option);
 
-  const invoke = async (command: Command, files: string[], run: (invocation: Invocation) => Promise<number>, needsInput = true): Promise<void> => {
+  const invoke = async (
+    command: Command,
+    files: string[],
+    run: (invocation: Invocation) => Promise<number>,
+    needsInput = true,
+  ): Promise<void> => {
     const settings = command.optsWithGlobals<Settings>();
     const invocation = { files, settings, log: new Log(settings.logLevel) };
-    if (needsInput && hasNoInput(invocation) && settings.masterRoot !== undefined) invocation.files = [jobCacheUnder(settings.masterRoot)];
+    if (needsInput && hasNoInput(invocation) && settings.masterRoot !== undefined)
+      invocation.files = [jobCacheUnder(settings.masterRoot)];
     if (needsInput && hasNoInput(invocation) && process.stdin.isTTY) {
       command.outputHelp();
       return finish(command === program ? EXIT.fine : EXIT.trouble);
     }
     finish(await run(invocation).finally(() => invocation.log.flush()));
   };
-  const add = (name: string, description: string, run: (invocation: Invocation) => Promise<number>, needsInput = true): Command =>
+  const add = (
+    name: string,
+    description: string,
+    run: (invocation: Invocation) => Promise<number>,
+    needsInput = true,
+  ): Command =>
     program
       .command(name)
       .description(description)
@@ -56,7 +69,10 @@ export function createProgram(version: string, finish: (status: number) => void)
 
   program.argument(FILES, FILES_HELP).action((files: string[]) => {
     const [first = ""] = files;
-    const meant = /^[a-z]+$/.test(first) && !existsSync(first) ? program.commands.find((each) => each.name().slice(0, 3) === first.slice(0, 3)) : undefined;
+    const meant =
+      /^[a-z]+$/.test(first) && !existsSync(first)
+        ? program.commands.find((each) => each.name().slice(0, 3) === first.slice(0, 3))
+        : undefined;
     if (meant) throw new UserError(`${first}: no such file or command; did you mean "saltscope ${meant.name()}"?`);
     return invoke(program, files, overview);
   });
@@ -67,29 +83,49 @@ export function createProgram(version: string, finish: (status: number) => void)
     .argument("<jid>", "any unique part of a jid")
     .argument(FILES, FILES_HELP)
     .option("--wait", "end when the job and its children have settled, and judge them alone")
-    .addOption(new Option("--deadline <duration>", "stop waiting after this long").argParser(parseDuration).implies({ wait: true }))
-    .addOption(new Option("--min-success <percent>", "the share of minions that must succeed (default: 100%)").argParser(parseShare).implies({ wait: true }))
-    .action((jid: string, files: string[], { wait }: Settings, command: Command) => invoke(command, files, (invocation) => job(jid, invocation), !wait));
+    .addOption(
+      new Option("--deadline <duration>", "stop waiting after this long")
+        .argParser(parseDuration)
+        .implies({ wait: true }),
+    )
+    .addOption(
+      new Option("--min-success <percent>", "the share of minions that must succeed (default: 100%)")
+        .argParser(parseShare)
+        .implies({ wait: true }),
+    )
+    .action((jid: string, files: string[], { wait }: Settings, command: Command) =>
+      invoke(command, files, (invocation) => job(jid, invocation), !wait),
+    );
   add("minions", "one row for each minion, across jobs", minions);
   program
     .command("minion")
     .description("one minion's jobs, restarts, key events and cache refreshes")
     .argument("<id>", "the minion's id")
     .argument(FILES, FILES_HELP)
-    .action((id: string, files: string[], _: unknown, command: Command) => invoke(command, files, (invocation) => minion(id, invocation)));
+    .action((id: string, files: string[], _: unknown, command: Command) =>
+      invoke(command, files, (invocation) => minion(id, invocation)),
+    );
   add("stats", "where the time and the traffic go", stats);
-  add("events", "the events of any form, as clean tag-plus-JSON lines", async (invocation) => (await import("./commands/events.js")).events(invocation)).addOption(
-    new Option("--tag <globs>", "events with these tags").argParser(listOf()),
-  );
+  add("events", "the events of any form, as clean tag-plus-JSON lines", async (invocation) =>
+    (await import("./commands/events.js")).events(invocation),
+  ).addOption(new Option("--tag <globs>", "events with these tags").argParser(listOf()));
   add("watch", "a live screen", watch, false);
   add("triage", "a reply in Markdown, to paste into a ticket", triage);
-  add("redact", "the capture itself, made safe to share", async (invocation) => (await import("./commands/redact.js")).redact(invocation))
+  add("redact", "the capture itself, made safe to share", async (invocation) =>
+    (await import("./commands/redact.js")).redact(invocation),
+  )
     .option("--anonymize", "also replace minion ids, users, host names and addresses")
-    .addOption(new Option("--mapping <file>", "save the replacements there, and keep those that it already holds").implies({ anonymize: true }));
+    .addOption(
+      new Option("--mapping <file>", "save the replacements there, and keep those that it already holds").implies({
+        anonymize: true,
+      }),
+    );
   program
     .command("explain")
     .description("what a finding means, how it is detected, and what to do")
     .argument("[code]", "a finding's code; none lists them all")
-    .action(async (code: string | undefined, _: unknown, command: Command) => finish(await explain(code, command.optsWithGlobals<Settings>())));
+    .action(async (code: string | undefined, _: unknown, command: Command) =>
+      finish(await explain(code, command.optsWithGlobals<Settings>())),
+    );
   return program.helpCommand("help [command]", "display help for a command").addHelpText("after", EXAMPLES);
 }

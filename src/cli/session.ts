@@ -60,7 +60,8 @@ export class Session {
     private readonly live: Live = {},
   ) {
     this.analysis = new Analysis({ ...analysisOptions(settings), endless: plan.live !== undefined, ...options });
-    this.records = settings.masterRoot === undefined ? undefined : new MasterRecords(settings.masterRoot, this.analysis.reading);
+    this.records =
+      settings.masterRoot === undefined ? undefined : new MasterRecords(settings.masterRoot, this.analysis.reading);
     const waitsForLive = live.waitsForLive === true && settings.metrics === undefined;
     this.pulse = new Pulse(this.analysis, () => this.report({ countsHealthy: true, include: [] }), waitsForLive);
   }
@@ -73,7 +74,11 @@ export class Session {
     if (!wasStopped && !this.live.mayBeEmpty) requireRecognised(reading, this.plan);
     this.checked.at = Number.NEGATIVE_INFINITY;
     const report = await this.report();
-    this.log.write("debug", "made the report", { events: reading.events, findings: report.findings.length, ms: Math.round(performance.now()) });
+    this.log.write("debug", "made the report", {
+      events: reading.events,
+      findings: report.findings.length,
+      ms: Math.round(performance.now()),
+    });
     return { report, lastChanges: () => this.pulse.tracker.changesIn(report) };
   }
 
@@ -81,7 +86,9 @@ export class Session {
     const { analysis, records, checked } = this;
     if (!records) return analysis.report(view);
     const everyFinding = { onlyProblems: true, include: [], statuses: undefined, causes: undefined, ignore: [] };
-    const suspects = new Set(analysis.report(everyFinding).findings.flatMap(({ error, minions }) => (error ? [] : minions)));
+    const suspects = new Set(
+      analysis.report(everyFinding).findings.flatMap(({ error, minions }) => (error ? [] : minions)),
+    );
     if (performance.now() - checked.at > RECORDS_LAST_MS || [...suspects].some((id) => !checked.suspects.has(id))) {
       await records.read(suspects);
       this.checked = { suspects, at: performance.now() };
@@ -95,7 +102,8 @@ export class Session {
     const stopping = stopOnSignals();
     const watchers: Watcher[] = [];
     try {
-      if (settings.metrics) watchers.push(await (await import("./live/metrics.js")).serveMetrics(settings.metrics, log));
+      if (settings.metrics)
+        watchers.push(await (await import("./live/metrics.js")).serveMetrics(settings.metrics, log));
       watchers.push(...((await this.live.watch?.(feeds, () => stopping.abort())) ?? []));
       const read = async (): Promise<boolean> => {
         await readFeeds(feeds, settings, this.analysis.reading, log, stopping.signal, () => pulse.heard());

@@ -2,7 +2,16 @@ import { Option } from "commander";
 import { RULES } from "../diagnose/catalog.js";
 import type { Status } from "../report/types.js";
 import { LOG_LEVELS, type LogLevel } from "./log.js";
-import { type Address, listOf, parseAddress, parseDuration, parsePattern, parseRelease, parseSize, parseZone } from "./values.js";
+import {
+  type Address,
+  listOf,
+  parseAddress,
+  parseDuration,
+  parsePattern,
+  parseRelease,
+  parseSize,
+  parseZone,
+} from "./values.js";
 
 export const FORMATS = ["text", "json", "ndjson", "ids", "html", "markdown"] as const;
 const STATUSES: Status[] = ["succeeded", "failed", "returned", "running", "pending", "silent"];
@@ -50,13 +59,21 @@ export function sharedOptions(): Option[] {
   return [
     ...inGroup(
       "Output:",
-      new Option("-f, --format <format>", "the kind of report; text unless the command says otherwise").choices(FORMATS),
+      new Option("-f, --format <format>", "the kind of report; text unless the command says otherwise").choices(
+        FORMATS,
+      ),
       new Option("-p, --only-problems", "leave out healthy jobs and minions, and keep their counts"),
       new Option("-a, --all", "show every row and finding, however many"),
       new Option("--show-data", "show arguments and returns, and mask no secrets"),
-      new Option("--group-by <regex>", "group minions by the part of their ids that this matches, or that its first group does").argParser(parsePattern),
+      new Option(
+        "--group-by <regex>",
+        "group minions by the part of their ids that this matches, or that its first group does",
+      ).argParser(parsePattern),
       new Option("--baseline <report.json>", "mark findings as new, ongoing or fixed since an earlier JSON report"),
-      new Option("--tz <zone>", "the zone of times shown, of times typed, and of logs that do not reveal theirs (default: UTC)").argParser(parseZone),
+      new Option(
+        "--tz <zone>",
+        "the zone of times shown, of times typed, and of logs that do not reveal theirs (default: UTC)",
+      ).argParser(parseZone),
       new Option("--color <when>", "use colour").choices(["auto", "always", "never"]).default("auto"),
     ),
     ...inGroup(
@@ -67,24 +84,39 @@ export function sharedOptions(): Option[] {
       new Option("-m, --minion <globs>", "these minions").argParser(listOf()),
       new Option("--user <globs>", "jobs of these users").argParser(listOf()),
       new Option("--status <statuses>", `minions that are ${STATUSES.join(", ")}`).argParser(listOf(STATUSES)),
-      new Option("--cause <codes>", 'findings with these codes; "saltscope explain" lists them').argParser(listOf(RULES.map(({ code }) => code))),
-      new Option("--ignore <entries>", "hide and count these minions or codes, or those listed in a file").argParser(listOf()),
+      new Option("--cause <codes>", 'findings with these codes; "saltscope explain" lists them').argParser(
+        listOf(RULES.map(({ code }) => code)),
+      ),
+      new Option("--ignore <entries>", "hide and count these minions or codes, or those listed in a file").argParser(
+        listOf(),
+      ),
     ),
     ...inGroup(
       "Judgement:",
-      new Option("--timeout <duration>", "how long a minion with no sign of life may take (default: ten times its slowest peer, at least 60s)").argParser(parseDuration),
-      new Option("--salt-version <release>", "the master's release, where the input does not show it").argParser(parseRelease),
+      new Option(
+        "--timeout <duration>",
+        "how long a minion with no sign of life may take (default: ten times its slowest peer, at least 60s)",
+      ).argParser(parseDuration),
+      new Option("--salt-version <release>", "the master's release, where the input does not show it").argParser(
+        parseRelease,
+      ),
       new Option("--master-root <dir>", "confirm suspects from the master's keys and cache under this root, usually /"),
-      new Option("--fail-on <severity>", "the least severity that gives exit status 1").choices(["error", "warning", "never"]).default("error"),
+      new Option("--fail-on <severity>", "the least severity that gives exit status 1")
+        .choices(["error", "warning", "never"])
+        .default("error"),
     ),
     ...inGroup(
       "Live, where saltscope starts salt-run state.event itself if nothing is piped in:",
       new Option("--follow <file>", "follow a growing file through rotation and truncation"),
       new Option("--save <dir>", "keep the raw capture there: private, rotated and compressed"),
       new Option("--save-size <size>", "the most that --save keeps").argParser(parseSize).default(2 ** 30, "1G"),
-      new Option("--metrics [address]", "serve Prometheus metrics on a port or host:port").preset("127.0.0.1:9726").argParser(parseAddress),
+      new Option("--metrics [address]", "serve Prometheus metrics on a port or host:port")
+        .preset("127.0.0.1:9726")
+        .argParser(parseAddress),
       new Option("-c, --config-dir <dir>", "the master's configuration folder, for salt-run"),
-      new Option("--log-level <level>", "how much of its own log saltscope writes to standard error").choices(LOG_LEVELS).default("warn"),
+      new Option("--log-level <level>", "how much of its own log saltscope writes to standard error")
+        .choices(LOG_LEVELS)
+        .default("warn"),
     ),
   ];
 }

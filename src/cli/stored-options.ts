@@ -27,24 +27,35 @@ function readIgnoreFile(path: string): IgnoreEntry[] {
   return readText(path)
     .split("\n")
     .flatMap((line, index) => {
-      const [, pattern, until, reason] = /^\s*([^\s#]\S*)(?:\s+(?:until[ =:]+(?=\d))?(\d[\d./-]{5,}(?!\S)))?\s*#?\s*(.*?)\s*$/.exec(line) ?? [];
+      const [, pattern, until, reason] =
+        /^\s*([^\s#]\S*)(?:\s+(?:until[ =:]+(?=\d))?(\d[\d./-]{5,}(?!\S)))?\s*#?\s*(.*?)\s*$/.exec(line) ?? [];
       const isDate = until === undefined || parseStamp(`${until}T00:00:00`) !== undefined;
       if (!isDate) throw new UserError(`${path}:${index + 1}: write the end date ${until} as YYYY-MM-DD`);
       // A date after the reason would be taken for part of it, and the entry would never end.
-      const [, before = reason, lateUntil] = (until === undefined && /^(.*?)[\s,]*\buntil[ =:]+(\d{4}-\d\d-\d\d)$/.exec(reason ?? "")) || [];
+      const [, before = reason, lateUntil] =
+        (until === undefined && /^(.*?)[\s,]*\buntil[ =:]+(\d{4}-\d\d-\d\d)$/.exec(reason ?? "")) || [];
       return pattern ? [{ pattern, until: until ?? lateUntil, reason: before || undefined }] : [];
     });
 }
 
 /** A value is a file if there is one of that name, or if it holds a slash, which no minion id does. */
 export function readIgnoreEntries(values: string[] = []): IgnoreEntry[] {
-  const isFile = (value: string): boolean => value.includes("/") || statSync(value, { throwIfNoEntry: false })?.isFile() === true;
+  const isFile = (value: string): boolean =>
+    value.includes("/") || statSync(value, { throwIfNoEntry: false })?.isFile() === true;
   return values.flatMap((value) => (isFile(value) ? readIgnoreFile(value) : [{ pattern: value }]));
 }
 
 export function readBaseline(path: string): ReportOptions["baseline"] {
   const what = 'a report from "saltscope --format json"';
   const report = readJson(path, what);
-  if (!isData(report) || report.schemaVersion !== 1 || !Array.isArray(report.findings)) throw new UserError(`${path}: not ${what}`);
-  return { findings: report.findings.filter(isData).map(({ id, code, title, minions }) => ({ id: String(id), code: String(code), title: String(title ?? id), minions: namesOf(minions) ?? [] })) };
+  if (!isData(report) || report.schemaVersion !== 1 || !Array.isArray(report.findings))
+    throw new UserError(`${path}: not ${what}`);
+  return {
+    findings: report.findings.filter(isData).map(({ id, code, title, minions }) => ({
+      id: String(id),
+      code: String(code),
+      title: String(title ?? id),
+      minions: namesOf(minions) ?? [],
+    })),
+  };
 }

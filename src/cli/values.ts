@@ -14,7 +14,10 @@ function reject(message: string): never {
 
 function secondsOf(text: string): number | undefined {
   if (!/^(?:\d+(?:\.\d+)?(?:ms|[smhdw]) ?)+$/.test(text)) return undefined;
-  return [...text.matchAll(/([\d.]+)([a-z]+)/g)].reduce((sum, [, number, unit = ""]) => sum + Number(number) * (UNIT_SECONDS[unit] ?? 0), 0);
+  return [...text.matchAll(/([\d.]+)([a-z]+)/g)].reduce(
+    (sum, [, number, unit = ""]) => sum + Number(number) * (UNIT_SECONDS[unit] ?? 0),
+    0,
+  );
 }
 
 export function parseDuration(text: string): number {
@@ -37,7 +40,9 @@ export function parseZone(text: string): string {
   if (text.toUpperCase() === "UTC") return "UTC";
   if (text === "local") return DateTime.local().zoneName;
   const zone = /^[+-]\d/.test(text) ? `UTC${text}` : text;
-  return /^UTC[+-]\d\d?(:\d\d)?$/.test(zone) || IANAZone.isValidZone(zone) ? zone : reject("Give a zone such as Europe/Berlin, UTC+2 or local.");
+  return /^UTC[+-]\d\d?(:\d\d)?$/.test(zone) || IANAZone.isValidZone(zone)
+    ? zone
+    : reject("Give a zone such as Europe/Berlin, UTC+2 or local.");
 }
 
 export function parseRelease(text: string): string {
@@ -59,7 +64,9 @@ export interface Address {
 
 export function parseAddress(text: string): Address {
   const [, host, port] = /^(?:\[?(.*?)\]?:)?(\d{1,5})$/.exec(text) ?? [];
-  return Number(port) <= 65_535 ? { host: host || "127.0.0.1", port: Number(port) } : reject("Give a port, or host:port.");
+  return Number(port) <= 65_535
+    ? { host: host || "127.0.0.1", port: Number(port) }
+    : reject("Give a port, or host:port.");
 }
 
 /** Options that take several values may be repeated, or given a list with commas. */
@@ -78,7 +85,9 @@ export function parseMoment(option: string, text: string | undefined, zone: stri
   // Without a date luxon would assume today's, which says nothing about a capture.
   const time = /^\d{4}-\d\d-\d\d/.test(text) ? DateTime.fromISO(text.replace(" ", "T"), { zone }) : undefined;
   if (time?.isValid) return time.toJSDate();
-  throw new UserError(`${option} ${text}: give a date and time such as "2025-02-11 19:44", or a time before the capture's end such as 2h`);
+  throw new UserError(
+    `${option} ${text}: give a date and time such as "2025-02-11 19:44", or a time before the capture's end such as 2h`,
+  );
 }
 
 /** Turns a log's local time, read as if it were UTC, into UTC. Both are microseconds. */
@@ -88,7 +97,9 @@ export function localToUtc(zoneName: string): (local: number) => number {
   return (local) => {
     // Asking for an offset is slow, and it changes only on a quarter hour.
     const quarter = Math.floor(local / 900e6);
-    const offset = offsets.get(quarter) ?? DateTime.fromMillis(quarter * 900e3, { zone: "UTC" }).setZone(zone, { keepLocalTime: true }).offset;
+    const offset =
+      offsets.get(quarter) ??
+      DateTime.fromMillis(quarter * 900e3, { zone: "UTC" }).setZone(zone, { keepLocalTime: true }).offset;
     offsets.set(quarter, offset);
     return local - offset * 60e6;
   };

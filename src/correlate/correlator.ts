@@ -102,7 +102,8 @@ export class Correlator {
     if (context.about === "version") facts.version ??= { text: context.version, mark };
     else if (context.about === "all-keys") facts.allKeys = mark;
     else if (context.about === "fresh-records") for (const minion of facts.minions) minion.keyRecords = undefined;
-    else if (context.about === "cache") facts.minion(context.minion).cacheRecord = { holdsData: context.holdsData, mark };
+    else if (context.about === "cache")
+      facts.minion(context.minion).cacheRecord = { holdsData: context.holdsData, mark };
     else if (context.about === "key") {
       const minion = facts.minion(context.minion);
       minion.keyRecords = new Map([...(minion.keyRecords ?? []), [context.state, mark]]);

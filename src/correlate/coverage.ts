@@ -30,7 +30,10 @@ export class Coverage {
 
   add(at: number): void {
     const { current } = this;
-    const isLatest = current !== undefined && at >= current.from && (at - current.to < LONGEST_PAUSE || at - this.idleUntil < LONGEST_PAUSE);
+    const isLatest =
+      current !== undefined &&
+      at >= current.from &&
+      (at - current.to < LONGEST_PAUSE || at - this.idleUntil < LONGEST_PAUSE);
     if (isLatest) current.to = Math.max(current.to, at);
     else this.addStretch(at, at);
     // Only an event proves how far the master's clock has come, so it overrules what idle time suggested.
@@ -45,7 +48,10 @@ export class Coverage {
     let end = first;
     while (end < stretches.length && joins(to, (stretches[end] as Stretch).from)) end++;
     const joined = stretches.slice(first, end);
-    stretches.splice(first, end - first, { from: Math.min(from, joined[0]?.from ?? from), to: Math.max(to, joined.at(-1)?.to ?? to) });
+    stretches.splice(first, end - first, {
+      from: Math.min(from, joined[0]?.from ?? from),
+      to: Math.max(to, joined.at(-1)?.to ?? to),
+    });
     const last = stretches.at(-1) as Stretch;
     this.current = this.breaks.has(last.to) ? undefined : last;
   }

@@ -7,7 +7,10 @@ const HARMLESS_FIELDS = ["fun", "tgt_type", "tgt", "minions", "missing", "act", 
 const MOST_ITEMS = 5;
 
 function shorten(value: unknown): string {
-  if (!Array.isArray(value)) return typeof value === "object" && value !== null ? "{…}" : JSON.stringify(typeof value === "string" ? value.slice(0, 200) : value);
+  if (!Array.isArray(value))
+    return typeof value === "object" && value !== null
+      ? "{…}"
+      : JSON.stringify(typeof value === "string" ? value.slice(0, 200) : value);
   const items = value.slice(0, MOST_ITEMS).map((item) => (Array.isArray(item) ? "[…]" : shorten(item)));
   return `[${[...items, ...(value.length > MOST_ITEMS ? ["…"] : [])].join(", ")}]`;
 }

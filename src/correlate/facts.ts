@@ -101,7 +101,8 @@ export class Facts {
     const answers = this.answersByTarget.get(key) ?? new Ledger();
     this.answersByTarget.delete(key);
     this.answersByTarget.set(key, answers);
-    if (this.answersByTarget.size > MOST_TARGETS) this.answersByTarget.delete(this.answersByTarget.keys().next().value as string);
+    if (this.answersByTarget.size > MOST_TARGETS)
+      this.answersByTarget.delete(this.answersByTarget.keys().next().value as string);
     return answers;
   }
 

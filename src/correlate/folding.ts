@@ -20,7 +20,11 @@ function anchorsOf(job: Job, minion: number): number[] {
 
 /** Turns a job's healthy outcomes into counts. Any row that a rule might have something to say about stays. */
 function foldJob(facts: Facts, job: Job): void {
-  const lateAfter = job.probes.reduce((late, probe) => (probe.firstRunningAt > probe.start.at + PROBE_TIMEOUT ? Math.min(late, probe.start.at + PROBE_TIMEOUT) : late), Number.POSITIVE_INFINITY);
+  const lateAfter = job.probes.reduce(
+    (late, probe) =>
+      probe.firstRunningAt > probe.start.at + PROBE_TIMEOUT ? Math.min(late, probe.start.at + PROBE_TIMEOUT) : late,
+    Number.POSITIVE_INFINITY,
+  );
   job.folded ??= { roster: new Roster(), succeeded: 0, returned: 0 };
   const { folded, details, isListWhole } = job;
   const startedAt = job.start.at;
@@ -40,12 +44,15 @@ function foldJob(facts: Facts, job: Job): void {
   folded.returned += returned;
   folded.succeeded += healthy.length - returned;
   folded.roster.addAll(healthy);
-  for (const probe of job.probes) probe.foldedQuestions += probe.ledger.remove((minion) => folded.roster.has(minion)).length;
+  for (const probe of job.probes)
+    probe.foldedQuestions += probe.ledger.remove((minion) => folded.roster.has(minion)).length;
 }
 
 function waitingIn(job: Job): number[] {
   const asked = job.probes.flatMap((probe) => probe.ledger.entries()).filter(({ minion }) => !job.ledger.has(minion));
-  return [...job.ledger.entries(), ...(job.hasStart ? [] : asked)].map(({ minion }) => minion).filter((minion) => !job.hasReturned(minion));
+  return [...job.ledger.entries(), ...(job.hasStart ? [] : asked)]
+    .map(({ minion }) => minion)
+    .filter((minion) => !job.hasReturned(minion));
 }
 
 /** Folds the jobs that have gone quiet, thins each minion's history, and returns the jobs that it folded. */
@@ -69,6 +76,7 @@ export function foldSettled(facts: Facts): Job[] {
     return !isQuiet;
   });
   facts.signs.drain(facts.minions, horizon, ({ anchors, index }) => anchors.length > 0 || passing.has(index));
-  for (const minion of facts.minions) minion.history.thin(minion.anchors.concat(passing.get(minion.index) ?? []), horizon);
+  for (const minion of facts.minions)
+    minion.history.thin(minion.anchors.concat(passing.get(minion.index) ?? []), horizon);
   return folded;
 }

@@ -1,7 +1,17 @@
 import type { Mark, Timing } from "../input/observation.js";
 import { TIMINGS } from "./ledger.js";
 
-const LIFE_KINDS = ["return", "answer", "beacon", "progress", "refresh", "accept", "start", "start-twin", "event"] as const;
+const LIFE_KINDS = [
+  "return",
+  "answer",
+  "beacon",
+  "progress",
+  "refresh",
+  "accept",
+  "start",
+  "start-twin",
+  "event",
+] as const;
 const REFUSAL_KINDS = ["denied", "pend", "reject", "full"] as const;
 const KEY_KINDS = ["key-accept", "key-delete", "key-reject"] as const;
 const KINDS = [...LIFE_KINDS, ...REFUSAL_KINDS, ...KEY_KINDS, "presence-new", "presence-lost"] as const;
@@ -16,7 +26,8 @@ export interface Happening extends Mark {
 
 /** A set of kinds, as bits. */
 export type Kinds = number;
-export const kindsOf = (...kinds: readonly HappeningKind[]): Kinds => kinds.reduce((bits, kind) => bits | (1 << KINDS.indexOf(kind)), 0);
+export const kindsOf = (...kinds: readonly HappeningKind[]): Kinds =>
+  kinds.reduce((bits, kind) => bits | (1 << KINDS.indexOf(kind)), 0);
 export const isKind = (name: string): name is HappeningKind => (KINDS as readonly string[]).includes(name);
 export const LIFE = kindsOf(...LIFE_KINDS);
 export const REFUSALS = kindsOf(...REFUSAL_KINDS);
@@ -89,10 +100,12 @@ export class History {
     for (const anchor of [...anchors.filter((at) => at < horizon).sort((a, b) => a - b), horizon]) {
       const start = cell;
       const lasts: number[] = [];
-      for (; cell < cells.length && (cells[cell + AT] as number) <= anchor; cell += STRIDE) lasts[this.codeAt(cell)] = cell;
+      for (; cell < cells.length && (cells[cell + AT] as number) <= anchor; cell += STRIDE)
+        lasts[this.codeAt(cell)] = cell;
       for (let from = start, seen = 0; from < cell; from += STRIDE) {
         const code = this.codeAt(from);
-        if ((seen & (1 << code)) === 0 || lasts[code] === from) for (let i = 0; i < STRIDE; i++) cells[kept++] = cells[from + i] as number;
+        if ((seen & (1 << code)) === 0 || lasts[code] === from)
+          for (let i = 0; i < STRIDE; i++) cells[kept++] = cells[from + i] as number;
         seen |= 1 << code;
       }
     }
@@ -111,7 +124,8 @@ export class History {
     const order = Array.from({ length: cells.length / STRIDE }, (_, index) => index * STRIDE);
     order.sort((a, b) => (cells[a + AT] as number) - (cells[b + AT] as number));
     this.cells = [];
-    for (const cell of order) this.cells.push(cells[cell + AT] as number, cells[cell + PLACE] as number, cells[cell + CODE] as number);
+    for (const cell of order)
+      this.cells.push(cells[cell + AT] as number, cells[cell + PLACE] as number, cells[cell + CODE] as number);
     this.isSorted = true;
   }
 
@@ -121,7 +135,8 @@ export class History {
     let selection = this.selections.get(kinds);
     if (!selection) {
       selection = [];
-      for (let cell = 0; cell < this.cells.length; cell += STRIDE) if ((kinds & (1 << this.codeAt(cell))) !== 0) selection.push(cell);
+      for (let cell = 0; cell < this.cells.length; cell += STRIDE)
+        if ((kinds & (1 << this.codeAt(cell))) !== 0) selection.push(cell);
       this.selections.set(kinds, selection);
     }
     return selection;

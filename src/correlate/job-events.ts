@@ -24,7 +24,8 @@ function recordList(recorder: Recorder, job: Job, event: BusEvent): void {
 /** Since 3008 the waves of a batch share one jid, with a `new` for each. */
 function recordWave(recorder: Recorder, job: Job, event: BusEvent, names: string[]): void {
   const firstWave = job.target?.names;
-  if (!job.publish || !firstWave || job.isRelayed || names.length === 0 || firstWave.includes(names[0] as string)) return;
+  if (!job.publish || !firstWave || job.isRelayed || names.length === 0 || firstWave.includes(names[0] as string))
+    return;
   job.waves ??= [{ mark: job.publish, minions: firstWave }];
   if (job.waves.some((wave) => wave.minions[0] === names[0])) return;
   job.waves.push({ mark: quotedMark(event), minions: names });
@@ -36,7 +37,11 @@ function recordWave(recorder: Recorder, job: Job, event: BusEvent, names: string
 
 function recordPublish(recorder: Recorder, job: Job, event: BusEvent): void {
   const { data } = event;
-  recorder.describe(job, { fun: functionName(data.fun), args: data.arg, tgt: data.tgt, tgtType: data.tgt_type, user: data.user }, event.mark);
+  recorder.describe(
+    job,
+    { fun: functionName(data.fun), args: data.arg, tgt: data.tgt, tgtType: data.tgt_type, user: data.user },
+    event.mark,
+  );
   const names = data.tgt_type === "list" ? namesOf(data.tgt) : undefined;
   if (names && !job.isProbe) recordWave(recorder, job, event, names);
   recorder.publish(job, quotedMark(event));
@@ -44,7 +49,8 @@ function recordPublish(recorder: Recorder, job: Job, event: BusEvent): void {
   // Above a syndic, a probe goes to minions that the master's own list lacks.
   if (job.isProbe && names && names.length > job.ledger.size) recorder.list(job, names);
   // Releases before 2018.3 have no `missing`, and just leave such names off the list.
-  const listed = names && data.missing === undefined && job.isListWhole ? new Set(namesOf(data.minions) ?? names) : undefined;
+  const listed =
+    names && data.missing === undefined && job.isListWhole ? new Set(namesOf(data.minions) ?? names) : undefined;
   const missing = namesOf(data.missing) ?? (listed && names?.filter((name) => !listed.has(name)));
   if (missing?.length && !job.isProbe) job.missing = new Set([...(job.missing ?? []), ...missing]);
 }
@@ -65,11 +71,22 @@ function recordReturn(recorder: Recorder, job: Job, event: BusEvent, minionId: s
   if (detail?.verdict?.outcome === "failed") detail.quote ??= quotedMark(event).quote;
 }
 
-function recordProgress(recorder: Recorder, job: Job, { data, mark }: BusEvent, minionId: string, index: number | undefined): void {
+function recordProgress(
+  recorder: Recorder,
+  job: Job,
+  { data, mark }: BusEvent,
+  minionId: string,
+  index: number | undefined,
+): void {
   const minion = recorder.facts.minion(minionId);
   const payload = isData(data.data) ? data.data : {};
   minion.history.add("progress", mark.timing, mark.at, mark.place, job.serial);
-  if (index === undefined) recorder.describe(job, { fun: functionName(payload.fun), tgt: payload.tgt, tgtType: payload.tgt_type, user: payload.user }, mark);
+  if (index === undefined)
+    recorder.describe(
+      job,
+      { fun: functionName(payload.fun), tgt: payload.tgt, tgtType: payload.tgt_type, user: payload.user },
+      mark,
+    );
   if (job.folded?.roster.has(minion.index)) return;
   job.hasProgress = true;
   job.ledger.add(minion.index, false);
@@ -86,7 +103,12 @@ function recordProgress(recorder: Recorder, job: Job, { data, mark }: BusEvent, 
   progress.steps.push(step);
 }
 
-function recordRunner(recorder: Recorder, job: Job, event: BusEvent, { family, phase }: Extract<Topic, { kind: "run" }>): void {
+function recordRunner(
+  recorder: Recorder,
+  job: Job,
+  event: BusEvent,
+  { family, phase }: Extract<Topic, { kind: "run" }>,
+): void {
   const { data } = event;
   job.kind = family;
   if (phase === "args") recordStepStart(recorder, job, data, quotedMark(event));

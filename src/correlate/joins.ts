@@ -9,15 +9,18 @@ const LONGEST_WAIT_FOR_RETURN = 30 * MINUTE;
 
 /** A scheduled or `salt-call` run reports progress under one jid and returns under another. */
 function joinOwnRuns({ facts }: Recorder): void {
-  const isLone = (job: Job): boolean => job.size === 1 && job.kind === "minion" && !job.hasStart && job.probes.length === 0;
+  const isLone = (job: Job): boolean =>
+    job.size === 1 && job.kind === "minion" && !job.hasStart && job.probes.length === 0;
   const lone = [...facts.jobs.values()].filter(isLone);
   const phantoms = lone.filter((job) => job.hasProgress && job.answered === 0);
   if (phantoms.length === 0) return;
   const runsOf = new Map<number, Job[]>();
   for (const job of lone.sort((a, b) => a.first.at - b.first.at)) {
-    const isOwnRun = (job.origin === "schedule" || job.origin === "salt-call") && !job.hasProgress && job.fun?.startsWith("state.");
+    const isOwnRun =
+      (job.origin === "schedule" || job.origin === "salt-call") && !job.hasProgress && job.fun?.startsWith("state.");
     const entry = isOwnRun ? job.ledger.entries()[0] : undefined;
-    if (entry && job.details?.get(entry.minion)?.verdict?.failures[0]?.cause !== "state-locked") addTo(runsOf, entry.minion, job);
+    if (entry && job.details?.get(entry.minion)?.verdict?.failures[0]?.cause !== "state-locked")
+      addTo(runsOf, entry.minion, job);
   }
   for (const phantom of phantoms.sort((a, b) => b.lastAt - a.lastAt)) {
     const [minion, detail] = phantom.details?.entries().next().value ?? [];
@@ -33,7 +36,12 @@ function joinOwnRuns({ facts }: Recorder): void {
   }
 }
 
-export function recordStatement(recorder: Recorder, job: Job, minion: Minion, { says, mark, ret }: MinionStatement): void {
+export function recordStatement(
+  recorder: Recorder,
+  job: Job,
+  minion: Minion,
+  { says, mark, ret }: MinionStatement,
+): void {
   if (job.isProbe || job.folded?.roster.has(minion.index)) return;
   job.ledger.add(minion.index, !job.isListWhole);
   const detail = job.detailOf(minion.index);
@@ -47,7 +55,9 @@ function joinMinionLogs(recorder: Recorder): void {
   const jobs = [...facts.jobs.values()].filter((job) => job.unownedLog);
   const ownerOfSource = new Map<number, Minion>();
   const soleCandidate = (job: Job, statement: MinionStatement): Minion | undefined => {
-    const entries = job.ledger.entries().filter(({ reply }) => job.size === 1 || (statement.says === "return-failed" && reply === "none"));
+    const entries = job.ledger
+      .entries()
+      .filter(({ reply }) => job.size === 1 || (statement.says === "return-failed" && reply === "none"));
     return entries.length === 1 && entries[0] ? facts.minionAt(entries[0].minion) : undefined;
   };
   for (const job of jobs) {
@@ -61,7 +71,9 @@ function joinMinionLogs(recorder: Recorder): void {
     const own = statements.map((statement) => soleCandidate(job, statement)).find(Boolean);
     const known = own ?? ownerOfSource.get(sourceOf(statements[0]?.mark.place ?? 0));
     const isStranger = job.size > 0 && (!known || !job.ledger.has(known.index));
-    if (!isStranger && !job.isProbe) for (const statement of statements) recordStatement(recorder, job, known ?? facts.minion(UNNAMED_MINION), statement);
+    if (!isStranger && !job.isProbe)
+      for (const statement of statements)
+        recordStatement(recorder, job, known ?? facts.minion(UNNAMED_MINION), statement);
     if (!isStranger) job.unownedLog = undefined;
   }
 }

@@ -39,7 +39,8 @@ export class Ledger {
     const old = this.cells;
     this.cells = new Float64Array(STRIDE * 2 ** Math.ceil(Math.log2(Math.max(2, (count * 4) / 3))));
     for (let from = 0; from < old.length; from += STRIDE) {
-      if (old[from + KEY] !== 0) this.cells.set(old.subarray(from, from + STRIDE), this.cellOf((old[from + KEY] as number) - 1));
+      if (old[from + KEY] !== 0)
+        this.cells.set(old.subarray(from, from + STRIDE), this.cellOf((old[from + KEY] as number) - 1));
     }
   }
 
@@ -78,7 +79,8 @@ export class Ledger {
 
   entries(): Entry[] {
     const entries: Entry[] = [];
-    for (let cell = 0; cell < this.cells.length; cell += STRIDE) if (this.cells[cell + KEY] !== 0) entries.push(this.entryAt(cell));
+    for (let cell = 0; cell < this.cells.length; cell += STRIDE)
+      if (this.cells[cell + KEY] !== 0) entries.push(this.entryAt(cell));
     return entries;
   }
 
@@ -94,7 +96,8 @@ export class Ledger {
       const minion = ((cells[cell + KEY] as number) - 1) | 0;
       const flags = cells[cell + FLAGS] as number;
       if (minion < 0) continue;
-      if (isTaken(minion, REPLIES[flags >> REPLY_SHIFT] as Reply, (flags & LISTED) !== 0, cells[cell + AT] as number)) taken.push(minion);
+      if (isTaken(minion, REPLIES[flags >> REPLY_SHIFT] as Reply, (flags & LISTED) !== 0, cells[cell + AT] as number))
+        taken.push(minion);
       else kept.push(this.entryAt(cell));
     }
     if (taken.length === 0) return taken;
@@ -108,7 +111,11 @@ export class Ledger {
     const { cells } = this;
     const code = reply === "succeeded" ? 2 : REPLIES.indexOf(reply);
     const grade = timing === "stamp" ? 2 : TIMINGS.indexOf(timing);
-    cells[cell + FLAGS] = ((cells[cell + FLAGS] as number) & LISTED) | (isDirect ? DIRECT : 0) | (grade << TIMING_SHIFT) | (code << REPLY_SHIFT);
+    cells[cell + FLAGS] =
+      ((cells[cell + FLAGS] as number) & LISTED) |
+      (isDirect ? DIRECT : 0) |
+      (grade << TIMING_SHIFT) |
+      (code << REPLY_SHIFT);
     cells[cell + AT] = at;
     cells[cell + PLACE] = place;
   }

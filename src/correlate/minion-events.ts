@@ -17,7 +17,11 @@ export function recordSignIn(minion: Minion, act: string, mark: Mark, series: "b
 }
 
 /** Records an event that is about a minion, and about no job. */
-export function recordMinionEvent(facts: Facts, { tag, data, mark }: BusEvent, topic: Exclude<Topic, { jid: string }>): void {
+export function recordMinionEvent(
+  facts: Facts,
+  { tag, data, mark }: BusEvent,
+  topic: Exclude<Topic, { jid: string }>,
+): void {
   if (topic.kind === "presence") {
     for (const id of namesOf(data.new) ?? []) add(facts.minion(id), "presence-new", mark);
     for (const id of namesOf(data.lost) ?? []) add(facts.minion(id), "presence-lost", mark);

@@ -4,7 +4,14 @@ import type { SignIns } from "./sign-ins.js";
 
 export type Status = "succeeded" | "failed" | "returned" | "running" | "pending" | "silent";
 export type StatusCounts = Record<Status, number>;
-export const noCounts = (): StatusCounts => ({ succeeded: 0, failed: 0, returned: 0, running: 0, pending: 0, silent: 0 });
+export const noCounts = (): StatusCounts => ({
+  succeeded: 0,
+  failed: 0,
+  returned: 0,
+  running: 0,
+  pending: 0,
+  silent: 0,
+});
 
 /** Stands for the minion whose log does not name it. No real id has spaces and parentheses. */
 export const UNNAMED_MINION = "(the log's minion)";

@@ -35,11 +35,22 @@ export interface ReturnOrigin {
 const asIs: Mask = (text) => text;
 /** Forms that show more of a job come later. */
 const FORM_ORDER: (Form | undefined)[] = [undefined, "minion-log", "terminal", "job-cache", "master-log", "json-lines"];
-const formRank = (form: Form | undefined): number => (FORM_ORDER.includes(form) ? FORM_ORDER.indexOf(form) : FORM_ORDER.length);
-const REPLY_WEIGHT: Record<Reply, number> = { none: 0, returned: 1, succeeded: 2, "not-running": 2, failed: 3, running: 3 };
+const formRank = (form: Form | undefined): number =>
+  FORM_ORDER.includes(form) ? FORM_ORDER.indexOf(form) : FORM_ORDER.length;
+const REPLY_WEIGHT: Record<Reply, number> = {
+  none: 0,
+  returned: 1,
+  succeeded: 2,
+  "not-running": 2,
+  failed: 3,
+  running: 3,
+};
 
 export const isBetterMark = (mark: Mark, than: Mark | undefined): boolean =>
-  !than || (mark.timing === than.timing ? mark.timing !== "guess" && mark.at < than.at : TIMINGS.indexOf(mark.timing) > TIMINGS.indexOf(than.timing));
+  !than ||
+  (mark.timing === than.timing
+    ? mark.timing !== "guess" && mark.at < than.at
+    : TIMINGS.indexOf(mark.timing) > TIMINGS.indexOf(than.timing));
 
 /** Writes publishes and returns into the facts, in the same way whatever source told of them. */
 export class Recorder {
@@ -80,7 +91,8 @@ export class Recorder {
     job.target = parseTarget(tgt, tgtType);
     if (!job.target || matchesById(job.target)) return;
     job.targetAnswers = this.facts.answersTo(job.target);
-    for (const entry of job.ledger.entries()) if (entry.reply !== "none") this.noteAnswer(job, entry.minion, entry.timing, entry.at, entry.place);
+    for (const entry of job.ledger.entries())
+      if (entry.reply !== "none") this.noteAnswer(job, entry.minion, entry.timing, entry.at, entry.place);
   }
 
   linkProbe(probe: Job, jid: string | undefined, mark: Mark): void {
@@ -113,15 +125,28 @@ export class Recorder {
       const isEmpty = (isData(body) || body === "") && !isRunning && !(origin.isDamaged && ret.retcode === undefined);
       if (isRunning) this.linkProbe(job, nameOf(body.jid), mark);
       if (isRunning && job.subject) {
-        this.describe(job.subject, { fun: textOf(body.fun), args: body.arg, tgt: body.tgt, tgtType: body.tgt_type, user: body.user }, mark);
+        this.describe(
+          job.subject,
+          { fun: textOf(body.fun), args: body.arg, tgt: body.tgt, tgtType: body.tgt_type, user: body.user },
+          mark,
+        );
       }
-      this.reply(job, minion.index, isRunning ? "running" : isEmpty ? "not-running" : "returned", origin.isDirect, mark.timing, mark.at, mark.place);
+      this.reply(
+        job,
+        minion.index,
+        isRunning ? "running" : isEmpty ? "not-running" : "returned",
+        origin.isDirect,
+        mark.timing,
+        mark.at,
+        mark.place,
+      );
       return;
     }
     const verdict = this.judge(job, ret, origin.isDamaged);
     if (!this.reply(job, minion.index, verdict.outcome, origin.isDirect, mark.timing, mark.at, mark.place)) return;
     this.keepDetail(job, minion, verdict, body, mark);
-    if (killsJobs(job.fun) && verdict.outcome !== "failed") job.detailOf(minion.index).killed = killedJids(ret.fun_args, body).map(detach);
+    if (killsJobs(job.fun) && verdict.outcome !== "failed")
+      job.detailOf(minion.index).killed = killedJids(ret.fun_args, body).map(detach);
   }
 
   judge(job: Job, ret: Data, isDamaged: boolean): Verdict {
@@ -129,7 +154,8 @@ export class Recorder {
   }
 
   private keepDetail(job: Job, minion: Minion, verdict: Verdict, body: unknown, mark: Mark): void {
-    if (verdict.outcome === "failed" || verdict.states || verdict.isTrimmed) Object.assign(job.detailOf(minion.index), { verdict, quote: mark.quote });
+    if (verdict.outcome === "failed" || verdict.states || verdict.isTrimmed)
+      Object.assign(job.detailOf(minion.index), { verdict, quote: mark.quote });
     if (this.keeping.data && body !== undefined) job.detailOf(minion.index).body = body;
   }
 
@@ -157,14 +183,16 @@ export class Recorder {
 
   private noteAnswer(job: Job, minion: number, timing: Timing, at: number, place: number): void {
     const answers = job.targetAnswers;
-    if (!answers || answers.setFirstReply(minion, "returned", false, timing, at, place) || at >= answers.timeOf(minion)) return;
+    if (!answers || answers.setFirstReply(minion, "returned", false, timing, at, place) || at >= answers.timeOf(minion))
+      return;
     answers.put({ minion, isListed: false, reply: "returned", isDirect: false, timing, at, place });
   }
 
   private replyAgain(job: Job, next: Entry): boolean {
     const known = job.ledger.get(next.minion) as Entry;
     // The same return as two masters saw it has two stamps, so only one source can show a second return.
-    const isSecond = known.isDirect && next.isDirect && sourceOf(known.place) === sourceOf(next.place) && known.at !== next.at;
+    const isSecond =
+      known.isDirect && next.isDirect && sourceOf(known.place) === sourceOf(next.place) && known.at !== next.at;
     if (isSecond && !job.isProbe && known.timing === "stamp" && next.timing === "stamp") {
       const { at, timing, place } = next.at > known.at ? next : known;
       job.detailOf(next.minion).duplicate = { mark: { at, timing, place }, differs: known.reply !== next.reply };
@@ -172,7 +200,11 @@ export class Recorder {
     const isBetter = next.isDirect !== known.isDirect ? next.isDirect : isBetterMark(next, known);
     // The bus knows the retcode, which printed output lacks; between equals the worse news stands.
     const overrules = next.isDirect !== known.isDirect && next.reply !== "returned" && known.reply !== "returned";
-    const wins = overrules ? next.isDirect : REPLY_WEIGHT[next.reply] === REPLY_WEIGHT[known.reply] ? isBetter : REPLY_WEIGHT[next.reply] > REPLY_WEIGHT[known.reply];
+    const wins = overrules
+      ? next.isDirect
+      : REPLY_WEIGHT[next.reply] === REPLY_WEIGHT[known.reply]
+        ? isBetter
+        : REPLY_WEIGHT[next.reply] > REPLY_WEIGHT[known.reply];
     const reply = wins ? next.reply : known.reply;
     const cited = reply === "failed" ? (wins ? next : known) : isBetter ? next : known;
     job.ledger.put({ ...cited, reply });

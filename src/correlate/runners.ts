@@ -18,7 +18,8 @@ export function recordStepStart(recorder: Recorder, job: Job, data: Data, mark: 
   const name = keepText(textOf(data.name) ?? "?", recorder.maskOf(undefined));
   const target = parseTarget(data.tgt, isData(data.args) ? data.args.tgt_type : undefined)?.expression;
   job.stepStarts ??= [];
-  if (job.stepStarts.length < MOST_STEPS) job.stepStarts.push({ mark, name, type: textOf(data.type) ?? "step", target });
+  if (job.stepStarts.length < MOST_STEPS)
+    job.stepStarts.push({ mark, name, type: textOf(data.type) ?? "step", target });
 }
 
 /** A step repeats its minions' returns, which may be all that the input has of the job that it started. */
@@ -28,7 +29,8 @@ function recordChild(recorder: Recorder, child: Job, fun: string | undefined, re
     const minion = recorder.facts.minion(id);
     if (child.hasReturned(minion.index)) continue;
     // A function may answer `false` itself. For a state run it stands for no return.
-    if (body !== false) recorder.readReturn(child, minion, { return: body }, guessed, { isDirect: false, isDamaged: false });
+    if (body !== false)
+      recorder.readReturn(child, minion, { return: body }, guessed, { isDirect: false, isDamaged: false });
     else if (fun === undefined) {
       child.ledger.add(minion.index, false);
       child.detailOf(minion.index).gaveUp ??= { mark: guessed, how: "no-response" };
@@ -40,14 +42,23 @@ export function recordRunnerResult(recorder: Recorder, job: Job, ret: Data, mark
   const mask = recorder.maskOf(ret.fun_args);
   const body = ret.return;
   const retcode = numberOf(ret.retcode) ?? (isData(body) && "outputter" in body ? numberOf(body.retcode) : undefined);
-  const own = { return: runnerResult(body), retcode: retcode || undefined, success: ret.success };
+  // A lookup hands on another job's output, and with it that job's failure, which is not its own.
+  const isLookup = job.fun?.startsWith("runner.jobs.") === true && isData(body);
+  const own = isLookup
+    ? { success: true }
+    : { return: runnerResult(body), retcode: retcode || undefined, success: ret.success };
   const verdict = judgeReturn(job.fun, own, { mask, countsStates: true, isDamaged });
-  job.result = { mark, verdict: { ...verdict, claimedSuccess: undefined }, body: recorder.keeping.data ? body : undefined };
+  job.result = {
+    mark,
+    verdict: { ...verdict, claimedSuccess: undefined },
+    body: recorder.keeping.data ? body : undefined,
+  };
   const run = orchestrationRun(body);
   if (!run || !/^runner\.state\./.test(job.fun ?? "runner.state.")) return;
   job.stepResults = stepsOf(run, mask).map(({ step, returns }) => {
     const isMinionStep = step.fun === "salt.state" || step.fun === "salt.function";
-    if (!isMinionStep || Object.keys(returns).length === 0 || (step.childJid === undefined && mark.timing === "stamp")) return step;
+    if (!isMinionStep || Object.keys(returns).length === 0 || (step.childJid === undefined && mark.timing === "stamp"))
+      return step;
     const child = recorder.facts.job(step.childJid, { ...mark, timing: "guess" });
     const fun = step.fun === "salt.function" ? step.name : undefined;
     if (fun) child.fun ??= fun;

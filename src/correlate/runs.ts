@@ -11,7 +11,10 @@ function recordRunner(recorder: Recorder, job: Job, run: Run): void {
   for (const { minion, ret } of run.results) setField(body, minion, ret.return);
   const first = run.results[0];
   const isOrchestration = isStateRun(first?.ret.return) || job.sls !== undefined;
-  const ret = run.form === "job-cache" && first ? first.ret : { return: isOrchestration ? { data: body, outputter: "highstate" } : body };
+  const ret =
+    run.form === "job-cache" && first
+      ? first.ret
+      : { return: isOrchestration ? { data: body, outputter: "highstate" } : body };
   if (first) recordRunnerResult(recorder, job, ret, first.mark, false);
 }
 
@@ -21,7 +24,8 @@ function recordRunner(recorder: Recorder, job: Job, run: Run): void {
  */
 function placeBlame(recorder: Recorder, job: Job, run: Run): void {
   const entries = job.ledger.entries();
-  const isExplained = run.results.some(({ silence }) => silence) || entries.some(({ reply, isDirect }) => reply === "failed" || isDirect);
+  const isExplained =
+    run.results.some(({ silence }) => silence) || entries.some(({ reply, isDirect }) => reply === "failed" || isDirect);
   if (!run.errorExit || job.isProbe || isExplained) return;
   const [only] = run.results;
   if (only && run.results.length === 1) {
@@ -55,7 +59,8 @@ export function recordRun(recorder: Recorder, run: Run): void {
   for (const { minion: id, mark, ret, silence } of run.results) {
     const minion = facts.minion(id);
     // The command prints a line for each minion that it expected.
-    if (run.form === "terminal" && !job.folded?.roster.has(minion.index)) job.ledger.add(minion.index, !job.isListWhole);
+    if (run.form === "terminal" && !job.folded?.roster.has(minion.index))
+      job.ledger.add(minion.index, !job.isListWhole);
     if (silence) job.detailOf(minion.index).gaveUp ??= { mark, how: silence };
     else {
       facts.keepQuote(mark);

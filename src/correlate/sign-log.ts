@@ -34,7 +34,11 @@ export class SignLog {
    * Moves the signs up to `horizon` into the histories. Of a minion that is not `isAskedAbout`,
    * only the latest of each kind is moved, which is all that thinning would leave.
    */
-  drain(minions: Minion[], horizon = Number.POSITIVE_INFINITY, isAskedAbout: (minion: Minion) => boolean = () => true): void {
+  drain(
+    minions: Minion[],
+    horizon = Number.POSITIVE_INFINITY,
+    isAskedAbout: (minion: Minion) => boolean = () => true,
+  ): void {
     if (this.length === 0) return;
     const { cells, length } = this;
     const keepsAll = Uint8Array.from(minions, (minion) => Number(isAskedAbout(minion)));
@@ -42,7 +46,13 @@ export class SignLog {
     const move = (cell: number): void => {
       const slot = (cells[cell + SLOT] as number) | 0;
       const { history } = minions[(slot / KINDS.length) | 0] as Minion;
-      history.add(KINDS[slot % KINDS.length] as FrequentKind, "stamp", cells[cell + AT] as number, cells[cell + PLACE] as number, cells[cell + JOB] as number);
+      history.add(
+        KINDS[slot % KINDS.length] as FrequentKind,
+        "stamp",
+        cells[cell + AT] as number,
+        cells[cell + PLACE] as number,
+        cells[cell + JOB] as number,
+      );
     };
     // Found from the back, so that one stamp far in the future cannot hold up all that follow it.
     let end = length;

@@ -22,7 +22,9 @@ interface Opening extends Batch {
 function continues(inquiry: Inquiry, opening: Opening, job: Job, names: string[]): boolean {
   const { ping, waves, sent } = opening;
   const [first] = waves;
-  const isSameCall = first ? first.fun === job.fun && first.argsHash === job.argsHash : job.start.at - ping.start.at < LONGEST_PING;
+  const isSameCall = first
+    ? first.fun === job.fun && first.argsHash === job.argsHash
+    : job.start.at - ping.start.at < LONGEST_PING;
   const hasAnswered = (id: string): boolean => ping.hasReturned(inquiry.facts.findMinion(id)?.index ?? -1);
   return isSameCall && ping.user === job.user && names.every((id) => !sent.has(id) && hasAnswered(id));
 }
@@ -33,7 +35,10 @@ function isBatch(inquiry: Inquiry, { ping, waves, sent }: Opening): boolean {
   if (!first) return false;
   const pingEnd = Math.max(ping.lastReturn?.at ?? 0, inquiry.probingOf(ping).gaveUp?.at ?? 0);
   const isPrompt = first.start.at - pingEnd < (ping.answered < ping.size || waves.length > 1 ? 2 : 0.5) * AT_ONCE;
-  return first.waves !== undefined || (sent.size === ping.answered ? isPrompt || waves.length > 1 : isPrompt && waves.length > 1);
+  return (
+    first.waves !== undefined ||
+    (sent.size === ping.answered ? isPrompt || waves.length > 1 : isPrompt && waves.length > 1)
+  );
 }
 
 /** Nothing on the bus links a batch's jobs, so they are known by their pattern. */
@@ -42,13 +47,22 @@ export function batchesOf(inquiry: Inquiry): Batch[] {
   const withoutPing: Batch[] = [];
   for (const job of inquiry.jobs) {
     const names = job.waves?.flatMap((wave) => wave.minions) ?? job.target?.names;
-    const isWave = names !== undefined && names.length > 0 && job.form !== "terminal" && (job.fun !== "test.ping" || job.waves !== undefined);
-    const opening = isWave ? openings.slice(-MOST_OPEN).findLast((each) => continues(inquiry, each, job, names)) : undefined;
+    const isWave =
+      names !== undefined &&
+      names.length > 0 &&
+      job.form !== "terminal" &&
+      (job.fun !== "test.ping" || job.waves !== undefined);
+    const opening = isWave
+      ? openings.slice(-MOST_OPEN).findLast((each) => continues(inquiry, each, job, names))
+      : undefined;
     opening?.waves.push(job);
     for (const id of opening ? (names ?? []) : []) opening?.sent.add(id);
     if (!opening && job.waves) withoutPing.push({ ping: undefined, waves: [job] });
-    else if (job.fun === "test.ping" && job.hasStart && !opening) openings.push({ ping: job, waves: [], sent: new Set() });
+    else if (job.fun === "test.ping" && job.hasStart && !opening)
+      openings.push({ ping: job, waves: [], sent: new Set() });
   }
-  const found: Batch[] = openings.filter((opening) => isBatch(inquiry, opening)).map(({ ping, waves }) => ({ ping, waves }));
+  const found: Batch[] = openings
+    .filter((opening) => isBatch(inquiry, opening))
+    .map(({ ping, waves }) => ({ ping, waves }));
   return [...found, ...withoutPing];
 }

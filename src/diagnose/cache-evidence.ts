@@ -39,15 +39,28 @@ export function cacheEvidenceOf(inquiry: Inquiry, job: Job, minion: Minion): Cac
   const key = `${index} ${from} ${Math.floor(middle / NEARBY_JOBS)}`;
   const known = inquiry.cacheEvidence.get(key);
   if (known) return known;
-  const evidence: CacheEvidence = { leftOut: undefined, refreshBefore: history.lastUpTo(REFRESHES, at), refreshAfter: history.firstAfter(REFRESHES, at), unrelated: [] };
-  for (const { job: other, isPlain } of inquiry.cacheListings.slice(Math.max(0, middle - NEARBY_JOBS), middle + 2 * NEARBY_JOBS)) {
+  const evidence: CacheEvidence = {
+    leftOut: undefined,
+    refreshBefore: history.lastUpTo(REFRESHES, at),
+    refreshAfter: history.firstAfter(REFRESHES, at),
+    unrelated: [],
+  };
+  for (const { job: other, isPlain } of inquiry.cacheListings.slice(
+    Math.max(0, middle - NEARBY_JOBS),
+    middle + 2 * NEARBY_JOBS,
+  )) {
     if (other.start.at < from || other.start.at > to) continue;
     const target = other.target as Target;
     // The command prints each minion that it expected, but a paste may have lost any of them.
     if (!other.lists(index)) {
       if (isPlain && other.isListWhole && !other.isRelayed) evidence.leftOut ??= other;
-    } else if (evidence.unrelated.length < ENOUGH_UNRELATED && !other.hasReturned(index) && dataTerms(target).length > 0) {
-      if (evidence.unrelated.every((earlier) => areUnrelated(earlier.target as Target, target))) evidence.unrelated.push(other);
+    } else if (
+      evidence.unrelated.length < ENOUGH_UNRELATED &&
+      !other.hasReturned(index) &&
+      dataTerms(target).length > 0
+    ) {
+      if (evidence.unrelated.every((earlier) => areUnrelated(earlier.target as Target, target)))
+        evidence.unrelated.push(other);
     }
   }
   inquiry.cacheEvidence.set(key, evidence);

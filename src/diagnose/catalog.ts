@@ -55,7 +55,15 @@ export const FAILURE_RULES: Record<FailureCause, FailureRule> = {
   "nonzero-exit": nonzeroExit,
 };
 
-export const SURVEY_RULES: readonly SurveyRule[] = [lateReturn, duplicateReturn, unexpectedReturn, unknownMinion, suspiciousTarget, authStorm, keyRefused];
+export const SURVEY_RULES: readonly SurveyRule[] = [
+  lateReturn,
+  duplicateReturn,
+  unexpectedReturn,
+  unknownMinion,
+  suspiciousTarget,
+  authStorm,
+  keyRefused,
+];
 
 export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[] = [
   { heading: "Why a minion is silent", rules: SILENCE_RULES.filter((rule) => rule !== offlineUntilStart) },

@@ -8,7 +8,8 @@ import type { Step } from "./rule.js";
 type Named = Pick<Minion, "id">;
 
 /** `salt-call` prints `local` for its minion, and a minion's log may not name it at all. */
-const isOnHost = (minion: Named | undefined): boolean => minion === undefined || minion.id === UNNAMED_MINION || minion.id === "local";
+const isOnHost = (minion: Named | undefined): boolean =>
+  minion === undefined || minion.id === UNNAMED_MINION || minion.id === "local";
 
 /** Runs a function on one minion. Salt takes ids as globs, so an id such as `*` is escaped. */
 export function onMinion(minion: Named | undefined, ...call: string[]): string[] {
@@ -17,7 +18,12 @@ export function onMinion(minion: Named | undefined, ...call: string[]): string[]
 
 export const ping = (minion: Named): Step => ({ command: onMinion(minion, "test.ping"), note: "is it up now?" });
 
-export const cachedGrains = (minion: Named): string[] => ["salt-run", "cache.grains", `tgt=${exactGlob(minion.id)}`, "--out=json"];
+export const cachedGrains = (minion: Named): string[] => [
+  "salt-run",
+  "cache.grains",
+  `tgt=${exactGlob(minion.id)}`,
+  "--out=json",
+];
 
 export const refreshGrains = (minion: Named): string[] => onMinion(minion, "saltutil.refresh_grains");
 
@@ -28,17 +34,28 @@ export function deleteKey(minion: Named, note: string): Step[] {
 }
 
 export function lookUp(job: Job, note: string): Step[] {
-  return job.jid !== undefined && /^\w[\w-]*$/.test(job.jid) ? [{ command: ["salt-run", "jobs.lookup_jid", job.jid], note }] : [];
+  return job.jid !== undefined && /^\w[\w-]*$/.test(job.jid)
+    ? [{ command: ["salt-run", "jobs.lookup_jid", job.jid], note }]
+    : [];
 }
 
-export const minionLog = (note: string): Step => ({ command: ["tail", "-n", "200", "/var/log/salt/minion"], note: `on the host: ${note}` });
+export const minionLog = (note: string): Step => ({
+  command: ["tail", "-n", "200", "/var/log/salt/minion"],
+  note: `on the host: ${note}`,
+});
 
 export const masterLog = (note: string): Step => ({ command: ["tail", "-n", "200", "/var/log/salt/master"], note });
 
 /** Asks the minion for its own verdict on the target. It does not know the master's nodegroups. */
 export function matchOnMinion(minion: Named, job: Job, note: string): Step[] {
   const expression = job.target && job.target.type !== "nodegroup" ? asCompound(job.target) : undefined;
-  if (expression === undefined || expression.length > 500 || /^-|N@/.test(expression) || maskSecrets(expression) !== expression) return [];
+  if (
+    expression === undefined ||
+    expression.length > 500 ||
+    /^-|N@/.test(expression) ||
+    maskSecrets(expression) !== expression
+  )
+    return [];
   return [{ command: onMinion(minion, "match.compound", expression), note }];
 }
 

@@ -29,11 +29,15 @@ const NEARBY = 10 * MINUTE;
 /** Printed output has no probes, so only answers on both sides of a silence show that the minion was up. */
 function markAnswersAround(silences: Silence[]): void {
   const downSince = new Set<string>();
-  const stretchOf = ({ minion, published }: Silence): string => `${minion.index} ${minion.history.lastUpTo(LIFE, published.at)?.at}`;
+  const stretchOf = ({ minion, published }: Silence): string =>
+    `${minion.index} ${minion.history.lastUpTo(LIFE, published.at)?.at}`;
   const printed = silences.filter((silence) => silence.detail.gaveUp && silence.job.probes.length === 0);
   for (const silence of printed) if (silence.matchesByName) downSince.add(stretchOf(silence));
   for (const silence of printed) {
-    const [before, after] = [silence.minion.history.lastUpTo(LIFE, silence.published.at), silence.signAfter(silence.published)];
+    const [before, after] = [
+      silence.minion.history.lastUpTo(LIFE, silence.published.at),
+      silence.signAfter(silence.published),
+    ];
     const isClose = before && after && (after.at - before.at < NEARBY || silence.job.jid === undefined);
     silence.isBetweenAnswers = isClose === true && after?.kind === "return" && !downSince.has(stretchOf(silence));
   }
@@ -53,15 +57,21 @@ function silenceStrike(silence: Silence, batch: Batch | undefined): Strike {
   const advise = (): Advice => {
     const advice = rule.advise(silence);
     const wave = batch?.waves[0];
-    return wave ? { ...advice, why: `${advice.why} It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` } : advice;
+    return wave
+      ? { ...advice, why: `${advice.why} It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` }
+      : advice;
   };
   const hasRecovered = (): boolean => {
     // A minion that was up all along has recovered when its cache has.
-    if (silence.words.notRunning && rule.code.endsWith("-cache")) return minion.history.firstAfter(REFRESHES, published.at) !== undefined;
+    if (silence.words.notRunning && rule.code.endsWith("-cache"))
+      return minion.history.firstAfter(REFRESHES, published.at) !== undefined;
     const last = Math.max(published.at, reason?.mark.timing === "guess" ? 0 : (reason?.mark.at ?? 0));
     return rule.code !== "target-mismatch" && minion.history.firstAfter(LIFE, last) !== undefined;
   };
-  const citation = { mark: silence.detail.gaveUp?.mark ?? published, note: `${minion.id} was silent in ${jobName(job)}` };
+  const citation = {
+    mark: silence.detail.gaveUp?.mark ?? published,
+    note: `${minion.id} was silent in ${jobName(job)}`,
+  };
   return { rule, subject: minion.id, minion: minion.id, job, confidence, citation, advise, hasRecovered };
 }
 
@@ -70,7 +80,12 @@ function failuresIn(inquiry: Inquiry, job: Job, standings: Map<Minion, Standing>
   const strikes = inquiry.notableEntries(job).flatMap((entry) => {
     const detail = job.details?.get(entry.minion);
     const minion = inquiry.facts.minionAt(entry.minion);
-    const mark = entry.reply === "failed" ? { ...entry, quote: detail?.quote } : standings?.get(minion)?.status === "failed" ? detail?.log?.returning : undefined;
+    const mark =
+      entry.reply === "failed"
+        ? { ...entry, quote: detail?.quote }
+        : standings?.get(minion)?.status === "failed"
+          ? detail?.log?.returning
+          : undefined;
     return mark && detail?.verdict ? failureStrikes(inquiry, job, minion, detail.verdict, mark) : [];
   });
   return job.errorExit && strikes.length === 0 ? [unplacedFailure(job, job.errorExit)] : strikes;
@@ -82,7 +97,8 @@ export function diagnose(facts: Facts, options: DiagnosisOptions): Diagnosis {
   const standings = standingsOf(inquiry);
   const batches = batchesOf(inquiry);
   const batchOfPing = new Map(batches.map((batch) => [batch.ping, batch]));
-  const silentIn = (job: Job): Standing[] => [...(standings.get(job)?.values() ?? [])].filter(({ status }) => status === "silent");
+  const silentIn = (job: Job): Standing[] =>
+    [...(standings.get(job)?.values() ?? [])].filter(({ status }) => status === "silent");
   markAnswersAround(inquiry.jobs.flatMap((job) => silentIn(job).map(({ silence }) => silence)));
   const strikes = inquiry.jobs.flatMap((job) => {
     const silent = silentIn(job).map((standing) => {

@@ -23,15 +23,26 @@ function adviceOf(run: FailedRun, verdict: Verdict, strike: Strike): Advice {
   return {
     ...advice,
     why: [advice.why, verdict.claimedSuccess && CLAIMS[verdict.claimedSuccess], trimmed].filter(Boolean).join(" "),
-    evidence: [strike.citation, ...(advice.evidence ?? []), ...(later ? cite(later.start, `a later ${jobName(later)} worked on ${minion.id}`) : [])],
+    evidence: [
+      strike.citation,
+      ...(advice.evidence ?? []),
+      ...(later ? cite(later.start, `a later ${jobName(later)} worked on ${minion.id}`) : []),
+    ],
     check: [...(trimmed ? lookUp(job, "the whole return, from the job cache") : []), ...advice.check].filter(
-      (step, index, steps) => !step.command || steps.findIndex((other) => other.command?.join() === step.command?.join()) === index,
+      (step, index, steps) =>
+        !step.command || steps.findIndex((other) => other.command?.join() === step.command?.join()) === index,
     ),
   };
 }
 
 /** One strike for each distinct error in a failed return. */
-export function failureStrikes(inquiry: Inquiry, job: Job, minion: Minion | undefined, verdict: Verdict, mark: Mark): Strike[] {
+export function failureStrikes(
+  inquiry: Inquiry,
+  job: Job,
+  minion: Minion | undefined,
+  verdict: Verdict,
+  mark: Mark,
+): Strike[] {
   const strikes = new Map<string, Strike>();
   for (const failure of verdict.failures) {
     const print = fingerprint(failure, job.fun, minion?.id ?? "");
@@ -66,7 +77,11 @@ export function unplacedFailure(job: Job, mark: Mark): Strike {
       why: "Printed output has no exit codes, so it does not show which minion it was.",
       evidence: [citation],
       check: job.jid ? [{ command: ["salt-run", "jobs.list_job", job.jid], note: "each minion's retcode" }] : [],
-      fix: [{ note: "run the command again with --full-return, which prints each minion's retcode" }],
+      fix: [
+        {
+          note: "run the command again with --show-jid; salt-run jobs.list_job with that jid shows each minion's retcode",
+        },
+      ],
     }),
   };
 }

@@ -35,7 +35,9 @@ export class Inquiry {
     this.jobs = [...facts.jobs.values()].filter((job) => !job.isProbe && !isListener(job));
     this.jobs.sort((a, b) => a.start.at - b.start.at || a.start.place - b.start.place);
     this.version = options.saltVersion ?? facts.version?.text;
-    this.cacheListings = this.jobs.flatMap((job) => (job.target && readsCache(job.target) ? [{ job, isPlain: isPlainData(job.target) }] : []));
+    this.cacheListings = this.jobs.flatMap((job) =>
+      job.target && readsCache(job.target) ? [{ job, isPlain: isPlainData(job.target) }] : [],
+    );
     for (const job of this.jobs) {
       for (const [minion, { killed }] of job.fun?.startsWith("saltutil.") ? (job.details ?? []) : []) {
         for (const jid of killed ?? []) this.kills.set(`${minion} ${jid}`, job.ledger.get(minion) as Entry);
@@ -59,7 +61,9 @@ export class Inquiry {
       const lateAfter = this.probingOf(job).gaveUp?.at ?? Number.POSITIVE_INFINITY;
       entries = job.ledger.entries().filter(({ minion, reply, isListed, at }) => {
         const detail = job.details?.get(minion);
-        return reply === "none" || reply === "failed" || !isListed || at > lateAfter || detail?.duplicate || detail?.gaveUp;
+        return (
+          reply === "none" || reply === "failed" || !isListed || at > lateAfter || detail?.duplicate || detail?.gaveUp
+        );
       });
       this.notable.set(job, entries);
     }
@@ -72,7 +76,8 @@ export class Inquiry {
    */
   strangersIn(job: Job): string[] {
     const { facts } = this;
-    const isKeyless = (id: string): boolean => facts.allKeys !== undefined && job.form === "terminal" && !facts.findMinion(id)?.keyRecords;
+    const isKeyless = (id: string): boolean =>
+      facts.allKeys !== undefined && job.form === "terminal" && !facts.findMinion(id)?.keyRecords;
     const names = job.missing ? [...job.missing] : (job.target?.names ?? []).filter(isKeyless);
     return names.filter((id) => {
       const index = facts.findMinion(id)?.index ?? -1;
@@ -93,17 +98,27 @@ export class Inquiry {
   /** A capture of nothing but publishes was filtered, and its lack of returns is no minion's fault. */
   showsReturns(job: Job): boolean {
     if (job.form === "terminal" || job.form === "minion-log") return false;
-    return job.answered > 0 || job.form === "job-cache" || this.facts.hasReturnEvents || (this.facts.hasOtherEvents && job.form !== "json-lines");
+    return (
+      job.answered > 0 ||
+      job.form === "job-cache" ||
+      this.facts.hasReturnEvents ||
+      (this.facts.hasOtherEvents && job.form !== "json-lines")
+    );
   }
 
   /** A later run of the same thing that worked on the minion. */
   laterSuccess(job: Job, minion: number): Job | undefined {
-    const keyOf = ({ fun, sls, argsHash }: Job): string => (/^state\.(apply|sls|highstate)$/.test(fun ?? "") ? `state ${sls}` : `${fun} ${argsHash}`);
+    const keyOf = ({ fun, sls, argsHash }: Job): string =>
+      /^state\.(apply|sls|highstate)$/.test(fun ?? "") ? `state ${sls}` : `${fun} ${argsHash}`;
     if (!this.reruns) {
       this.reruns = new Map();
       for (const each of this.jobs) addTo(this.reruns, keyOf(each), each);
     }
-    const later = (job.fun === undefined ? [] : (this.reruns.get(keyOf(job)) ?? [])).slice(-100).filter((each) => each.start.at > job.start.at);
-    return later.findLast((each) => each.hasReturned(minion) && (each.ledger.get(minion)?.reply ?? "succeeded") === "succeeded");
+    const later = (job.fun === undefined ? [] : (this.reruns.get(keyOf(job)) ?? []))
+      .slice(-100)
+      .filter((each) => each.start.at > job.start.at);
+    return later.findLast(
+      (each) => each.hasReturned(minion) && (each.ledger.get(minion)?.reply ?? "succeeded") === "succeeded",
+    );
   }
 }

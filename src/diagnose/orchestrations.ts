@@ -18,10 +18,13 @@ export function orchestrationsOf(inquiry: Inquiry): Map<Job, OrchestrationStep[]
   const parents = inquiry.jobs.filter((job) => job.stepStarts || job.stepResults);
   const trees = new Map<Job, OrchestrationStep[]>();
   if (parents.length === 0) return trees;
-  const candidates = groupBy(inquiry.jobs, (job) => (job.kind === "minion" ? job.target?.expression : `${job.parentJid} ${job.fun}`));
+  const candidates = groupBy(inquiry.jobs, (job) =>
+    job.kind === "minion" ? job.target?.expression : `${job.parentJid} ${job.fun}`,
+  );
   const claimed = new Set(parents.flatMap((job) => job.stepResults ?? []).map((step) => step.childJid));
   const childOf = (parent: Job, start: StepStart | undefined): Job | undefined => {
-    const isSoonAfter = ({ start: { at }, key }: Job): boolean => start !== undefined && !claimed.has(key) && at >= start.mark.at && at - start.mark.at < LONGEST_STEP_DELAY;
+    const isSoonAfter = ({ start: { at }, key }: Job): boolean =>
+      start !== undefined && !claimed.has(key) && at >= start.mark.at && at - start.mark.at < LONGEST_STEP_DELAY;
     const child = candidates.get(start?.target ?? `${parent.jid} ${start?.type}.${start?.name}`)?.find(isSoonAfter);
     claimed.add(child?.key);
     return child;
@@ -34,7 +37,15 @@ export function orchestrationsOf(inquiry: Inquiry): Map<Job, OrchestrationStep[]
       const child = childJid === undefined ? childOf(parent, start) : inquiry.facts.jobs.get(childJid);
       return { id, fun, status, seconds, error, start, child: child === parent ? undefined : child };
     });
-    const begun = (start: StepStart): OrchestrationStep => ({ id: start.name, fun: `salt.${start.type}`, status: "started", seconds: undefined, error: undefined, start, child: childOf(parent, start) });
+    const begun = (start: StepStart): OrchestrationStep => ({
+      id: start.name,
+      fun: `salt.${start.type}`,
+      status: "started",
+      seconds: undefined,
+      error: undefined,
+      start,
+      child: childOf(parent, start),
+    });
     trees.set(parent, ended ?? starts.map(begun));
   }
   return trees;

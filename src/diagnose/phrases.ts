@@ -14,7 +14,9 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
 
 /** The first few names, and how many more there are. */
 export function someOf(names: readonly string[], most = 3): string {
-  return names.length <= most + 1 ? names.join(", ") : `${names.slice(0, most).join(", ")} and ${count(names.length - most, "more", "more")}`;
+  return names.length <= most + 1
+    ? names.join(", ")
+    : `${names.slice(0, most).join(", ")} and ${count(names.length - most, "more", "more")}`;
 }
 
 export function jobLabel(job: Job): string {

@@ -26,16 +26,27 @@ export function probingOf(job: Job): Probing {
   const all = job.probes.toSorted((a, b) => a.start.at - b.start.at);
   const sent = all.filter((probe) => probe.hasStart && probe.form !== "terminal");
   const last = sent.findIndex((probe, index) => {
-    const hasUnreadAnswer = probe.ledger.entries().some(({ reply, at }) => reply === "returned" && at < probe.start.at + PROBE_TIMEOUT);
+    const hasUnreadAnswer = probe.ledger
+      .entries()
+      .some(({ reply, at }) => reply === "returned" && at < probe.start.at + PROBE_TIMEOUT);
     const isFollowed = (sent[index + 1]?.start.at ?? Number.POSITIVE_INFINITY) < probe.start.at + MINUTE;
     return probe.firstRunningAt > probe.start.at + PROBE_TIMEOUT && !isFollowed && !hasUnreadAnswer;
   });
   const probe = sent[last];
-  return { all, rounds: probe ? sent.slice(0, last + 1) : sent, gaveUp: probe && { probe, at: probe.start.at + PROBE_TIMEOUT } };
+  return {
+    all,
+    rounds: probe ? sent.slice(0, last + 1) : sent,
+    gaveUp: probe && { probe, at: probe.start.at + PROBE_TIMEOUT },
+  };
 }
 
 export function wordsOf(job: Job, probing: Probing, minion: number): Words {
-  const words: Words = { lastRunning: job.details?.get(minion)?.progress?.last.mark, notRunning: undefined, unanswered: undefined, leftOut: undefined };
+  const words: Words = {
+    lastRunning: job.details?.get(minion)?.progress?.last.mark,
+    notRunning: undefined,
+    unanswered: undefined,
+    leftOut: undefined,
+  };
   for (const probe of probing.all) {
     const entry = probe.ledger.get(minion);
     if (entry?.reply === "running" && entry.at > (words.lastRunning?.at ?? -1)) words.lastRunning = entry;
@@ -50,6 +61,7 @@ export function wordsOf(job: Job, probing: Probing, minion: number): Words {
   }
   // Each wave of a batch is probed by itself, under the same jid.
   const latest = job.waves ? undefined : probing.rounds.at(-1);
-  if (latest?.asksByList && latest.isListWhole && !latest.ledger.has(minion) && latest.start.at > since) words.leftOut = latest.start;
+  if (latest?.asksByList && latest.isListWhole && !latest.ledger.has(minion) && latest.start.at > since)
+    words.leftOut = latest.start;
   return words;
 }

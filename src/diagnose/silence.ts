@@ -65,7 +65,9 @@ export class Silence {
   /** Its request for pillar as a state run began: most likely this job's first step. */
   get began(): Happening | undefined {
     const first = runsStates(this.job.fun) && this.job.hasStart ? this.signAfter(this.published) : undefined;
-    return first?.kind === "refresh" && first.at - this.published.at < FIRST_STEP_TIME && !this.comeback ? first : undefined;
+    return first?.kind === "refresh" && first.at - this.published.at < FIRST_STEP_TIME && !this.comeback
+      ? first
+      : undefined;
   }
 
   /** The last that it was seen at work on the job. */
@@ -79,9 +81,12 @@ export class Silence {
     if (notRunning) return { mark: notRunning, note: "answered find_job: up, and not running the job" };
     if (unanswered || this.detail.gaveUp?.how === "not-connected") return undefined;
     const next = this.signAfter(this.published);
-    const isSoon = next?.timing === "stamp" && this.published.timing === "stamp" && next.at - this.published.at < 30 * SECOND;
+    const isSoon =
+      next?.timing === "stamp" && this.published.timing === "stamp" && next.at - this.published.at < 30 * SECOND;
     if (next && this.isBetweenAnswers) return { mark: next, note: "answered other jobs just before and after" };
-    return next && isSoon && !this.comeback ? { mark: next, note: `was up${offset(next, this.published, "the publish")}` } : undefined;
+    return next && isSoon && !this.comeback
+      ? { mark: next, note: `was up${offset(next, this.published, "the publish")}` }
+      : undefined;
   }
 
   /** Its id alone makes it match, whatever the master has cached. */
@@ -91,7 +96,13 @@ export class Silence {
     const { id } = this.minion;
     const isNamed = ({ type, value }: { type: string; value: string }): boolean =>
       type === "list" ? value.split(",").includes(id) : type === "glob" && matchesGlob(value, id);
-    return target.terms.length > 1 && !/(^| )(and|not) /.test(target.expression) && !target.fault && !target.isWordList && target.terms.some(isNamed);
+    return (
+      target.terms.length > 1 &&
+      !/(^| )(and|not) /.test(target.expression) &&
+      !target.fault &&
+      !target.isWordList &&
+      target.terms.some(isNamed)
+    );
   }
 
   /** Its first return for this same target, in any job. */

@@ -49,7 +49,8 @@ export class ByteReader {
   private hold(bytes: Uint8Array): void {
     if (this.partialSize <= MAX_EVENT_SIZE) this.partial.push(new Uint8Array(bytes));
     this.partialSize += bytes.length;
-    if (this.partialSize > MAX_EVENT_SIZE && this.partial.length > 1) this.partial = [concatBytes(this.partial, KEPT_OF_HUGE_LINE)];
+    if (this.partialSize > MAX_EVENT_SIZE && this.partial.length > 1)
+      this.partial = [concatBytes(this.partial, KEPT_OF_HUGE_LINE)];
   }
 
   private readHeld(): void {

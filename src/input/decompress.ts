@@ -26,7 +26,9 @@ export async function* chunksOf(stream: ReadableStream<Uint8Array>): Chunks {
 }
 
 function gunzipWithWebStreams(compressed: Chunks): Chunks {
-  return chunksOf(streamOf(compressed).pipeThrough(new DecompressionStream("gzip") as ReadableWritablePair<Uint8Array, Uint8Array>));
+  return chunksOf(
+    streamOf(compressed).pipeThrough(new DecompressionStream("gzip") as ReadableWritablePair<Uint8Array, Uint8Array>),
+  );
 }
 
 async function* unxz(compressed: Chunks): Chunks {
@@ -81,6 +83,8 @@ export async function* decompressed(chunks: Chunks, gzip: Decompressor = gunzipW
   try {
     yield* decompress(inPieces(whole()));
   } catch (cause) {
-    throw new DamagedArchive(`the ${format} data is cut short or damaged; what came before the damage was read`, { cause });
+    throw new DamagedArchive(`the ${format} data is cut short or damaged; what came before the damage was read`, {
+      cause,
+    });
   }
 }

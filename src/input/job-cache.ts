@@ -24,7 +24,9 @@ function withText(value: unknown, depth: number): unknown {
   if (value instanceof Uint8Array) return new TextDecoder().decode(value);
   if (depth > 100) return undefined;
   if (Array.isArray(value)) return value.map((item) => withText(item, depth + 1));
-  return isData(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withText(item, depth + 1)])) : value;
+  return isData(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withText(item, depth + 1)]))
+    : value;
 }
 
 /** Reads one of Salt's `.p` files; nothing if it is damaged. */
@@ -48,7 +50,9 @@ export function readCachedJob(source: Source, cached: CachedJob): Mark {
   const jid = new TextDecoder().decode(cached.jid.bytes).trim();
   const isTimed = hasOwnTimes(jid, cached.jid);
   const markOf = (file: CachedFile, order: number): Mark =>
-    isTimed ? { at: file.modifiedAt, timing: "stamp", place: source.firstPlace } : { at: (jidTime(jid) ?? 0) + order, timing: "guess", place: source.firstPlace };
+    isTimed
+      ? { at: file.modifiedAt, timing: "stamp", place: source.firstPlace }
+      : { at: (jidTime(jid) ?? 0) + order, timing: "guess", place: source.firstPlace };
   const read = (file: CachedFile | undefined, name: string): unknown => {
     const value = file && unpack(file.bytes);
     if (file && value === undefined) source.complain(null, `${name} is not valid msgpack`);
@@ -56,29 +60,38 @@ export function readCachedJob(source: Source, cached: CachedJob): Mark {
   };
   const unpacked = read(cached.load, ".load.p");
   const load: Data = isData(unpacked) ? unpacked : {};
+  const fun = functionName(load.fun);
+  const isRunner = /^(runner|wheel)\./.test(fun ?? "");
   const lists = cached.lists.map((file) => namesOf(read(file, ".minions.p")));
   const results = [...cached.returns].map(([minion, file]): RunResult => {
     const ret = read(file, `${minion}/return.p`);
+    // A runner stores its whole `ret` event as its return.
+    if (isRunner && isData(ret) && isData(ret.return) && "return" in ret.return)
+      return { minion, mark: markOf(file, 1), ret: ret.return };
     // Releases before 2016 stored the body alone.
-    return { minion, mark: markOf(file, 1), ret: isData(ret) && "return" in ret ? ret : ret === undefined ? {} : { return: ret } };
+    return {
+      minion,
+      mark: markOf(file, 1),
+      ret: isData(ret) && "return" in ret ? ret : ret === undefined ? {} : { return: ret },
+    };
   });
-  const fun = functionName(load.fun);
-  const args = load.arg ?? load.fun_args;
+  const args = load.arg ?? load.fun_args ?? (isRunner ? results[0]?.ret.fun_args : undefined);
   const run: Run = {
     kind: "run",
     form: "job-cache",
-    client: /^(runner|wheel)\./.test(fun ?? "") ? "salt-run" : "salt",
+    client: isRunner ? "salt-run" : "salt",
     isPublish: cached.load !== undefined,
     mark: markOf(cached.jid, 0),
     jid,
     fun,
     args: Array.isArray(args) ? args : undefined,
-    tgt: load.tgt,
+    tgt: isRunner ? undefined : load.tgt,
     tgtType: textOf(load.tgt_type),
     user: textOf(load.user),
     listed: lists.length > 0 && lists.every(Boolean) ? lists.flatMap((list) => list ?? []) : undefined,
     results,
   };
-  source.emit("job-cache", run);
+  // A runner that has not returned, such as a listener, has only reserved its jid.
+  if (cached.load || results.length > 0) source.emit("job-cache", run);
   return run.mark;
 }

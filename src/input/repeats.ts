@@ -8,7 +8,8 @@ export const returnIdentity = (jidHash: number, minionHash: number): number => M
 
 export function eventIdentity({ tag, data }: BusEvent): number {
   const cut = tag.startsWith("salt/job/") ? tag.indexOf("/ret/") : -1;
-  if (cut > 0) return returnIdentity(hashText(tag.slice("salt/job/".length, cut)), hashText(tag.slice(cut + "/ret/".length)));
+  if (cut > 0)
+    return returnIdentity(hashText(tag.slice("salt/job/".length, cut)), hashText(tag.slice(cut + "/ret/".length)));
   return tag.startsWith("salt/beacon/") ? hashText(tag) : hashText(tag) ^ hashText(nameOf(data.id) ?? "");
 }
 

@@ -59,7 +59,15 @@ export class Source {
     const at = parseStamp(data._stamp);
     if (at !== undefined) this.latest = at;
     const mark: Mark = at === undefined ? this.guess(line) : { at, timing: "stamp", place: this.firstPlace + line };
-    this.emit(form, { kind: "event", mark, form, tag, data, isDamaged: isDamaged || data._damaged === true, isTagInferred });
+    this.emit(form, {
+      kind: "event",
+      mark,
+      form,
+      tag,
+      data,
+      isDamaged: isDamaged || data._damaged === true,
+      isTagInferred,
+    });
   }
 
   complain(line: number | null, message: string): void {

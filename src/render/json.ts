@@ -18,7 +18,8 @@ export function* renderJson(report: Report): Iterable<string> {
     if (!Array.isArray(value)) yield printableJson(JSON.stringify(value));
     else {
       yield "[";
-      for (const [position, item] of value.entries()) yield `${position === 0 ? "" : ","}\n${printableJson(JSON.stringify(item))}`;
+      for (const [position, item] of value.entries())
+        yield `${position === 0 ? "" : ","}\n${printableJson(JSON.stringify(item))}`;
       yield "]";
     }
   }

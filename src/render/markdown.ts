@@ -5,7 +5,8 @@ export function escapeMarkdown(text: string): string {
     .replace(/(?<![\w`#.])[@#][\w-]+|\b(?:https?:\/\/|www\.)[^\s\\]+/g, "`$&`");
 }
 
-const longestBackticks = (text: string): number => (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+const longestBackticks = (text: string): number =>
+  (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 
 export function codeSpan(text: string): string {
   const fence = "`".repeat(longestBackticks(text) + 1);

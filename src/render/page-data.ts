@@ -26,7 +26,10 @@ function packNumber(number: number): string {
 function pack(pairs: [minion: number, seconds: number][]): string {
   return pairs
     .sort((a, b) => a[0] - b[0])
-    .map(([minion, seconds], at) => packNumber(minion - (pairs[at - 1]?.[0] ?? 0)) + packNumber(Math.round(seconds * 1000)))
+    .map(
+      ([minion, seconds], at) =>
+        packNumber(minion - (pairs[at - 1]?.[0] ?? 0)) + packNumber(Math.round(seconds * 1000)),
+    )
     .join("");
 }
 
@@ -63,9 +66,22 @@ export function packReport(report: Report): PageData {
     return [kept, pack(pairs)];
   };
   const jobs = report.jobs.map((job): PackedJob => {
-    const isPlain = (row: JobMinion): boolean => row.status === "succeeded" && row.data === undefined && (job.minions.length > MOST_DETAILED_ROWS || !(row.states ?? row.progress));
-    const [minions, packedRows] = split(job.minions, ({ id }) => id, (row) => (isPlain(row) ? row.seconds : null));
-    const answers = job.probes.map((probe) => split(probe.answers, ({ minion }) => minion, ({ answer, seconds }) => (answer === "running" ? seconds : null)));
+    const isPlain = (row: JobMinion): boolean =>
+      row.status === "succeeded" &&
+      row.data === undefined &&
+      (job.minions.length > MOST_DETAILED_ROWS || !(row.states ?? row.progress));
+    const [minions, packedRows] = split(
+      job.minions,
+      ({ id }) => id,
+      (row) => (isPlain(row) ? row.seconds : null),
+    );
+    const answers = job.probes.map((probe) =>
+      split(
+        probe.answers,
+        ({ minion }) => minion,
+        ({ answer, seconds }) => (answer === "running" ? seconds : null),
+      ),
+    );
     const probes = job.probes.map((probe, index) => ({ ...probe, answers: answers[index]?.[0] ?? [] }));
     return { ...job, minions, probes, packedRows, packedAnswers: answers.map(([, packed]) => packed) };
   });
@@ -75,10 +91,14 @@ export function packReport(report: Report): PageData {
 export function unpackJob({ minions: fleet }: PageData, { packedRows, packedAnswers, ...job }: PackedJob): Job {
   const idAt = (place: number): string => fleet[place]?.id ?? "";
   const minions = [...job.minions];
-  forEachPacked(packedRows, (place, seconds) => minions.push({ id: idAt(place), status: "succeeded", cause: null, seconds }));
+  forEachPacked(packedRows, (place, seconds) =>
+    minions.push({ id: idAt(place), status: "succeeded", cause: null, seconds }),
+  );
   const probes = job.probes.map((probe, index) => {
     const answers: ProbeAnswer[] = [...probe.answers];
-    forEachPacked(packedAnswers[index] ?? "", (place, seconds) => answers.push({ minion: idAt(place), answer: "running", seconds }));
+    forEachPacked(packedAnswers[index] ?? "", (place, seconds) =>
+      answers.push({ minion: idAt(place), answer: "running", seconds }),
+    );
     return { ...probe, answers };
   });
   return { ...job, minions, probes };

@@ -5,7 +5,11 @@ const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u20
 
 const spell = (char: string): string => {
   const code = char.charCodeAt(0).toString(16);
-  return char === "\t" || char === "\n" ? " " : code.length <= 2 ? `\\x${code.padStart(2, "0")}` : `\\u${code.padStart(4, "0")}`;
+  return char === "\t" || char === "\n"
+    ? " "
+    : code.length <= 2
+      ? `\\x${code.padStart(2, "0")}`
+      : `\\u${code.padStart(4, "0")}`;
 };
 
 /** Text from a capture, made unable to move the cursor or change how a line reads. */
@@ -25,5 +29,8 @@ export function allPrintable<T>(value: T): T {
 
 /** JSON leaves some control characters as they are, and a terminal would act on them. */
 export function printableJson(json: string): string {
-  return json.replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return json.replace(
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }

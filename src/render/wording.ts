@@ -16,13 +16,23 @@ export const FORM_NAMES: Record<string, string> = {
   "master-records": "the master's records",
 };
 
-export const duration = (seconds: number | null | undefined): string => (seconds === null || seconds === undefined ? "" : formatDuration(seconds));
+export const duration = (seconds: number | null | undefined): string =>
+  seconds === null || seconds === undefined ? "" : formatDuration(seconds);
 
 export function jobTitle({ fun, sls }: Job): string {
   return [fun ?? "(unknown function)", sls].filter(Boolean).join(" ");
 }
 
-const TARGET_FLAGS: Record<string, string> = { grain: "G@", grain_pcre: "P@", pillar: "I@", pillar_pcre: "J@", ipcidr: "S@", list: "L@", pcre: "E@", nodegroup: "N@" };
+const TARGET_FLAGS: Record<string, string> = {
+  grain: "G@",
+  grain_pcre: "P@",
+  pillar: "I@",
+  pillar_pcre: "J@",
+  ipcidr: "S@",
+  list: "L@",
+  pcre: "E@",
+  nodegroup: "N@",
+};
 
 export function targetText({ target, targetType, origin, kind }: Job): string {
   if (target !== null) return (TARGET_FLAGS[targetType ?? ""] ?? "") + target;
@@ -32,11 +42,18 @@ export function targetText({ target, targetType, origin, kind }: Job): string {
 /** The counts that are not zero, worst first. */
 export function countParts(counts: StatusCounts): [keyof StatusCounts, string][] {
   const order = ["failed", "silent", "running", "pending", "returned", "succeeded"] as const;
-  return order.filter((status) => counts[status] > 0).map((status) => [status, `${grouped(counts[status])} ${status === "succeeded" ? "ok" : status}`]);
+  return order
+    .filter((status) => counts[status] > 0)
+    .map((status) => [status, `${grouped(counts[status])} ${status === "succeeded" ? "ok" : status}`]);
 }
 
 export function statesText({ succeeded, changed, failed, wouldChange }: StateCounts): string {
-  return [`${succeeded} succeeded`, `${changed} changed`, `${failed} failed`, ...(wouldChange > 0 ? [`${wouldChange} would change`] : [])].join(", ");
+  return [
+    `${succeeded} succeeded`,
+    `${changed} changed`,
+    `${failed} failed`,
+    ...(wouldChange > 0 ? [`${wouldChange} would change`] : []),
+  ].join(", ");
 }
 
 /** `line 12`, with the file's name where there are several. */
@@ -51,15 +68,27 @@ export function frequencyText({ count: strikes, chances, minions, jobs }: Findin
 }
 
 export function recoveryText({ recovered, error }: Finding): string | undefined {
-  return recovered ? (error ? "has worked since" : "recovered since") : recovered === false && !error ? "not recovered" : undefined;
+  return recovered
+    ? error
+      ? "has worked since"
+      : "recovered since"
+    : recovered === false && !error
+      ? "not recovered"
+      : undefined;
 }
 
 export function inputText({ events, lines, skippedLines, repeatedEvents, forms, files }: Input): string {
-  const read = [...(events > 0 ? [count(events, "event")] : []), ...(lines > 0 ? [count(lines, "line")] : [])].join(" in ");
-  const extras = [...(skippedLines > 0 ? [`${count(skippedLines, "line")} passed over`] : []), ...(repeatedEvents > 0 ? [`${count(repeatedEvents, "repeated event")} counted once`] : [])];
+  const read = [...(events > 0 ? [count(events, "event")] : []), ...(lines > 0 ? [count(lines, "line")] : [])].join(
+    " in ",
+  );
+  const extras = [
+    ...(skippedLines > 0 ? [`${count(skippedLines, "line")} passed over`] : []),
+    ...(repeatedEvents > 0 ? [`${count(repeatedEvents, "repeated event")} counted once`] : []),
+  ];
   const names = forms.map((form) => FORM_NAMES[form] ?? form).join(", ");
   return `${[read ? `Read ${read}${files.length > 1 ? ` of ${count(files.length, "file")}` : ""} (${names})` : `Read ${names}`, ...extras].join("; ")}.`;
 }
 
 /** Whether the finding's title already says which minion it is about. */
-export const namesItsMinion = ({ minions, error, code }: Finding): boolean => minions.length === 1 && !error && code !== "mass-silence";
+export const namesItsMinion = ({ minions, error, code }: Finding): boolean =>
+  minions.length === 1 && !error && code !== "mass-silence";

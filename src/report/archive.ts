@@ -10,7 +10,12 @@ import { findingId, leadingStrike } from "./findings.js";
 const MOST_STRIKES = 20_000;
 
 /** Made apart from the strike, so that the closures hold on to nothing of the diagnosis. */
-function frozen(facts: Facts, advice: Advice, silent: string | undefined, at: number): Pick<Strike, "advise" | "hasRecovered"> {
+function frozen(
+  facts: Facts,
+  advice: Advice,
+  silent: string | undefined,
+  at: number,
+): Pick<Strike, "advise" | "hasRecovered"> {
   const history = silent === undefined ? undefined : facts.findMinion(silent)?.history;
   return { advise: () => advice, hasRecovered: history && (() => (history.lastUpTo(LIFE)?.at ?? 0) > at) };
 }
@@ -30,16 +35,24 @@ export class Archive {
   retire(facts: Facts, jobs: Job[], diagnosis?: Diagnosis): void {
     const retired = new Set<Job | undefined>(jobs);
     const strikes = diagnosis?.strikes.filter(({ job }) => retired.has(job)) ?? [];
-    for (const [key, group] of groupBy(strikes, (strike) => `${findingId(strike)} ${strike.minion}`)) this.keep(facts, key, group);
+    for (const [key, group] of groupBy(strikes, (strike) => `${findingId(strike)} ${strike.minion}`))
+      this.keep(facts, key, group);
     for (const job of jobs) {
       const standings = [...(diagnosis?.standings.get(job) ?? [])].map(([minion, { status }]) => ({ minion, status }));
-      const returns = job.ledger.entries().flatMap(({ minion, reply }) => (reply === "succeeded" || reply === "failed" || reply === "returned" ? [{ minion: facts.minionAt(minion), status: reply }] : []));
+      const returns = job.ledger
+        .entries()
+        .flatMap(({ minion, reply }) =>
+          reply === "succeeded" || reply === "failed" || reply === "returned"
+            ? [{ minion: facts.minionAt(minion), status: reply }]
+            : [],
+        );
       const rows = [...standings, ...returns];
       for (const { minion, status } of rows) {
         minion.folded[status]++;
         this.outcomes[status]++;
       }
-      for (const status of ["silent", "failed"] as const) if (rows.some((row) => row.status === status)) this.troubledJobs[status]++;
+      for (const status of ["silent", "failed"] as const)
+        if (rows.some((row) => row.status === status)) this.troubledJobs[status]++;
       this.outcomes.succeeded += job.folded?.succeeded ?? 0;
       this.outcomes.returned += job.folded?.returned ?? 0;
       if (!job.isProbe) this.jobs++;
@@ -51,10 +64,22 @@ export class Archive {
     const earlier = this.kept.get(key);
     const { rule, subject, minion, confidence, failure, advise, hasRecovered } = leadingStrike(group);
     const { citation } = group.at(-1) as Strike;
-    const past = { count: (earlier?.past?.count ?? 0) + group.length, first: earlier?.past?.first ?? (group[0] as Strike).citation.mark };
+    const past = {
+      count: (earlier?.past?.count ?? 0) + group.length,
+      first: earlier?.past?.first ?? (group[0] as Strike).citation.mark,
+    };
     const silent = hasRecovered && !failure ? minion : undefined;
     this.kept.delete(key);
-    this.kept.set(key, { rule, subject, minion, confidence, failure, citation, past, ...frozen(facts, advise(), silent, citation.mark.at) });
+    this.kept.set(key, {
+      rule,
+      subject,
+      minion,
+      confidence,
+      failure,
+      citation,
+      past,
+      ...frozen(facts, advise(), silent, citation.mark.at),
+    });
     if (this.kept.size > MOST_STRIKES) this.kept.delete(this.kept.keys().next().value as string);
   }
 }

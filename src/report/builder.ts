@@ -54,7 +54,13 @@ export class ReportBuilder {
   private readonly hidden: Named = new Map();
   private readonly tallies: MinionTally[];
   private readonly ranks: Int32Array;
-  private readonly totals: JobTotals = { jobs: 0, unfinishedJobs: 0, silentJobs: 0, failedJobs: 0, outcomes: noCounts() };
+  private readonly totals: JobTotals = {
+    jobs: 0,
+    unfinishedJobs: 0,
+    silentJobs: 0,
+    failedJobs: 0,
+    outcomes: noCounts(),
+  };
 
   constructor(
     private readonly parts: Ingredients,
@@ -76,7 +82,8 @@ export class ReportBuilder {
     const strikes = allStrikes.filter((strike) => this.admit(strike));
     const jobs = this.buildJobs();
     this.addArchive();
-    const jobsOf = (id: string): number => Object.values(this.tallies[facts.findMinion(id)?.index ?? -1]?.counts ?? {}).reduce((sum, each) => sum + each, 0);
+    const jobsOf = (id: string): number =>
+      Object.values(this.tallies[facts.findMinion(id)?.index ?? -1]?.counts ?? {}).reduce((sum, each) => sum + each, 0);
     const findings = findingsOf({ facts, locate: this.locate, jobsOf }, strikes);
     const minions = this.buildMinions(findings);
     const input = inputOf(reading, correlator, diagnosis.inquiry.version);
@@ -88,7 +95,9 @@ export class ReportBuilder {
       notes: [...inputNotes(input, correlator), ...this.retentionNotes()],
       findings,
       jobs,
-      batches: diagnosis.batches.map((batch) => batchOf(diagnosis, batch, options.showData === true)).filter(({ key }) => keys.has(key)),
+      batches: diagnosis.batches
+        .map((batch) => batchOf(diagnosis, batch, options.showData === true))
+        .filter(({ key }) => keys.has(key)),
       minions,
       ignored: this.ignoring.summary(facts.coverage.stamp.now),
       ...(options.groupBy && { groups: groupsOf(minions) }),
@@ -111,9 +120,17 @@ export class ReportBuilder {
 
   private buildJobs(): Job[] {
     const { diagnosis } = this.parts;
-    const parents = new Map([...diagnosis.orchestrations].flatMap(([parent, steps]) => steps.map(({ child }) => [child, parent] as const)));
-    const batches = new Map(diagnosis.batches.flatMap(({ ping, waves }) => [ping, ...waves].map((job) => [job, (ping ?? waves[0])?.key] as const)));
-    return diagnosis.inquiry.jobs.flatMap((job) => (this.selection.showsJob(job) ? (this.buildJob(job, parents.get(job), batches.get(job)) ?? []) : []));
+    const parents = new Map(
+      [...diagnosis.orchestrations].flatMap(([parent, steps]) => steps.map(({ child }) => [child, parent] as const)),
+    );
+    const batches = new Map(
+      diagnosis.batches.flatMap(({ ping, waves }) =>
+        [ping, ...waves].map((job) => [job, (ping ?? waves[0])?.key] as const),
+      ),
+    );
+    return diagnosis.inquiry.jobs.flatMap((job) =>
+      this.selection.showsJob(job) ? (this.buildJob(job, parents.get(job), batches.get(job)) ?? []) : [],
+    );
   }
 
   private buildJob(job: JobFacts, parent: JobFacts | undefined, batch: string | undefined): Job | undefined {
@@ -122,19 +139,32 @@ export class ReportBuilder {
     const [named, hidden] = [this.shown.get(job), this.hidden.get(job)];
     const all = outcomesOf(diagnosis, job);
     const counts = countsOf(all, job.folded);
-    const passes = ({ minion, status, cause }: Outcome): boolean => selection.showsMinion(minion.id) && selection.showsOutcome(status, cause, ...(named?.get(minion.id) ?? []));
+    const passes = ({ minion, status, cause }: Outcome): boolean =>
+      selection.showsMinion(minion.id) && selection.showsOutcome(status, cause, ...(named?.get(minion.id) ?? []));
     const outcomes = selection.narrowsRows ? all.filter(passes) : all;
-    const isOwnOutcomeShown = job.kind !== "minion" && selection.showsMinion(undefined) && selection.showsOutcome(statusOf(job, counts));
+    const isOwnOutcomeShown =
+      job.kind !== "minion" && selection.showsMinion(undefined) && selection.showsOutcome(statusOf(job, counts));
     if (selection.narrowsRows && outcomes.length === 0 && !named && !isOwnOutcomeShown) return undefined;
     this.tally(job, outcomes, selection.narrowsRows ? countsOf(outcomes) : counts, counts);
     if (options.onlyProblems && !named) return undefined;
     const isIgnored = ({ minion }: Outcome): boolean => hidden?.has(minion.id) === true && !named?.has(minion.id);
     const isBrief = options.onlyProblems || options.countsHealthy;
-    const isWorthListing = (outcome: Outcome): boolean => named?.has(outcome.minion.id) === true || !(isHealthy(outcome.status) || (options.onlyProblems && isIgnored(outcome)));
-    const listed = (isBrief ? outcomes.filter(isWorthListing) : outcomes).sort((a, b) => (ranks[a.minion.index] as number) - (ranks[b.minion.index] as number));
+    const isWorthListing = (outcome: Outcome): boolean =>
+      named?.has(outcome.minion.id) === true ||
+      !(isHealthy(outcome.status) || (options.onlyProblems && isIgnored(outcome)));
+    const listed = (isBrief ? outcomes.filter(isWorthListing) : outcomes).sort(
+      (a, b) => (ranks[a.minion.index] as number) - (ranks[b.minion.index] as number),
+    );
     const indexes = isBrief || selection.narrowsRows ? new Set(listed.map(({ minion }) => minion.index)) : undefined;
     const rows = listed.map((outcome) => rowOf(job, outcome, isIgnored(outcome)));
-    const built = jobOf(diagnosis, job, { counts, rows, showsAnswer: indexes && ((minion) => indexes.has(minion)), parent, batch, showsData: options.showData === true });
+    const built = jobOf(diagnosis, job, {
+      counts,
+      rows,
+      showsAnswer: indexes && ((minion) => indexes.has(minion)),
+      parent,
+      batch,
+      showsData: options.showData === true,
+    });
     if (options.include?.includes("timelines")) built.timeline = timelineOf(diagnosis, job, listed, this.locate);
     return built;
   }
@@ -166,38 +196,67 @@ export class ReportBuilder {
     totals.failedJobs += archive.troubledJobs.failed;
     for (const status of Object.keys(totals.outcomes) as Status[]) {
       totals.outcomes[status] += archive.outcomes[status];
-      for (const { index, folded } of this.parts.correlator.facts.minions) (this.tallies[index] as MinionTally).counts[status] += folded[status];
+      for (const { index, folded } of this.parts.correlator.facts.minions)
+        (this.tallies[index] as MinionTally).counts[status] += folded[status];
     }
   }
 
   private buildMinions(findings: Finding[]): Minion[] {
     const { options, selection, ranks } = this;
     const codes = new Map<string, string[]>();
-    for (const { code, minions } of findings) for (const id of minions) if (!codes.get(id)?.includes(code)) addTo(codes, id, code);
+    for (const { code, minions } of findings)
+      for (const id of minions) if (!codes.get(id)?.includes(code)) addTo(codes, id, code);
     const isFiltered = selection.narrowsJobs || Boolean(options.statuses ?? options.causes);
-    const isShown = ({ id, index }: MinionFacts): boolean => selection.showsMinion(id) && (!isFiltered || this.tallies[index]?.status !== null || codes.has(id));
-    const shown = this.parts.correlator.facts.minions.filter(isShown).sort((a, b) => (ranks[a.index] as number) - (ranks[b.index] as number));
+    const isShown = ({ id, index }: MinionFacts): boolean =>
+      selection.showsMinion(id) && (!isFiltered || this.tallies[index]?.status !== null || codes.has(id));
+    const shown = this.parts.correlator.facts.minions
+      .filter(isShown)
+      .sort((a, b) => (ranks[a.index] as number) - (ranks[b.index] as number));
     return shown.map((facts) => {
       const { counts, status, states } = this.tallies[facts.index] as MinionTally;
-      const minion = minionOf(facts, { counts, status: status ?? (counts.succeeded > 0 ? "succeeded" : null), findings: codes.get(facts.id) ?? [] }, options.groupBy);
+      const minion = minionOf(
+        facts,
+        { counts, status: status ?? (counts.succeeded > 0 ? "succeeded" : null), findings: codes.get(facts.id) ?? [] },
+        options.groupBy,
+      );
       if (!options.include?.includes("histories")) return minion;
-      return { ...minion, states: totalStates(states), history: historyOf(facts, this.locate, (at) => selection.showsTime(at)) };
+      return {
+        ...minion,
+        states: totalStates(states),
+        history: historyOf(facts, this.locate, (at) => selection.showsTime(at)),
+      };
     });
   }
 
   /** Marks each finding as new or ongoing, and gives the baseline's findings that are gone. */
-  private compare(findings: Finding[], strikes: Strike[], baseline: NonNullable<ViewOptions["baseline"]>["findings"]): Report["fixed"] {
+  private compare(
+    findings: Finding[],
+    strikes: Strike[],
+    baseline: NonNullable<ViewOptions["baseline"]>["findings"],
+  ): Report["fixed"] {
     const [before, now] = [new Set(baseline.map(({ id }) => id)), new Set(strikes.map(findingId))];
     for (const finding of findings) finding.change = before.has(finding.id) ? "ongoing" : "new";
-    const hasSucceeded = (id: string): boolean => (this.tallies[this.parts.correlator.facts.findMinion(id)?.index ?? -1]?.counts.succeeded ?? 0) > 0;
+    const hasSucceeded = (id: string): boolean =>
+      (this.tallies[this.parts.correlator.facts.findMinion(id)?.index ?? -1]?.counts.succeeded ?? 0) > 0;
     const gone = baseline.filter(({ id }) => !now.has(id));
-    return gone.map(({ id, code, title, minions }) => ({ id, code, title, minions, verified: minions.length > 0 && minions.every(hasSucceeded) }));
+    return gone.map(({ id, code, title, minions }) => ({
+      id,
+      code,
+      title,
+      minions,
+      verified: minions.length > 0 && minions.every(hasSucceeded),
+    }));
   }
 
   private retentionNotes(): string[] {
     const { archive, hasFolded } = this.parts.retention;
     const isNews = this.options.onlyProblems || (hasFolded && !this.options.countsHealthy);
-    const folded = this.options.onlyProblems ? "Healthy jobs and minions are counted, not listed." : "The input is long, so healthy outcomes of settled jobs are counted, not listed.";
-    return [...(isNews ? [folded] : []), ...(archive.jobs > 0 ? [`The oldest ${count(archive.jobs, "job")} remain only as counts and findings.`] : [])];
+    const folded = this.options.onlyProblems
+      ? "Healthy jobs and minions are counted, not listed."
+      : "The input is long, so healthy outcomes of settled jobs are counted, not listed.";
+    return [
+      ...(isNews ? [folded] : []),
+      ...(archive.jobs > 0 ? [`The oldest ${count(archive.jobs, "job")} remain only as counts and findings.`] : []),
+    ];
   }
 }

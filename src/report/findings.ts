@@ -35,11 +35,18 @@ function evidenceOf({ facts, locate }: FindingContext, lead: Strike, strikes: St
     const position = locate(mark.place);
     const key = position.line === null && !isExtra ? `${mark.place} ${note}` : `${mark.place}`;
     const known = cited.get(key);
-    if (!known) cited.set(key, { ...position, note, time: timeOf(mark), quote: quoteOf(facts, mark, minion), place: mark.place });
-    else if (!isExtra && !known.note.includes(note) && !(note.startsWith("answered find_job") && known.note.includes("find_job"))) known.note += `; ${note}`;
+    if (!known)
+      cited.set(key, { ...position, note, time: timeOf(mark), quote: quoteOf(facts, mark, minion), place: mark.place });
+    else if (
+      !isExtra &&
+      !known.note.includes(note) &&
+      !(note.startsWith("answered find_job") && known.note.includes("find_job"))
+    )
+      known.note += `; ${note}`;
   };
   for (const citation of told) add(citation, lead.minion, false);
-  for (const strike of strikes.filter((each) => each !== lead).slice(-MORE_STRIKES_CITED)) add(strike.citation, strike.minion, true);
+  for (const strike of strikes.filter((each) => each !== lead).slice(-MORE_STRIKES_CITED))
+    add(strike.citation, strike.minion, true);
   return [...cited.values()].sort((a, b) => a.place - b.place).map(({ place: _, ...evidence }) => evidence);
 }
 
@@ -56,8 +63,15 @@ function findingOf(context: FindingContext, id: string, unordered: Strike[]): Fi
   const jobs = [...new Set(strikes.flatMap(({ job }): Job | Job[] => job ?? []))];
   const count = strikes.reduce((sum, { past }) => sum + (past?.count ?? 1), 0);
   const isAboutMinion = lead.subject === lead.minion && lead.rule.code !== "auth-storm";
-  const chances = isAboutMinion ? context.jobsOf(lead.subject) : minions.length === 0 ? count : jobs.reduce((sum, job) => sum + job.size, 0);
-  const first = strikes.reduce((earliest, strike) => Math.min(earliest, strike.past?.first.at ?? timeOfStrike(strike)), Number.POSITIVE_INFINITY);
+  const chances = isAboutMinion
+    ? context.jobsOf(lead.subject)
+    : minions.length === 0
+      ? count
+      : jobs.reduce((sum, job) => sum + job.size, 0);
+  const first = strikes.reduce(
+    (earliest, strike) => Math.min(earliest, strike.past?.first.at ?? timeOfStrike(strike)),
+    Number.POSITIVE_INFINITY,
+  );
   return {
     id,
     code: lead.rule.code,
@@ -95,6 +109,10 @@ function compareFindings(a: Finding, b: Finding): number {
 
 /** Makes one finding of the strikes with one code and subject. Those about one minion follow its worst. */
 export function findingsOf(context: FindingContext, strikes: Strike[]): Finding[] {
-  const findings = [...groupBy(strikes, findingId)].map(([id, group]) => findingOf(context, id, group)).sort(compareFindings);
-  return [...groupBy(findings, (finding) => (finding.minions.length === 1 ? finding.minions[0] : finding)).values()].flat();
+  const findings = [...groupBy(strikes, findingId)]
+    .map(([id, group]) => findingOf(context, id, group))
+    .sort(compareFindings);
+  return [
+    ...groupBy(findings, (finding) => (finding.minions.length === 1 ? finding.minions[0] : finding)).values(),
+  ].flat();
 }

@@ -4,7 +4,8 @@ import { HOUR, parseStamp } from "../salt/time.js";
 import type { IgnoreEntry } from "./options.js";
 import type { Ignored } from "./types.js";
 
-const endOf = ({ until }: IgnoreEntry): number => (parseStamp(`${until}T00:00:00`) ?? Number.POSITIVE_INFINITY) + 24 * HOUR;
+const endOf = ({ until }: IgnoreEntry): number =>
+  (parseStamp(`${until}T00:00:00`) ?? Number.POSITIVE_INFINITY) + 24 * HOUR;
 
 /** Hides what the user knows about, and counts it. */
 export class Ignoring {
@@ -19,7 +20,8 @@ export class Ignoring {
     const ids = minion === undefined ? [] : [minion, `${rule.code}:${minion}`, `${cause}:${minion}`];
     const key = [...names, ...ids].join("\n");
     const isMatch = ({ pattern }: IgnoreEntry): boolean =>
-      names.includes(pattern) || ids.some((id, index) => id === pattern || ((index === 0 || pattern.includes(":")) && matchesGlob(pattern, id)));
+      names.includes(pattern) ||
+      ids.some((id, index) => id === pattern || ((index === 0 || pattern.includes(":")) && matchesGlob(pattern, id)));
     const matching = this.matching.get(key) ?? this.entries.filter(isMatch);
     this.matching.set(key, matching);
     const entry = matching.find((each) => (job?.start ?? citation.mark).at < endOf(each));

@@ -21,7 +21,9 @@ export function inputOf(reading: Reading, { facts, unknownTags }: Correlator, sa
     problemCount,
     from: timeAt(stretches[0]?.from),
     to: timeAt(stretches.at(-1)?.to),
-    gaps: stretches.slice(1).map(({ from }, index) => ({ from: timeAt(stretches[index]?.to) ?? "", to: timeAt(from) ?? "" })),
+    gaps: stretches
+      .slice(1)
+      .map(({ from }, index) => ({ from: timeAt(stretches[index]?.to) ?? "", to: timeAt(from) ?? "" })),
     saltVersion: saltVersion ?? null,
   };
 }
@@ -30,11 +32,26 @@ export function inputOf(reading: Reading, { facts, unknownTags }: Correlator, sa
 export function inputNotes({ forms, events, gaps }: Input, { facts }: Correlator): string[] {
   const has = (form: string): boolean => forms.includes(form);
   const notes: [boolean, string][] = [
-    [has("terminal") && events === 0, "Printed output has no probes, starts or cache refreshes, so it seldom proves why a minion was silent. A capture from salt-run state.event does."],
-    [has("job-cache"), "The job cache has no starts, sign-ins, refreshes, progress or second returns, so restarts and key problems look like any other silence. Its times are those of its files."],
-    [has("json-lines") && !facts.hasOtherEvents, "This export holds only job events, so no minion was called silent for a lack of other signs of life."],
-    [has("master-log") && events === 0, "This log has no events. It shows who returned, but not how it went, and only at debug level who was expected."],
-    [has("master-records") || facts.minions.some((minion) => minion.cacheRecord), "The master's records show the present, not the time of the jobs."],
+    [
+      has("terminal") && events === 0,
+      "Printed output has no probes, starts or cache refreshes, so it seldom proves why a minion was silent. A capture from salt-run state.event does.",
+    ],
+    [
+      has("job-cache"),
+      "The job cache has no starts, sign-ins, refreshes, progress or second returns, so restarts and key problems look like any other silence. Its times are those of its files.",
+    ],
+    [
+      has("json-lines") && !facts.hasOtherEvents,
+      "This export holds only job events, so no minion was called silent for a lack of other signs of life.",
+    ],
+    [
+      has("master-log") && events === 0,
+      "This log has no events. It shows who returned, but not how it went, and only at debug level who was expected.",
+    ],
+    [
+      has("master-records") || facts.minions.some((minion) => minion.cacheRecord),
+      "The master's records show the present, not the time of the jobs.",
+    ],
     [gaps.length > 0, `The capture has ${count(gaps.length, "gap")}. Time in a gap counts against no minion.`],
   ];
   return notes.flatMap(([applies, note]) => (applies ? [note] : []));

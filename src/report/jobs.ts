@@ -33,8 +33,15 @@ export function isSettled(job: JobFacts, counts: StatusCounts): boolean {
 }
 
 function targetOf(job: JobFacts, showsData: boolean): string | null {
-  const expression = job.waves && job.form !== "terminal" ? job.waves.flatMap((wave) => wave.minions).join(",") : (job.nodegroup ?? job.target?.expression);
-  return expression === undefined ? null : showsData ? expression : clip(maskSecrets(expression.slice(0, 2 * LONGEST_TARGET)), LONGEST_TARGET);
+  const expression =
+    job.waves && job.form !== "terminal"
+      ? job.waves.flatMap((wave) => wave.minions).join(",")
+      : (job.nodegroup ?? job.target?.expression);
+  return expression === undefined
+    ? null
+    : showsData
+      ? expression
+      : clip(maskSecrets(expression.slice(0, 2 * LONGEST_TARGET)), LONGEST_TARGET);
 }
 
 function probesOf({ inquiry }: Diagnosis, job: JobFacts, isShown: ((minion: number) => boolean) | undefined): Probe[] {
@@ -42,26 +49,49 @@ function probesOf({ inquiry }: Diagnosis, job: JobFacts, isShown: ((minion: numb
   return inquiry.probingOf(job).all.map((probe) => {
     const entries = probe.ledger.entries();
     const answers = (isShown ? entries.filter(({ minion }) => isShown(minion)) : entries).map((entry): ProbeAnswer => {
-      const answer = entry.reply === "running" || entry.reply === "not-running" ? entry.reply : entry.reply === "none" ? "unanswered" : "answered";
-      return { minion: inquiry.facts.minionAt(entry.minion).id, answer, seconds: entry.reply === "none" ? null : since(entry) };
+      const answer =
+        entry.reply === "running" || entry.reply === "not-running"
+          ? entry.reply
+          : entry.reply === "none"
+            ? "unanswered"
+            : "answered";
+      return {
+        minion: inquiry.facts.minionAt(entry.minion).id,
+        answer,
+        seconds: entry.reply === "none" ? null : since(entry),
+      };
     });
     const asked = entries.length + probe.foldedQuestions;
-    return { jid: probe.jid ?? null, seconds: since(probe.start), asked, unanswered: Math.max(0, asked - probe.answered), answers: answers.sort((a, b) => compareText(a.minion, b.minion)) };
+    return {
+      jid: probe.jid ?? null,
+      seconds: since(probe.start),
+      asked,
+      unanswered: Math.max(0, asked - probe.answered),
+      answers: answers.sort((a, b) => compareText(a.minion, b.minion)),
+    };
   });
 }
 
 function notesOf({ inquiry, standings }: Diagnosis, job: JobFacts): string[] {
   const { facts } = inquiry;
   const notes: string[] = [];
-  if (!job.hasStart && job.origin === "unknown" && job.kind === "minion" && job.form !== "terminal") notes.push("Its publish is not in the input, so other minions may have been meant too.");
+  if (!job.hasStart && job.origin === "unknown" && job.kind === "minion" && job.form !== "terminal")
+    notes.push("Its publish is not in the input, so other minions may have been meant too.");
   if (job.matchedNobody) notes.push("No minion matched the target, so nothing was sent.");
   if (job.batchPhase === "halted") notes.push("The batch was halted, so some minions never got the job.");
-  const trimmed = [...(job.details ?? [])].filter(([, { verdict }]) => verdict?.isTrimmed).map(([minion]) => facts.minionAt(minion).id);
-  if (trimmed.length > 0) notes.push(`The master trimmed ${count(trimmed.length, "return")} on the bus (${someOf(trimmed)}); salt-run jobs.lookup_jid with this jid has the rest.`);
+  const trimmed = [...(job.details ?? [])]
+    .filter(([, { verdict }]) => verdict?.isTrimmed)
+    .map(([minion]) => facts.minionAt(minion).id);
+  if (trimmed.length > 0)
+    notes.push(
+      `The master trimmed ${count(trimmed.length, "return")} on the bus (${someOf(trimmed)}); salt-run jobs.lookup_jid with this jid has the rest.`,
+    );
   for (const id of facts.syndics) {
     const minion = facts.findMinion(id);
-    const isLeftOut = minion && job.lists(minion.index) && !job.hasReturned(minion.index) && !standings.get(job)?.has(minion);
-    if (isLeftOut) notes.push(`${id} is a syndic. Its key is listed, but no minion was seen under it, so it is not judged.`);
+    const isLeftOut =
+      minion && job.lists(minion.index) && !job.hasReturned(minion.index) && !standings.get(job)?.has(minion);
+    if (isLeftOut)
+      notes.push(`${id} is a syndic. Its key is listed, but no minion was seen under it, so it is not judged.`);
   }
   return notes;
 }
@@ -76,7 +106,11 @@ export interface JobParts {
   showsData: boolean;
 }
 
-export function jobOf(diagnosis: Diagnosis, job: JobFacts, { counts, rows, showsAnswer, parent, batch, showsData }: JobParts): Job {
+export function jobOf(
+  diagnosis: Diagnosis,
+  job: JobFacts,
+  { counts, rows, showsAnswer, parent, batch, showsData }: JobParts,
+): Job {
   const end = job.result?.mark ?? (job.lastReturn && { at: job.lastReturn.at, timing: job.start.timing });
   const isOwnRun = job.origin === "schedule" || job.origin === "salt-call" || job.origin === "salt-ssh";
   const steps = diagnosis.orchestrations.get(job);
@@ -95,7 +129,8 @@ export function jobOf(diagnosis: Diagnosis, job: JobFacts, { counts, rows, shows
     seconds: end && job.hasStart ? secondsBetween(job.start, end) : null,
     status: statusOf(job, counts),
     settled: isSettled(job, counts),
-    complete: (job.kind !== "minion" || job.isListWhole || isOwnRun || job.form === "terminal") && job.batchPhase !== "halted",
+    complete:
+      (job.kind !== "minion" || job.isListWhole || isOwnRun || job.form === "terminal") && job.batchPhase !== "halted",
     counts,
     minions: rows,
     missing: diagnosis.inquiry.strangersIn(job),
@@ -103,13 +138,26 @@ export function jobOf(diagnosis: Diagnosis, job: JobFacts, { counts, rows, shows
     notes: notesOf(diagnosis, job),
     parent: parent?.key ?? job.parentJid ?? null,
     batch: batch ?? null,
-    ...(steps && { steps: steps.map(({ id, fun, status, seconds, error, child }) => ({ id, fun, status, seconds: seconds ?? null, error: error ?? null, job: child?.key ?? null })) }),
+    ...(steps && {
+      steps: steps.map(({ id, fun, status, seconds, error, child }) => ({
+        id,
+        fun,
+        status,
+        seconds: seconds ?? null,
+        error: error ?? null,
+        job: child?.key ?? null,
+      })),
+    }),
     ...(states && { states }),
     ...(showsData && { args: job.args, data: job.result?.body }),
   };
 }
 
-export function batchOf({ standings }: Diagnosis, { ping, waves }: Diagnosis["batches"][number], showsData: boolean): Batch {
+export function batchOf(
+  { standings }: Diagnosis,
+  { ping, waves }: Diagnosis["batches"][number],
+  showsData: boolean,
+): Batch {
   const first = waves[0] as JobFacts;
   const opening = ping ?? first;
   const isMissed = (standing: Standing): boolean =>
@@ -120,8 +168,15 @@ export function batchOf({ standings }: Diagnosis, { ping, waves }: Diagnosis["ba
     target: targetOf(opening, showsData),
     ping: ping?.key ?? null,
     waves: waves.flatMap((job) =>
-      (job.waves ?? [{ mark: job.start, minions: job.target?.names ?? [] }]).map(({ mark, minions }) => ({ job: job.key, size: minions.length, seconds: secondsBetween(opening.start, mark) })),
+      (job.waves ?? [{ mark: job.start, minions: job.target?.names ?? [] }]).map(({ mark, minions }) => ({
+        job: job.key,
+        size: minions.length,
+        seconds: secondsBetween(opening.start, mark),
+      })),
     ),
-    missed: [...(standings.get(opening) ?? [])].filter(([, standing]) => isMissed(standing)).map(([minion]) => minion.id).sort(compareText),
+    missed: [...(standings.get(opening) ?? [])]
+      .filter(([, standing]) => isMissed(standing))
+      .map(([minion]) => minion.id)
+      .sort(compareText),
   };
 }

@@ -35,12 +35,21 @@ export function historyOf(minion: MinionFacts, locate: Locate, isShown: (at: num
     if (text === undefined || (kind === "start-twin" && minion.starts > 0) || !isShown(happening.at)) continue;
     repeats = entries.at(-1)?.kind === kind && !kind.startsWith("start") ? repeats + 1 : 1;
     if (repeats > 1) entries.pop();
-    entries.push({ time: timeOf(happening), kind, text: repeats > 1 ? `${text} (${repeats} times up to here)` : text, ...locate(happening.place) });
+    entries.push({
+      time: timeOf(happening),
+      kind,
+      text: repeats > 1 ? `${text} (${repeats} times up to here)` : text,
+      ...locate(happening.place),
+    });
   }
   return entries;
 }
 
-export function minionOf(minion: MinionFacts, tally: Pick<Minion, "counts" | "status" | "findings">, groupPattern: RegExp | undefined): Minion {
+export function minionOf(
+  minion: MinionFacts,
+  tally: Pick<Minion, "counts" | "status" | "findings">,
+  groupPattern: RegExp | undefined,
+): Minion {
   const found = groupPattern && new RegExp(groupPattern).exec(minion.id);
   return {
     id: minion.id,

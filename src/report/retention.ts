@@ -22,7 +22,11 @@ export interface RetentionPlan {
 
 const rowsOf = (job: Job): number => job.probes.reduce((rows, probe) => rows + 1 + probe.ledger.size, job.ledger.size);
 const isSpotless = (job: Job): boolean =>
-  job.kind === "minion" && job.folded !== undefined && !job.missing && job.ledger.size === 0 && job.probes.every((probe) => probe.ledger.size === 0);
+  job.kind === "minion" &&
+  job.folded !== undefined &&
+  !job.missing &&
+  job.ledger.size === 0 &&
+  job.probes.every((probe) => probe.ledger.size === 0);
 
 /** Keeps the facts from growing beyond what the report will show. */
 export class Retention {
@@ -41,13 +45,15 @@ export class Retention {
   countObservation(): void {
     if (++this.observations < this.nextSweep) return;
     const { correlator, plan } = this;
-    this.nextSweep = this.observations + Math.max(SWEEP_EVERY, 4 * correlator.facts.minions.length, correlator.facts.jobs.size);
+    this.nextSweep =
+      this.observations + Math.max(SWEEP_EVERY, 4 * correlator.facts.minions.length, correlator.facts.jobs.size);
     const canFold = plan.foldsHealthy || (plan.isEndless && this.observations > FOLD_AFTER_EVENTS);
     if (!canFold) return;
     correlator.join();
     this.hasFolded = foldSettled(correlator.facts).length > 0 || this.hasFolded;
     if (plan.isEndless) this.retireOldest();
-    else if (plan.dropsHealthyJobs) this.archive.retire(correlator.facts, this.quietJobs().filter(isSpotless).slice(0, -MOST_JOBS));
+    else if (plan.dropsHealthyJobs)
+      this.archive.retire(correlator.facts, this.quietJobs().filter(isSpotless).slice(0, -MOST_JOBS));
   }
 
   private quietJobs(): Job[] {
@@ -66,7 +72,9 @@ export class Retention {
     // A diagnosis is costly, so each one makes room for a while.
     const retired = quiet.slice(0, cut + 1 + Math.floor((quiet.length - cut) / 4));
     this.archive.retire(facts, retired, diagnose(this.correlator.settledFacts(), this.options));
-    const oldest = quiet.slice(retired.length).reduce((earliest, job) => Math.min(earliest, job.start.at), facts.coverage.stamp.now);
+    const oldest = quiet
+      .slice(retired.length)
+      .reduce((earliest, job) => Math.min(earliest, job.start.at), facts.coverage.stamp.now);
     for (const minion of facts.minions) minion.anchors = minion.anchors.filter((at) => at >= oldest);
   }
 }

@@ -33,10 +33,12 @@ export function outcomesOf(diagnosis: Diagnosis, job: Job): Outcome[] {
   const outcomes: Outcome[] = [];
   for (const entry of job.ledger.entries()) {
     const minion = facts.minionAt(entry.minion);
-    if (entry.reply === "succeeded") outcomes.push({ minion, status: "succeeded", cause: undefined, note: undefined, returned: entry });
+    if (entry.reply === "succeeded")
+      outcomes.push({ minion, status: "succeeded", cause: undefined, note: undefined, returned: entry });
     else if (entry.reply !== "none") outcomes.push(outcomeOf(diagnosis, job, minion) as Outcome);
   }
-  for (const minion of diagnosis.standings.get(job)?.keys() ?? []) outcomes.push(outcomeOf(diagnosis, job, minion) as Outcome);
+  for (const minion of diagnosis.standings.get(job)?.keys() ?? [])
+    outcomes.push(outcomeOf(diagnosis, job, minion) as Outcome);
   return outcomes;
 }
 

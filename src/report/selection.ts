@@ -42,7 +42,8 @@ export class Selection {
   ) {
     const { coverage } = diagnosis.inquiry.facts;
     const end = coverage.stamp.latest ?? coverage.log.latest ?? diagnosis.inquiry.jobs.at(-1)?.start.at ?? 0;
-    const timeOf = (moment: Moment): number => (moment instanceof Date ? moment.getTime() * 1000 : end - moment.secondsBeforeEnd * SECOND);
+    const timeOf = (moment: Moment): number =>
+      moment instanceof Date ? moment.getTime() * 1000 : end - moment.secondsBeforeEnd * SECOND;
     this.since = filters.since ? timeOf(filters.since) : Number.NEGATIVE_INFINITY;
     this.until = filters.until ? timeOf(filters.until) : Number.POSITIVE_INFINITY;
     this.family = filters.job === undefined ? undefined : withRelatives(diagnosis, findJobs(diagnosis, filters.job));
@@ -56,8 +57,12 @@ export class Selection {
 
   showsJob(job: Job): boolean {
     const { funs, users } = this.filters;
-    const isFunShown = !funs || (job.fun ?? "").split(",").some((fun) => fits(funs, fun) || fits(funs, fun.replace(/^(runner|wheel)\./, "")));
-    return isFunShown && fits(users, job.user) && this.showsTime(job.start.at, job.lastAt) && (this.family?.has(job) ?? true);
+    const isFunShown =
+      !funs ||
+      (job.fun ?? "").split(",").some((fun) => fits(funs, fun) || fits(funs, fun.replace(/^(runner|wheel)\./, "")));
+    return (
+      isFunShown && fits(users, job.user) && this.showsTime(job.start.at, job.lastAt) && (this.family?.has(job) ?? true)
+    );
   }
 
   showsMinion(id: string | undefined): boolean {
@@ -68,13 +73,18 @@ export class Selection {
 
   showsOutcome(status: Status | undefined, ...codes: (string | null | undefined)[]): boolean {
     const { statuses, causes } = this.filters;
-    return (!statuses || statuses.includes(status as Status)) && (!causes || codes.some((code) => causes.includes(code as string)));
+    return (
+      (!statuses || statuses.includes(status as Status)) &&
+      (!causes || codes.some((code) => causes.includes(code as string)))
+    );
   }
 
   /** `status` and `cause` are those of the strike's minion in its job. */
   showsStrike({ job, minion, rule, citation }: Strike, status: Status | undefined, cause: string | undefined): boolean {
     const { funs, users } = this.filters;
-    const isJobShown = job ? this.showsJob(job) : !(funs ?? users ?? this.family) && (citation.mark.timing === "guess" || this.showsTime(citation.mark.at));
+    const isJobShown = job
+      ? this.showsJob(job)
+      : !(funs ?? users ?? this.family) && (citation.mark.timing === "guess" || this.showsTime(citation.mark.at));
     return isJobShown && this.showsMinion(minion) && this.showsOutcome(status, rule.code, cause);
   }
 }

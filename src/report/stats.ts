@@ -7,8 +7,10 @@ const MOST_LISTED = 10;
 const FEWEST_PEERS = 2;
 
 const rounded = (number: number): number => Math.round(number * 1000) / 1000;
-const timesOf = (jobs: Job[]): Float64Array => Float64Array.from(jobs.flatMap((job) => job.minions.flatMap(({ seconds }) => seconds ?? []))).sort();
-const quantile = (sorted: Float64Array, share: number): number | null => sorted[Math.ceil(sorted.length * share) - 1] ?? null;
+const timesOf = (jobs: Job[]): Float64Array =>
+  Float64Array.from(jobs.flatMap((job) => job.minions.flatMap(({ seconds }) => seconds ?? []))).sort();
+const quantile = (sorted: Float64Array, share: number): number | null =>
+  sorted[Math.ceil(sorted.length * share) - 1] ?? null;
 
 function slowestMinions(jobs: Job[]): Stats["slowestMinions"] {
   const totals = new Map<string, Stats["slowestMinions"][number]>();
@@ -31,12 +33,17 @@ function slowestMinions(jobs: Job[]): Stats["slowestMinions"] {
 
 export function statsOf(jobs: Job[], tagCounts: Map<string, number>): Stats {
   const functions = [...groupBy(jobs, (job) => job.fun ?? "?")].map(([fun, group]) => {
-    const times = group[0]?.kind === "minion" ? timesOf(group) : Float64Array.from(group.flatMap(({ seconds }) => seconds ?? [])).sort();
+    const times =
+      group[0]?.kind === "minion"
+        ? timesOf(group)
+        : Float64Array.from(group.flatMap(({ seconds }) => seconds ?? [])).sort();
     const sum = (countOf: (job: Job) => number): number => group.reduce((total, job) => total + countOf(job), 0);
     return {
       fun,
       jobs: group.length,
-      returns: sum(({ kind, counts, settled }) => (kind === "minion" ? counts.succeeded + counts.failed + counts.returned : Number(settled))),
+      returns: sum(({ kind, counts, settled }) =>
+        kind === "minion" ? counts.succeeded + counts.failed + counts.returned : Number(settled),
+      ),
       failed: sum(({ kind, counts, status }) => (kind === "minion" ? counts.failed : Number(status === "failed"))),
       silent: sum(({ counts }) => counts.silent),
       median: quantile(times, 0.5),
@@ -45,9 +52,16 @@ export function statsOf(jobs: Job[], tagCounts: Map<string, number>): Stats {
     };
   });
   return {
-    functions: functions.sort((a, b) => (b.median ?? 0) * b.returns - (a.median ?? 0) * a.returns || compareText(a.fun, b.fun)),
+    functions: functions.sort(
+      (a, b) => (b.median ?? 0) * b.returns - (a.median ?? 0) * a.returns || compareText(a.fun, b.fun),
+    ),
     slowestMinions: slowestMinions(jobs),
-    states: totalStates(jobs.flatMap((job) => job.minions.flatMap((row) => row.states ?? [])), MOST_LISTED) ?? { succeeded: 0, changed: 0, failed: 0, wouldChange: 0, slowest: [] },
-    tags: [...tagCounts].map(([tag, events]) => ({ tag, events })).sort((a, b) => b.events - a.events || compareText(a.tag, b.tag)),
+    states: totalStates(
+      jobs.flatMap((job) => job.minions.flatMap((row) => row.states ?? [])),
+      MOST_LISTED,
+    ) ?? { succeeded: 0, changed: 0, failed: 0, wouldChange: 0, slowest: [] },
+    tags: [...tagCounts]
+      .map(([tag, events]) => ({ tag, events }))
+      .sort((a, b) => b.events - a.events || compareText(a.tag, b.tag)),
   };
 }

@@ -12,15 +12,34 @@ export interface JobTotals {
 
 function troubleOf({ silentJobs, failedJobs, unfinishedJobs }: JobTotals, summary: Omit<Summary, "verdict">): string[] {
   const { silentMinions, failedMinions, warnings, jobs } = summary;
-  const silent = silentMinions > 0 ? `${count(silentMinions, "minion")} silent in ${count(silentJobs, "job")}` : "none silent";
-  const failed = failedMinions > 0 ? `${count(failedMinions, "minion")} failed in ${count(failedJobs, "job")}` : failedJobs > 0 ? `${count(failedJobs, "job")} failed` : "no failures";
+  const silent =
+    silentMinions > 0 ? `${count(silentMinions, "minion")} silent in ${count(silentJobs, "job")}` : "none silent";
+  const failed =
+    failedMinions > 0
+      ? `${count(failedMinions, "minion")} failed in ${count(failedJobs, "job")}`
+      : failedJobs > 0
+        ? `${count(failedJobs, "job")} failed`
+        : "no failures";
   const isClean = silentMinions + failedJobs + warnings === 0;
-  const found = isClean ? [unfinishedJobs > 0 ? "nothing wrong so far" : "nothing wrong"] : jobs > 0 ? [silent, failed] : [];
-  return [...found, ...(warnings > 0 ? [count(warnings, "warning")] : []), ...(unfinishedJobs > 0 ? [`${count(unfinishedJobs, "job")} unfinished`] : [])];
+  const found = isClean
+    ? [`nothing wrong${summary.outcomes.returned > 0 ? " that the input shows" : unfinishedJobs > 0 ? " so far" : ""}`]
+    : jobs > 0
+      ? [silent, failed]
+      : [];
+  return [
+    ...found,
+    ...(warnings > 0 ? [count(warnings, "warning")] : []),
+    ...(unfinishedJobs > 0 ? [`${count(unfinishedJobs, "job")} unfinished`] : []),
+  ];
 }
 
 /** `input` gives the span of time, which is left out where filters have narrowed the jobs. */
-export function summaryOf(totals: JobTotals, minions: Minion[], findings: Finding[], input: Input | undefined): Summary {
+export function summaryOf(
+  totals: JobTotals,
+  minions: Minion[],
+  findings: Finding[],
+  input: Input | undefined,
+): Summary {
   const summary = {
     jobs: totals.jobs,
     unfinishedJobs: totals.unfinishedJobs,
@@ -31,7 +50,13 @@ export function summaryOf(totals: JobTotals, minions: Minion[], findings: Findin
     errors: findings.filter(({ severity }) => severity === "error").length,
     warnings: findings.filter(({ severity }) => severity === "warning").length,
   };
-  const seconds = input?.from && input.to && !input.forms.includes("terminal") ? (Date.parse(input.to) - Date.parse(input.from)) / 1000 : 0;
+  const seconds =
+    input?.from && input.to && !input.forms.includes("terminal")
+      ? (Date.parse(input.to) - Date.parse(input.from)) / 1000
+      : 0;
   const scope = summary.jobs === 0 ? "No jobs" : `${count(summary.jobs, "job")} on ${count(summary.minions, "minion")}`;
-  return { verdict: `${scope}${seconds > 0 ? ` in ${formatDuration(seconds)}` : ""}: ${troubleOf(totals, summary).join(", ")}`, ...summary };
+  return {
+    verdict: `${scope}${seconds > 0 ? ` in ${formatDuration(seconds)}` : ""}: ${troubleOf(totals, summary).join(", ")}`,
+    ...summary,
+  };
 }

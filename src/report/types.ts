@@ -232,7 +232,16 @@ export interface Minion {
 }
 
 export interface Stats {
-  functions: { fun: string; jobs: number; returns: number; failed: number; silent: number; median: number | null; p95: number | null; max: number | null }[];
+  functions: {
+    fun: string;
+    jobs: number;
+    returns: number;
+    failed: number;
+    silent: number;
+    median: number | null;
+    p95: number | null;
+    max: number | null;
+  }[];
   /** `relative` is its time over the job's median, averaged over its jobs. */
   slowestMinions: { id: string; returns: number; mean: number; max: number; relative: number }[];
   states: StateCounts;

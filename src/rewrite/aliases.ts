@@ -5,18 +5,24 @@ export type AliasKind = (typeof ALIAS_KINDS)[number];
 /** For each kind, the real names and what stands for them. */
 export type Mapping = Record<AliasKind, Record<string, string>>;
 
-const TOKEN = /(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?<![\w:])(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}(?![\w:])|[\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+){0,15}/giu;
+const TOKEN =
+  /(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?<![\w:])(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}(?![\w:])|[\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+){0,15}/giu;
 const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f:]*:[0-9a-f:]*)$/i;
-const HOST = /^[a-z\d-]+(?:\.[a-z\d-]+)*\.(?:com|net|org|edu|gov|io|dev|cloud|local|localdomain|lan|internal|intra|corp|home|example|test|eu|uk|de|fr|nl|ch|at|es|it|se|no|fi|dk|cz|ru|jp|cn|au|nz|ca|br|us)$/i;
+const HOST =
+  /^[a-z\d-]+(?:\.[a-z\d-]+)*\.(?:com|net|org|edu|gov|io|dev|cloud|local|localdomain|lan|internal|intra|corp|home|example|test|eu|uk|de|fr|nl|ch|at|es|it|se|no|fi|dk|cz|ru|jp|cn|au|nz|ca|br|us)$/i;
 /** Names that say nothing about a fleet, or that Salt's own messages hold: replacing them there would change a cause. */
-const LEFT_IN_TEXT = /^(?:root|salt|minion|master|local|localhost|test|base|state|states|pillar|function|job|top|file|127\.0\.0\.1|0\.0\.0\.0)$/i;
+const LEFT_IN_TEXT =
+  /^(?:root|salt|minion|master|local|localhost|test|base|state|states|pillar|function|job|top|file|127\.0\.0\.1|0\.0\.0\.0)$/i;
 
 const MAKERS: Record<AliasKind, (number: number, name: string) => string> = {
   minions: (number, name) => `minion-${number}${hasWildcard(name) ? "*" : ""}`,
   users: (number) => `user-${number}`,
   hosts: (number) => `host-${number}.invalid`,
   // Both ranges are reserved, for benchmarks and for documentation.
-  addresses: (number, name) => (name.includes(":") ? `2001:db8::${number.toString(16)}` : `198.${18 + (number >> 16)}.${(number >> 8) & 255}.${number & 255}`),
+  addresses: (number, name) =>
+    name.includes(":")
+      ? `2001:db8::${number.toString(16)}`
+      : `198.${18 + (number >> 16)}.${(number >> 8) & 255}.${number & 255}`,
 };
 
 /** Gives each name one alias, and finds the names in free text. */
@@ -28,7 +34,12 @@ export class Aliases {
 
   constructor(earlier?: Partial<Mapping>) {
     const tableOf = (kind: AliasKind): Map<string, string> => new Map(Object.entries(earlier?.[kind] ?? {}));
-    this.tables = { minions: tableOf("minions"), users: tableOf("users"), hosts: tableOf("hosts"), addresses: tableOf("addresses") };
+    this.tables = {
+      minions: tableOf("minions"),
+      users: tableOf("users"),
+      hosts: tableOf("hosts"),
+      addresses: tableOf("addresses"),
+    };
     for (const id of this.minions) this.of("minions", id);
   }
 
@@ -59,7 +70,9 @@ export class Aliases {
   }
 
   inText(text: string): string {
-    const withoutMail = text.replace(/(?<![\w.+-])[\w.+-]{2,64}(?=@[a-z\d-]+\.[a-z])/gi, (name) => this.of("users", name));
+    const withoutMail = text.replace(/(?<![\w.+-])[\w.+-]{2,64}(?=@[a-z\d-]+\.[a-z])/gi, (name) =>
+      this.of("users", name),
+    );
     return withoutMail.replace(TOKEN, (token) => this.inToken(token));
   }
 
@@ -67,7 +80,8 @@ export class Aliases {
     if (LEFT_IN_TEXT.test(name)) return undefined;
     const { minions, users, hosts } = this.tables;
     const lower = name.toLowerCase();
-    const alias = minions.get(name) ?? minions.get(lower) ?? users.get(name) ?? hosts.get(name) ?? this.shortNames.get(lower);
+    const alias =
+      minions.get(name) ?? minions.get(lower) ?? users.get(name) ?? hosts.get(name) ?? this.shortNames.get(lower);
     if (alias) return /^\d+$/.test(name) ? undefined : alias;
     if (ADDRESS.test(name)) return this.of("addresses", name);
     const isInDomain = this.domains.has(lower) || this.domains.has(lower.slice(lower.indexOf(".") + 1));

@@ -6,7 +6,20 @@ import type { Aliases } from "./aliases.js";
 
 const ID_FIELDS = ["id", "minions", "missing", "present", "new", "lost", "Minion data cache refresh"];
 /** Salt's own words, in which a name that happens to be the same must stay. */
-const SALT_FIELDS = ["fun", "jid", "__jid__", "orchestration_jid", "_stamp", "cmd", "act", "tgt_type", "out", "outputter", "type", "start_time"];
+const SALT_FIELDS = [
+  "fun",
+  "jid",
+  "__jid__",
+  "orchestration_jid",
+  "_stamp",
+  "cmd",
+  "act",
+  "tgt_type",
+  "out",
+  "outputter",
+  "type",
+  "start_time",
+];
 const MOST_LISTED = 100;
 
 /** Replaces names in observations that have been redacted. Run it over all of them twice: text may name a minion first. */
@@ -20,22 +33,49 @@ export class Anonymizer {
     switch (observation.kind) {
       case "event": {
         const tag = this.tag(observation.tag, observation.data);
-        return { ...observation, tag, data: { ...this.data(observation.data), ...(observation.data.tag === observation.tag && { tag }) } };
+        return {
+          ...observation,
+          tag,
+          data: { ...this.data(observation.data), ...(observation.data.tag === observation.tag && { tag }) },
+        };
       }
       case "run": {
         const { tgt, tgtType, user, listed, waves, args } = observation;
-        const results = observation.results.map((result) => ({ ...result, minion: minion(result.minion), ret: this.data(result.ret) }));
-        const names = { user: user && this.aliases.of("users", user), listed: listed?.map(minion), waves: waves?.map((wave) => wave.map(minion)) };
-        return { ...observation, ...names, results, tgt: this.target(tgt, tgtType), args: args?.map((arg) => this.value(arg)) };
+        const results = observation.results.map((result) => ({
+          ...result,
+          minion: minion(result.minion),
+          ret: this.data(result.ret),
+        }));
+        const names = {
+          user: user && this.aliases.of("users", user),
+          listed: listed?.map(minion),
+          waves: waves?.map((wave) => wave.map(minion)),
+        };
+        return {
+          ...observation,
+          ...names,
+          results,
+          tgt: this.target(tgt, tgtType),
+          args: args?.map((arg) => this.value(arg)),
+        };
       }
       case "minion-log":
-        return { ...observation, minion: observation.minion && minion(observation.minion), ret: observation.ret && this.data(observation.ret) };
+        return {
+          ...observation,
+          minion: observation.minion && minion(observation.minion),
+          ret: observation.ret && this.data(observation.ret),
+        };
       case "sign-in":
         return { ...observation, minion: minion(observation.minion) };
       case "context":
         if ("minion" in observation) return { ...observation, minion: minion(observation.minion) };
         if (!("expression" in observation)) return observation;
-        return { ...observation, expression: String(this.target(observation.expression, "matcher" in observation ? observation.matcher : "compound")) };
+        return {
+          ...observation,
+          expression: String(
+            this.target(observation.expression, "matcher" in observation ? observation.matcher : "compound"),
+          ),
+        };
       default:
         return observation;
     }
@@ -48,25 +88,40 @@ export class Anonymizer {
     const isSaltsOwn = topic.kind !== "other" && topic.kind !== "life" && topic.kind !== "beacon";
     const place = tag.startsWith("salt/job/") ? 4 : 2;
     const part = (text: string, index: number): string =>
-      text === id && (index === place || !isSaltsOwn) ? this.aliases.of("minions", id) : isSaltsOwn ? text : this.aliases.inText(text);
-    return (syndic === undefined ? "" : `syndic/${this.aliases.of("minions", syndic)}/`) + tag.split("/").map(part).join("/");
+      text === id && (index === place || !isSaltsOwn)
+        ? this.aliases.of("minions", id)
+        : isSaltsOwn
+          ? text
+          : this.aliases.inText(text);
+    return (
+      (syndic === undefined ? "" : `syndic/${this.aliases.of("minions", syndic)}/`) + tag.split("/").map(part).join("/")
+    );
   }
 
   private data(data: Data): Data {
     const field = (key: string, value: unknown): unknown => {
       if (SALT_FIELDS.includes(key)) return value;
-      if (key === "tgt") return this.target(value, data.tgt_type ?? (isData(data.args) ? data.args.tgt_type : undefined));
+      if (key === "tgt")
+        return this.target(value, data.tgt_type ?? (isData(data.args) ? data.args.tgt_type : undefined));
       if (key === "user" && typeof value === "string") return this.aliases.of("users", value);
-      const alias = (id: unknown): unknown => (typeof id === "string" || typeof id === "number" ? this.aliases.of("minions", String(id)) : id);
+      const alias = (id: unknown): unknown =>
+        typeof id === "string" || typeof id === "number" ? this.aliases.of("minions", String(id)) : id;
       if (ID_FIELDS.includes(key)) return Array.isArray(value) ? value.map(alias) : alias(value);
       // An orchestration's runs stand under the master's id, and a step's returns under its minions'.
-      const isByHost = isData(value) && ((key === "data" && "outputter" in data) || (key === "ret" && Object.keys(data).length === 1));
+      const isByHost =
+        isData(value) && ((key === "data" && "outputter" in data) || (key === "ret" && Object.keys(data).length === 1));
       const hostKey = (id: string): string => this.aliases.of(key === "ret" ? "minions" : "hosts", id);
-      return isByHost ? Object.fromEntries(Object.entries(value).map(([id, body]) => [hostKey(id), this.value(body)])) : this.value(value);
+      return isByHost
+        ? Object.fromEntries(Object.entries(value).map(([id, body]) => [hostKey(id), this.value(body)]))
+        : this.value(value);
     };
     const keyOf = (key: string): string => {
       const [module, id, ...rest] = key.split("_|-");
-      return id === undefined ? (key.endsWith("_master") ? this.aliases.of("hosts", key) : key) : [module, this.aliases.inText(id), ...rest].join("_|-");
+      return id === undefined
+        ? key.endsWith("_master")
+          ? this.aliases.of("hosts", key)
+          : key
+        : [module, this.aliases.inText(id), ...rest].join("_|-");
     };
     return Object.fromEntries(Object.entries(data).map(([key, value]) => [keyOf(key), field(key, value)]));
   }
@@ -79,7 +134,8 @@ export class Anonymizer {
   private target(tgt: unknown, type: unknown): unknown {
     if (tgt === undefined || type === "nodegroup") return tgt;
     const isCompound = String(type).startsWith("compound");
-    if (Array.isArray(tgt)) return tgt.map((word) => (isCompound ? this.word(String(word)) : this.aliases.of("minions", String(word))));
+    if (Array.isArray(tgt))
+      return tgt.map((word) => (isCompound ? this.word(String(word)) : this.aliases.of("minions", String(word))));
     const text = String(tgt);
     if (isCompound) return text.replace(/\S+/g, (word) => this.word(word));
     if (type === "list") return text.replace(/[^,]+/g, (id) => this.aliases.of("minions", id));
@@ -92,12 +148,20 @@ export class Anonymizer {
     const [, prefix, value = ""] = /^([A-Z].?@)(.*)$/.exec(word) ?? [];
     if (prefix) return prefix + this.target(value, { "L@": "list", "E@": "pcre" }[prefix] ?? "grain");
     // Inside a compound it matters whom a glob matches, so a list of those takes its place.
-    const matched = hasWildcard(word) ? this.aliases.minions.filter((id) => !hasWildcard(id) && matchesGlob(word, id)) : [];
-    return matched.length > 0 && matched.length <= MOST_LISTED ? `L@${matched.map((id) => this.aliases.minion(id)).join(",")}` : this.glob(word);
+    const matched = hasWildcard(word)
+      ? this.aliases.minions.filter((id) => !hasWildcard(id) && matchesGlob(word, id))
+      : [];
+    return matched.length > 0 && matched.length <= MOST_LISTED
+      ? `L@${matched.map((id) => this.aliases.minion(id)).join(",")}`
+      : this.glob(word);
   }
 
   private glob(glob: string): string {
-    return glob === "*" ? glob : glob.replace(/[^,]+/g, (part) => (hasWildcard(part) ? `${this.pattern(part)}*` : this.aliases.of("minions", part)));
+    return glob === "*"
+      ? glob
+      : glob.replace(/[^,]+/g, (part) =>
+          hasWildcard(part) ? `${this.pattern(part)}*` : this.aliases.of("minions", part),
+        );
   }
 
   private pattern(pattern: string): string {

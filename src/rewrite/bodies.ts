@@ -11,8 +11,18 @@ export const REDACTED = "REDACTED";
 /** What was taken out, by kind. */
 export type Removals = Record<"arguments" | "returns" | "changes" | "keys" | "other" | "masked", number>;
 
-const HARMLESS_KEYWORDS = ["__kwarg__", "test", "saltenv", "pillarenv", "queue", "concurrent", "orchestration_jid", "jid"];
-const HARMLESS_RETURNS = /^(test\.(ping|version|true|false|sleep)|pkg\.version|saltutil\.refresh_\w+|service\.(status|start|stop|restart|reload))$/;
+const HARMLESS_KEYWORDS = [
+  "__kwarg__",
+  "test",
+  "saltenv",
+  "pillarenv",
+  "queue",
+  "concurrent",
+  "orchestration_jid",
+  "jid",
+];
+const HARMLESS_RETURNS =
+  /^(test\.(ping|version|true|false|sleep)|pkg\.version|saltutil\.refresh_\w+|service\.(status|start|stop|restart|reload))$/;
 const TEMPLATE_READ = /\{[{%].*(?:mine\.get|pillar|grains)/;
 
 export const mapValues = (data: Data, map: (value: unknown, key: string) => unknown): Data =>
@@ -34,18 +44,28 @@ export class Bodies {
   }
 
   target(tgt: unknown): unknown {
-    return Array.isArray(tgt) ? tgt.map((word) => this.target(word)) : typeof tgt === "string" ? this.masked(tgt) : undefined;
+    return Array.isArray(tgt)
+      ? tgt.map((word) => this.target(word))
+      : typeof tgt === "string"
+        ? this.masked(tgt)
+        : undefined;
   }
 
   args(fun: string | undefined, args: unknown): unknown {
     if (!Array.isArray(args)) return args === undefined ? undefined : this.remove("arguments");
     const sls = slsNames(fun, args);
     const keyword = (value: unknown, key: string): unknown =>
-      (HARMLESS_KEYWORDS.includes(key) && typeof value !== "object") || (key === "mods" && sls) ? value : this.remove("arguments");
+      (HARMLESS_KEYWORDS.includes(key) && typeof value !== "object") || (key === "mods" && sls)
+        ? value
+        : this.remove("arguments");
     return args.map((arg, index) => {
-      if (isData(arg)) return arg.__kwarg__ || Object.keys(arg).some((key) => HARMLESS_KEYWORDS.includes(key)) ? mapValues(arg, keyword) : this.remove("arguments");
+      if (isData(arg))
+        return arg.__kwarg__ || Object.keys(arg).some((key) => HARMLESS_KEYWORDS.includes(key))
+          ? mapValues(arg, keyword)
+          : this.remove("arguments");
       const isSubject = index === 0 && (sls !== undefined || fun === PROBE_FUNCTION || killsJobs(fun));
-      const isHarmless = typeof arg === "string" && HARMLESS_KEYWORDS.includes(arg.split("=", 1)[0] ?? "") && arg.includes("=");
+      const isHarmless =
+        typeof arg === "string" && HARMLESS_KEYWORDS.includes(arg.split("=", 1)[0] ?? "") && arg.includes("=");
       return (isSubject && !/^(?!jid=|mods=)\w+=/.test(String(arg))) || isHarmless ? arg : this.remove("arguments");
     });
   }
@@ -59,31 +79,62 @@ export class Bodies {
     if (isStateRun(body)) return this.states(body, mask);
     if (fun === PROBE_FUNCTION && isData(body)) {
       const { pid, fun: running, jid, tgt_type, user } = body;
-      return { pid, fun: running, arg: this.args(textOf(running), body.arg), tgt: this.target(body.tgt), jid, tgt_type, user };
+      return {
+        pid,
+        fun: running,
+        arg: this.args(textOf(running), body.arg),
+        tgt: this.target(body.tgt),
+        jid,
+        tgt_type,
+        user,
+      };
     }
     if (killsJobs(fun) && /^(Signal \d+ sent to job \S+ at pid \d+\n?)*$/.test(String(body))) return body;
     if (fun?.startsWith("runner.") && isData(body) && (orchestrationRun(body) || runnerResult(body) !== body)) {
-      const runs = (byMaster: Data): Data => mapValues(byMaster, (run) => this.body("state.sls", { return: run }, mask));
-      return isData(body.data) ? { data: runs(body.data), outputter: "highstate", retcode: numberOf(body.retcode) } : runs(body);
+      const runs = (byMaster: Data): Data =>
+        mapValues(byMaster, (run) => this.body("state.sls", { return: run }, mask));
+      return isData(body.data)
+        ? { data: runs(body.data), outputter: "highstate", retcode: numberOf(body.retcode) }
+        : runs(body);
     }
-    const [failure] = judgeReturn(fun, ret, { mask: (text) => this.masked(text, mask), countsStates: false, isDamaged: false }).failures;
-    if (!failure) return body === "" || (HARMLESS_RETURNS.test(fun ?? "") && typeof body !== "object" && String(body).length < 60) ? body : this.remove("returns");
+    const [failure] = judgeReturn(fun, ret, {
+      mask: (text) => this.masked(text, mask),
+      countsStates: false,
+      isDamaged: false,
+    }).failures;
+    if (!failure)
+      return body === "" || (HARMLESS_RETURNS.test(fun ?? "") && typeof body !== "object" && String(body).length < 60)
+        ? body
+        : this.remove("returns");
     const { cause, message, exitCode } = failure;
     if (cause === "nonzero-exit") return isData(body) ? { retcode: exitCode, stderr: message } : message;
-    if (cause === "exception" && !functionError(message, true)) return `The minion function caused an exception: ${message}`;
+    if (cause === "exception" && !functionError(message, true))
+      return `The minion function caused an exception: ${message}`;
     if (cause === "exception" || cause === "function-unavailable") return message;
-    return [body].flat().map((each) => (typeof each === "string" ? this.compileError(each, mask) : this.remove("returns")));
+    return [body]
+      .flat()
+      .map((each) => (typeof each === "string" ? this.compileError(each, mask) : this.remove("returns")));
   }
 
   state(data: Data, fun: string, mask: Mask): Data {
     const { result, __sls__, __run_num__, __jid__, start_time, duration } = data;
     const id = textOf(data.__id__);
     const isStep = fun.startsWith("salt.");
-    const kept: Data = { name: isStep ? this.masked(String(data.name), mask) : undefined, result, __id__: id && this.masked(id, mask), __sls__, __run_num__, __jid__, start_time, duration };
+    const kept: Data = {
+      name: isStep ? this.masked(String(data.name), mask) : undefined,
+      result,
+      __id__: id && this.masked(id, mask),
+      __sls__,
+      __run_num__,
+      __jid__,
+      start_time,
+      duration,
+    };
     const changes = isData(data.changes) ? data.changes : {};
     kept.changes = Object.keys(changes).length === 0 ? {} : { [this.remove("changes").toLowerCase()]: true };
     const stepFunction = fun === "salt.function" ? textOf(data.name) : "state.sls";
-    if (isStep && isData(changes.ret)) kept.changes = { ret: mapValues(changes.ret, (body) => this.body(stepFunction, { return: body }, mask)) };
+    if (isStep && isData(changes.ret))
+      kept.changes = { ret: mapValues(changes.ret, (body) => this.body(stepFunction, { return: body }, mask)) };
     if (result !== false) return { ...kept, comment: "" };
     if (fun === "no.None" || isFollower(data)) return { ...kept, comment: this.compileError(commentOf(data), mask) };
     const { message, exitCode } = stateError(data);
@@ -103,19 +154,30 @@ export class Bodies {
 
   private several(funs: string[], ret: Data, mask: Mask): unknown {
     const one = (fun: string | undefined, key: string | number): unknown => {
-      const part = (field: unknown): unknown => (typeof field === "object" && field !== null ? (field as Data)[key] : undefined);
+      const part = (field: unknown): unknown =>
+        typeof field === "object" && field !== null ? (field as Data)[key] : undefined;
       return this.body(fun, { return: part(ret.return), retcode: part(ret.retcode), success: part(ret.success) }, mask);
     };
-    return Array.isArray(ret.return) ? ret.return.map((_, index) => one(funs[index], index)) : Object.fromEntries(funs.map((fun) => [fun, one(fun, fun)]));
+    return Array.isArray(ret.return)
+      ? ret.return.map((_, index) => one(funs[index], index))
+      : Object.fromEntries(funs.map((fun) => [fun, one(fun, fun)]));
   }
 
   /** Of a template's excerpt only the marked line stays, with the lines that show what it reads. */
   private compileError(text: string, mask: Mask): string {
     let isInExcerpt = false;
-    const lines = text.slice(0, 32_000).split("\n").filter((line) => {
-      if (line.trim() === "---") isInExcerpt = !isInExcerpt;
-      return !isInExcerpt || line.trim() === "---" || line.includes("<==========") || TEMPLATE_READ.test(line.slice(0, 1000));
-    });
+    const lines = text
+      .slice(0, 32_000)
+      .split("\n")
+      .filter((line) => {
+        if (line.trim() === "---") isInExcerpt = !isInExcerpt;
+        return (
+          !isInExcerpt ||
+          line.trim() === "---" ||
+          line.includes("<==========") ||
+          TEMPLATE_READ.test(line.slice(0, 1000))
+        );
+      });
     return this.masked(lines.join("\n"), mask);
   }
 }

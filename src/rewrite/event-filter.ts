@@ -14,7 +14,10 @@ export interface EventFilters {
 const MOST_JOBS = 100_000;
 
 const fits = (patterns: string[] | undefined, texts: (string | undefined)[]): boolean =>
-  !patterns || texts.some((text) => text !== undefined && patterns.some((pattern) => pattern === text || matchesGlob(pattern, text)));
+  !patterns ||
+  texts.some(
+    (text) => text !== undefined && patterns.some((pattern) => pattern === text || matchesGlob(pattern, text)),
+  );
 
 /** Chooses events. Progress names no function or user, so each job's are remembered from its publish. */
 export function eventFilter({ tags, funs, minions, users }: EventFilters): (event: BusEvent) => boolean {
@@ -26,7 +29,12 @@ export function eventFilter({ tags, funs, minions, users }: EventFilters): (even
     const job = { fun: functionName(data.fun) ?? known?.fun, user: textOf(data.user) ?? known?.user };
     if (jobs.size >= MOST_JOBS) jobs.clear();
     if (jid !== undefined && (funs ?? users) && job.fun && !known) jobs.set(detach(jid), job);
-    const named = "minion" in topic ? [topic.minion] : [data.minions, data.present, data.new, data.lost].flatMap((list) => namesOf(list) ?? []);
-    return fits(tags, [tag]) && fits(funs, job.fun?.split(",") ?? []) && fits(users, [job.user]) && fits(minions, named);
+    const named =
+      "minion" in topic
+        ? [topic.minion]
+        : [data.minions, data.present, data.new, data.lost].flatMap((list) => namesOf(list) ?? []);
+    return (
+      fits(tags, [tag]) && fits(funs, job.fun?.split(",") ?? []) && fits(users, [job.user]) && fits(minions, named)
+    );
   };
 }

@@ -19,7 +19,11 @@ export class Redactor {
 
   event(event: BusEvent): BusEvent {
     const topic = topicOf(unwrapRelay(event.tag).tag, event.data);
-    return { ...event, tag: this.bodies.masked(event.tag), data: mapValues(event.data, (value, key) => this.field(event, topic, key, value)) };
+    return {
+      ...event,
+      tag: this.bodies.masked(event.tag),
+      data: mapValues(event.data, (value, key) => this.field(event, topic, key, value)),
+    };
   }
 
   run(run: Run): Run {
@@ -46,7 +50,8 @@ export class Redactor {
     if (key === "cmd" && (value === "_return" || value === "_minion_event")) return value;
     if (key === "tag" && value === tag) return bodies.masked(tag);
     if (key === "pub") return bodies.remove("keys");
-    if (topic.kind === "other" || topic.kind === "life" || topic.kind === "beacon") return this.scrub(value, topic.kind === "beacon");
+    if (topic.kind === "other" || topic.kind === "life" || topic.kind === "beacon")
+      return this.scrub(value, topic.kind === "beacon");
     const fun = functionName(data.fun);
     if (SALT_FIELDS.includes(key)) return value;
     if (key === "tgt") return bodies.target(value);
@@ -62,7 +67,10 @@ export class Redactor {
 
   /** A beacon's measurements stay. Elsewhere a number may be a PIN, and a nested key a name. */
   private scrub(value: unknown, keepsNumbers: boolean): unknown {
-    if (value === null || value === "" || typeof value === "boolean" || (keepsNumbers && typeof value === "number")) return value;
-    return keepsNumbers && isData(value) ? mapValues(value, (item) => this.scrub(item, true)) : this.bodies.remove("other");
+    if (value === null || value === "" || typeof value === "boolean" || (keepsNumbers && typeof value === "number"))
+      return value;
+    return keepsNumbers && isData(value)
+      ? mapValues(value, (item) => this.scrub(item, true))
+      : this.bodies.remove("other");
   }
 }

@@ -10,7 +10,8 @@ import { pythonJson } from "./python-json.js";
 export const dataOf = ({ data, isDamaged }: BusEvent): Data => (isDamaged ? { ...data, _damaged: true } : data);
 
 /** A tag is text from the capture too, and a tab or a line break in it would forge another event. */
-export const eventLine = (event: BusEvent): string => `${event.tag.replace(/[\0-\x1f\x7f]/g, "?")}\t${pythonJson(dataOf(event))}`;
+export const eventLine = (event: BusEvent): string =>
+  `${event.tag.replace(/[\0-\x1f\x7f]/g, "?")}\t${pythonJson(dataOf(event))}`;
 
 function logLine({ at, timing }: Mark, logger: string, message: string): string {
   const time = timing === "guess" ? "" : `${formatStamp(at).slice(0, 23).replace("T", " ").replace(".", ",")} `;
@@ -19,24 +20,43 @@ function logLine({ at, timing }: Mark, logger: string, message: string): string 
 
 function loggedRun({ mark, jid, fun, args, tgt, tgtType, user, listed, results, isPublish }: Run): string[] {
   const returns = results.map(({ minion, ret }) =>
-    ret.return === undefined ? `Got return from ${minion} for job ${jid}` : `return event: ${pythonJson(Object.fromEntries([[minion, { ret: ret.return, retcode: ret.retcode, jid }]]))}`,
+    ret.return === undefined
+      ? `Got return from ${minion} for job ${jid}`
+      : `return event: ${pythonJson(Object.fromEntries([[minion, { ret: ret.return, retcode: ret.retcode, jid }]]))}`,
   );
-  const published = isPublish ? [`Published command details ${pythonJson({ fun, arg: args, tgt, jid, tgt_type: tgtType, user })}`] : [];
-  return [...published, ...(listed ? [`Adding minions for job ${jid}: ${pythonJson(listed)}`] : []), ...returns].map((message) => logLine(mark, "salt.master", message));
+  const published = isPublish
+    ? [`Published command details ${pythonJson({ fun, arg: args, tgt, jid, tgt_type: tgtType, user })}`]
+    : [];
+  return [...published, ...(listed ? [`Adding minions for job ${jid}: ${pythonJson(listed)}`] : []), ...returns].map(
+    (message) => logLine(mark, "salt.master", message),
+  );
 }
 
 function commandOf({ client, fun, tgt, tgtType, args = [], jid }: Run): string[] | undefined {
   if (client === "lookup") return jid === undefined ? undefined : ["salt-run", "jobs.lookup_jid", jid];
   if (fun === undefined) return undefined;
   const flag = tgtType === undefined || tgtType === "glob" ? [] : [`--${tgtType.replace("_", "-")}`];
-  const target = client === "salt" || client === "salt-ssh" ? [...flag, [tgt ?? "*"].flat().join(tgtType === "list" ? "," : " ")] : [];
+  const target =
+    client === "salt" || client === "salt-ssh"
+      ? [...flag, [tgt ?? "*"].flat().join(tgtType === "list" ? "," : " ")]
+      : [];
   return [client, ...target, fun.replace(/^runner\./, ""), ...args.filter((arg) => typeof arg === "string")];
 }
 
 function printedResult({ minion, ret, silence }: RunResult): string {
   if (silence === "missed-ping") return `Minion ${minion} did not respond. No job will be sent.`;
-  const full = ret.retcode === undefined && ret.success === undefined ? (ret.return ?? null) : { ret: ret.return ?? null, retcode: ret.retcode, success: ret.success };
-  return pythonJson(Object.fromEntries([[minion, silence ? `Minion did not return. [${silence === "not-connected" ? "Not connected" : "No response"}]` : full]]));
+  const full =
+    ret.retcode === undefined && ret.success === undefined
+      ? (ret.return ?? null)
+      : { ret: ret.return ?? null, retcode: ret.retcode, success: ret.success };
+  return pythonJson(
+    Object.fromEntries([
+      [
+        minion,
+        silence ? `Minion did not return. [${silence === "not-connected" ? "Not connected" : "No response"}]` : full,
+      ],
+    ]),
+  );
 }
 
 /** Writes a job as `salt --out=json` would have printed it. */
@@ -65,7 +85,9 @@ function cachedRun({ mark, jid, fun, args, tgt, tgtType, user, listed, results, 
 function minionLogLine({ says, jid, fun, minion, ret, mark }: MinionStatement): string {
   const messages = {
     started: fun ? `Executing command ${fun} with jid ${jid}` : `Starting a new job ${jid} with PID 0`,
-    returning: ret ? `minion return: ${pythonJson({ ...ret, jid, fun, id: minion })}` : `Returning information for job: ${jid}`,
+    returning: ret
+      ? `minion return: ${pythonJson({ ...ret, jid, fun, id: minion })}`
+      : `Returning information for job: ${jid}`,
     "return-failed": `The minion failed to return the job information for job ${jid}.`,
   };
   return logLine(mark, "salt.minion", messages[says]);
@@ -88,7 +110,10 @@ function contextLines(context: Context): string[] {
     case "top-entry":
       return ["base:", `  '${context.expression}':`, `    - match: ${context.matcher}`];
     case "cache":
-      return ["$ salt-run cache.grains", pythonJson(Object.fromEntries([[context.minion, context.holdsData ? { saltversion: "REDACTED" } : {}]]))];
+      return [
+        "$ salt-run cache.grains",
+        pythonJson(Object.fromEntries([[context.minion, context.holdsData ? { saltversion: "REDACTED" } : {}]])),
+      ];
     default:
       return [];
   }
@@ -103,9 +128,15 @@ export class CaptureWriter {
       case "event":
         return [eventLine(observation)];
       case "run":
-        return observation.form === "terminal" ? printedRun(observation) : observation.form === "job-cache" ? cachedRun(observation) : loggedRun(observation);
+        return observation.form === "terminal"
+          ? printedRun(observation)
+          : observation.form === "job-cache"
+            ? cachedRun(observation)
+            : loggedRun(observation);
       case "sign-in":
-        return [logLine(observation.mark, "salt.master", SIGN_IN_MESSAGES[observation.act]?.(observation.minion) ?? "")];
+        return [
+          logLine(observation.mark, "salt.master", SIGN_IN_MESSAGES[observation.act]?.(observation.minion) ?? ""),
+        ];
       case "minion-log":
         return [minionLogLine(observation)];
       case "context":
@@ -118,7 +149,12 @@ export class CaptureWriter {
 
   /** The keys come last and together, since a list of accepted keys is taken to be whole. */
   lastLines(): string[] {
-    const lists = [...KEY_FOLDERS].map(([folder, state]) => [folder, this.keys.filter((key) => key.state === state).map(({ minion }) => minion)] as const);
-    return this.keys.length === 0 ? [] : ["$ salt-key --out=json", pythonJson(Object.fromEntries(lists.filter(([, minions]) => minions.length > 0)))];
+    const lists = [...KEY_FOLDERS].map(
+      ([folder, state]) =>
+        [folder, this.keys.filter((key) => key.state === state).map(({ minion }) => minion)] as const,
+    );
+    return this.keys.length === 0
+      ? []
+      : ["$ salt-key --out=json", pythonJson(Object.fromEntries(lists.filter(([, minions]) => minions.length > 0)))];
   }
 }

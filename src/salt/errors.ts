@@ -18,7 +18,11 @@ export function errorLine(text: string): string {
   const lines = linesOf(text.slice(-LONGEST_ERROR));
   const soundsWrong = /error|fatal|fail|denied|refused|cannot|can't|unable|not found|no such|timed out|^E: /i;
   if (text.includes("Traceback (most recent call last)")) {
-    return lines.findLast((line) => /^[\w.]*(?:Error|Exception|Exit|Interrupt|Timeout)\w*(?::|$)/.test(line)) ?? lines.at(-1) ?? "";
+    return (
+      lines.findLast((line) => /^[\w.]*(?:Error|Exception|Exit|Interrupt|Timeout)\w*(?::|$)/.test(line)) ??
+      lines.at(-1) ??
+      ""
+    );
   }
   return lines.findLast((line) => soundsWrong.test(line)) ?? lines.at(-1) ?? "";
 }
@@ -29,21 +33,39 @@ export function compileError(whole: string): Failure | undefined {
   const render = /^Rendering (?:SLS|Primary Top file) '?([^\s']*)'? ?failed(?:, render error)?[:.]\s*/.exec(text);
   if (render) return parseRenderError(render[1] || undefined, text.slice(render[0].length));
   if (text.startsWith("Unable to render top file:")) return parseRenderError("top", text.replace(/^.*?:\s*/, ""));
-  const conflict = /conflicting ID is ['"](.{1,500}?)['"] and is found in SLS\s+['"]?([^\s'"]+)['"]?\s+and\s+SLS\s+['"]?([^\s'"]+)/s.exec(text);
+  const conflict =
+    /conflicting ID is ['"](.{1,500}?)['"] and is found in SLS\s+['"]?([^\s'"]+)['"]?\s+and\s+SLS\s+['"]?([^\s'"]+)/s.exec(
+      text,
+    );
   if (conflict) {
     const [, stateId, first = "", second = ""] = conflict;
-    return { cause: "conflicting-ids", message: `ID '${stateId}' is in both ${first} and ${second}`, stateId, definedIn: [first, second] };
+    return {
+      cause: "conflicting-ids",
+      message: `ID '${stateId}' is in both ${first} and ${second}`,
+      stateId,
+      definedIn: [first, second],
+    };
   }
   const message = firstLine(text);
   if (text.startsWith("Detected conflicting IDs")) return { cause: "conflicting-ids", message };
-  const absent = /^(?:No matching sls found for '(.+?)' in env '(.+?)'|Specified SLS '?([^\s']+)'? (?:in (?:saltenv|environment) '?([^\s']+)'? )?.{0,40}?(?:not|unavailable))/.exec(text);
+  const absent =
+    /^(?:No matching sls found for '(.+?)' in env '(.+?)'|Specified SLS '?([^\s']+)'? (?:in (?:saltenv|environment) '?([^\s']+)'? )?.{0,40}?(?:not|unavailable))/.exec(
+      text,
+    );
   if (absent) {
     const [name, saltenv] = [absent[1] ?? absent[3], absent[2] ?? absent[4]];
     return { cause: "sls-not-found", message, sls: saltenv ? `${saltenv}:${name}` : name };
   }
-  if (/^Unknown include: Specified SLS|^No matching (?:sls|salt environment)/.test(text)) return { cause: "sls-not-found", message };
+  if (/^Unknown include: Specified SLS|^No matching (?:sls|salt environment)/.test(text))
+    return { cause: "sls-not-found", message };
   const lock = /^The function ["'](\S+)["'] is running as PID \d+(?:.{0,100}?with\s+jid\s+(\S+))?/s.exec(text);
-  return lock ? { cause: "state-locked", message: `${lock[1]} is already running${lock[2] ? ` as job ${lock[2]}` : ""}`, lockedBy: lock[2] } : undefined;
+  return lock
+    ? {
+        cause: "state-locked",
+        message: `${lock[1]} is already running${lock[2] ? ` as job ${lock[2]}` : ""}`,
+        lockedBy: lock[2],
+      }
+    : undefined;
 }
 
 /** Reads the list of messages that stands in for the states. A pillar's own render error must not pass for an SLS's. */
@@ -56,8 +78,10 @@ export function compileErrors(messages: string[]): Failure[] {
   return messages.slice(0, 100).flatMap((message) => compileError(message) ?? []);
 }
 
-const UNAVAILABLE = /^(?:(?:Function )?['"]?[\w.]+['"]? is (?:not available|unavailable)|['"][\w.]+['"] __virtual__ returned False|Module '\w+' is not available)/;
-const EXCEPTION = /^(?:The minion function caused an exception|ERROR executing |Passed invalid arguments|Exception occurred in (?:runner|wheel)|TypeError encountered executing|Command required for )/;
+const UNAVAILABLE =
+  /^(?:(?:Function )?['"]?[\w.]+['"]? is (?:not available|unavailable)|['"][\w.]+['"] __virtual__ returned False|Module '\w+' is not available)/;
+const EXCEPTION =
+  /^(?:The minion function caused an exception|ERROR executing |Passed invalid arguments|Exception occurred in (?:runner|wheel)|TypeError encountered executing|Command required for )/;
 
 /** Recognises the text that Salt returns in place of a function's answer. A shell may print `ERROR: ` by itself. */
 export function functionError(whole: string, mayBeShellOutput: boolean): Failure | undefined {

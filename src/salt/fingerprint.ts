@@ -29,7 +29,8 @@ export function fingerprint(failure: Failure, fun: string | undefined, minion: s
   if (cause === "state-locked" || cause === "no-top-match") return "";
   const general = (text: string): string =>
     VARIABLE_PARTS.reduce((rest, [pattern, stand]) => rest.replace(pattern, stand), withoutHost(text, minion));
-  if (cause === "state-failed") return [withoutHost(stateId, minion), failure.fun, exitCode, general(failure.message)].join("\n");
+  if (cause === "state-failed")
+    return [withoutHost(stateId, minion), failure.fun, exitCode, general(failure.message)].join("\n");
   const isAboutFunction = cause === "exception" || cause === "nonzero-exit" || cause === "function-unavailable";
   const subject = isAboutFunction ? (failure.fun ?? fun) : withoutHost(sls ?? "", minion);
   return [subject, exitCode, general(source), general(failure.message)].join("\n");

@@ -7,7 +7,8 @@ const QUICK = /^(test\.(ping|echo|version|true|false|arg)|grains\.(get|item|item
 const STATE_RUN = /^state\.(apply|highstate|sls|sls_id|single|top|high|low|template|template_str|pkg|test)$/;
 const ORCHESTRATION = /^runner\.state\.(orch|orchestrate|sls|orchestrate_single|orchestrate_high)$/;
 const KILL = /^saltutil\.(kill_job|term_job|signal_job|kill_all_jobs|term_all_jobs)$/;
-const QUESTION = /^match\.|^test\.false$|[._](status|exists|enabled|disabled|available|missing|contains|search|check|ping|get|equals)$|\.(is|has)_/;
+const QUESTION =
+  /^match\.|^test\.false$|[._](status|exists|enabled|disabled|available|missing|contains|search|check|ping|get|equals)$|\.(is|has)_/;
 const FATAL_SIGNALS = ["1", "2", "3", "6", "9", "15"];
 
 export const answersAtOnce = (fun: string | undefined): boolean => QUICK.test(fun ?? "");
@@ -50,7 +51,8 @@ export function killedJids(args: unknown, body: unknown): string[] {
 
 /** The SLS names of a state run or an orchestration: the one argument that a report shows by default. */
 export function slsNames(fun: string | undefined, args: unknown): string | undefined {
-  if (!Array.isArray(args) || !(/^state\.(apply|sls|test|show_sls)$/.test(fun ?? "") || orchestrates(fun))) return undefined;
+  if (!Array.isArray(args) || !(/^state\.(apply|sls|test|show_sls)$/.test(fun ?? "") || orchestrates(fun)))
+    return undefined;
   const mods = keywordArgument(args, "mods") ?? args[0];
   const names = Array.isArray(mods) && mods.every((mod) => typeof mod === "string") ? mods.join(",") : mods;
   return typeof names === "string" && /^[\w.,/*-]{1,200}$/.test(names) ? names : undefined;

@@ -42,14 +42,19 @@ function compileFailures(fun: string | undefined, body: unknown): Failure[] {
 }
 
 function exitFailure(fun: string | undefined, body: unknown, retcode: number | undefined): Failure {
-  const isAllThere = isStateRun(body) && Object.values(body).every((state) => isData(state) && state.result !== undefined);
+  const isAllThere =
+    isStateRun(body) && Object.values(body).every((state) => isData(state) && state.result !== undefined);
   if (isAllThere && retcode === 1) return { cause: "nonzero-exit", exitCode: retcode, message: "no state failed" };
   if (runsStates(fun) && typeof body !== "string") {
     return { cause: CAUSE_OF_RETCODE.get(retcode) ?? "state-failed", message: "the failed state is not in the input" };
   }
   const fields = isData(body) ? [body.stderr, body.error, body.Error, body.comment, body.message, body.stdout] : [body];
   const text = fields.map(textOf).find((field) => field?.trim() && field !== TRIMMED);
-  return { cause: "nonzero-exit", exitCode: retcode || undefined, message: text ? errorLine(text) : body === false ? "returned False" : "no message" };
+  return {
+    cause: "nonzero-exit",
+    exitCode: retcode || undefined,
+    message: text ? errorLine(text) : body === false ? "returned False" : "no message",
+  };
 }
 
 function failuresOf(fun: string | undefined, ret: Data): Failure[] {
@@ -72,11 +77,15 @@ function failuresOf(fun: string | undefined, ret: Data): Failure[] {
 
 /** With several functions, each field is an object keyed by function, or a list in their order. */
 function failuresOfSeveral(funs: string[], ret: Data): Failure[] {
-  return funs.flatMap((fun, index) => {
-    const part = (field: unknown): unknown => (Array.isArray(field) ? field[index] : isData(field) ? field[fun] : undefined);
+  const failures = funs.flatMap((fun, index) => {
+    const part = (field: unknown): unknown =>
+      Array.isArray(field) ? field[index] : isData(field) ? field[fun] : undefined;
     const own = { return: part(ret.return), retcode: part(ret.retcode), success: part(ret.success) };
     return failuresOf(fun, own).map((failure) => ({ ...failure, fun: failure.fun ?? fun }));
   });
+  return failures.length === 0 && ret.success === false
+    ? [exitFailure(undefined, undefined, numberOf(ret.retcode))]
+    : failures;
 }
 
 /** Masks before it shortens, since half a secret would no longer be recognised. */
@@ -96,7 +105,9 @@ function keepFailure(failure: Failure, mask: Mask): Failure {
 }
 
 function isTrimmed(body: unknown, depth: number): boolean {
-  return body === TRIMMED || (depth > 0 && isData(body) && Object.values(body).some((item) => isTrimmed(item, depth - 1)));
+  return (
+    body === TRIMMED || (depth > 0 && isData(body) && Object.values(body).some((item) => isTrimmed(item, depth - 1)))
+  );
 }
 
 function claimOf(ret: Data): Verdict["claimedSuccess"] {
@@ -109,8 +120,12 @@ export function judgeReturn(fun: string | undefined, ret: Data, options: JudgeOp
   const { mask } = options;
   const body = ret.return;
   const found = fun?.includes(",") ? failuresOfSeveral(fun.split(","), ret) : failuresOf(fun, ret);
-  const isUnknown = ret.retcode === undefined && (options.isDamaged || (body === undefined && ret.success === undefined));
-  const verdict: Verdict = { outcome: found.length > 0 ? "failed" : isUnknown ? "returned" : "succeeded", failures: [] };
+  const isUnknown =
+    ret.retcode === undefined && (options.isDamaged || (body === undefined && ret.success === undefined));
+  const verdict: Verdict = {
+    outcome: found.length > 0 ? "failed" : isUnknown ? "returned" : "succeeded",
+    failures: [],
+  };
   if (found.length > 0) {
     verdict.failures = found.slice(0, MOST_FAILURES).map((failure) => keepFailure(failure, mask));
     verdict.claimedSuccess = claimOf(ret);

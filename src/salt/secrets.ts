@@ -3,7 +3,8 @@ import { isData } from "./values.js";
 export const MASK = "***";
 export type Mask = (text: string) => string;
 
-const SECRET_WORD = "pass(?:word|wd|phrase)?|pwd|secret|token|api[_-]?key|(?:access|private|auth|license|ssh)[_-]?key|credentials?|unseal";
+const SECRET_WORD =
+  "pass(?:word|wd|phrase)?|pwd|secret|token|api[_-]?key|(?:access|private|auth|license|ssh)[_-]?key|credentials?|unseal";
 const SECRET_NAME = new RegExp(`(?:${SECRET_WORD})(?![a-z])`, "i");
 const VALUE = String.raw`\\?"[^"\n]{0,500}"|'[^'\n]{0,500}'|[^\s,;&"'})\]]+`;
 
@@ -14,7 +15,10 @@ const PATTERNS = [
   /(:\/\/)[\w-]{20,200}(?=@)/g,
   /((?:authorization|cookie)["']?\s{0,3}[:=]\s{0,3}["']?(?:(?:bearer|basic|token|digest) )?)[^"'\n]+/gi,
   /(\bbearer )[\w.~+/=-]{8,}/gi,
-  new RegExp(String.raw`((?:${SECRET_WORD})(?:[_-]\w{1,20})?\\?["']?\s{0,3}[:=]>?[ \t]{0,3})(?!\{[{%]|salt[[.]|pillar[[.]|(?:YES|NO)\))(?:${VALUE})`, "gi"),
+  new RegExp(
+    String.raw`((?:${SECRET_WORD})(?:[_-]\w{1,20})?\\?["']?\s{0,3}[:=]>?[ \t]{0,3})(?!\{[{%]|salt[[.]|pillar[[.]|(?:YES|NO)\))(?:${VALUE})`,
+    "gi",
+  ),
   new RegExp(String.raw`(--[\w-]{0,20}(?:${SECRET_WORD}) )(?!-)(?:${VALUE})`, "gi"),
   /(\b(?:mysql\w{0,8}|mariadb)\b[^\n]{0,200}? -p|\bsshpass -p ?|\bredis-cli\b[^\n]{0,200}? -a |\bcurl\b[^\n]{0,200}? (?:-u|--user) ?[^\s:]{1,100}:)\S+/g,
   /(\bidentified by )'[^']*'/gi,
@@ -37,7 +41,8 @@ function secretValues(value: unknown, isSecret: boolean, found: string[], depth:
   } else if (Array.isArray(value)) {
     for (const item of value) secretValues(item, isSecret, found, depth + 1);
   } else if (isData(value)) {
-    for (const [key, item] of Object.entries(value)) secretValues(item, isSecret || SECRET_NAME.test(key), found, depth + 1);
+    for (const [key, item] of Object.entries(value))
+      secretValues(item, isSecret || SECRET_NAME.test(key), found, depth + 1);
   }
   return found;
 }

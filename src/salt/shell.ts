@@ -17,7 +17,8 @@ export function splitCommand(line: string): string[] | undefined {
   for (let at = 0; at < line.length; at++) {
     const char = line.charAt(at);
     if (char === quote) quote = undefined;
-    else if (char === "\\" && (!quote || (quote === '"' && /["\\$`]/.test(line.charAt(at + 1))))) word = (word ?? "") + line.charAt(++at);
+    else if (char === "\\" && (!quote || (quote === '"' && /["\\$`]/.test(line.charAt(at + 1)))))
+      word = (word ?? "") + line.charAt(++at);
     else if (quote) word = (word ?? "") + char;
     else if (char === "'" || char === '"') [quote, word] = [char, word ?? ""];
     else if ("|;&>".includes(char) || (char === "#" && word === undefined)) {

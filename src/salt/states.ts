@@ -32,7 +32,8 @@ export interface StateSummary extends StateCounts {
   slowest: TimedState[];
 }
 
-export const stateKey = (module: string, id: string, name: string, fun: string): string => [module, id, name, fun].join(SEPARATOR);
+export const stateKey = (module: string, id: string, name: string, fun: string): string =>
+  [module, id, name, fun].join(SEPARATOR);
 
 /** Whether a return is a state run's results: an object keyed `module_|-id_|-name_|-function`. */
 export function isStateRun(body: unknown): body is Data {
@@ -43,7 +44,12 @@ export function isStateRun(body: unknown): body is Data {
 
 export function stateResult(key: string, data: Data): StateResult {
   const parts = key.split(SEPARATOR);
-  return { id: textOf(data.__id__) ?? parts[1] ?? key, fun: `${parts[0]}.${parts.at(-1)}`, sls: textOf(data.__sls__), data };
+  return {
+    id: textOf(data.__id__) ?? parts[1] ?? key,
+    fun: `${parts[0]}.${parts.at(-1)}`,
+    sls: textOf(data.__sls__),
+    data,
+  };
 }
 
 /** The states that pass the test, in the order in which they ran. */
@@ -58,7 +64,10 @@ export function statesOf(run: Data, test: (data: Data) => boolean = () => true):
 }
 
 export function commentOf(data: Data): string {
-  return [data.comment].flat().filter((line) => typeof line === "string").join("\n");
+  return [data.comment]
+    .flat()
+    .filter((line) => typeof line === "string")
+    .join("\n");
 }
 
 export const isFollower = (data: Data): boolean => data.result === false && FOLLOWER.test(commentOf(data));
@@ -100,7 +109,7 @@ export function stateError(data: Data): Pick<Failure, "message" | "exitCode"> {
   if (comment.includes("Traceback (most recent call last)")) return { message: errorLine(comment) };
   // A first line such as "Problem encountered installing package(s). Additional info follows:" only announces the error.
   const detail = head.endsWith(":") ? errorLine(comment) : head;
-  return { message: detail === head ? head || "no reason given" : `${head} ${detail}` };
+  return { message: detail === head ? head || "the input does not show why" : `${head} ${detail}` };
 }
 
 function rootFailure({ id, fun, sls, data }: StateResult): Failure {

@@ -24,7 +24,12 @@ export function parseTarget(tgt: unknown, tgtType: unknown): Target | undefined 
   const expression = words?.join(isCompound ? " " : ",") ?? nameOf(tgt);
   if (expression === undefined) return undefined;
   if (isCompound) {
-    return { type, expression, isWordList: words !== undefined, ...parseCompound(words ?? expression.trim().split(/\s+/)) };
+    return {
+      type,
+      expression,
+      isWordList: words !== undefined,
+      ...parseCompound(words ?? expression.trim().split(/\s+/)),
+    };
   }
   const names = type === "list" ? (words ?? expression.split(",").filter(Boolean)) : undefined;
   return { type, expression, names, isWordList: false, terms: [{ type, value: expression, isNegated: false }] };
@@ -50,8 +55,12 @@ export function isPlainData(target: Target): boolean {
   return readsCache(target) && !target.fault && target.terms.every(isPlain);
 }
 
-/** Master and minion match a glob or a list in the same way, so being listed for one means matching it. */
-export const matchesById = (target: Target): boolean => target.type === "glob" || target.type === "list";
+/**
+ * Master and minion match a glob or a list in the same way, so being listed for one means matching it.
+ * The exception is a glob with commas, which the master of 3008 splits and its minions do not.
+ */
+export const matchesById = ({ type, expression }: Target): boolean =>
+  type === "list" || (type === "glob" && !expression.includes(","));
 
 /** Targets are unrelated when they share no test of cached data. */
 export function areUnrelated(a: Target, b: Target): boolean {

@@ -26,7 +26,8 @@ export function namesOf(value: unknown): string[] | undefined {
 
 /** Sets a key that came from a capture, where plain assignment would treat `__proto__` specially. */
 export function setField(data: Data, key: string, value: unknown): void {
-  if (key === "__proto__") Object.defineProperty(data, key, { value, enumerable: true, configurable: true, writable: true });
+  if (key === "__proto__")
+    Object.defineProperty(data, key, { value, enumerable: true, configurable: true, writable: true });
   else data[key] = value;
 }
 

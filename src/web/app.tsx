@@ -58,10 +58,22 @@ export function App({ embedded }: { embedded: PageData | null }): JSX.Element {
         </a>
         {model && route.minion === null && (
           <>
-            <input ref={search} type="search" aria-label="Search" placeholder="Search minions, jobs, causes ( / )" value={filter.text} onInput={({ currentTarget }) => setFilter({ ...filter, text: currentTarget.value })} />
+            <input
+              ref={search}
+              type="search"
+              aria-label="Search"
+              placeholder="Search minions, jobs, causes ( / )"
+              value={filter.text}
+              onInput={({ currentTarget }) => setFilter({ ...filter, text: currentTarget.value })}
+            />
             <div class="chips">
               {STATUS_FILTERS.map((status) => (
-                <button key={status} type="button" aria-pressed={status === filter.status} onClick={() => setFilter({ ...filter, status })}>
+                <button
+                  key={status}
+                  type="button"
+                  aria-pressed={status === filter.status}
+                  onClick={() => setFilter({ ...filter, status })}
+                >
                   {status}
                 </button>
               ))}
@@ -78,7 +90,9 @@ export function App({ embedded }: { embedded: PageData | null }): JSX.Element {
           ◐
         </button>
       </header>
-      <main tabIndex={-1}>{model ? <Page model={model} route={route} filter={filter} /> : <Loader onReport={setData} />}</main>
+      <main tabIndex={-1}>
+        {model ? <Page model={model} route={route} filter={filter} /> : <Loader onReport={setData} />}
+      </main>
     </>
   );
 }

@@ -18,7 +18,9 @@ function EvidenceLine({ evidence, model }: { evidence: Evidence; model: Model })
         <span>{printable(note)}</span>
       </summary>
       <pre>{quote === null ? "The line's text was not kept." : printable(quote)}</pre>
-      <p class="faint">{[line === null ? file : `${file}, line ${line}`, time && `${timeText(time)} UTC`].filter(Boolean).join(" · ")}</p>
+      <p class="faint">
+        {[line === null ? file : `${file}, line ${line}`, time && `${timeText(time)} UTC`].filter(Boolean).join(" · ")}
+      </p>
     </details>
   );
 }
@@ -36,7 +38,7 @@ function Steps({ heading, steps }: { heading: string; steps: Suggestion[] }): JS
               <CopyButton text={() => command} label="Copy" />
             </div>
           )}
-          <p class={command === null ? undefined : "faint"}>{printable(note)}</p>
+          <p class={command === null ? undefined : "faint note"}>{printable(note)}</p>
         </div>
       ))}
     </div>
@@ -72,21 +74,21 @@ function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Mode
           <Steps heading="Fix" steps={finding.fix} />
         </div>
       </div>
-          <p class="links">
-            {minions.map((id) => (
-              <MinionLink key={id} id={id} />
-            ))}
-            {moreMinions}
-            {jobs.map((key) => {
-              const job = model.jobsByKey.get(key);
-              return (
-                <a key={key} href={jobLink(key)} title={key}>
-                  {job ? jobTitle(job) : "job"} <span class="faint">{job?.jid && `…${key.slice(-6)}`}</span>
-                </a>
-              );
-            })}
-            {moreJobs}
-          </p>
+      <p class="links">
+        {minions.map((id) => (
+          <MinionLink key={id} id={id} />
+        ))}
+        {moreMinions}
+        {jobs.map((key) => {
+          const job = model.jobsByKey.get(key);
+          return (
+            <a key={key} href={jobLink(key)} title={key}>
+              {job ? jobTitle(job) : "job"} <span class="faint">{job?.jid && `…${key.slice(-6)}`}</span>
+            </a>
+          );
+        })}
+        {moreJobs}
+      </p>
     </details>
   );
 }
@@ -100,7 +102,12 @@ export function Findings({ findings, model }: { findings: Finding[]; model: Mode
         Findings <span class="faint">{findings.length}</span>
       </h2>
       {shown.map((finding, index) => (
-        <FindingCard key={finding.id} finding={finding} model={model} isOpen={findings.length <= MOST_OPEN || index === 0} />
+        <FindingCard
+          key={finding.id}
+          finding={finding}
+          model={model}
+          isOpen={findings.length <= MOST_OPEN || index === 0}
+        />
       ))}
       {more}
     </section>

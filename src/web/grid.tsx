@@ -10,17 +10,35 @@ import { jobLink, minionLink } from "./route.js";
 const CELL = 22;
 const [LABEL_WIDTH, HEAD_HEIGHT, MOST_HEIGHT] = [220, 104, 520];
 const LEGEND: Status[] = ["succeeded", "failed", "silent", "running", "pending"];
-const MOVES: Record<string, [rows: number, columns: number]> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-15, 0], PageDown: [15, 0] };
+const MOVES: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  PageUp: [-15, 0],
+  PageDown: [15, 0],
+};
 
 const clamp = (number: number, length: number): number => Math.max(0, Math.min(length - 1, number));
 
 /** Minions by jobs. Only the cells in view exist, so its size does not matter. */
-export function Grid({ model, minions, jobs }: { model: Model; minions: Minion[]; jobs: PackedJob[] }): JSX.Element | null {
+export function Grid({
+  model,
+  minions,
+  jobs,
+}: {
+  model: Model;
+  minions: Minion[];
+  jobs: PackedJob[];
+}): JSX.Element | null {
   const frame = useRef<HTMLDivElement>(null);
   const [scroll, setScroll] = useState({ top: 0, left: 0 });
   const [cursor, setCursor] = useState<[row: number, column: number]>();
   if (minions.length === 0 || jobs.length === 0) return null;
-  const [firstRow, firstColumn] = [clamp(Math.floor(scroll.top / CELL), minions.length), clamp(Math.floor(scroll.left / CELL), jobs.length)];
+  const [firstRow, firstColumn] = [
+    clamp(Math.floor(scroll.top / CELL), minions.length),
+    clamp(Math.floor(scroll.left / CELL), jobs.length),
+  ];
   const rows = minions.slice(firstRow, firstRow + MOST_HEIGHT / CELL);
   const columns = jobs.slice(firstColumn, firstColumn + Math.min(innerWidth, 1200) / CELL);
   const [minion, job] = cursor ? [minions[cursor[0]], jobs[cursor[1]]] : [];
@@ -28,13 +46,20 @@ export function Grid({ model, minions, jobs }: { model: Model; minions: Minion[]
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = MOVES[event.key];
-    if (event.key === "Enter" && job && minion) location.hash = event.shiftKey ? minionLink(minion.id) : jobLink(job.key);
+    if (event.key === "Enter" && job && minion)
+      location.hash = event.shiftKey ? minionLink(minion.id) : jobLink(job.key);
     if (!move || !frame.current) return;
     event.preventDefault();
-    const [row, column] = cursor ? [clamp(cursor[0] + move[0], minions.length), clamp(cursor[1] + move[1], jobs.length)] : [firstRow, firstColumn];
+    const [row, column] = cursor
+      ? [clamp(cursor[0] + move[0], minions.length), clamp(cursor[1] + move[1], jobs.length)]
+      : [firstRow, firstColumn];
     const { clientHeight, clientWidth, scrollTop, scrollLeft } = frame.current;
-    const inView = (offset: number, index: number, room: number): number => Math.min(index * CELL, Math.max(offset, (index + 2) * CELL - room));
-    frame.current.scrollTo(inView(scrollLeft, column, clientWidth - LABEL_WIDTH), inView(scrollTop, row, clientHeight - HEAD_HEIGHT));
+    const inView = (offset: number, index: number, room: number): number =>
+      Math.min(index * CELL, Math.max(offset, (index + 2) * CELL - room));
+    frame.current.scrollTo(
+      inView(scrollLeft, column, clientWidth - LABEL_WIDTH),
+      inView(scrollTop, row, clientHeight - HEAD_HEIGHT),
+    );
     setCursor([row, column]);
   };
 
@@ -55,7 +80,12 @@ export function Grid({ model, minions, jobs }: { model: Model; minions: Minion[]
           onKeyDown={onKeyDown}
           onScroll={({ currentTarget }) => setScroll({ top: currentTarget.scrollTop, left: currentTarget.scrollLeft })}
         >
-          <div style={{ width: `${LABEL_WIDTH + jobs.length * CELL + HEAD_HEIGHT}px`, height: `${HEAD_HEIGHT + minions.length * CELL}px` }}>
+          <div
+            style={{
+              width: `${LABEL_WIDTH + jobs.length * CELL + HEAD_HEIGHT}px`,
+              height: `${HEAD_HEIGHT + minions.length * CELL}px`,
+            }}
+          >
             <div class="window">
               <div class="heads" style={{ height: `${HEAD_HEIGHT}px`, paddingLeft: `${LABEL_WIDTH}px` }}>
                 {columns.map((each) => (
@@ -73,7 +103,13 @@ export function Grid({ model, minions, jobs }: { model: Model; minions: Minion[]
                     const cell = model.statusOf(each, id);
                     const classes = `cell ${cell ?? "absent"}${each === job && id === minion?.id ? " cursor" : ""}`;
                     return (
-                      <a key={each.key} class={classes} href={jobLink(each.key)} tabIndex={-1} onMouseEnter={() => setCursor([firstRow + row, firstColumn + column])}>
+                      <a
+                        key={each.key}
+                        class={classes}
+                        href={jobLink(each.key)}
+                        tabIndex={-1}
+                        onMouseEnter={() => setCursor([firstRow + row, firstColumn + column])}
+                      >
                         {cell && GLYPHS[cell]}
                       </a>
                     );
@@ -84,7 +120,11 @@ export function Grid({ model, minions, jobs }: { model: Model; minions: Minion[]
           </div>
         </div>
         <p class="legend">
-          <span aria-live="polite">{minion && job ? `${minion.id}: ${status ?? "not targeted"} in ${jobTitle(job)} ${timeText(job.start)}` : ""}</span>
+          <span aria-live="polite">
+            {minion && job
+              ? `${minion.id}: ${status ?? "not targeted"} in ${jobTitle(job)} ${timeText(job.start)}`
+              : ""}
+          </span>
           <span class="counts">
             {LEGEND.map((each) => (
               <Badge key={each} status={each} />

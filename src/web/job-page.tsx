@@ -18,10 +18,12 @@ const STEP_STATUS: Record<OrchestrationStep["status"], [Status, string]> = {
 };
 const DEEPEST = 8;
 
-const secondsBetween = (from: Job, to: Job): number => (from.start && to.start ? (Date.parse(to.start) - Date.parse(from.start)) / 1000 : 0);
+const secondsBetween = (from: Job, to: Job): number =>
+  from.start && to.start ? (Date.parse(to.start) - Date.parse(from.start)) / 1000 : 0;
 
 function family(model: Model, job: PackedJob, depth = 0): PackedJob[] {
-  const children = depth < DEEPEST ? (job.steps ?? []).flatMap((step) => model.jobsByKey.get(step.job ?? "") ?? []) : [];
+  const children =
+    depth < DEEPEST ? (job.steps ?? []).flatMap((step) => model.jobsByKey.get(step.job ?? "") ?? []) : [];
   return [job, ...children.flatMap((child) => family(model, child, depth + 1))];
 }
 
@@ -37,7 +39,9 @@ function Steps({ model, job, axis, depth }: { model: Model; job: Job; axis: Axis
         return (
           <div class="orchestration-step" key={step} style={{ "--depth": depth + 1 }}>
             <p>
-              <strong>{step.id}</strong> <Badge status={status}>{text}</Badge> {child && <a href={jobLink(child.key)}>{jobTitle(child)}</a>} <span class="faint">{step.error ?? duration(step.seconds)}</span>
+              <strong>{step.id}</strong> <Badge status={status}>{text}</Badge>{" "}
+              {child && <a href={jobLink(child.key)}>{jobTitle(child)}</a>}{" "}
+              <span class="faint">{step.error ?? duration(step.seconds)}</span>
             </p>
             {child && <Lanes job={child} axis={own} />}
             {child && <Steps model={model} job={child} axis={own} depth={depth + 1} />}
@@ -54,14 +58,21 @@ export function JobPage({ model, packed, filter }: { model: Model; packed: Packe
   const axis = { span: Math.max(...relatives.map((each) => secondsBetween(job, each) + spanOf(each))), offset: 0 };
   const keys = new Set(relatives.map(({ key }) => key));
   const narrowed = new Set(model.narrow(filter).minions.map(({ id }) => id));
-  const facts = [job.jid && `job ${job.jid}`, job.user && `by ${job.user}`, job.start && `${timeText(job.start)} UTC`, job.states && `states: ${statesText(job.states)}`];
+  const facts = [
+    job.jid && `job ${job.jid}`,
+    job.user && `by ${job.user}`,
+    job.start && `${timeText(job.start)} UTC`,
+    job.states && `states: ${statesText(job.states)}`,
+  ];
   return (
     <>
       <h1>
         {jobTitle(job)} <code>{targetText(job).slice(0, 100)}</code>
       </h1>
       <p>
-        <Counts counts={job.counts} otherwise={job.status} /> <span class="faint">{facts.filter(Boolean).join(" · ")}</span> {job.parent && <a href={jobLink(job.parent)}>Its orchestration</a>}
+        <Counts counts={job.counts} otherwise={job.status} />{" "}
+        <span class="faint">{facts.filter(Boolean).join(" · ")}</span>{" "}
+        {job.parent && <a href={jobLink(job.parent)}>Its orchestration</a>}
       </p>
       {job.notes.map((note) => (
         <p key={note} class="faint">
@@ -76,9 +87,24 @@ export function JobPage({ model, packed, filter }: { model: Model; packed: Packe
           <WaterfallLegend />
         </section>
       )}
-      <Findings model={model} findings={model.data.findings.filter((finding) => finding.jobs.some((key) => keys.has(key)))} />
+      <Findings
+        model={model}
+        findings={model.data.findings.filter((finding) => finding.jobs.some((key) => keys.has(key)))}
+      />
       {job.batch !== null && <JobTable jobs={model.data.jobs.filter(({ batch }) => batch === job.batch)} />}
-      {job.args !== undefined && <pre class="card">{JSON.stringify({ arguments: job.args, return: job.data, returns: Object.fromEntries(job.minions.slice(0, 50).map(({ id, data }) => [id, data])) }, null, 2)}</pre>}
+      {job.args !== undefined && (
+        <pre class="card">
+          {JSON.stringify(
+            {
+              arguments: job.args,
+              return: job.data,
+              returns: Object.fromEntries(job.minions.slice(0, 50).map(({ id, data }) => [id, data])),
+            },
+            null,
+            2,
+          )}
+        </pre>
+      )}
     </>
   );
 }

@@ -13,7 +13,8 @@ interface Props {
 export function JobTable({ jobs, resultOf }: Props): JSX.Element | null {
   const [shown, more] = usePaged(jobs, 50, "job");
   if (jobs.length === 0) return null;
-  const isNested = (job: PackedJob): boolean => shown.some(({ key }) => key !== job.key && (key === job.parent || key === job.batch));
+  const isNested = (job: PackedJob): boolean =>
+    shown.some(({ key }) => key !== job.key && (key === job.parent || key === job.batch));
   return (
     <section aria-label="Jobs">
       <h2>

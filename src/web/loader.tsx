@@ -17,8 +17,10 @@ export function Loader({ onReport }: { onReport: (data: PageData) => void }): JS
     worker.current?.terminate();
     const url = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     worker.current = new Worker(url);
-    worker.current.onmessage = ({ data }: MessageEvent<WorkerMessage>) => (data.kind === "report" ? onReport(data.data) : setState(data));
-    worker.current.onerror = ({ message }) => setState({ kind: "failure", reason: message || "the analysis stopped, perhaps for lack of memory" });
+    worker.current.onmessage = ({ data }: MessageEvent<WorkerMessage>) =>
+      data.kind === "report" ? onReport(data.data) : setState(data);
+    worker.current.onerror = ({ message }) =>
+      setState({ kind: "failure", reason: message || "the analysis stopped, perhaps for lack of memory" });
     worker.current.postMessage(files);
     setState({ kind: "progress", share: 0 });
   };
@@ -45,13 +47,22 @@ export function Loader({ onReport }: { onReport: (data: PageData) => void }): JS
   return (
     <div class="loader">
       <h1>Why did that minion not return?</h1>
-      <p class="faint">Give it events, a master's log, or whatever the salt command printed. It is analysed in this page, and nothing leaves your machine.</p>
+      <p class="faint">
+        Give it events, a master's log, or whatever the salt command printed. It is analysed in this page, and nothing
+        leaves your machine.
+      </p>
       <label class="card drop">
         <strong>Drop files here, or choose them</strong>
         <span class="faint">plain, gzip, xz or zstd</span>
         <input type="file" multiple onChange={({ currentTarget }) => analyse([...(currentTarget.files ?? [])])} />
       </label>
-      <textarea aria-label="Text to analyse" placeholder="Or paste the ticket here" spellcheck={false} value={text} onInput={({ currentTarget }) => setText(currentTarget.value)} />
+      <textarea
+        aria-label="Text to analyse"
+        placeholder="Or paste the ticket here"
+        spellcheck={false}
+        value={text}
+        onInput={({ currentTarget }) => setText(currentTarget.value)}
+      />
       <button type="button" class="primary" disabled={text.trim() === ""} onClick={() => analyseText(text)}>
         Analyse
       </button>

@@ -1,4 +1,5 @@
 import type { PageData } from "../render/page-data.js";
 
 /** What the worker tells the page about the files that it was sent. */
-export type WorkerMessage = { kind: "progress"; share: number } | { kind: "report"; data: PageData } | { kind: "failure"; reason: string };
+export type WorkerMessage =
+  { kind: "progress"; share: number } | { kind: "report"; data: PageData } | { kind: "failure"; reason: string };

@@ -9,7 +9,12 @@ import { Badge, Counts, timeText } from "./parts.js";
 
 export function MinionPage({ model, minion }: { model: Model; minion: Minion }): JSX.Element {
   const { id, lastSeen, starts, signIns, refreshes } = minion;
-  const facts = [lastSeen ? `last sign of life ${timeText(lastSeen)} UTC` : "no timed sign of life", count(starts, "start"), count(signIns, "sign-in"), count(refreshes, "cache refresh", "cache refreshes")];
+  const facts = [
+    lastSeen ? `last sign of life ${timeText(lastSeen)} UTC` : "no timed sign of life",
+    count(starts, "start"),
+    count(signIns, "sign-in"),
+    count(refreshes, "cache refresh", "cache refreshes"),
+  ];
   const resultOf = (job: PackedJob): JSX.Element => (
     <>
       <Badge status={model.statusOf(job, id) ?? "pending"} /> {job.minions.find((row) => row.id === id)?.cause}

@@ -14,7 +14,8 @@ function passes({ status }: Filter, { silent, failed, running, pending }: Status
   return { all: 1, problems: silent + failed, silent, failed, unfinished: running + pending }[status] > 0;
 }
 
-const holds = ({ text }: Filter, ...fields: (string | null)[]): boolean => fields.some((field) => field?.toLowerCase().includes(text.trim().toLowerCase()));
+const holds = ({ text }: Filter, ...fields: (string | null)[]): boolean =>
+  fields.some((field) => field?.toLowerCase().includes(text.trim().toLowerCase()));
 
 /** A report, with the look-ups that keep a large one quick. */
 export class Model {
@@ -49,18 +50,35 @@ export class Model {
   narrow(filter: Filter): { findings: Finding[]; jobs: PackedJob[]; minions: Minion[] } {
     const { data } = this;
     const namedMinions = this.worstFirst.filter(({ id, findings }) => holds(filter, id, ...findings));
-    const namedJobs = data.jobs.filter((job) => holds(filter, job.key, jobTitle(job), targetText(job), job.user) || job.minions.some(({ cause }) => holds(filter, cause)));
-    const involves = (job: PackedJob): boolean => namedMinions.length > 20 || namedMinions.some(({ id }) => this.statusOf(job, id));
+    const namedJobs = data.jobs.filter(
+      (job) =>
+        holds(filter, job.key, jobTitle(job), targetText(job), job.user) ||
+        job.minions.some(({ cause }) => holds(filter, cause)),
+    );
+    const involves = (job: PackedJob): boolean =>
+      namedMinions.length > 20 || namedMinions.some(({ id }) => this.statusOf(job, id));
     const isOnlyMinions = namedMinions.length > 0 && namedMinions.length < data.minions.length;
     const jobs = isOnlyMinions ? data.jobs.filter(involves) : namedJobs;
     const keys = new Set(namedJobs.map(({ key }) => key));
     const isOfStatus = ({ error, severity }: Finding): boolean =>
-      ({ all: true, problems: true, silent: !error && severity === "error", failed: error !== undefined, unfinished: false })[filter.status];
-    const isNamed = (finding: Finding): boolean => holds(filter, finding.code, finding.title, ...finding.minions.slice(0, 10_000)) || (!isOnlyMinions && finding.jobs.some((key) => keys.has(key)));
+      ({
+        all: true,
+        problems: true,
+        silent: !error && severity === "error",
+        failed: error !== undefined,
+        unfinished: false,
+      })[filter.status];
+    const isNamed = (finding: Finding): boolean =>
+      holds(filter, finding.code, finding.title, ...finding.minions.slice(0, 10_000)) ||
+      (!isOnlyMinions && finding.jobs.some((key) => keys.has(key)));
     return {
       findings: data.findings.filter((finding) => isOfStatus(finding) && isNamed(finding)),
-      jobs: jobs.filter((job) => passes(filter, job.kind === "minion" ? job.counts : { ...job.counts, [job.status]: 1 })),
-      minions: (namedMinions.length > 0 || namedJobs.length === 0 ? namedMinions : this.worstFirst).filter(({ counts }) => passes(filter, counts)),
+      jobs: jobs.filter((job) =>
+        passes(filter, job.kind === "minion" ? job.counts : { ...job.counts, [job.status]: 1 }),
+      ),
+      minions: (namedMinions.length > 0 || namedJobs.length === 0 ? namedMinions : this.worstFirst).filter(
+        ({ counts }) => passes(filter, counts),
+      ),
     };
   }
 }

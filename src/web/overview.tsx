@@ -14,7 +14,9 @@ export function Overview({ model, filter }: { model: Model; filter: Filter }): J
   const { findings, jobs, minions } = useMemo(() => model.narrow(filter), [model, filter]);
   const [problems, moreProblems] = usePaged(input.problems, 5, "line");
   const [scope, verdict = ""] = summary.verdict.split(": ");
-  const hidden = data.ignored.filter(({ count }) => count > 0).map(({ entry, reason, count }) => `Ignored ${entry}${reason ? ` (${reason})` : ""}: ${count}.`);
+  const hidden = data.ignored
+    .filter(({ count }) => count > 0)
+    .map(({ entry, reason, count }) => `Ignored ${entry}${reason ? ` (${reason})` : ""}: ${count}.`);
   return (
     <>
       <div class="verdict">
@@ -22,9 +24,14 @@ export function Overview({ model, filter }: { model: Model; filter: Filter }): J
         <CopyButton text={() => renderTriage(data)} label="Copy a reply for the ticket" />
       </div>
       <p>
-        <Counts counts={summary.outcomes} /> <span class="faint">{[scope, input.from && `from ${timeText(input.from)} UTC`].filter(Boolean).join(", ")}</span>
+        <Counts counts={summary.outcomes} />{" "}
+        <span class="faint">
+          {[scope, input.from && `from ${timeText(input.from)} UTC`].filter(Boolean).join(", ")}
+        </span>
       </p>
-      {findings.length + jobs.length + minions.length === 0 && summary.jobs > 0 && <p class="card">Nothing matches the search.</p>}
+      {findings.length + jobs.length + minions.length === 0 && summary.jobs > 0 && (
+        <p class="card">Nothing matches the search.</p>
+      )}
       <Findings model={model} findings={findings} />
       <Grid key={filter} model={model} minions={minions} jobs={jobs.filter(({ kind }) => kind === "minion")} />
       <JobTable jobs={jobs} />
@@ -33,7 +40,12 @@ export function Overview({ model, filter }: { model: Model; filter: Filter }): J
           <p key={`${file}${line}`}>{`${file}${line === null ? "" : `:${line}`}: ${message}`}</p>
         ))}
         {moreProblems}
-        {[...(data.fixed ?? []).map(({ title }) => `Fixed since the baseline: ${title}`).slice(0, 50), ...hidden, ...data.notes, inputText(input)].map((note) => (
+        {[
+          ...(data.fixed ?? []).map(({ title }) => `Fixed since the baseline: ${title}`).slice(0, 50),
+          ...hidden,
+          ...data.notes,
+          inputText(input),
+        ].map((note) => (
           <p key={note}>{note}</p>
         ))}
       </footer>

@@ -6,7 +6,14 @@ import type { Job, Status, StatusCounts, Time } from "../report/types.js";
 import { minionLink } from "./route.js";
 
 /** Each status has a shape as well as a colour. */
-export const GLYPHS: Record<Status, string> = { succeeded: "✓", returned: "↩", failed: "✕", silent: "?", running: "▸", pending: "·" };
+export const GLYPHS: Record<Status, string> = {
+  succeeded: "✓",
+  returned: "↩",
+  failed: "✕",
+  silent: "?",
+  running: "▸",
+  pending: "·",
+};
 
 export const timeText = (time: Time | null): string => time?.slice(0, 19).replace("T", " ") ?? "";
 

@@ -11,7 +11,12 @@ export interface Axis {
 }
 
 const ORDER = ["silent", "failed", "running", "pending", "returned", "succeeded"];
-const ANSWER_GLYPHS: Record<ProbeAnswer["answer"], string> = { running: "●", "not-running": "○", unanswered: "✕", answered: "◆" };
+const ANSWER_GLYPHS: Record<ProbeAnswer["answer"], string> = {
+  running: "●",
+  "not-running": "○",
+  unanswered: "✕",
+  answered: "◆",
+};
 const MOST_MARKS = 100;
 
 /** Long enough for the last thing that happened, with room for a silence to show after it. */
@@ -45,19 +50,32 @@ function Lane({ row, answers, axis }: { row: JobMinion; answers: ProbeAnswer[]; 
   const { id, status, cause, seconds, progress, note } = row;
   const at = (time: number): string => `${Math.max(0, Math.min(100, (100 * (time + axis.offset)) / axis.span))}%`;
   const isOpen = status === "silent" || status === "running" || status === "pending";
-  const worked = Math.max(progress?.seconds.at(-1) ?? 0, ...answers.map((each) => (each.answer === "running" ? (each.seconds ?? 0) : 0)));
+  const worked = Math.max(
+    progress?.seconds.at(-1) ?? 0,
+    ...answers.map((each) => (each.answer === "running" ? (each.seconds ?? 0) : 0)),
+  );
   const solid = seconds ?? worked;
   return (
     <div class="lane">
       <MinionLink id={id} />
       <div class="track">
-        {solid > 0 && <span class={`bar ${isOpen ? "running" : status}`} style={{ left: at(0), right: `calc(100% - ${at(solid)})` }} />}
+        {solid > 0 && (
+          <span
+            class={`bar ${isOpen ? "running" : status}`}
+            style={{ left: at(0), right: `calc(100% - ${at(solid)})` }}
+          />
+        )}
         {isOpen && <span class={`bar open ${status}`} style={{ left: at(worked), right: 0 }} title={note} />}
         {thinned(progress?.seconds ?? []).map((time) => (
           <span key={time} class="tick" style={{ left: at(time) }} title={`a state ended at +${duration(time)}`} />
         ))}
         {thinned(answers).map(({ answer, seconds: time }) => (
-          <span key={time} class={`probe ${answer}`} style={{ left: at(time ?? 0) }} title={`find_job at +${duration(time)}: ${answer}`}>
+          <span
+            key={time}
+            class={`probe ${answer}`}
+            style={{ left: at(time ?? 0) }}
+            title={`find_job at +${duration(time)}: ${answer}`}
+          >
             {ANSWER_GLYPHS[answer]}
           </span>
         ))}
@@ -71,7 +89,9 @@ function Lane({ row, answers, axis }: { row: JobMinion; answers: ProbeAnswer[]; 
 
 /** A lane for each minion: those in trouble first, then the slowest. */
 export function Lanes({ job, axis, rows = job.minions }: { job: Job; axis: Axis; rows?: JobMinion[] }): JSX.Element {
-  const sorted = rows.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || (b.seconds ?? 0) - (a.seconds ?? 0));
+  const sorted = rows.toSorted(
+    (a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || (b.seconds ?? 0) - (a.seconds ?? 0),
+  );
   const [shown, more] = usePaged(sorted, 60, "minion");
   const ids = new Set(shown.map(({ id }) => id));
   const answers = new Map<string, ProbeAnswer[]>();

@@ -26,7 +26,10 @@ async function analyse(files: File[]): Promise<WorkerMessage> {
     }
     reader.end();
   }
-  const reason = whyUnrecognised(analysis.reading, files.map(({ name }) => name));
+  const reason = whyUnrecognised(
+    analysis.reading,
+    files.map(({ name }) => name),
+  );
   return reason === undefined ? { kind: "report", data: packReport(analysis.report()) } : { kind: "failure", reason };
 }
 

@@ -50,7 +50,9 @@ test("metrics are served on loopback with no label from the capture, and JSON st
 });
 
 test("--follow goes on through rotation and truncation", async () => {
-  const runs = [0, 1, 2, 3].map((at) => job(at, "cmd.run", ["a"])).map((each, at) => capture(each.publish, each.ret(at + 0.5, "a")));
+  const runs = [0, 1, 2, 3]
+    .map((at) => job(at, "cmd.run", ["a"]))
+    .map((each, at) => capture(each.publish, each.ret(at + 0.5, "a")));
   const path = scratchFile(runs[0]);
   const live = startSaltscope(["--follow", path, "--format", "ndjson"]);
   const changes = [
@@ -73,14 +75,23 @@ test("--follow goes on through rotation and truncation", async () => {
 test("watch starts the listener again when it ends, and blames nobody for the gap", async () => {
   const folder = scratch();
   writeFileSync(join(folder, "first"), capture(ping.publish, ping.ret(1, "a")));
-  writeFileSync(join(folder, "second"), capture(job(100, "cmd.run", ["a"]).publish, job(100, "cmd.run", ["a"]).ret(101, "a")));
+  writeFileSync(
+    join(folder, "second"),
+    capture(job(100, "cmd.run", ["a"]).publish, job(100, "cmd.run", ["a"]).ret(101, "a")),
+  );
   const script = `#!/bin/sh\ncd "${folder}"\nif [ -e first ]; then cat first; rm first; else cat second; exec sleep 60; fi\n`;
   writeFileSync(join(folder, "salt-run"), script, { mode: 0o755 });
-  const live = startSaltscope(["watch", "--format", "ndjson"], { stdin: "ignore", env: { PATH: `${folder}:${process.env.PATH}` } });
+  const live = startSaltscope(["watch", "--format", "ndjson"], {
+    stdin: "ignore",
+    env: { PATH: `${folder}:${process.env.PATH}` },
+  });
   await hasRecord(live, "job");
   live.child.kill("SIGINT");
   expect(await live.status).toBe(0);
-  expect(recordsOf(live).at(-1)).toMatchObject({ summary: { unfinishedJobs: 1 }, input: { gaps: [expect.anything()] } });
+  expect(recordsOf(live).at(-1)).toMatchObject({
+    summary: { unfinishedJobs: 1 },
+    input: { gaps: [expect.anything()] },
+  });
   expect(live.stderr).toContain("is started again");
 });
 
@@ -88,7 +99,11 @@ describe("the gate", () => {
   const fleet = fleetOf(100);
   const deploy = job(0, "cmd.run", fleet);
   const other = job(0.5, "cmd.run", ["x"]);
-  const mostly = [deploy.publish, other.fail(1, "x", "not this job's fault"), fleet.slice(1).map((id) => deploy.ret(2, id))];
+  const mostly = [
+    deploy.publish,
+    other.fail(1, "x", "not this job's fault"),
+    fleet.slice(1).map((id) => deploy.ret(2, id)),
+  ];
   const failed = [mostly, deploy.fail(3, fleet[0], "no")];
 
   test.each([
@@ -101,7 +116,11 @@ describe("the gate", () => {
     { status: 3, when: "the job was never seen", events: [beacon(0)] },
     { status: 3, when: "nothing came at all", events: [] },
     { status: 3, when: "its publish was missed", events: [deploy.ret(2, "a")] },
-    { status: 3, when: "its batch has more waves to come", events: [event(0, `salt/batch/${deploy.jid}/new`), mostly, deploy.ret(3, fleet[0])] },
+    {
+      status: 3,
+      when: "its batch has more waves to come",
+      events: [event(0, `salt/batch/${deploy.jid}/new`), mostly, deploy.ret(3, fleet[0])],
+    },
   ])("exits with $status when $when", ({ status, events, args = [] }) => {
     expect(saltscope(["job", deploy.jid, "--wait", ...args], { input: capture(events) }).status).toBe(status);
   });
@@ -111,7 +130,9 @@ describe("the gate", () => {
   });
 
   test("ends by itself on an open pipe, when the job settles or at the deadline", async () => {
-    const [done, waiting] = [[], ["--deadline", "1s"]].map((args) => startSaltscope(["job", deploy.jid, "--wait", ...args]));
+    const [done, waiting] = [[], ["--deadline", "1s"]].map((args) =>
+      startSaltscope(["job", deploy.jid, "--wait", ...args]),
+    );
     done.child.stdin.write(capture(mostly, deploy.ret(3, fleet[0])));
     waiting.child.stdin.write(capture(mostly));
     expect([await done.status, await waiting.status]).toEqual([0, 3]);
@@ -119,7 +140,10 @@ describe("the gate", () => {
 });
 
 describe("the flight recorder", () => {
-  const beacons = (count, from = 0) => capture(Array.from({ length: count }, (_, index) => beacon(from + index * 1.234567, `host${(index * 7919) % 1000}`)));
+  const beacons = (count, from = 0) =>
+    capture(
+      Array.from({ length: count }, (_, index) => beacon(from + index * 1.234567, `host${(index * 7919) % 1000}`)),
+    );
 
   test("keeps the latest events private, compressed and under the cap, and reads them back", () => {
     const folder = join(scratch(), "recorded");
@@ -128,7 +152,9 @@ describe("the flight recorder", () => {
     saltscope(["--save", folder, "--save-size", "64k"], { input: beacons(20_000) });
     const files = readdirSync(folder).filter((name) => name !== ".notes");
     expect(readdirSync(folder)).toContain(".notes");
-    expect(files.filter((name) => !name.endsWith(".log.gz") || (statSync(join(folder, name)).mode & 0o777) !== 0o600)).toEqual([]);
+    expect(
+      files.filter((name) => !name.endsWith(".log.gz") || (statSync(join(folder, name)).mode & 0o777) !== 0o600),
+    ).toEqual([]);
     expect(files.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0)).toBeLessThan(65_536);
     const { input } = reportOf([folder, "--since", "2h"]);
     expect(input).toMatchObject({ to: "2025-05-06T16:51:30.105433Z", problems: [], gaps: [] });

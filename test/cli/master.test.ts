@@ -29,10 +29,27 @@ test.each([
   { is: "missing-cache high", when: "its folder is not there", files: { [`${CACHE}/minions/a/data.p`]: data } },
   { is: "offline medium", when: "its data is there", files: { [`${CACHE}/minions/b/data.p`]: data } },
   { is: "offline medium", when: "3008 holds its grains", files: { [`${CACHE}/grains/b.p`]: data.grains } },
-  { is: "missing-cache high", when: "only the cache that 3008 abandoned does", files: { [`${CACHE}/minions/b/data.p`]: data, [`${CACHE}/grains/a.p`]: data.grains } },
-  { is: "missing-cache low", when: "its data came only after the job", files: { [`${CACHE}/minions/b/data.p`]: data }, events: [refresh(500, "b")] },
-  { is: "missing-cache low", when: "the master keeps its cache elsewhere", files: { [`${CACHE}/minions/a/data.p`]: data, "etc/salt/master.d/cache.conf": "cache: redis\n" } },
-  { is: "key-not-accepted medium", when: "it has a denied key", files: { "etc/salt/pki/master/minions_denied/b": "KEY" } },
+  {
+    is: "missing-cache high",
+    when: "only the cache that 3008 abandoned does",
+    files: { [`${CACHE}/minions/b/data.p`]: data, [`${CACHE}/grains/a.p`]: data.grains },
+  },
+  {
+    is: "missing-cache low",
+    when: "its data came only after the job",
+    files: { [`${CACHE}/minions/b/data.p`]: data },
+    events: [refresh(500, "b")],
+  },
+  {
+    is: "missing-cache low",
+    when: "the master keeps its cache elsewhere",
+    files: { [`${CACHE}/minions/a/data.p`]: data, "etc/salt/master.d/cache.conf": "cache: redis\n" },
+  },
+  {
+    is: "key-not-accepted medium",
+    when: "it has a denied key",
+    files: { "etc/salt/pki/master/minions_denied/b": "KEY" },
+  },
 ])("a suspect is $is when $when", ({ is, files, events = [] }) => {
   const report = reportOf(["--master-root", folderWith({ ...KEY, ...files })], { input: capture(silence, events) });
   expect(report.findings.map(({ code, confidence }) => `${code} ${confidence}`)).toEqual([is]);
@@ -50,23 +67,53 @@ function cached(bucket, at, load, minions, returns, isTimed) {
 
 const jobCache = (isTimed) =>
   folderWith({
-    ...cached("0a", 0, { fun: "cmd.run", arg: ["x"], tgt: "*", tgt_type: "glob" }, ["a", "b", "c"], { a: { return: "ok", retcode: 0 }, c: { return: "no", retcode: 3 } }, isTimed),
-    ...cached("0b", 5, { fun: "saltutil.find_job", arg: [byGrain.jid], tgt: ["b"], tgt_type: "list" }, ["b"], {}, isTimed),
+    ...cached(
+      "0a",
+      0,
+      { fun: "cmd.run", arg: ["x"], tgt: "*", tgt_type: "glob" },
+      ["a", "b", "c"],
+      { a: { return: "ok", retcode: 0 }, c: { return: "no", retcode: 3 } },
+      isTimed,
+    ),
+    ...cached(
+      "0b",
+      5,
+      { fun: "saltutil.find_job", arg: [byGrain.jid], tgt: ["b"], tgt_type: "list" },
+      ["b"],
+      {},
+      isTimed,
+    ),
     ...cached("0c", 7200, { fun: "test.ping", tgt: "a", tgt_type: "glob" }, ["a"], { a: "\xc1 not msgpack" }, isTimed),
   });
 
 test("the job cache gives jobs, probes and causes, and says what it cannot show", () => {
   const { jobs, findings, notes, input } = reportOf([jobCache(true)]);
-  expect(jobs[0]).toMatchObject({ fun: "cmd.run", minions: [{ seconds: 1 }, { cause: "offline" }, { cause: "nonzero-exit" }], probes: [{ unanswered: 1 }] });
+  expect(jobs[0]).toMatchObject({
+    fun: "cmd.run",
+    minions: [{ seconds: 1 }, { cause: "offline" }, { cause: "nonzero-exit" }],
+    probes: [{ unanswered: 1 }],
+  });
   expect(findings[0].evidence[0]).toMatchObject({ line: null, file: expect.stringContaining("jobs/0a") });
   expect(notes.join()).toContain("The job cache has no starts");
   expect(input.problems).toMatchObject([{ message: "a/return.p is not valid msgpack" }]);
 });
 
+test("a runner in the job cache is judged by the event that it stored", () => {
+  const ret = { return: { fun: "runner.x.y", return: "Exception occurred in runner x.y: boom", success: false } };
+  const folder = folderWith(cached("0a", 0, { fun: "runner.x.y", tgt: "m_master" }, [], { m_master: ret }, true));
+  expect(reportOf([folder]).findings).toMatchObject([{ code: "exception", minions: [] }]);
+});
+
 test("a copy of the job cache that lost its times calls nobody late or silent", () => {
-  expect(reportOf([jobCache(false)]).jobs[0].minions.map(({ status }) => status)).toEqual(["succeeded", "pending", "failed"]);
+  expect(reportOf([jobCache(false)]).jobs[0].minions.map(({ status }) => status)).toEqual([
+    "succeeded",
+    "pending",
+    "failed",
+  ]);
 });
 
 test("the job cache can be redacted into a capture", () => {
-  expect(reportOf([], { input: saltscope(["redact", jobCache(true)]).stdout }).findings.map(({ code }) => code)).toContain("nonzero-exit");
+  expect(
+    reportOf([], { input: saltscope(["redact", jobCache(true)]).stdout }).findings.map(({ code }) => code),
+  ).toContain("nonzero-exit");
 });

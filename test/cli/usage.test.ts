@@ -58,7 +58,11 @@ test("a pipe that just ends gets the report alone", () => {
 
 test("a reader that stops early ends it quietly", () => {
   const path = scratchFile(capture(job(0, "x.y", fleetOf(20_000)).publish));
-  expect(execFileSync("sh", ["-c", `("$0" "$1" --format json "$2" | head -n 1) 2>&1`, process.execPath, BIN, path], { encoding: "utf8" })).toBe("{\n");
+  expect(
+    execFileSync("sh", ["-c", `("$0" "$1" --format json "$2" | head -n 1) 2>&1`, process.execPath, BIN, path], {
+      encoding: "utf8",
+    }),
+  ).toBe("{\n");
 });
 
 test.each(["gz", "xz", "zst"])("a .%s file is known by its content, also on a pipe", (ending) => {
@@ -71,7 +75,9 @@ test("a truncated archive gives the events before the damage, and a warning", ()
   const packed = gzipSync(textOf(SILENT));
   const { input } = reportOf([scratchFile(packed.subarray(0, packed.length * 0.8))]);
   expect(input.events).toBeGreaterThan(10);
-  expect(input.problems).toContainEqual(expect.objectContaining({ line: null, message: expect.stringContaining("cut short") }));
+  expect(input.problems).toContainEqual(
+    expect.objectContaining({ line: null, message: expect.stringContaining("cut short") }),
+  );
 });
 
 test("rotated files in a folder merge by time, overlaps count once, and evidence names the file", () => {
@@ -83,7 +89,9 @@ test("rotated files in a folder merge by time, overlaps count once, and evidence
   const report = reportOf([folder]);
   expect(verdictsOf(report)).toEqual(verdictsOf(reportOf([SILENT])));
   expect(report.input).toMatchObject({ events: 38, repeatedEvents: 5 });
-  expect(report.findings[0].evidence).toContainEqual(expect.objectContaining({ file: join(folder, "old/events.log.1.gz"), line: 2 }));
+  expect(report.findings[0].evidence).toContainEqual(
+    expect.objectContaining({ file: join(folder, "old/events.log.1.gz"), line: 2 }),
+  );
 });
 
 test("--tz shows times in that zone, and reads typed ones in it", () => {
@@ -98,6 +106,12 @@ test("--format ids lists the minions to retry", () => {
 
 test("an ignore file has reasons and end dates", () => {
   const ignored = (text) => saltscope([SILENT, "--ignore", scratchFile(text, "ignore")]);
-  expect(ignored("# hosts\r\ngho* until 2026-12-25 in repair\r\n")).toMatchObject({ status: 0, stdout: expect.stringContaining("Ignored gho* (in repair): 5 times") });
-  expect(ignored("ghost in repair, until 2026-12-24\n")).toMatchObject({ status: 1, stdout: expect.stringContaining("ended on 2026-12-24") });
+  expect(ignored("# hosts\r\ngho* until 2026-12-25 in repair\r\n")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("Ignored gho* (in repair): 5 times"),
+  });
+  expect(ignored("ghost in repair, until 2026-12-24\n")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("ended on 2026-12-24"),
+  });
 });

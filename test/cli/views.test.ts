@@ -9,7 +9,16 @@ const viewsOf = (jid, id) => [[], ["jobs"], ["job", jid], ["minions"], ["minion"
 
 function fleetFile(ids, silent) {
   const run = job(0, "test.ping", ids);
-  return { jid: run.jid, path: scratchFile(capture(run.publish, ids.slice(silent).map((id, index) => run.ret(1 + index / 1000, id)), beacon(60, ids.at(-1)))) };
+  return {
+    jid: run.jid,
+    path: scratchFile(
+      capture(
+        run.publish,
+        ids.slice(silent).map((id, index) => run.ret(1 + index / 1000, id)),
+        beacon(60, ids.at(-1)),
+      ),
+    ),
+  };
 }
 
 test("a job's timeline has each step with its offset, and a bar for each minion", () => {
@@ -20,33 +29,51 @@ test("a job's timeline has each step with its offset, and a bar for each minion"
 });
 
 test("jobs counts each job's probes, and those left unanswered", () => {
-  expect(saltscope(["jobs", samplePath("missing-cache-offline.log")]).stdout).toMatch(/state\.apply good .* 1, 1 unanswered +1 silent, 2 ok/);
+  expect(saltscope(["jobs", samplePath("missing-cache-offline.log")]).stdout).toMatch(
+    /state\.apply good .* 1, 1 unanswered +1 silent, 2 ok/,
+  );
 });
 
 test("an orchestration shows as a tree, and a batch as one run", () => {
-  expect(saltscope(["job", "4585687", samplePath("orchestration.log")]).stdout).toMatch(/├ deploy +failed.*\n +│ └ state\.sls cascade .*1 failed, 1 silent\n +└ enable +never ran/);
-  expect(saltscope(["jobs", fixturePath("failures/other-job-kinds.log")]).stdout).toMatch(/batch of 2 waves +cmd\.run .*4 ok\n.*├ test\.ping/);
+  expect(saltscope(["job", "4585687", samplePath("orchestration.log")]).stdout).toMatch(
+    /├ deploy +failed.*\n +│ └ state\.sls cascade .*1 failed, 1 silent\n +└ enable +never ran/,
+  );
+  expect(saltscope(["jobs", fixturePath("failures/other-job-kinds.log")]).stdout).toMatch(
+    /batch of 2 waves +cmd\.run .*4 ok\n.*├ test\.ping/,
+  );
 });
 
-test.each([["job", "1633173"], ["minion", "web1"], ["stats"]])("%s shows the counts of states, and the slowest", (...view) => {
-  expect(saltscope([...view, samplePath("healthy.log")]).stdout).toMatch(/States \d+ succeeded, \d changed, 0 failed.*\n.*SLOWEST STATES.*\n +1\.0s +second/);
-});
+test.each([["job", "1633173"], ["minion", "web1"], ["stats"]])(
+  "%s shows the counts of states, and the slowest",
+  (...view) => {
+    expect(saltscope([...view, samplePath("healthy.log")]).stdout).toMatch(
+      /States \d+ succeeded, \d changed, 0 failed.*\n.*SLOWEST STATES.*\n +1\.0s +second/,
+    );
+  },
+);
 
 test("a minion's history has its jobs, starts and refreshes in order", () => {
-  expect(saltscope(["minion", "web2", samplePath("restarted-mid-job.log")]).stdout).toMatch(/test\.sleep .*silent.*\n.*signed in\n.*cached.*\n.*started\n.*test\.ping/);
+  expect(saltscope(["minion", "web2", samplePath("restarted-mid-job.log")]).stdout).toMatch(
+    /test\.sleep .*silent.*\n.*signed in\n.*cached.*\n.*started\n.*test\.ping/,
+  );
 });
 
 test.each([44, 80])("every view fits %i columns, wide characters included", (width) => {
   const ids = ["数据库服务器-东京-01.example.com", ...fleetOf(30, "a-rather-long-name.example.")];
   const { jid, path } = fleetFile(ids, 2);
-  const lines = [...viewsOf(jid, ids[0]).map((view) => [...view, path]), [samplePath("state-failures.log")], ["explain"]].flatMap((args) => saltscope(args, { env: { COLUMNS: `${width}` } }).stdout.split("\n"));
+  const lines = [
+    ...viewsOf(jid, ids[0]).map((view) => [...view, path]),
+    [samplePath("state-failures.log")],
+    ["explain"],
+  ].flatMap((args) => saltscope(args, { env: { COLUMNS: `${width}` } }).stdout.split("\n"));
   // One word of a command cannot be broken and still be pasted.
   expect(lines.filter((line) => stringWidth(line) > width && !/^ +\S+( \\)?$/.test(line))).toEqual([]);
 });
 
 test("every view of 5,000 minions stays short, and says how to see the rest", () => {
   const { jid, path } = fleetFile(fleetOf(5000), 900);
-  for (const view of viewsOf(jid, "node0001")) expect(saltscope([...view, path]).stdout.split("\n").length).toBeLessThan(120);
+  for (const view of viewsOf(jid, "node0001"))
+    expect(saltscope([...view, path]).stdout.split("\n").length).toBeLessThan(120);
   expect(saltscope([path]).stdout).toMatch(/The same on 899 more minions.*\n.*--all/);
   expect(saltscope(["minions", "--all", path]).stdout.match(/^node/gm)).toHaveLength(5000);
 });
@@ -59,12 +86,19 @@ test("colour is off in a pipe and under NO_COLOR", () => {
 describe("text from a capture stays text", () => {
   const ids = ["__proto__", "$(reboot)", "\x1b[2Jx\x9b\u202e", "it's; *", "-rf"];
   const run = job(0, "test.ping", [...ids, "a"]);
-  const hostile = () => scratchFile(capture(run.publish, run.fail(1, "a", "\x1b]0;title\x07 <b>[x](http://e.example) @all"), beacon(60)));
+  const hostile = () =>
+    scratchFile(capture(run.publish, run.fail(1, "a", "\x1b]0;title\x07 <b>[x](http://e.example) @all"), beacon(60)));
 
   test("in every view and format", () => {
     const path = hostile();
     const formats = ["json", "ndjson", "ids", "markdown"].map((format) => ["--format", format]);
-    for (const args of [...viewsOf(run.jid, "__proto__"), ...formats, ["events"], ["events", "--show-data"], ["redact"]]) {
+    for (const args of [
+      ...viewsOf(run.jid, "__proto__"),
+      ...formats,
+      ["events"],
+      ["events", "--show-data"],
+      ["redact"],
+    ]) {
       const { stdout, status } = saltscope([...args, "--all", path]);
       expect(status).toBeLessThan(2);
       expect(stdout).not.toMatch(/[\x00-\x08\x0b-\x1f\x9b\u202e]/);
@@ -72,23 +106,38 @@ describe("text from a capture stays text", () => {
   });
 
   test("in a suggested command, as a shell reads it", () => {
-    const commands = reportOf([hostile()]).findings.flatMap(({ check, fix }) => [...check, ...fix].filter(({ command }) => command));
-    for (const { command, argv } of commands) expect(execFileSync("bash", ["-c", `printf '%s\\0' ${command}`], { encoding: "utf8" })).toBe(`${argv.join("\0")}\0`);
+    const commands = reportOf([hostile()]).findings.flatMap(({ check, fix }) =>
+      [...check, ...fix].filter(({ command }) => command),
+    );
+    for (const { command, argv } of commands)
+      expect(execFileSync("bash", ["-c", `printf '%s\\0' ${command}`], { encoding: "utf8" })).toBe(
+        `${argv.join("\0")}\0`,
+      );
     const deleted = commands.filter(({ argv }) => argv[1] === "-d").map(({ argv }) => argv[2]);
     expect(deleted.sort()).toEqual(["$(reboot)", "[-]rf", "__proto__", "it's; [*]"]);
   });
 
   test("in Markdown", () => {
-    expect(saltscope(["triage", "--minion", "a", hostile()]).stdout.replace(/```.*?```|`.*?`/gs, "")).not.toMatch(/(?<!\\)(<b>|\[x\]|@all)/);
+    expect(saltscope(["triage", "--minion", "a", hostile()]).stdout.replace(/```.*?```|`.*?`/gs, "")).not.toMatch(
+      /(?<!\\)(<b>|\[x\]|@all)/,
+    );
   });
 });
 
 test("a reply has the cause, the evidence, the check and the fix", () => {
   const { stdout } = saltscope(["triage", samplePath("restarted-mid-job.log")]);
-  expect(stdout.match(/^### .*/gm)).toEqual(["### What happened", "### Most likely cause (high confidence)", "### Evidence", "### To confirm it", "### Fix"]);
+  expect(stdout.match(/^### .*/gm)).toEqual([
+    "### What happened",
+    "### Most likely cause (high confidence)",
+    "### Evidence",
+    "### To confirm it",
+    "### Fix",
+  ]);
   expect(stdout).toContain("salt/minion/web2/start {");
 });
 
 test("a reply on thin evidence says so, and how to capture more", () => {
-  expect(saltscope(["triage", samplePath("printed-output.txt")]).stdout).toMatch(/evidence is thin.*salt-run state\.event > events\.log.*cache\.grains tgt=db1/s);
+  expect(saltscope(["triage", samplePath("printed-output.txt")]).stdout).toMatch(
+    /evidence is thin.*salt-run state\.event > events\.log.*cache\.grains tgt=db1/s,
+  );
 });

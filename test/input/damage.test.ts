@@ -18,7 +18,9 @@ const whole = ping.ret(1, "b");
 test("a return that is cut anywhere after its tag still proves that its minion returned", () => {
   for (let length = whole.indexOf("\t") + 1; length < whole.length; length++) {
     const report = reportOn([ping.publish, whole.slice(0, length), ping.ret(2, "a"), beacon(60)]);
-    expect(outcomeIn(report, ping, "b"), whole.slice(0, length)).toBe(length > whole.indexOf('"retcode": 0') + 12 ? "succeeded" : "returned");
+    expect(outcomeIn(report, ping, "b"), whole.slice(0, length)).toBe(
+      length > whole.indexOf('"retcode": 0') + 12 ? "succeeded" : "returned",
+    );
     expect(report.input).toMatchObject({ events: 4, problems: [{ line: 2 }] });
     expect(report.findings).toEqual([]);
   }
@@ -30,7 +32,12 @@ test("an event that follows a cut one on the same line is read", () => {
 });
 
 test("output that follows a cut event is not swallowed by it", () => {
-  const report = reportOn([whole.slice(0, 70), "and then it's this:", "c:", "    Minion did not return. [Not connected]"]);
+  const report = reportOn([
+    whole.slice(0, 70),
+    "and then it's this:",
+    "c:",
+    "    Minion did not return. [Not connected]",
+  ]);
   expect(report.findings).toMatchObject([{ code: "offline", minions: ["c"] }]);
 });
 
@@ -40,11 +47,18 @@ test.each(["...", "<snip>", "[REDACTED]", "XXXX", "***"])("a value masked as %s 
 });
 
 test("Python's NaN and Infinity are no damage", () => {
-  expect(reportOn([ping.ret(1, "a", "x").replace('"x"', "[NaN, -Infinity]")]).input).toMatchObject({ events: 1, problems: [] });
+  expect(reportOn([ping.ret(1, "a", "x").replace('"x"', "[NaN, -Infinity]")]).input).toMatchObject({
+    events: 1,
+    problems: [],
+  });
 });
 
 test("prose is passed over and counted, and half an event is reported", () => {
-  expect(reportOn([whole.slice(60), "", "some words", whole]).input).toMatchObject({ events: 1, skippedLines: 3, problems: [{ line: 1 }] });
+  expect(reportOn([whole.slice(60), "", "some words", whole]).input).toMatchObject({
+    events: 1,
+    skippedLines: 3,
+    problems: [{ line: 1 }],
+  });
 });
 
 test("an event nested too deep is refused, and the rest is read", () => {

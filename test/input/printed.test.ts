@@ -1,5 +1,5 @@
-import { stringify } from "yaml";
 import { expect, test } from "vitest";
+import { stringify } from "yaml";
 import { analyze } from "../../src/index.js";
 import { states } from "../support/bus.js";
 import { cases, verdictsOf } from "../support/fixtures.js";
@@ -8,23 +8,75 @@ const NO_RETURN = "Minion did not return. [Not connected]";
 const ERROR_EXIT = "ERROR: Minions returned with non-zero exit code";
 const results = { a: states({ id: "fine" }), b: states({ id: "bad", result: false, comment: "no" }), c: NO_RETURN };
 const all = ["a succeeded", "b state-failed", "c offline"];
-const outcomes = (text) => analyze(text).jobs.map(({ minions }) => minions.map(({ id, status, cause }) => `${id} ${cause ?? status}`));
+const outcomes = (text) =>
+  analyze(text).jobs.map(({ minions }) => minions.map(({ id, status, cause }) => `${id} ${cause ?? status}`));
 
 test.each([
-  { form: "--out=json", text: `$ salt '*' state.apply --out=json\n${Object.entries(results).map(([id, body]) => JSON.stringify({ [id]: body }, null, 4)).join("\n")}`, jobs: [all] },
+  {
+    form: "--out=json",
+    text: `$ salt '*' state.apply --out=json\n${Object.entries(results)
+      .map(([id, body]) => JSON.stringify({ [id]: body }, null, 4))
+      .join("\n")}`,
+    jobs: [all],
+  },
   { form: "JSON without its command", text: JSON.stringify(results, null, 4), jobs: [all] },
   { form: "--out=yaml", text: `# salt --out yaml '*' state.apply\n${stringify(results)}`, jobs: [all] },
+  {
+    form: "a batch whose retcodes stand before their minions",
+    text: "$ salt -b 2 '*' cmd.run x\nExecuting run on ['a', 'web']\na:\n    yes\nretcode:\n    0\nretcode:\n    1\nweb:\n    no\n",
+    jobs: [["a succeeded", "web nonzero-exit"]],
+  },
   { form: "YAML without its command", text: stringify(results), jobs: [all] },
-  { form: "terse states", text: "a:\n  Name: x - Function: pkg.installed - Result: Clean Started: - 10:00:00.1 Duration: 2.0 ms\n  Name: y - Function: cmd.run - Result: Failed Started: - 10:00:01.1 Duration: 3.0 ms\n", jobs: [["a state-failed"]] },
-  { form: "the layout of 2012", text: "# salt a state.highstate\na:\n----------\n    State: - pkg\n    Name:      vim\n    Function:  installed\n        Result:    False\n        Comment:   no such package\n        Changes:\n", jobs: [["a state-failed"]] },
-  { form: "one line a minion", text: "# salt 'a*' test.version\na1: 0.10.1\na2: 0.10.1\nNote: that is all\n", jobs: [["a1 succeeded", "a2 succeeded"]] },
-  { form: "salt-call", text: "[root@a ~]# salt-call state.apply x\n[ERROR   ] something\nlocal:\n    Data failed to compile:\n----------\n    No matching sls found for 'x' in env 'base'\n", jobs: [["local sls-not-found"]] },
-  { form: "a summary whose failed state is hidden", text: "a:\n\nSummary for a\n------------\nSucceeded: 3\nFailed:    1\n------------\nTotal states run:     4\n", jobs: [["a state-failed"]] },
-  { form: "an error line for one minion", text: `$ salt a cmd.run x\na:\n    no\n${ERROR_EXIT}`, jobs: [["a nonzero-exit"]] },
-  { form: "an error line for any of several", text: `$ salt '*' cmd.run x\na:\n    yes\nb:\n    no\n${ERROR_EXIT}`, jobs: [["a returned", "b returned"]] },
-  { form: "two runs with prose between them", text: `a:\n    ${NO_RETURN}\nA minute later it worked:\na:\n    True\n`, jobs: [["a offline"], ["a succeeded"]] },
-  { form: "a command that prose only mentions", text: "salt '*' state.apply showed no failures.\nBut here is my config\nmaster:\n  port: 1\n", jobs: [] },
-  { form: "a name with no key", text: "$ salt -L a,typo test.ping\na:\n    True\ntypo:\n    Minion did not return. [No response]\n$ salt-key -L\nAccepted Keys:\na\nDenied Keys:\n", jobs: [["a succeeded"]] },
+  {
+    form: "terse states",
+    text: "a:\n  Name: x - Function: pkg.installed - Result: Clean Started: - 10:00:00.1 Duration: 2.0 ms\n  Name: y - Function: cmd.run - Result: Failed Started: - 10:00:01.1 Duration: 3.0 ms\n",
+    jobs: [["a state-failed"]],
+  },
+  {
+    form: "the layout of 2012",
+    text: "# salt a state.highstate\na:\n----------\n    State: - pkg\n    Name:      vim\n    Function:  installed\n        Result:    False\n        Comment:   no such package\n        Changes:\n",
+    jobs: [["a state-failed"]],
+  },
+  {
+    form: "one line a minion",
+    text: "# salt 'a*' test.version\na1: 0.10.1\na2: 0.10.1\nNote: that is all\n",
+    jobs: [["a1 succeeded", "a2 succeeded"]],
+  },
+  {
+    form: "salt-call",
+    text: "[root@a ~]# salt-call state.apply x\n[ERROR   ] something\nlocal:\n    Data failed to compile:\n----------\n    No matching sls found for 'x' in env 'base'\n",
+    jobs: [["local sls-not-found"]],
+  },
+  {
+    form: "a summary whose failed state is hidden",
+    text: "a:\n\nSummary for a\n------------\nSucceeded: 3\nFailed:    1\n------------\nTotal states run:     4\n",
+    jobs: [["a state-failed"]],
+  },
+  {
+    form: "an error line for one minion",
+    text: `$ salt a cmd.run x\na:\n    no\n${ERROR_EXIT}`,
+    jobs: [["a nonzero-exit"]],
+  },
+  {
+    form: "an error line for any of several",
+    text: `$ salt '*' cmd.run x\na:\n    yes\nb:\n    no\n${ERROR_EXIT}`,
+    jobs: [["a returned", "b returned"]],
+  },
+  {
+    form: "two runs with prose between them",
+    text: `a:\n    ${NO_RETURN}\nA minute later it worked:\na:\n    True\n`,
+    jobs: [["a offline"], ["a succeeded"]],
+  },
+  {
+    form: "a command that prose only mentions",
+    text: "salt '*' state.apply showed no failures.\nBut here is my config\nmaster:\n  port: 1\n",
+    jobs: [],
+  },
+  {
+    form: "a name with no key",
+    text: "$ salt -L a,typo test.ping\na:\n    True\ntypo:\n    Minion did not return. [No response]\n$ salt-key -L\nAccepted Keys:\na\nDenied Keys:\n",
+    jobs: [["a succeeded"]],
+  },
   {
     form: "a nested nodegroup",
     text: "nodegroups:\n  inner: 'E@^a'\n  outer: 'N@inner'\n$ salt -N inner test.ping\na:\n    True\n$ salt -N outer test.ping\na:\n    Minion did not return. [No response]\n",
@@ -49,10 +101,13 @@ test.each(cases("terminal"))("$name gives the same verdicts without its indentat
 });
 
 test.each(cases("terminal"))("$name gives the same statuses without its commands", ({ text }) => {
-  const statuses = ({ jobs }) => jobs.filter(({ jid }) => jid).map(({ jid, minions }) => [jid, minions.map(({ id, status }) => `${id} ${status}`)]);
+  const statuses = ({ jobs }) =>
+    jobs.filter(({ jid }) => jid).map(({ jid, minions }) => [jid, minions.map(({ id, status }) => `${id} ${status}`)]);
   expect(statuses(analyze(text.replace(/^root@.*\n/gm, "")))).toEqual(statuses(analyze(text)));
 });
 
 test("a typed command's arguments stay out of the report", () => {
-  expect(JSON.stringify(analyze(`$ salt a shadow.set_password root hunter2\na:\n    ${NO_RETURN}\n`))).not.toContain("hunter2");
+  expect(JSON.stringify(analyze(`$ salt a shadow.set_password root hunter2\na:\n    ${NO_RETURN}\n`))).not.toContain(
+    "hunter2",
+  );
 });

@@ -9,17 +9,21 @@ const fleet = fleetOf(400);
 function traffic(from, jobs, minions = fleet) {
   return Array.from({ length: jobs }, (_, index) => {
     const ping = job(from + index * 10, "test.ping", minions);
-    return capture(ping.publish, minions.map((id, place) => ping.ret(from + index * 10 + 1 + place / 1000, id)));
+    return capture(
+      ping.publish,
+      minions.map((id, place) => ping.ret(from + index * 10 + 1 + place / 1000, id)),
+    );
   }).join("");
 }
 
 test("folding changes no finding of any known capture", () => {
-  const all = cases("silence", "failures").map(({ text }) => text.trimEnd().split("\n")).flat();
+  const all = cases("silence", "failures").flatMap(({ text }) => text.trimEnd().split("\n"));
   const stampOf = (line) => line.slice(line.lastIndexOf('"_stamp"'));
   const later = traffic(0, 170).replaceAll("2025-05-06T10", "2026-12-25T12");
   const text = capture(all.sort((a, b) => (stampOf(a) < stampOf(b) ? -1 : 1))) + later;
   const [whole, folded] = [analyze(text), analyze(text, { onlyProblems: true })];
-  const unquoted = ({ findings }) => findings.map((finding) => ({ ...finding, evidence: finding.evidence.map(({ line, note }) => ({ line, note })) }));
+  const unquoted = ({ findings }) =>
+    findings.map((finding) => ({ ...finding, evidence: finding.evidence.map(({ line, note }) => ({ line, note })) }));
   expect(unquoted(folded)).toEqual(unquoted(whole));
   expect(folded.summary).toEqual(whole.summary);
   expect(folded.minions).toEqual(whole.minions);
@@ -27,8 +31,14 @@ test("folding changes no finding of any known capture", () => {
 
 test("a start or a return long after a job was folded still corrects it", () => {
   const first = job(0, "test.ping", ["a", "b", "c"], { tgt: "role:web", type: "grain" });
-  const text = capture(first.publish, first.ret(1, "a"), first.probe(5, { b: null, c: null })) + traffic(10, 100) + capture(startup(1010, "b"), first.ret(1011, "c")) + traffic(1020, 100);
-  expect(verdictsOf(analyze(text, { onlyProblems: true }))).toMatchObject([{ minions: ["b silent offline", "c succeeded null"] }]);
+  const text =
+    capture(first.publish, first.ret(1, "a"), first.probe(5, { b: null, c: null })) +
+    traffic(10, 100) +
+    capture(startup(1010, "b"), first.ret(1011, "c")) +
+    traffic(1020, 100);
+  expect(verdictsOf(analyze(text, { onlyProblems: true }))).toMatchObject([
+    { minions: ["b silent offline", "c succeeded null"] },
+  ]);
 });
 
 test("an endless input keeps a bounded number of jobs, and loses no count and no finding", () => {

@@ -31,15 +31,24 @@ test("only problems leaves out what is healthy, and keeps its counts", () => {
 });
 
 test("what is ignored, by minion, code or both, is still counted", () => {
-  const report = analyze(MIXED, { ignore: [{ pattern: "gho*" }, { pattern: "render-error" }, { pattern: "state-failed:web1" }] });
+  const report = analyze(MIXED, {
+    ignore: [{ pattern: "gho*" }, { pattern: "render-error" }, { pattern: "state-failed:web1" }],
+  });
   expect(report.findings).toMatchObject([{ code: "state-failed", minions: ["web2"] }]);
   expect(report.ignored.map(({ count }) => count)).toEqual([2, 1, 1]);
   expect(report.summary.outcomes).toMatchObject({ silent: 2, failed: 3 });
 });
 
 test("a baseline marks findings as new, ongoing or fixed", () => {
-  const morning = (at, answering, listed = ["a", "b", "c", "d"]) => [job(at, "test.ping", listed)].flatMap((ping) => [ping.publish, ...answering.map((id) => ping.ret(at + 1, id)), beacon(at + 9)]);
-  const { findings, fixed } = reportOn(morning(86_400, ["b"], ["a", "b", "c"]), { baseline: reportOn(morning(0, ["c"])) });
+  const morning = (at, answering, listed = ["a", "b", "c", "d"]) =>
+    [job(at, "test.ping", listed)].flatMap((ping) => [
+      ping.publish,
+      ...answering.map((id) => ping.ret(at + 1, id)),
+      beacon(at + 9),
+    ]);
+  const { findings, fixed } = reportOn(morning(86_400, ["b"], ["a", "b", "c"]), {
+    baseline: reportOn(morning(0, ["c"])),
+  });
   expect(findings.map(({ id, change }) => `${id} ${change}`)).toEqual(["offline:a ongoing", "offline:c new"]);
   expect(fixed.map(({ id, verified }) => `${id} ${verified}`)).toEqual(["offline:b true", "offline:d false"]);
 });
@@ -47,6 +56,13 @@ test("a baseline marks findings as new, ongoing or fixed", () => {
 test("groups tell one dead site from scattered noise", () => {
   const fleet = [...fleetOf(4, "x.ams."), ...fleetOf(4, "x.fra."), "odd"];
   const ping = job(0, "test.ping", fleet);
-  const { groups } = reportOn([ping.publish, [...fleet.slice(1, 4), "odd"].map((id) => ping.ret(1, id)), beacon(9, "odd")], { groupBy: /\.(\w+)\./g });
-  expect(groups.map(({ name, minions, silent }) => `${name} ${silent}/${minions}`)).toEqual(["fra 4/4", "ams 1/4", "(no match) 0/1"]);
+  const { groups } = reportOn(
+    [ping.publish, [...fleet.slice(1, 4), "odd"].map((id) => ping.ret(1, id)), beacon(9, "odd")],
+    { groupBy: /\.(\w+)\./g },
+  );
+  expect(groups.map(({ name, minions, silent }) => `${name} ${silent}/${minions}`)).toEqual([
+    "fra 4/4",
+    "ams 1/4",
+    "(no match) 0/1",
+  ]);
 });

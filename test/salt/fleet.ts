@@ -24,7 +24,10 @@ function write(path, content) {
 /** Kills a process with all that it started. A minion's jobs are its children, in process groups of their own. */
 function killTree(root) {
   const table = execFileSync("ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" });
-  const pairs = table.trim().split("\n").map((line) => line.trim().split(/\s+/).map(Number));
+  const pairs = table
+    .trim()
+    .split("\n")
+    .map((line) => line.trim().split(/\s+/).map(Number));
   const tree = [root];
   for (const parent of tree) tree.push(...pairs.filter(([, ppid]) => ppid === parent).map(([pid]) => pid));
   for (const pid of [-root, ...tree]) {
@@ -45,13 +48,24 @@ export class Fleet {
 
   constructor(bin) {
     this.bin = bin;
-    this.env = { ...process.env, PATH: `${bin}:${process.env.PATH}`, SALT_CONFIG_DIR: join(this.masterRoot, "etc/salt"), PYTHONWARNINGS: "ignore" };
+    this.env = {
+      ...process.env,
+      PATH: `${bin}:${process.env.PATH}`,
+      SALT_CONFIG_DIR: join(this.masterRoot, "etc/salt"),
+      PYTHONWARNINGS: "ignore",
+    };
     process.once("exit", () => this.killAll());
   }
 
   async start(roles, states) {
     const [publishPort, returnPort] = await freePorts(2);
-    const common = { user: userInfo().username, enable_fqdns_grains: false, enable_gpu_grains: false, log_level_logfile: "info", publish_port: publishPort };
+    const common = {
+      user: userInfo().username,
+      enable_fqdns_grains: false,
+      enable_gpu_grains: false,
+      log_level_logfile: "info",
+      publish_port: publishPort,
+    };
     const fileRoot = join(this.folder, "states");
     for (const [name, text] of Object.entries(states)) write(join(fileRoot, `${name}.sls`), text);
     write(join(this.masterRoot, "etc/salt/master"), {
@@ -67,7 +81,15 @@ export class Fleet {
     });
     for (const [id, role] of Object.entries(roles)) {
       const root = join(this.folder, id);
-      write(join(root, "etc/salt/minion"), { ...common, root_dir: root, id, master: "127.0.0.1", master_port: returnPort, acceptance_wait_time: 2, grains: { role } });
+      write(join(root, "etc/salt/minion"), {
+        ...common,
+        root_dir: root,
+        id,
+        master: "127.0.0.1",
+        master_port: returnPort,
+        acceptance_wait_time: 2,
+        grains: { role },
+      });
     }
     this.spawn("master", "salt-master", []);
     await until(() => existsSync(join(this.masterRoot, "var/run/salt/master/master_event_pub.ipc")), PATIENCE);
@@ -75,14 +97,19 @@ export class Fleet {
   }
 
   spawn(name, program, args, stdout = "ignore") {
-    const child = spawn(join(this.bin, program), args, { env: this.env, detached: true, stdio: ["ignore", stdout, "ignore"] });
+    const child = spawn(join(this.bin, program), args, {
+      env: this.env,
+      detached: true,
+      stdio: ["ignore", stdout, "ignore"],
+    });
     this.processes.set(name, child);
     return child;
   }
 
   async startMinion(id) {
     // A killed minion's records would make the new one think that it, and its jobs, still run.
-    for (const path of ["var/run", "var/cache/salt/minion/proc"]) rmSync(join(this.folder, id, path), { recursive: true, force: true });
+    for (const path of ["var/run", "var/cache/salt/minion/proc"])
+      rmSync(join(this.folder, id, path), { recursive: true, force: true });
     this.spawn(id, "salt-minion", ["-c", join(this.folder, id, "etc/salt")]);
     await until(() => existsSync(join(this.masterRoot, "etc/salt/pki/master/minions", id)), PATIENCE);
     await until(async () => (await this.run("salt", id, "test.ping", "-t", "2")).stdout.includes("True"), PATIENCE);
@@ -112,12 +139,15 @@ export class Fleet {
 
   shell(script, ...args) {
     return new Promise((resolve) => {
-      execFile("sh", ["-c", script, "sh", ...args], { env: this.env }, (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }));
+      execFile("sh", ["-c", script, "sh", ...args], { env: this.env }, (error, stdout, stderr) =>
+        resolve({ status: error?.code ?? 0, stdout, stderr }),
+      );
     });
   }
 
   removeCache(id) {
     const cache = join(this.masterRoot, "var/cache/salt/master");
-    for (const path of [`minions/${id}`, `grains/${id}.p`, `pillar/${id}.p`]) rmSync(join(cache, path), { recursive: true, force: true });
+    for (const path of [`minions/${id}`, `grains/${id}.p`, `pillar/${id}.p`])
+      rmSync(join(cache, path), { recursive: true, force: true });
   }
 }

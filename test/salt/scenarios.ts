@@ -8,9 +8,11 @@ const PATIENCE = 120_000;
 const ROLES = { web1: "web", web2: "web", db1: "db" };
 const STATES = {
   good: "fine:\n  test.succeed_with_changes\n",
-  tunnels: "{% set peers = salt['mine.get']('gone', 'network.ip_addrs').values()|list %}\n{% if 'eth0' in peers[0] %}\ntunnel:\n  test.nop\n{% endif %}\n",
+  tunnels:
+    "{% set peers = salt['mine.get']('gone', 'network.ip_addrs').values()|list %}\n{% if 'eth0' in peers[0] %}\ntunnel:\n  test.nop\n{% endif %}\n",
   migrate: "migrate:\n  cmd.run:\n    - name: echo 'table is locked' >&2; exit 2\n",
-  rollout: "deploy:\n  salt.state:\n    - tgt: web1\n    - sls: migrate\nenable:\n  salt.function:\n    - name: test.ping\n    - tgt: web1\n    - require:\n      - salt: deploy\n",
+  rollout:
+    "deploy:\n  salt.state:\n    - tgt: web1\n    - sls: migrate\nenable:\n  salt.function:\n    - name: test.ping\n    - tgt: web1\n    - require:\n      - salt: deploy\n",
 };
 
 /** The same faults on any release. `listsUncached` is whether its master lists a minion that it has no data for. */
@@ -35,7 +37,8 @@ export function scenarios(requirement, { listsUncached }) {
       live.child.stdin.write(chunk);
     });
     await until(async () => (await fleet.run("salt", "web1", "test.true")) && capture.includes("/ret/web1"), PATIENCE);
-    const record = (type, test) => until(() => recordsOf(live).find((each) => each.type === type && test(each[type]))?.[type], PATIENCE);
+    const record = (type, test) =>
+      until(() => recordsOf(live).find((each) => each.type === type && test(each[type]))?.[type], PATIENCE);
     return {
       capture: () => capture,
       finding: (code) => record("finding", (finding) => finding.code === code),
@@ -50,9 +53,12 @@ export function scenarios(requirement, { listsUncached }) {
   /** Runs, through a shell and as they are printed, the suggestions that are meant for the master. */
   async function follow(suggestions) {
     const results = [];
-    for (const { command, argv } of suggestions) if (/^salt(-run|-key)?$/.test(argv?.[0])) results.push({ command, ...(await fleet.shell(command)) });
+    for (const { command, argv } of suggestions)
+      if (/^salt(-run|-key)?$/.test(argv?.[0])) results.push({ command, ...(await fleet.shell(command)) });
     for (const { command, stdout, stderr } of results) {
-      expect(`${command}\n${stdout}${stderr}`).not.toMatch(/is not available|Usage:|invalid arguments|caused an exception|No minions matched/i);
+      expect(`${command}\n${stdout}${stderr}`).not.toMatch(
+        /is not available|Usage:|invalid arguments|caused an exception|No minions matched/i,
+      );
     }
     return results;
   }
@@ -93,33 +99,53 @@ export function scenarios(requirement, { listsUncached }) {
     await bus.job(({ fun, target }) => fun === "test.echo" && target === "role:web");
     const after = reportOf([], { input: bus.capture().slice(mended) });
     expect(after.findings).toEqual([]);
-    expect(after.jobs.filter(({ fun }) => fun === "test.echo").map(({ minions }) => minions.map(({ id }) => id))).toEqual([["db1"], ["web1", "web2"]]);
+    expect(
+      after.jobs.filter(({ fun }) => fun === "test.echo").map(({ minions }) => minions.map(({ id }) => id)),
+    ).toEqual([["db1"], ["web1", "web2"]]);
   });
 
   test("a render error names the SLS, its line and the mine, and a failed state its real error", async () => {
     const bus = await listen();
     const printed = await fleet.run("salt", "web1", "state.apply", "tunnels");
     const finding = await bus.finding("render-error");
-    expect(finding.error).toMatchObject({ sls: "base:tunnels", line: 2, reads: [{ source: "mine", name: "network.ip_addrs" }] });
+    expect(finding.error).toMatchObject({
+      sls: "base:tunnels",
+      line: 2,
+      reads: [{ source: "mine", name: "network.ip_addrs" }],
+    });
     expect((await follow(finding.check)).at(-1).stdout).toContain("Rendering SLS 'base:tunnels' failed");
     expect(reportOf([], { input: printed.stdout }).findings).toMatchObject([{ id: finding.id }]);
 
     await fleet.run("salt-run", "state.orchestrate", "rollout");
     const failed = await bus.finding("state-failed");
     expect(failed.error).toMatchObject({ stateId: "migrate", message: "table is locked" });
-    expect((await follow([...failed.check, ...failed.fix])).map(({ stdout }) => stdout)).toEqual([expect.stringContaining("table is locked"), expect.stringContaining("would have been executed")]);
+    expect((await follow([...failed.check, ...failed.fix])).map(({ stdout }) => stdout)).toEqual([
+      expect.stringContaining("table is locked"),
+      expect.stringContaining("would have been executed"),
+    ]);
     const { steps } = await bus.job(({ kind }) => kind === "runner");
-    expect(steps).toMatchObject([{ id: "deploy", status: "failed", job: expect.any(String) }, { id: "enable", status: "skipped" }]);
+    expect(steps).toMatchObject([
+      { id: "deploy", status: "failed", job: expect.any(String) },
+      { id: "enable", status: "skipped" },
+    ]);
   });
 
   test("the suggestions for other failures are commands that Salt accepts", async () => {
     const bus = await listen();
-    const faults = { "sls-not-found": ["state.apply", "nosuch"], "no-top-match": ["state.highstate"], "function-unavailable": ["test.nosuch"], exception: ["test.exception"], "nonzero-exit": ["cmd.run", "exit 3"] };
+    const faults = {
+      "sls-not-found": ["state.apply", "nosuch"],
+      "no-top-match": ["state.highstate"],
+      "function-unavailable": ["test.nosuch"],
+      exception: ["test.exception"],
+      "nonzero-exit": ["cmd.run", "exit 3"],
+    };
     for (const [code, call] of Object.entries(faults)) {
       await fleet.run("salt", "db1", ...call);
       const { check, fix } = await bus.finding(code);
       // The stored return of an exception rightly holds the words that mark a bad suggestion.
-      expect(await follow([...check, ...fix].filter(({ argv }) => code !== "exception" || argv?.[0] === "salt"))).not.toEqual([]);
+      expect(
+        await follow([...check, ...fix].filter(({ argv }) => code !== "exception" || argv?.[0] === "salt")),
+      ).not.toEqual([]);
     }
   });
 
@@ -138,11 +164,19 @@ export function scenarios(requirement, { listsUncached }) {
 
   test("the gate listens by itself, and passes a job that succeeds", async () => {
     const jid = "deploy-of-the-test-suite";
-    const gate = startSaltscope(["job", jid, "--wait", "--deadline", "2m", "--format", "ndjson", "--metrics", "0", "--log-level", "info"], { stdin: "ignore", env: fleet.env });
+    const gate = startSaltscope(
+      ["job", jid, "--wait", "--deadline", "2m", "--format", "ndjson", "--metrics", "0", "--log-level", "info"],
+      { stdin: "ignore", env: fleet.env },
+    );
     const port = await until(() => /"port":(\d+)/.exec(gate.stderr)?.[1]);
-    const hasHeard = async () => !(await (await fetch(`http://127.0.0.1:${port}/metrics`)).text()).includes("\nsaltscope_events_total 0");
+    const hasHeard = async () =>
+      !(await (await fetch(`http://127.0.0.1:${port}/metrics`)).text()).includes("\nsaltscope_events_total 0");
     await until(async () => (await fleet.run("salt", "web1", "test.true")) && hasHeard(), PATIENCE);
-    await fleet.run("python", "-c", `import salt.client; salt.client.get_local_client("${fleet.env.SALT_CONFIG_DIR}/master").cmd_async("web*", "test.sleep", [2], jid="${jid}")`);
+    await fleet.run(
+      "python",
+      "-c",
+      `import salt.client; salt.client.get_local_client("${fleet.env.SALT_CONFIG_DIR}/master").cmd_async("web*", "test.sleep", [2], jid="${jid}")`,
+    );
     expect(await gate.status).toBe(0);
     expect(gate.stderr).toContain("2 of 2 minions succeeded");
   });
@@ -156,7 +190,10 @@ export function scenarios(requirement, { listsUncached }) {
     expect((await follow(finding.check))[0].stdout).toContain("did not return");
 
     const cached = reportOf([join(fleet.masterRoot, "var/cache/salt/master/jobs"), "--master-root", fleet.masterRoot]);
-    expect(cached.jobs.find(({ key }) => key === finding.jobs[0]).minions).toMatchObject([{ id: "web1", status: "succeeded" }, { id: "web2", status: "silent", cause: "offline" }]);
+    expect(cached.jobs.find(({ key }) => key === finding.jobs[0]).minions).toMatchObject([
+      { id: "web1", status: "succeeded" },
+      { id: "web2", status: "silent", cause: "offline" },
+    ]);
     expect(cached.findings.map(({ code }) => code)).toContain("render-error");
 
     await fleet.shell(`echo y | ${finding.fix.at(-1).command}`);

@@ -4,7 +4,9 @@ const START = Date.UTC(2025, 4, 6, 10);
 
 export const stampAt = (seconds) => {
   const micros = Math.round(seconds * 1e6);
-  return new Date(START + Math.floor(micros / 1000)).toISOString().slice(0, -1) + String(micros % 1000).padStart(3, "0");
+  return (
+    new Date(START + Math.floor(micros / 1000)).toISOString().slice(0, -1) + String(micros % 1000).padStart(3, "0")
+  );
 };
 
 /** JSON with the separators that Python writes. */
@@ -21,24 +23,54 @@ export const capture = (...events) => `${events.flat(3).join("\n")}\n`;
 
 export const beacon = (at, id = "bystander") => event(at, `salt/beacon/${id}/load/`, { "1m": 0.2, id });
 export const refresh = (at, id) => event(at, `minion/refresh/${id}`, { "Minion data cache refresh": id });
-export const auth = (at, id, act = "accept") => event(at, "salt/auth", { result: act === "accept" || act === "pend", act, id, pub: "KEY" });
-export const startup = (at, id) => [auth(at, id), refresh(at + 0.1, id), event(at + 0.3, `salt/minion/${id}/start`, { id, cmd: "_minion_event", data: "started" })];
+export const auth = (at, id, act = "accept") =>
+  event(at, "salt/auth", { result: act === "accept" || act === "pend", act, id, pub: "KEY" });
+export const startup = (at, id) => [
+  auth(at, id),
+  refresh(at + 0.1, id),
+  event(at + 0.3, `salt/minion/${id}/start`, { id, cmd: "_minion_event", data: "started" }),
+];
 
 /** A job, whose methods give the lines of its events. */
-export function job(at, fun, minions, { tgt = "*", type = "glob", arg = [], missing = [], jid = stampAt(at).replace(/\D/g, "") } = {}) {
+export function job(
+  at,
+  fun,
+  minions,
+  { tgt = "*", type = "glob", arg = [], missing = [], jid = stampAt(at).replace(/\D/g, "") } = {},
+) {
   const ret = (time, id, body = true, fields = {}) =>
-    event(time, `salt/job/${jid}/ret/${id}`, { cmd: "_return", id, success: true, return: body, retcode: 0, jid, fun, fun_args: arg, ...fields });
+    event(time, `salt/job/${jid}/ret/${id}`, {
+      cmd: "_return",
+      id,
+      success: true,
+      return: body,
+      retcode: 0,
+      jid,
+      fun,
+      fun_args: arg,
+      ...fields,
+    });
   return {
     jid,
     publish: event(at, `salt/job/${jid}/new`, { jid, tgt_type: type, tgt, user: "root", fun, arg, minions, missing }),
     ret,
     fail: (time, id, body, retcode = 1) => ret(time, id, body, { success: false, retcode }),
-    progress: (time, id, step = 0) => event(time, `salt/job/${jid}/prog/${id}/${step}`, { id, cmd: "_minion_event", data: { ret: { __id__: `step ${step}` }, len: 3 } }),
+    progress: (time, id, step = 0) =>
+      event(time, `salt/job/${jid}/prog/${id}/${step}`, {
+        id,
+        cmd: "_minion_event",
+        data: { ret: { __id__: `step ${step}` }, len: 3 },
+      }),
     /** `answers` has true for running, false for not running, and null for no answer. */
     probe(time, answers) {
       const asked = Object.keys(answers);
       const probe = job(time, "saltutil.find_job", asked, { tgt: asked, type: "list", arg: [jid] });
-      return [probe.publish, ...asked.filter((id) => answers[id] !== null).map((id) => probe.ret(time + 0.1, id, answers[id] ? { pid: 7, jid, fun } : {}))];
+      return [
+        probe.publish,
+        ...asked
+          .filter((id) => answers[id] !== null)
+          .map((id) => probe.ret(time + 0.1, id, answers[id] ? { pid: 7, jid, fun } : {})),
+      ];
     },
   };
 }
@@ -63,4 +95,5 @@ export function outcomeIn(report, { jid }, id) {
   return row?.cause ?? row?.status;
 }
 
-export const fleetOf = (size, prefix = "node") => Array.from({ length: size }, (_, index) => `${prefix}${String(index).padStart(4, "0")}`);
+export const fleetOf = (size, prefix = "node") =>
+  Array.from({ length: size }, (_, index) => `${prefix}${String(index).padStart(4, "0")}`);

@@ -13,7 +13,14 @@ const environment = (extra) => ({ ...process.env, COLUMNS: "", FORCE_COLOR: "", 
 /** Runs the built command to its end. */
 export function saltscope(args, { input = undefined, env = {} } = {}) {
   const stdio = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
-  return spawnSync(process.execPath, [BIN, ...args], { input, stdio, env: environment(env), encoding: "utf8", maxBuffer: 1 << 28, cwd: ROOT });
+  return spawnSync(process.execPath, [BIN, ...args], {
+    input,
+    stdio,
+    env: environment(env),
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    cwd: ROOT,
+  });
 }
 
 export const reportOf = (args, options?) => JSON.parse(saltscope(["--format", "json", ...args], options).stdout);

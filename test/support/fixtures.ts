@@ -22,7 +22,12 @@ export function cases(...folders) {
   );
 }
 
-export const ALL_FOLDERS = ["silence", "near-misses", "failures", "forms", "terminal", "pastes"];
+export const ALL_FOLDERS = ["silence", "near-misses", "failures", "forms", "terminal", "pastes", "salt-3008"];
 
 /** Each job's statuses and causes, which is what must survive any rewriting of a capture. */
-export const verdictsOf = ({ jobs }) => jobs.map(({ jid, status, minions }) => ({ jid, status, minions: minions.map(({ id, status, cause }) => `${id} ${status} ${cause}`) }));
+export const verdictsOf = ({ jobs }) =>
+  jobs.map(({ jid, status, minions }) => ({
+    jid,
+    status,
+    minions: minions.map(({ id, status, cause }) => `${id} ${status} ${cause}`),
+  }));

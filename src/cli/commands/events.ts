@@ -7,18 +7,24 @@ import { rewriteInputs, tell } from "./rewriting.js";
 
 export async function events(invocation: Invocation): Promise<number> {
   const { format = "text", showData } = invocation.settings;
-  if (format !== "text" && format !== "json" && format !== "ndjson") throw new UserError(`events has no ${format} format; choose from text, json, ndjson`);
+  if (format !== "text" && format !== "json" && format !== "ndjson")
+    throw new UserError(`events has no ${format} format; choose from text, json, ndjson`);
   const redactor = new Redactor();
   let printed = 0;
   // With `json` the lines make one array.
   const separate = (line: string): string => (format === "json" ? `${printed++ === 0 ? "[" : ","}${line}` : line);
-  const reading = await rewriteInputs(invocation, (observation) => {
-    if (observation.kind !== "event") return [];
-    const event = showData ? observation : redactor.event(observation);
-    return [format === "text" ? eventLine(event) : JSON.stringify({ tag: event.tag, data: dataOf(event) })];
-  }, separate);
+  const reading = await rewriteInputs(
+    invocation,
+    (observation) => {
+      if (observation.kind !== "event") return [];
+      const event = showData ? observation : redactor.event(observation);
+      return [format === "text" ? eventLine(event) : JSON.stringify({ tag: event.tag, data: dataOf(event) })];
+    },
+    separate,
+  );
   if (format === "json") await print([printed === 0 ? "[]\n" : "]\n"]);
   if (reading.events === 0) tell("the input holds printed output or log lines, but no bus events");
-  else if (process.stderr.isTTY && Object.values(redactor.removed).some(Boolean)) tell("arguments and returns are left out; --show-data keeps them");
+  else if (process.stderr.isTTY && Object.values(redactor.removed).some(Boolean))
+    tell("arguments and returns are left out; --show-data keeps them");
   return EXIT.fine;
 }

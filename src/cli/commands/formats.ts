@@ -17,7 +17,12 @@ export function needsOf({ format = "text", status, showData }: Settings, listsHe
   return { countsHealthy: !(format === "json" || listsHealthy || asksForHealthy || (showData && format === "ndjson")) };
 }
 
-export async function printReport(settings: Settings, report: Report, lastChanges: () => Change[], view: View): Promise<void> {
+export async function printReport(
+  settings: Settings,
+  report: Report,
+  lastChanges: () => Change[],
+  view: View,
+): Promise<void> {
   switch (settings.format ?? "text") {
     case "json":
       return print(renderJson(report));

@@ -18,15 +18,19 @@ function readMapping(path: string | undefined): Mapping | undefined {
   if (path === undefined || !existsSync(path)) return undefined;
   const what = "a mapping that saltscope wrote, so it is left as it is";
   const stored = readJson(path, what);
-  if (!isData(stored) || stored.schemaVersion !== 1 || !ALIAS_KINDS.every((kind) => isData(stored[kind]))) throw new UserError(`${path}: not ${what}`);
+  if (!isData(stored) || stored.schemaVersion !== 1 || !ALIAS_KINDS.every((kind) => isData(stored[kind])))
+    throw new UserError(`${path}: not ${what}`);
   return stored as Mapping;
 }
 
 function redacted(redactor: Redactor, observation: Observation): Observation {
   if (observation.kind === "event") return redactor.event(observation);
   if (observation.kind === "run") return redactor.run(observation);
-  if (observation.kind === "minion-log") return { ...observation, ret: observation.ret && redactor.ret(observation.fun, observation.ret) };
-  return observation.kind === "context" && "expression" in observation ? { ...observation, expression: maskSecrets(observation.expression) } : observation;
+  if (observation.kind === "minion-log")
+    return { ...observation, ret: observation.ret && redactor.ret(observation.fun, observation.ret) };
+  return observation.kind === "context" && "expression" in observation
+    ? { ...observation, expression: maskSecrets(observation.expression) }
+    : observation;
 }
 
 function account({ removed }: Redactor, { sources }: Reading, mapping: Mapping | undefined): void {
@@ -40,14 +44,20 @@ function account({ removed }: Redactor, { sources }: Reading, mapping: Mapping |
     `${count(otherLines, "line")} of other text`,
   ];
   tell(`removed ${amounts.join(", ")}; masked secrets in ${count(removed.masked, "message")}`);
-  if (mapping) tell(`replaced ${ALIAS_KINDS.map((kind) => `${kind}: ${Object.keys(mapping[kind]).length}`).join(", ")}`);
-  const names = mapping ? "a name that is no minion's, user's or host's, such as a grain's value, stays" : "minion ids, users and addresses stay; --anonymize replaces them";
-  tell(`error lines, state IDs, SLS names, targets and tags are kept, and a secret there that looks like an ordinary word is not found; ${names}. Read it before you share it`);
+  if (mapping)
+    tell(`replaced ${ALIAS_KINDS.map((kind) => `${kind}: ${Object.keys(mapping[kind]).length}`).join(", ")}`);
+  const names = mapping
+    ? "a name that is no minion's, user's or host's, such as a grain's value, stays"
+    : "minion ids, users and addresses stay; --anonymize replaces them";
+  tell(
+    `error lines, state IDs, SLS names, targets and tags are kept, and a secret there that looks like an ordinary word is not found; ${names}. Read it before you share it`,
+  );
 }
 
 export async function redact(invocation: Invocation): Promise<number> {
   const { anonymize, mapping: mappingPath, showData, format = "text" } = invocation.settings;
-  if (showData || format !== "text") throw new UserError("redact writes a capture, and takes neither --show-data nor --format");
+  if (showData || format !== "text")
+    throw new UserError("redact writes a capture, and takes neither --show-data nor --format");
   const aliases = anonymize ? new Aliases(readMapping(mappingPath)) : undefined;
   const anonymizer = aliases && new Anonymizer(aliases);
   const [redactor, writer] = [new Redactor(), new CaptureWriter()];
@@ -61,7 +71,10 @@ export async function redact(invocation: Invocation): Promise<number> {
     return [];
   });
   const lines = anonymizer ? held.flatMap((observation) => writer.linesOf(anonymizer.observation(observation))) : [];
-  if (aliases && mappingPath !== undefined) writeFileSync(mappingPath, `${JSON.stringify({ schemaVersion: 1, ...aliases.mapping }, null, 2)}\n`, { mode: 0o600 });
+  if (aliases && mappingPath !== undefined)
+    writeFileSync(mappingPath, `${JSON.stringify({ schemaVersion: 1, ...aliases.mapping }, null, 2)}\n`, {
+      mode: 0o600,
+    });
   await print([...lines, ...writer.lastLines()].map(outputLine));
   account(redactor, reading, aliases?.mapping);
   return EXIT.fine;

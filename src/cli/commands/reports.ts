@@ -26,17 +26,33 @@ export interface Invocation {
 
 /** What is printed while an endless input is open. Any other format is one document, at the end. */
 export function livePrinter(settings: Settings, printsText: boolean): Watcher[] {
-  if (settings.format === "ndjson") return [{ update: (_, changes) => (changes.length > 0 ? print(changes.map(jsonLine)) : undefined) }];
+  if (settings.format === "ndjson")
+    return [{ update: (_, changes) => (changes.length > 0 ? print(changes.map(jsonLine)) : undefined) }];
   if (!printsText || (settings.format ?? "text") !== "text") return [];
   const update: Watcher["update"] = async (report, changes) => {
     const news = changes.filter(({ type }) => type !== "job");
-    if (news.length > 0) await printView(settings, { report: { ...report, jobs: [], findings: [] }, news }, (style, data) => renderChanges(style, data.report, data.news));
+    if (news.length > 0)
+      await printView(settings, { report: { ...report, jobs: [], findings: [] }, news }, (style, data) =>
+        renderChanges(style, data.report, data.news),
+      );
   };
   return [{ update }];
 }
 
-async function runView({ files, settings, log }: Invocation, options: AnalysisOptions, view: View, live?: Live, wantsLive = false): Promise<number> {
-  const session = new Session(planInputs(files, settings, wantsLive), settings, log, options, live ?? { watch: () => livePrinter(settings, false) });
+async function runView(
+  { files, settings, log }: Invocation,
+  options: AnalysisOptions,
+  view: View,
+  live?: Live,
+  wantsLive = false,
+): Promise<number> {
+  const session = new Session(
+    planInputs(files, settings, wantsLive),
+    settings,
+    log,
+    options,
+    live ?? { watch: () => livePrinter(settings, false) },
+  );
   const { report, lastChanges } = await session.run();
   await printReport(settings, report, lastChanges, view);
   return exitStatusOf(report, settings);
@@ -45,14 +61,22 @@ async function runView({ files, settings, log }: Invocation, options: AnalysisOp
 export function overview(invocation: Invocation): Promise<number> {
   const { settings } = invocation;
   const live = { watch: () => livePrinter(settings, true), waitsForLive: settings.format !== "ndjson" };
-  return runView(invocation, { ...needsOf(settings, false), listsEveryJob: settings.format === "ndjson" || settings.all }, renderOverview, live);
+  return runView(
+    invocation,
+    { ...needsOf(settings, false), listsEveryJob: settings.format === "ndjson" || settings.all },
+    renderOverview,
+    live,
+  );
 }
 
 export function watch(invocation: Invocation): Promise<number> {
   const { settings, log } = invocation;
   const hasScreen = process.stdout.isTTY && (settings.format ?? "text") === "text";
   const live: Live = {
-    watch: async (feeds, stop) => (hasScreen ? [(await import("../live/screen.js")).openScreen(settings, feeds.at(-1)?.name ?? "", log, stop)] : livePrinter(settings, true)),
+    watch: async (feeds, stop) =>
+      hasScreen
+        ? [(await import("../live/screen.js")).openScreen(settings, feeds.at(-1)?.name ?? "", log, stop)]
+        : livePrinter(settings, true),
   };
   return runView(invocation, needsOf(settings, false), renderOverview, live, true);
 }
@@ -63,7 +87,9 @@ export function jobs(invocation: Invocation): Promise<number> {
 
 export function minions(invocation: Invocation): Promise<number> {
   const { settings } = invocation;
-  return runView(invocation, needsOf(settings, false), (style, report) => renderMinions(style, report, settings.onlyProblems === true));
+  return runView(invocation, needsOf(settings, false), (style, report) =>
+    renderMinions(style, report, settings.onlyProblems === true),
+  );
 }
 
 export function triage(invocation: Invocation): Promise<number> {
@@ -75,19 +101,29 @@ export async function stats({ files, settings, log }: Invocation): Promise<numbe
   const options: AnalysisOptions = { ...needsOf(settings, true), onlyProblems: false, include: ["stats"] };
   const { report, lastChanges } = await new Session(planInputs(files, settings, false), settings, log, options).run();
   const shown = (settings.format ?? "text") === "text" ? { ...report, jobs: [], minions: [] } : report;
-  await printReport(settings, shown, lastChanges, (style, safe) => (safe.stats ? renderStats(style, safe, safe.stats) : []));
+  await printReport(settings, shown, lastChanges, (style, safe) =>
+    safe.stats ? renderStats(style, safe, safe.stats) : [],
+  );
   return exitStatusOf(report, settings);
 }
 
 export async function minion(id: string, { files, settings, log }: Invocation): Promise<number> {
   const options: AnalysisOptions = { ...needsOf(settings, true), minions: [exactGlob(id)], include: ["histories"] };
-  const session = new Session(planInputs(files, settings, false), settings, log, options, { watch: () => livePrinter(settings, false) });
+  const session = new Session(planInputs(files, settings, false), settings, log, options, {
+    watch: () => livePrinter(settings, false),
+  });
   const { report, lastChanges } = await session.run();
   if (report.minions.length === 0) {
     const everyone: Report = await session.report({ minions: undefined, onlyProblems: true, include: [] });
-    const similar = everyone.minions.map((each) => each.id).filter((other) => other.toLowerCase().includes(id.toLowerCase()));
-    throw new UserError(`no minion ${id} in the input${similar.length > 0 ? `; did you mean ${someOf(similar, 5)}?` : '; "saltscope minions" lists them'}`);
+    const similar = everyone.minions
+      .map((each) => each.id)
+      .filter((other) => other.toLowerCase().includes(id.toLowerCase()));
+    throw new UserError(
+      `no minion ${id} in the input${similar.length > 0 ? `; did you mean ${someOf(similar, 5)}?` : '; "saltscope minions" lists them'}`,
+    );
   }
-  await printReport(settings, report, lastChanges, (style, safe) => renderMinion(style, safe, safe.minions[0] as Minion));
+  await printReport(settings, report, lastChanges, (style, safe) =>
+    renderMinion(style, safe, safe.minions[0] as Minion),
+  );
   return exitStatusOf(report, settings);
 }

@@ -28,5 +28,8 @@ export function stdinKind(): "file" | "pipe" | "nothing" {
 }
 
 export function pipeFeed(name: string, path?: string): Feed {
-  return { name, chunks: (signal) => untilAborted(path === undefined ? process.stdin : createReadStream(path), signal) };
+  return {
+    name,
+    chunks: (signal) => untilAborted(path === undefined ? process.stdin : createReadStream(path), signal),
+  };
 }

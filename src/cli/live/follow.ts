@@ -19,7 +19,10 @@ class OpenFile {
   /** A file that was emptied may have grown past the old position by now, so its size does not tell. */
   get wasTruncated(): boolean {
     const found = Buffer.alloc(this.tail.length);
-    return readSync(this.descriptor, found, 0, found.length, this.position - found.length) < found.length || !found.equals(this.tail);
+    return (
+      readSync(this.descriptor, found, 0, found.length, this.position - found.length) < found.length ||
+      !found.equals(this.tail)
+    );
   }
 
   get endsInMidLine(): boolean {

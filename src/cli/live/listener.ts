@@ -16,7 +16,9 @@ const MOST_FALSE_STARTS = 3;
 async function* listen(configDir: string | undefined, log: Log, signal: AbortSignal): Chunks {
   let hasWorked = false;
   for (let failures = 0; !signal.aborted; failures++) {
-    const child = spawn("salt-run", [...(configDir ? ["-c", configDir] : []), "state.event"], { stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn("salt-run", [...(configDir ? ["-c", configDir] : []), "state.event"], {
+      stdio: ["ignore", "pipe", "pipe"],
+    });
     const stop = (): boolean => child.kill();
     let complaint = "";
     child.stderr.on("data", (chunk: Buffer) => {
@@ -40,7 +42,8 @@ async function* listen(configDir: string | undefined, log: Log, signal: AbortSig
     if (signal.aborted) return;
     yield bytesOf([GAP_LINE]);
     const status = await closed;
-    if (!hasWorked && status !== 0 && failures + 1 >= MOST_FALSE_STARTS) throw new UserError(`${NAME} keeps failing: ${complaint || `exit status ${status}`}`);
+    if (!hasWorked && status !== 0 && failures + 1 >= MOST_FALSE_STARTS)
+      throw new UserError(`${NAME} keeps failing: ${complaint || `exit status ${status}`}`);
     log.write("warn", `${NAME} ended, and is started again; the capture has a gap`, { status, complaint });
     await sleep(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures), undefined, { signal }).catch(() => {});
   }

@@ -14,13 +14,26 @@ const STATUSES = ["succeeded", "failed", "returned", "running", "pending", "sile
 /** Serves Prometheus metrics. Labels are only statuses and codes, never text from the capture, so they are bounded. */
 export async function serveMetrics({ host, port }: Address, log: Log): Promise<Watcher> {
   const registry = new Registry();
-  const about = <T extends string>(name: string, help: string, ...labelNames: T[]) => ({ name: `saltscope_${name}`, help, labelNames, registers: [registry] });
+  const about = <T extends string>(name: string, help: string, ...labelNames: T[]) => ({
+    name: `saltscope_${name}`,
+    help,
+    labelNames,
+    registers: [registry],
+  });
   const events = new Counter(about("events_total", "Bus events read."));
   const unreadable = new Counter(about("unreadable_lines_total", "Lines that could be read only in part."));
   const gaps = new Counter(about("gaps_total", "Times that nobody was listening."));
-  const jobs = new Counter(about("jobs_settled_total", "Jobs that settled, by their worst status. A late return counts its job again.", "status"));
+  const jobs = new Counter(
+    about(
+      "jobs_settled_total",
+      "Jobs that settled, by their worst status. A late return counts its job again.",
+      "status",
+    ),
+  );
   const raised = new Counter(about("findings_raised_total", "Findings that appeared.", "code", "severity"));
-  const findings = new Gauge(about("findings", "Findings whose minions have not been seen to recover.", "code", "severity"));
+  const findings = new Gauge(
+    about("findings", "Findings whose minions have not been seen to recover.", "code", "severity"),
+  );
   const minions = new Gauge(about("minions", "Minions by their status in their latest job.", "status"));
   const inFlight = new Gauge(about("jobs_in_flight", "Jobs that have not settled."));
   const lastEvent = new Gauge(about("last_event_timestamp_seconds", "The stamp of the latest event."));
@@ -31,7 +44,8 @@ export async function serveMetrics({ host, port }: Address, log: Log): Promise<W
   for (const status of STATUSES) jobs.inc({ status }, 0);
 
   const server = createServer(async (request, response) => {
-    if (request.url?.split("?")[0] === "/metrics") response.writeHead(200, { "Content-Type": registry.contentType }).end(await registry.metrics());
+    if (request.url?.split("?")[0] === "/metrics")
+      response.writeHead(200, { "Content-Type": registry.contentType }).end(await registry.metrics());
     else response.writeHead(404).end("The metrics are at /metrics\n");
   });
   await once(server.listen(port, host), "listening").catch((error: unknown) => {
@@ -50,11 +64,17 @@ export async function serveMetrics({ host, port }: Address, log: Log): Promise<W
       setTotal(gaps, input.gaps.length);
       inFlight.set(summary.unfinishedJobs);
       lastEvent.set(input.to ? Date.parse(input.to) / 1000 : 0);
-      for (const { code, severity } of RULES) findings.set({ code, severity }, report.findings.filter((each) => each.code === code && !each.recovered).length);
-      for (const status of STATUSES) minions.set({ status }, report.minions.filter((each) => each.status === status).length);
+      for (const { code, severity } of RULES)
+        findings.set(
+          { code, severity },
+          report.findings.filter((each) => each.code === code && !each.recovered).length,
+        );
+      for (const status of STATUSES)
+        minions.set({ status }, report.minions.filter((each) => each.status === status).length);
       for (const change of changes) {
         if (change.type === "job") jobs.inc({ status: change.job.status });
-        else if (change.type === "finding") raised.inc({ code: change.finding.code, severity: change.finding.severity });
+        else if (change.type === "finding")
+          raised.inc({ code: change.finding.code, severity: change.finding.severity });
       }
     },
     close() {

@@ -1,4 +1,17 @@
-import { accessSync, closeSync, constants, createReadStream, createWriteStream, mkdirSync, openSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  createReadStream,
+  createWriteStream,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
@@ -81,8 +94,12 @@ export class FlightRecorder {
     } catch (error) {
       this.rotate();
       // The newest events matter most, so old ones make room for them.
-      if (codeOf(error) === "ENOSPC" && this.deleteOldest()) return this.record(line);
-      if (this.retryAt === 0) this.log.write("warn", `cannot save to ${this.folder}: ${reasonOf(error)}; the analysis goes on`);
+      if (codeOf(error) === "ENOSPC" && this.deleteOldest()) {
+        this.record(line);
+        return;
+      }
+      if (this.retryAt === 0)
+        this.log.write("warn", `cannot save to ${this.folder}: ${reasonOf(error)}; the analysis goes on`);
       this.hasGap = true;
       this.retryAt = Date.now() + RETRY_MS;
     }
@@ -130,7 +147,9 @@ export class FlightRecorder {
   }
 
   private enforceCap(): void {
-    const packed = this.ownFiles().filter((name) => name !== this.file?.name && (name.endsWith(".gz") || this.retryAt > 0));
+    const packed = this.ownFiles().filter(
+      (name) => name !== this.file?.name && (name.endsWith(".gz") || this.retryAt > 0),
+    );
     let room = this.cap - 2 * this.largestFile;
     for (const [age, name] of packed.reverse().entries()) {
       room -= statSync(join(this.folder, name)).size;

@@ -37,7 +37,9 @@ export function openScreen(settings: Settings, source: string, log: Log, stop: (
     const jobs = latest.jobs.filter((job, index, all) => !job.settled || index >= all.length - RECENT_JOBS);
     const lines = await draw(settings, { ...latest, jobs, minions: [] }, (style, report) => {
       const frame = renderScreen(style, report, state);
-      return Date.now() - warning.at < WARNING_SHOWN_MS ? frame.with(Math.min(2, frame.length - 1), style.color.yellow(printable(warning.text))) : frame;
+      return Date.now() - warning.at < WARNING_SHOWN_MS
+        ? frame.with(Math.min(2, frame.length - 1), style.color.yellow(printable(warning.text)))
+        : frame;
     });
     if (isOpen) update(lines.map((line) => cliTruncate(line, stdout.columns || 80)).join("\n"));
   };

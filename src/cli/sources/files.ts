@@ -86,7 +86,11 @@ async function firstTimeOf(file: InputFile): Promise<number> {
   try {
     for await (const chunk of typeof file.from === "string" ? decompressed(chunksOf(file, MERGE_CHUNK), gunzip) : []) {
       const text = Buffer.from(chunk.subarray(0, MERGE_CHUNK)).toString("latin1").replaceAll("\0", "");
-      return parseStamp((/_stamp['"]: ?u?['"]([\dT:.-]{19,26})/.exec(text) ?? /^(\d{4}-\d\d-\d\d[ T][\d:]{8})/m.exec(text))?.[1]) ?? 0;
+      return (
+        parseStamp(
+          (/_stamp['"]: ?u?['"]([\dT:.-]{19,26})/.exec(text) ?? /^(\d{4}-\d\d-\d\d[ T][\d:]{8})/m.exec(text))?.[1],
+        ) ?? 0
+      );
     }
   } catch {
     // The fault is told when the file is read.
@@ -105,7 +109,9 @@ export async function readFiles(files: InputFile[], reading: Reading, afterChunk
   const progress = new Progress(files.reduce((sum, { size }) => sum + size, 0));
   const turns: Turn[] = [];
   for (const file of files) {
-    const chunks = decompressed(chunksOf(file, files.length > 1 ? MERGE_CHUNK : CHUNK, progress), gunzip)[Symbol.asyncIterator]();
+    const chunks = decompressed(chunksOf(file, files.length > 1 ? MERGE_CHUNK : CHUNK, progress), gunzip)[
+      Symbol.asyncIterator
+    ]();
     turns.push({ reader: reading.open(file.name), chunks, time: files.length > 1 ? await firstTimeOf(file) : 0 });
   }
   turns.sort((a, b) => a.time - b.time);

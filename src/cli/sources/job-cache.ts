@@ -17,13 +17,17 @@ const isJobFolder = (path: string): boolean => existsSync(join(path, "jid")) && 
 function jobFoldersIn(path: string): string[] {
   if (isJobFolder(path)) return [path];
   const buckets = foldersIn(path).filter((name) => /^[0-9a-f]{2}$/.test(name));
-  return buckets.flatMap((bucket) => foldersIn(join(path, bucket)).map((name) => join(path, bucket, name))).filter(isJobFolder);
+  return buckets
+    .flatMap((bucket) => foldersIn(join(path, bucket)).map((name) => join(path, bucket, name)))
+    .filter(isJobFolder);
 }
 
 /** The job cache, if this folder is one, one job of one, or the master's cache folder around one. */
 export function findJobCache(path: string): string | undefined {
   const inner = join(path, "jobs");
-  return [path, ...(statSync(inner, { throwIfNoEntry: false })?.isDirectory() ? [inner] : [])].find((each) => jobFoldersIn(each).length > 0);
+  return [path, ...(statSync(inner, { throwIfNoEntry: false })?.isDirectory() ? [inner] : [])].find(
+    (each) => jobFoldersIn(each).length > 0,
+  );
 }
 
 function readFile(path: string): CachedFile {
@@ -44,7 +48,10 @@ function readFolder(folder: string): CachedJob {
 export async function readJobCache(path: string, reading: Reading): Promise<void> {
   const { readCachedJob } = await import("../../input/job-cache.js");
   const readAt = Date.now() * 1000;
-  const folders = jobFoldersIn(path).map((folder) => ({ folder, stats: statSync(join(folder, "jid"), { throwIfNoEntry: false }) }));
+  const folders = jobFoldersIn(path).map((folder) => ({
+    folder,
+    stats: statSync(join(folder, "jid"), { throwIfNoEntry: false }),
+  }));
   const times: number[] = [];
   let isOriginal = true;
   for (const { folder, stats } of folders.sort((a, b) => (a.stats?.mtimeMs ?? 0) - (b.stats?.mtimeMs ?? 0))) {
@@ -52,7 +59,8 @@ export async function readJobCache(path: string, reading: Reading): Promise<void
     try {
       const { timing, at } = readCachedJob(source, readFolder(folder));
       if (timing === "stamp") times.push(at);
-      isOriginal &&= timing === "stamp" && stats !== undefined && Math.abs(stats.ctimeMs - stats.mtimeMs) < SAME_MOMENT_MS;
+      isOriginal &&=
+        timing === "stamp" && stats !== undefined && Math.abs(stats.ctimeMs - stats.mtimeMs) < SAME_MOMENT_MS;
     } catch (error) {
       // The master clears old jobs away while we read.
       if (codeOf(error) !== "ENOENT") source.complain(null, reasonOf(error));
@@ -60,5 +68,6 @@ export async function readJobCache(path: string, reading: Reading): Promise<void
   }
   // The master's own folder holds every return up to this moment. A copy does so only up to its last job.
   const [from, last] = [times[0], times.at(-1)];
-  if (from !== undefined && last !== undefined) reading.observe({ kind: "span", from, to: isOriginal ? Math.max(last, readAt) : last });
+  if (from !== undefined && last !== undefined)
+    reading.observe({ kind: "span", from, to: isOriginal ? Math.max(last, readAt) : last });
 }

@@ -24,9 +24,13 @@ function namesIn(folder: string): string[] | undefined {
 
 /** With another store, or none, the folders on disk say nothing about the cache. */
 function usesLocalCache(root: string): boolean {
-  const extra = (namesIn(join(root, "etc/salt/master.d")) ?? []).filter((name) => name.endsWith(".conf")).map((name) => `master.d/${name}`);
+  const extra = (namesIn(join(root, "etc/salt/master.d")) ?? [])
+    .filter((name) => name.endsWith(".conf"))
+    .map((name) => `master.d/${name}`);
   const configs = ["master", ...extra].map((name) => join(root, "etc/salt", name)).filter((path) => existsSync(path));
-  return !configs.some((path) => /^(?:cache: *(?!["']?localfs\b)\S|minion_data_cache: *false)/im.test(readFileSync(path, "utf8")));
+  return !configs.some((path) =>
+    /^(?:cache: *(?!["']?localfs\b)\S|minion_data_cache: *false)/im.test(readFileSync(path, "utf8")),
+  );
 }
 
 /** Reads, and never writes, a master's keys and minion data cache. */
@@ -37,7 +41,8 @@ export class MasterRecords {
     private readonly root: string,
     private readonly reading: Reading,
   ) {
-    if (!namesIn(join(root, KEYS, "minions")) && !namesIn(join(root, CACHE))) throw new UserError(`--master-root ${root}: neither ${KEYS} nor ${CACHE} is there`);
+    if (!namesIn(join(root, KEYS, "minions")) && !namesIn(join(root, CACHE)))
+      throw new UserError(`--master-root ${root}: neither ${KEYS} nor ${CACHE} is there`);
   }
 
   /** Reads the records of these minions afresh. A cache file holds pillar, so no other is opened. */
@@ -56,7 +61,9 @@ export class MasterRecords {
     if (!bank || !usesLocalCache(root)) return;
     const { unpack } = await import("../../input/job-cache.js");
     // Only names that the master itself holds are joined to a path.
-    for (const minion of (accepted ?? [...suspects].filter((id) => /^\w[\w.@-]*$/.test(id))).filter((id) => suspects.has(id))) {
+    for (const minion of (accepted ?? [...suspects].filter((id) => /^\w[\w.@-]*$/.test(id))).filter((id) =>
+      suspects.has(id),
+    )) {
       const file = join(root, CACHE, bank, bank === "grains" ? `${minion}.p` : join(minion, "data.p"));
       const stored = existsSync(file) ? unpack(readFileSync(file)) : {};
       const grains = isData(stored) && bank === "minions" ? (stored.grains ?? {}) : stored;

@@ -15,18 +15,25 @@ function burstOf(minion: Minion, length: RunLength, within: number): (Burst & { 
 }
 
 function citationOf(minion: Minion, { first, last, length }: Burst & { length: number }): Citation {
-  return { mark: last, note: `${minion.id} signed in ${length} times in ${formatDuration((last.at - first.at) / SECOND)}` };
+  return {
+    mark: last,
+    note: `${minion.id} signed in ${length} times in ${formatDuration((last.at - first.at) / SECOND)}`,
+  };
 }
 
 function fleetStorm(minions: Minion[]): Strike[] {
   // `salt-call` signs in for each run, and a minion that is turned away tries again: neither is a storm.
   const repeaters = minions.flatMap((minion) => {
-    const burst = minion.usesSaltCall || minion.history.lastUpTo(REFUSALS) ? undefined : (burstOf(minion, 3, 100 * SECOND) ?? burstOf(minion, 5, 10 * MINUTE));
+    const burst =
+      minion.usesSaltCall || minion.history.lastUpTo(REFUSALS)
+        ? undefined
+        : (burstOf(minion, 3, 100 * SECOND) ?? burstOf(minion, 5, 10 * MINUTE));
     return burst ? [{ minion, burst }] : [];
   });
   const middle = repeaters.map(({ burst }) => burst.first.at).sort((a, b) => a - b)[repeaters.length >> 1] ?? 0;
   const together = repeaters.filter(({ burst }) => Math.abs(burst.first.at - middle) < 15 * MINUTE);
-  if (together.length < FEWEST_MINIONS || (together.length * 2 < minions.length && together.length < MANY_MINIONS)) return [];
+  if (together.length < FEWEST_MINIONS || (together.length * 2 < minions.length && together.length < MANY_MINIONS))
+    return [];
   return together.map(({ minion, burst }) => {
     const citation = citationOf(minion, burst);
     const advise = (): Advice => ({
@@ -34,7 +41,11 @@ function fleetStorm(minions: Minion[]): Strike[] {
       why: "One round is normal after a master restart or a key rotation. Repeated rounds mean that the master keeps rotating its key, or cannot keep up.",
       evidence: [citation],
       check: [masterLog("restarts, or keys being deleted")],
-      fix: [{ note: "stop what restarts the master or deletes keys; raise worker_threads, and the minions' random_reauth_delay and auth_timeout" }],
+      fix: [
+        {
+          note: "stop what restarts the master or deletes keys; raise worker_threads, and the minions' random_reauth_delay and auth_timeout",
+        },
+      ],
     });
     return { rule: authStorm, subject: "*", minion: minion.id, confidence: "medium", citation, advise };
   });
@@ -44,9 +55,12 @@ export const authStorm: SurveyRule = {
   code: "auth-storm",
   severity: "warning",
   summary: "A minion, or the fleet, authenticates again and again.",
-  meaning: "Each authentication costs the master an RSA operation, so a loop can starve it of time for jobs. One sign-in is normal: after a start, for each `salt-call`, and for the whole fleet when the master restarts or rotates its key.",
-  detection: "One minion signs in ten times in ten seconds. Or at least five minions and half the fleet, or any fifty, each sign in three times in 100 seconds or five times in ten minutes.",
-  remedy: "For one minion, look for a crash loop, a second process or a `salt-call` in a loop. For the fleet, find what restarts the master or deletes keys.",
+  meaning:
+    "Each authentication costs the master an RSA operation, so a loop can starve it of time for jobs. One sign-in is normal: after a start, for each `salt-call`, and for the whole fleet when the master restarts or rotates its key.",
+  detection:
+    "One minion signs in ten times in ten seconds. Or at least five minions and half the fleet, or any fifty, each sign in three times in 100 seconds or five times in ten minutes.",
+  remedy:
+    "For one minion, look for a crash loop, a second process or a `salt-call` in a loop. For the fleet, find what restarts the master or deletes keys.",
   survey({ facts }) {
     const fleet = fleetStorm(facts.minions);
     const inFleetStorm = new Set(fleet.map((strike) => strike.minion));
@@ -58,7 +72,10 @@ export const authStorm: SurveyRule = {
         title: `${minion.id} signs in again and again (${count(minion.signIns?.count ?? 0, "time")} in all)`,
         why: "Each sign-in costs the master an RSA operation, and a loop can starve it.",
         evidence: [...cite(burst.first, "its fastest run of sign-ins begins"), citation],
-        check: [minionLog("why it reconnects"), { command: ["pgrep", "-af", "salt-"], note: "on the host: a second minion, or salt-call in a loop?" }],
+        check: [
+          minionLog("why it reconnects"),
+          { command: ["pgrep", "-af", "salt-"], note: "on the host: a second minion, or salt-call in a loop?" },
+        ],
         fix: [{ note: "stop salt-minion on that host until the cause is found" }],
       });
       return [{ rule: authStorm, subject: minion.id, minion: minion.id, confidence: "high", citation, advise }];

@@ -6,27 +6,48 @@ export const duplicateReturn: SurveyRule = {
   code: "duplicate-return",
   severity: "warning",
   summary: "One minion id returned one job twice.",
-  meaning: "Two hosts share an id and its key, as clones of one image do; two `salt-minion` processes run on one host; or a return was sent again after a timeout. In the first two cases every job runs twice, and Salt shows only the first result.",
-  detection: "One source holds two return events with different stamps for one job and minion. A syndic's copies, legacy twins and repeated lines do not count. If the outcomes differ, the failure stands.",
-  remedy: "Find the second host or process. Give a clone its own id, and delete its copy of the key so that it makes a new one.",
+  meaning:
+    "Two hosts share an id and its key, as clones of one image do; two `salt-minion` processes run on one host; or a return was sent again after a timeout. In the first two cases every job runs twice, and Salt shows only the first result.",
+  detection:
+    "One source holds two return events with different stamps for one job and minion. A syndic's copies, legacy twins and repeated lines do not count. If the outcomes differ, the failure stands.",
+  remedy:
+    "Find the second host or process. Give a clone its own id, and delete its copy of the key so that it makes a new one.",
   survey: (inquiry) =>
     inquiry.jobs.flatMap((job) =>
       inquiry.notableEntries(job).flatMap((entry): Strike[] => {
         const duplicate = job.details?.get(entry.minion)?.duplicate;
         if (!duplicate || job.isRelayed) return [];
         const minion = inquiry.facts.minionAt(entry.minion);
-        const citation = { mark: duplicate.mark, note: `${minion.id} returned ${jobName(job)} again${offset(duplicate.mark, entry, "the first time")}` };
+        const citation = {
+          mark: duplicate.mark,
+          note: `${minion.id} returned ${jobName(job)} again${offset(duplicate.mark, entry, "the first time")}`,
+        };
         const advise = (): Advice => ({
           title: `${minion.id} returned twice`,
-          why: duplicate.differs ? "The outcomes differ, so two hosts or processes share this id and key." : "Two hosts or processes share this id and key, or a return was sent again.",
+          why: duplicate.differs
+            ? "The outcomes differ, so two hosts or processes share this id and key."
+            : "Two hosts or processes share this id and key, or a return was sent again.",
           evidence: [...cite(entry, "its return"), citation],
           check: [
-            { command: onMinion(minion, "network.ip_addrs"), note: "run it a few times: two hosts give different answers" },
+            {
+              command: onMinion(minion, "network.ip_addrs"),
+              note: "run it a few times: two hosts give different answers",
+            },
             { command: ["pgrep", "-af", "salt-minion"], note: "on the host: is a second minion running?" },
           ],
           fix: [{ note: "stop the second process, or give the clone its own id and a new key" }],
         });
-        return [{ rule: duplicateReturn, subject: minion.id, minion: minion.id, job, confidence: duplicate.differs ? "high" : "medium", citation, advise }];
+        return [
+          {
+            rule: duplicateReturn,
+            subject: minion.id,
+            minion: minion.id,
+            job,
+            confidence: duplicate.differs ? "high" : "medium",
+            citation,
+            advise,
+          },
+        ];
       }),
     ),
 };

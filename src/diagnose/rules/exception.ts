@@ -5,12 +5,17 @@ export const exception: FailureRule = {
   code: "exception",
   severity: "error",
   summary: "The function raised an error.",
-  meaning: "It was called with arguments that it does not take, or met something that it could not handle. The finding shows the traceback's last line.",
-  detection: "The return begins `The minion function caused an exception`, `ERROR:`, `ERROR executing`, `Passed invalid arguments` or `Exception occurred in runner`.",
+  meaning:
+    "It was called with arguments that it does not take, or met something that it could not handle. The finding shows the traceback's last line.",
+  detection:
+    "The return begins `The minion function caused an exception`, `ERROR:`, `ERROR executing`, `Passed invalid arguments` or `Exception occurred in runner`.",
   remedy: "Read the traceback with `jobs.lookup_jid`, and compare the call with `sys.doc`.",
   advise({ failure, job, minion }) {
     const fun = failure.fun ?? job.fun;
-    const doc = minion && fun && /^\w+\.\w+$/.test(fun) ? [{ command: onMinion(minion, "sys.doc", fun), note: "the arguments that it takes" }] : [];
+    const doc =
+      minion && fun && /^\w+\.\w+$/.test(fun)
+        ? [{ command: onMinion(minion, "sys.doc", fun), note: "the arguments that it takes" }]
+        : [];
     return {
       title: `${fun ?? "the function"} raised an error: ${failure.message}`,
       why: "",

@@ -5,16 +5,25 @@ export const functionUnavailable: FailureRule = {
   code: "function-unavailable",
   severity: "error",
   summary: "The minion has no such function.",
-  meaning: "The name is mistyped, the module did not load for want of a library or program, a custom module is not synced, or this release has moved the module to a Salt extension.",
+  meaning:
+    "The name is mistyped, the module did not load for want of a library or program, a custom module is not synced, or this release has moved the module to a Salt extension.",
   detection: "The return says `'…' is not available` or `__virtual__ returned False`.",
-  remedy: "List the module's functions with `sys.list_functions`. Install what it needs, or sync custom modules with `saltutil.sync_modules`.",
+  remedy:
+    "List the module's functions with `sys.list_functions`. Install what it needs, or sync custom modules with `saltutil.sync_modules`.",
   advise({ failure, job, minion }) {
     const module = /^(?:runner\.|wheel\.)?(\w+)\./.exec(failure.fun ?? job.fun ?? "")?.[1];
     return {
       title: failure.message,
       why: "The name is mistyped, or its module did not load or is not installed there.",
-      check: [minion ? { command: onMinion(minion, "sys.list_functions", ...(module ? [module] : [])), note: "what it does have" } : { command: ["salt-run", "-d"], note: "the runners that there are" }],
-      fix: [{ note: "correct the name, or install what the module needs" }, ...(minion ? [{ command: onMinion(minion, "saltutil.sync_modules"), note: "if it is a custom module" }] : [])],
+      check: [
+        minion
+          ? { command: onMinion(minion, "sys.list_functions", ...(module ? [module] : [])), note: "what it does have" }
+          : { command: ["salt-run", "-d"], note: "the runners that there are" },
+      ],
+      fix: [
+        { note: "correct the name, or install what the module needs" },
+        ...(minion ? [{ command: onMinion(minion, "saltutil.sync_modules"), note: "if it is a custom module" }] : []),
+      ],
     };
   },
 };

@@ -6,9 +6,12 @@ export const jobKilled: SilenceRule = {
   code: "job-killed",
   severity: "error",
   summary: "Somebody killed the job on this minion.",
-  meaning: "A killed job sends no return, and the `salt` command that waits for it reports the minion as not responding. The minion itself is fine.",
-  detection: "The minion's return for `saltutil.kill_job`, `term_job`, `signal_job` or their `_all_jobs` forms says that a fatal signal went to this job, and the job has not been seen running since.",
-  remedy: "Find out why it was killed. It stopped wherever it was, so see what it left half done before you run it again.",
+  meaning:
+    "A killed job sends no return, and the `salt` command that waits for it reports the minion as not responding. The minion itself is fine.",
+  detection:
+    "The minion's return for `saltutil.kill_job`, `term_job`, `signal_job` or their `_all_jobs` forms says that a fatal signal went to this job, and the job has not been seen running since.",
+  remedy:
+    "Find out why it was killed. It stopped wherever it was, so see what it left half done before you run it again.",
   fits: (silence) => (silence.kill ? "high" : undefined),
   advise: ({ minion, job, story, worked }) => ({
     title: `${jobLabel(job)} was killed on ${minion.id}`,

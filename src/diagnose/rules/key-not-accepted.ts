@@ -19,20 +19,28 @@ export function refusalOf(silence: Silence): (Mark & { kind: string }) | undefin
   const back = silence.signAfter(silence.worked ?? silence.published);
   // If it came back, only a refusal at about the time of the job can be what kept it away.
   const refusal = history.lastUpTo(REFUSALS, back && Math.min(back.at, silence.published.at + MINUTE));
-  if (refusal) return (history.firstAfter(LIFE, refusal.at)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at ? refusal : undefined;
+  if (refusal)
+    return (history.firstAfter(LIFE, refusal.at)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at
+      ? refusal
+      : undefined;
   const [state, mark] = [...(keyRecords ?? [])].find(([each]) => each !== "accepted") ?? [];
   // A denied key stays on file long after the host that offered it is mended.
   const isCurrent = state === "denied" ? !history.lastUpTo(LIFE) : !keyRecords?.has("accepted");
-  return mark && isCurrent && !back ? { ...mark, kind: { denied: "denied", pending: "pend" }[state as string] ?? "reject" } : undefined;
+  return mark && isCurrent && !back
+    ? { ...mark, kind: { denied: "denied", pending: "pend" }[state as string] ?? "reject" }
+    : undefined;
 }
 
 export const keyNotAccepted: SilenceRule = {
   code: "key-not-accepted",
   severity: "error",
   summary: "The master turns the minion's key away.",
-  meaning: "Usually the host was rebuilt and has a new key, while the master still holds the old one under that id and so goes on listing it. It may also be another host claiming the id.",
-  detection: "The master answered its latest authentication with `denied`, `pend`, `reject` or `full`, and it showed no sign of life between that and the job. With only `salt-key`'s lists to go by, confidence is medium.",
-  remedy: "Compare the fingerprint on the host with the master's. If the host is the right one, delete the old key, restart the minion, and accept the new key.",
+  meaning:
+    "Usually the host was rebuilt and has a new key, while the master still holds the old one under that id and so goes on listing it. It may also be another host claiming the id.",
+  detection:
+    "The master answered its latest authentication with `denied`, `pend`, `reject` or `full`, and it showed no sign of life between that and the job. With only `salt-key`'s lists to go by, confidence is medium.",
+  remedy:
+    "Compare the fingerprint on the host with the master's. If the host is the right one, delete the old key, restart the minion, and accept the new key.",
   fits(silence) {
     const refusal = silence.provedUp ? undefined : refusalOf(silence);
     return refusal && (silence.minion.history.lastUpTo(REFUSALS) ? "high" : "medium");
@@ -42,17 +50,30 @@ export const keyNotAccepted: SilenceRule = {
     const refusal = refusalOf(silence);
     const kind = refusal?.kind ?? "denied";
     const glob = exactGlob(minion.id);
-    const accept = { command: ["salt-key", "-a", glob], note: kind === "pend" ? "if the fingerprints agree" : "after salt-minion has been restarted on the host" };
+    const accept = {
+      command: ["salt-key", "-a", glob],
+      note: kind === "pend" ? "if the fingerprints agree" : "after salt-minion has been restarted on the host",
+    };
     return {
       title: `${minion.id} cannot sign in: ${REFUSED[kind]}`,
-      why: kind === "denied" ? "A rebuilt host has a new key, and the master still lists the id under the old one." : "Until the master accepts its key, it gets no jobs.",
-      evidence: [...story, ...cite(refusal, REFUSED[kind] ?? ""), ...cite(minion.keyRecords?.get("denied"), "salt-key lists a denied key for it")],
+      why:
+        kind === "denied"
+          ? "A rebuilt host has a new key, and the master still lists the id under the old one."
+          : "Until the master accepts its key, it gets no jobs.",
+      evidence: [
+        ...story,
+        ...cite(refusal, REFUSED[kind] ?? ""),
+        ...cite(minion.keyRecords?.get("denied"), "salt-key lists a denied key for it"),
+      ],
       alsoFits: kind === "denied" ? ["offline"] : [],
       check: [
         { command: ["salt-key", "-f", glob], note: "the fingerprints that the master holds" },
         { command: ["salt-call", "--local", "key.finger"], note: "on the host: its own fingerprint" },
       ],
-      fix: kind === "full" ? [{ note: "raise max_minions on the master" }] : [...(kind === "pend" ? [] : deleteKey(minion, "if the host's fingerprint is the one turned away")), accept],
+      fix:
+        kind === "full"
+          ? [{ note: "raise max_minions on the master" }]
+          : [...(kind === "pend" ? [] : deleteKey(minion, "if the host's fingerprint is the one turned away")), accept],
     };
   },
 };

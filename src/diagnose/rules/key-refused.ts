@@ -7,8 +7,10 @@ export const keyRefused: SurveyRule = {
   code: "key-refused",
   severity: "info",
   summary: "The master turns a host away, and no job in the input has missed it.",
-  meaning: "A new host waits for its key to be accepted, or a rebuilt one offers a new key under an id that is taken. It gets no jobs until that is settled.",
-  detection: "Its latest authentication was turned away, it has shown no sign of life since, and no job was meant for it.",
+  meaning:
+    "A new host waits for its key to be accepted, or a rebuilt one offers a new key under an id that is taken. It gets no jobs until that is settled.",
+  detection:
+    "Its latest authentication was turned away, it has shown no sign of life since, and no job was meant for it.",
   remedy: "Compare its fingerprint on the host with the master's, and accept the key if the host is yours.",
   survey(inquiry) {
     const refused = inquiry.facts.minions.flatMap((minion) => {
@@ -17,7 +19,9 @@ export const keyRefused: SurveyRule = {
     });
     const awaited = (refused.length > 0 ? inquiry.jobs : []).flatMap((job) => [
       ...inquiry.strangersIn(job),
-      ...inquiry.notableEntries(job).flatMap(({ minion, reply }) => (reply === "none" ? inquiry.facts.minionAt(minion).id : [])),
+      ...inquiry
+        .notableEntries(job)
+        .flatMap(({ minion, reply }) => (reply === "none" ? inquiry.facts.minionAt(minion).id : [])),
     ]);
     const missed = new Set(awaited);
     return refused
@@ -28,8 +32,20 @@ export const keyRefused: SurveyRule = {
           title: `${id} cannot sign in: ${REFUSED[refusal.kind]}`,
           why: "It gets no jobs until the master accepts its key.",
           evidence: [citation],
-          check: [{ command: ["salt-key", "-f", exactGlob(id)], note: "compare with salt-call --local key.finger on the host" }],
-          fix: [{ note: refusal.kind === "pend" ? "accept the key if the host is yours" : "if the host was rebuilt, delete its old key and accept the new one" }],
+          check: [
+            {
+              command: ["salt-key", "-f", exactGlob(id)],
+              note: "compare with salt-call --local key.finger on the host",
+            },
+          ],
+          fix: [
+            {
+              note:
+                refusal.kind === "pend"
+                  ? "accept the key if the host is yours"
+                  : "if the host was rebuilt, delete its old key and accept the new one",
+            },
+          ],
         });
         return { rule: keyRefused, subject: id, minion: id, confidence: "high", citation, advise };
       });

@@ -6,9 +6,12 @@ export const minionRestarted: SilenceRule = {
   code: "minion-restarted",
   severity: "error",
   summary: "The minion started again in mid-job.",
-  meaning: "Stopping the minion's service usually ends its jobs too, and the new process knows nothing of them. Often the job did it: by upgrading Salt, restarting `salt-minion`, or rebooting the host.",
-  detection: "It was running the job, then its start event came, and it has not been seen running the job since. If the only sign of work is a state run's request for pillar, confidence is medium.",
-  remedy: "See how far the job got before you run it again. If the job restarts the minion, make that its last step, and run it in the background.",
+  meaning:
+    "Stopping the minion's service usually ends its jobs too, and the new process knows nothing of them. Often the job did it: by upgrading Salt, restarting `salt-minion`, or rebooting the host.",
+  detection:
+    "It was running the job, then its start event came, and it has not been seen running the job since. If the only sign of work is a state run's request for pillar, confidence is medium.",
+  remedy:
+    "See how far the job got before you run it again. If the job restarts the minion, make that its last step, and run it in the background.",
   fits(silence) {
     const { worked, words, detail } = silence;
     const start = worked && !detail.log?.["return-failed"] ? silence.startAfter(worked) : undefined;
@@ -28,8 +31,16 @@ export const minionRestarted: SilenceRule = {
         ...cite(start, `started again${start && job.hasStart ? offset(start, published, "the publish") : ""}`),
       ],
       alsoFits: ["return-lost"],
-      check: [{ command: onMinion(minion, "saltutil.running"), note: "a job can outlive a restart" }, ...lookUp(job, "did a return come after all?"), minionLog("why it restarted")],
-      fix: [{ note: "see how far the job got before you run it again; if the job restarts the minion, do that last and in the background" }],
+      check: [
+        { command: onMinion(minion, "saltutil.running"), note: "a job can outlive a restart" },
+        ...lookUp(job, "did a return come after all?"),
+        minionLog("why it restarted"),
+      ],
+      fix: [
+        {
+          note: "see how far the job got before you run it again; if the job restarts the minion, do that last and in the background",
+        },
+      ],
     };
   },
 };

@@ -21,11 +21,16 @@ export function proofOfCache(silence: Silence): Citation | undefined {
   if (record?.holdsData) return { mark: record.mark, note: "the master holds its grains now" };
   const isSubnet = dataTerms(job.target).some((term) => term.type === "ipcidr");
   if (listsUncachedMinions(inquiry.version) === false && !isSubnet) {
-    return { mark: inquiry.facts.version?.mark ?? published, note: `Salt ${inquiry.version} lists only minions whose data it holds` };
+    return {
+      mark: inquiry.facts.version?.mark ?? published,
+      note: `Salt ${inquiry.version} lists only minions whose data it holds`,
+    };
   }
   if (record && !(leftOut && leftOut.start.at > published.at)) return undefined;
-  if (detail.gaveUp?.how === "not-connected") return { mark: detail.gaveUp.mark, note: "Salt says [Not connected] only of a minion whose data it holds" };
-  if (leftOut) return { mark: leftOut.start, note: `was left out of ${targetName(leftOut)}, so the master held its data` };
+  if (detail.gaveUp?.how === "not-connected")
+    return { mark: detail.gaveUp.mark, note: "Salt says [Not connected] only of a minion whose data it holds" };
+  if (leftOut)
+    return { mark: leftOut.start, note: `was left out of ${targetName(leftOut)}, so the master held its data` };
   // A cache can be lost without an event. Data that fits two unrelated targets which the minion ignores is less likely.
   const isLost = silence.provedUp !== undefined && unrelated.length > 1;
   return refreshBefore && !isLost ? { mark: refreshBefore, note: "the master had cached its data" } : undefined;
@@ -35,9 +40,12 @@ export const missingCache: SilenceRule = {
   code: "missing-cache",
   severity: "error",
   summary: "The master has no data for the minion, and so lists it for every grain or pillar target.",
-  meaning: "The master forecasts who matches a grain, pillar or subnet from its cache. Up to 3006.25 and 3007.14, an accepted key with no cache counts as a match for all of them. The minion, if it is up, knows better and ignores the job; the master waits for it in vain. With `minion_data_cache: False` this holds for every minion.",
-  detection: "A data target listed it, and nothing shows that the master held its data or that it matches. From the bus alone this is a suspicion, which grows with each unrelated target that lists it too. `--master-root`, or the output of `salt-run cache.grains` among the inputs, confirms or clears it.",
-  remedy: "If the minion is up, `saltutil.refresh_grains` restores the cache. If it is down, start it; if the host is gone, delete its key. Adding `and *` to the target changes nothing. `cache.clear_all` only drops the minion from those lists, and erases its mine data.",
+  meaning:
+    "The master forecasts who matches a grain, pillar or subnet from its cache. Up to 3006.25 and 3007.14, an accepted key with no cache counts as a match for all of them. The minion, if it is up, knows better and ignores the job; the master waits for it in vain. With `minion_data_cache: False` this holds for every minion.",
+  detection:
+    "A data target listed it, and nothing shows that the master held its data or that it matches. From the bus alone this is a suspicion, which grows with each unrelated target that lists it too. `--master-root`, or the output of `salt-run cache.grains` among the inputs, confirms or clears it.",
+  remedy:
+    "If the minion is up, `saltutil.refresh_grains` restores the cache. If it is down, start it; if the host is gone, delete its key. Adding `and *` to the target changes nothing. `cache.clear_all` only drops the minion from those lists, and erases its mine data.",
   fits(silence) {
     const { job, inquiry, provedUp } = silence;
     if (!job.target || dataTerms(job.target).length === 0 || silence.worked || silence.matchesByName) return undefined;
@@ -52,7 +60,11 @@ export const missingCache: SilenceRule = {
     const record = recordOf(silence);
     const others = cache.unrelated.filter((other) => targetName(other) !== targetName(job)).slice(0, 2);
     const state = provedUp ? `ignores jobs for ${targetName(job)}` : "is not answering";
-    const suspicion = record ? "the master has no cached grains for it" : others.length > 0 ? "is listed for unrelated grain or pillar targets" : "may be listed only because the master has no data for it";
+    const suspicion = record
+      ? "the master has no cached grains for it"
+      : others.length > 0
+        ? "is listed for unrelated grain or pillar targets"
+        : "may be listed only because the master has no data for it";
     const start = { note: "start the minion and let it connect, which gives the master its data" };
     return {
       title: `${minion.id} ${state}, and ${suspicion}`,
@@ -65,7 +77,13 @@ export const missingCache: SilenceRule = {
       ],
       alsoFits: record ? [] : [provedUp ? "stale-cache" : "offline"],
       check: [{ command: cachedGrains(minion), note: `{${JSON.stringify(minion.id)}: {}} confirms it` }],
-      fix: provedUp ? [{ command: refreshGrains(minion), note: "restores the cache" }] : [start, { command: refreshGrains(minion), note: "if it is up already" }, ...deleteKey(minion, "only if the host is gone for good")],
+      fix: provedUp
+        ? [{ command: refreshGrains(minion), note: "restores the cache" }]
+        : [
+            start,
+            { command: refreshGrains(minion), note: "if it is up already" },
+            ...deleteKey(minion, "only if the host is gone for good"),
+          ],
     };
   },
 };

@@ -5,9 +5,12 @@ export const nonzeroExit: FailureRule = {
   code: "nonzero-exit",
   severity: "error",
   summary: "The function, or the command that it ran, reported failure.",
-  meaning: "For `cmd.run` the retcode is the shell's exit status. The finding shows the line of output that reads most like an error.",
-  detection: "The retcode is not 0, or `success` is false, and no other cause fits. A function that merely answers `false` has not failed.",
-  remedy: "Read the whole output with `jobs.lookup_jid`. If that status is no error for your command, pass `success_retcodes`.",
+  meaning:
+    "For `cmd.run` the retcode is the shell's exit status. The finding shows the line of output that reads most like an error.",
+  detection:
+    "The retcode is not 0, or `success` is false, and no other cause fits. A function that merely answers `false` has not failed.",
+  remedy:
+    "Read the whole output with `jobs.lookup_jid`. If that status is no error for your command, pass `success_retcodes`.",
   advise: ({ failure, job }) => ({
     title: `${failure.fun ?? job.fun ?? "the function"} ${failure.exitCode ? `exited with ${failure.exitCode}` : "failed"}: ${failure.message}`,
     why: "",

@@ -13,9 +13,12 @@ const RULE: Rule = {
   code: "offline",
   severity: "error",
   summary: "The minion was down, or cut off from the master.",
-  meaning: "The host is off, its `salt-minion` is stopped or hung, or it cannot reach the master's ports 4505 and 4506. The bus cannot tell these apart. Salt does not queue jobs, so a minion that comes back does not run what it missed.",
-  detection: "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once, or by several silences in a row.",
-  remedy: "Start the minion or mend its connection, then run the job on it again. If the host is gone for good, delete its key, which makes every minion sign in again.",
+  meaning:
+    "The host is off, its `salt-minion` is stopped or hung, or it cannot reach the master's ports 4505 and 4506. The bus cannot tell these apart. Salt does not queue jobs, so a minion that comes back does not run what it missed.",
+  detection:
+    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once, or by several silences in a row.",
+  remedy:
+    "Start the minion or mend its connection, then run the job on it again. If the host is gone for good, delete its key, which makes every minion sign in again.",
 };
 
 export const offlineUntilStart: SilenceRule = {
@@ -24,7 +27,10 @@ export const offlineUntilStart: SilenceRule = {
   advise: ({ minion, job, story, comeback, published }) => ({
     title: `${minion.id} was down, and has started since`,
     why: `Salt does not queue jobs, so it has not run ${jobLabel(job)}, unless that job is what took it down.`,
-    evidence: [...story, ...cite(comeback, `signed in and started${comeback ? offset(comeback, published, "the publish") : ""}`)],
+    evidence: [
+      ...story,
+      ...cite(comeback, `signed in and started${comeback ? offset(comeback, published, "the publish") : ""}`),
+    ],
     alsoFits: answersAtOnce(job.fun) ? [] : ["minion-restarted"],
     check: [ping(minion), minionLog("why it was down")],
     fix: [{ note: "run the job on it again, if it still needs it" }],
@@ -42,12 +48,17 @@ export const offline: SilenceRule = {
     if (detail.gaveUp && !words.unanswered) {
       if (detail.gaveUp.how !== "no-response") return "medium";
       const isPlainSilence = answersAtOnce(job.fun) || silence.isInStreak;
-      return isPlainSilence ? (silence.signAfter(silence.published) || !silence.isInStreak ? "low" : "medium") : undefined;
+      return isPlainSilence
+        ? silence.signAfter(silence.published) || !silence.isInStreak
+          ? "low"
+          : "medium"
+        : undefined;
     }
     const next = silence.signAfter(lastChance(silence));
     if (!next) return words.unanswered && inquiry.showsLife(job) ? "high" : "medium";
     // One that goes on sending beacons or events is up, and only deaf.
-    const isBack = next.at - lastChance(silence).at > PROBE_TIMEOUT && ["return", "answer", "accept", "start"].includes(next.kind);
+    const isBack =
+      next.at - lastChance(silence).at > PROBE_TIMEOUT && ["return", "answer", "accept", "start"].includes(next.kind);
     return isBack ? "medium" : undefined;
   },
   advise(silence) {
@@ -56,14 +67,32 @@ export const offline: SilenceRule = {
     const last = worked ? undefined : minion.history.lastUpTo(LIFE, published.at);
     const proof = proofOfCache(silence);
     return {
-      title: next ? `${minion.id} did not answer for a time` : worked ? `${minion.id} went silent while it ran ${jobLabel(job)}` : `${minion.id} is not answering`,
+      title: next
+        ? `${minion.id} did not answer for a time`
+        : worked
+          ? `${minion.id} went silent while it ran ${jobLabel(job)}`
+          : `${minion.id} is not answering`,
       why: `${next ? "It was" : "It is"} most likely down, hung, or cut off from the master.${proof ? " The master's cache is not to blame." : ""}`,
-      evidence: [...story, ...cite(worked, "was last seen running the job"), ...cite(last, "its last sign of life before that"), ...cite(next, "was heard of again"), ...(proof ? [proof] : [])],
-      alsoFits: silence.words.unanswered ? [] : ["return-lost", ...(silence.detail.gaveUp && job.target?.names ? ["unknown-minion"] : [])],
-      check: [ping(minion), { command: ["systemctl", "status", "salt-minion"], note: "on the host: is the service running?" }],
+      evidence: [
+        ...story,
+        ...cite(worked, "was last seen running the job"),
+        ...cite(last, "its last sign of life before that"),
+        ...cite(next, "was heard of again"),
+        ...(proof ? [proof] : []),
+      ],
+      alsoFits: silence.words.unanswered
+        ? []
+        : ["return-lost", ...(silence.detail.gaveUp && job.target?.names ? ["unknown-minion"] : [])],
+      check: [
+        ping(minion),
+        { command: ["systemctl", "status", "salt-minion"], note: "on the host: is the service running?" },
+      ],
       fix: next
         ? [{ note: "run the job on it again, and look in its log for why it was away" }]
-        : [{ note: "start the minion, or let it reach the master on ports 4505 and 4506; then run the job again" }, ...deleteKey(minion, "only if the host is gone for good")],
+        : [
+            { note: "start the minion, or let it reach the master on ports 4505 and 4506; then run the job again" },
+            ...deleteKey(minion, "only if the host is gone for good"),
+          ],
     };
   },
 };

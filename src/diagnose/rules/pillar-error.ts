@@ -5,7 +5,8 @@ export const pillarError: FailureRule = {
   code: "pillar-error",
   severity: "error",
   summary: "The master could not render the minion's pillar, so no state ran.",
-  meaning: "The fault is in a pillar file or an external pillar, on the master. The minion is told only which file, since the error may hold secrets.",
+  meaning:
+    "The fault is in a pillar file or an external pillar, on the master. The minion is told only which file, since the error may hold secrets.",
   detection: "The state run returned `Pillar failed to render`, or retcode 5.",
   remedy: "Read the real error in the master's log, correct the pillar file, and refresh the minion's pillar.",
   advise: ({ failure: { message, sls }, minion }) => ({

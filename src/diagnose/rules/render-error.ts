@@ -10,14 +10,26 @@ const READ_TEXTS: Record<TemplateRead["source"], string> = {
 };
 
 function checkOf(minion: Minion | undefined, { source, name }: TemplateRead): Step {
-  if (source === "mine") return { command: onMinion(minion, "mine.get", "*", name ?? "FUNCTION"), note: "is every host that the template asks for there?" };
-  if (source === "grains") return { command: onMinion(minion, ...(name ? ["grains.get", name] : ["grains.ls"])), note: "does it have the grain?" };
-  return { command: onMinion(minion, "pillar.ls"), note: name ? `is ${name.split(":")[0]} among its pillar's keys?` : "its pillar's keys" };
+  if (source === "mine")
+    return {
+      command: onMinion(minion, "mine.get", "*", name ?? "FUNCTION"),
+      note: "is every host that the template asks for there?",
+    };
+  if (source === "grains")
+    return {
+      command: onMinion(minion, ...(name ? ["grains.get", name] : ["grains.ls"])),
+      note: "does it have the grain?",
+    };
+  return {
+    command: onMinion(minion, "pillar.ls"),
+    note: name ? `is ${name.split(":")[0]} among its pillar's keys?` : "its pillar's keys",
+  };
 }
 
 function fixOf(reads: TemplateRead[] | undefined, conflictingId: string | undefined): string {
   if (conflictingId !== undefined) return "give each state its own ID; in a loop, put the loop's variable in the ID";
-  if (reads?.some(({ source }) => source === "mine")) return "take hosts that are gone out of the list that the template loops over (often in pillar), or skip an empty result";
+  if (reads?.some(({ source }) => source === "mine"))
+    return "take hosts that are gone out of the list that the template loops over (often in pillar), or skip an empty result";
   return reads ? "supply the missing value, or give the template a default for it" : "correct the SLS at that line";
 }
 
@@ -25,20 +37,36 @@ export const renderError: FailureRule = {
   code: "render-error",
   severity: "error",
   summary: "An SLS could not be rendered, so no state ran.",
-  meaning: "Jinja or YAML rejected the file, or the states in it do not compile. An undefined value usually means that the template is fine and its data is not: pillar, grains or the mine lack what it reads. A YAML error's line number counts lines after Jinja has run.",
-  detection: "The state run returned `Rendering SLS … failed`, `Unable to render top file`, or another list of errors in place of states.",
-  remedy: "`state.show_sls` renders the file without running it. For an undefined value, check the data that the marked line reads.",
+  meaning:
+    "Jinja or YAML rejected the file, or the states in it do not compile. An undefined value usually means that the template is fine and its data is not: pillar, grains or the mine lack what it reads. A YAML error's line number counts lines after Jinja has run.",
+  detection:
+    "The state run returned `Rendering SLS … failed`, `Unable to render top file`, or another list of errors in place of states.",
+  remedy:
+    "`state.show_sls` renders the file without running it. For an undefined value, check the data that the marked line reads.",
   advise({ failure, minion }) {
     const { sls, line, message, reads, stateId } = failure;
     const args = sls === "top" ? undefined : slsArguments(sls);
     const read = reads?.map(({ source }) => READ_TEXTS[source]).join(", and ");
-    const why = stateId !== undefined ? `The file defines the ID '${stateId}' twice, often through a loop.` : read ? `The value comes from ${read}.` : "";
+    const why =
+      stateId !== undefined
+        ? `The file defines the ID '${stateId}' twice, often through a loop.`
+        : read
+          ? `The value comes from ${read}.`
+          : "";
     return {
-      title: sls ? `${sls} does not render${line ? ` at line ${line}` : ""}: ${message}` : `the states do not compile: ${message}`,
+      title: sls
+        ? `${sls} does not render${line ? ` at line ${line}` : ""}: ${message}`
+        : `the states do not compile: ${message}`,
       why: `No state ran. ${why}`.trim(),
       check: [
         ...(reads ?? []).map((each) => checkOf(minion, each)),
-        { command: onMinion(minion, ...(args ? ["state.show_sls", ...args] : [sls === "top" ? "state.show_top" : "state.show_highstate"])), note: "renders it without running anything" },
+        {
+          command: onMinion(
+            minion,
+            ...(args ? ["state.show_sls", ...args] : [sls === "top" ? "state.show_top" : "state.show_highstate"]),
+          ),
+          note: "renders it without running anything",
+        },
       ],
       fix: [{ note: fixOf(reads, stateId) }],
     };

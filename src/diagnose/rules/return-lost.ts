@@ -7,9 +7,12 @@ export const returnLost: SilenceRule = {
   code: "return-lost",
   severity: "error",
   summary: "The minion is up and no longer runs the job, yet no return came.",
-  meaning: "The job's process died, as under the out-of-memory killer, or the return could not be delivered to a busy master. If the minion was never seen running the job, the publish may not have reached it. The work may or may not have been done.",
-  detection: "It told `find_job` that it is not running the job, though it was seen running it, the target names it, or it has answered that target before. Or its own log says that sending the return failed.",
-  remedy: "Look in the minion's log and the kernel's around that time. If returns time out, raise the master's `worker_threads`. With `cache_jobs: True` a minion keeps the returns that it could not send.",
+  meaning:
+    "The job's process died, as under the out-of-memory killer, or the return could not be delivered to a busy master. If the minion was never seen running the job, the publish may not have reached it. The work may or may not have been done.",
+  detection:
+    "It told `find_job` that it is not running the job, though it was seen running it, the target names it, or it has answered that target before. Or its own log says that sending the return failed.",
+  remedy:
+    "Look in the minion's log and the kernel's around that time. If returns time out, raise the master's `worker_threads`. With `cache_jobs: True` a minion keeps the returns that it could not send.",
   fits(silence) {
     const { words, detail } = silence;
     if (detail.log?.["return-failed"]) return "high";
@@ -20,9 +23,19 @@ export const returnLost: SilenceRule = {
   },
   advise({ minion, job, story, worked, words, detail, answeredTargetBefore, matchesByName }) {
     const couldNotSend = detail.log?.["return-failed"] !== undefined;
-    const cached = job.jid && /^\d/.test(job.jid) ? [{ command: onMinion(minion, "saltutil.find_cached_job", job.jid), note: "the lost return, if the minion has cache_jobs: True" }] : [];
+    const cached =
+      job.jid && /^\d/.test(job.jid)
+        ? [
+            {
+              command: onMinion(minion, "saltutil.find_cached_job", job.jid),
+              note: "the lost return, if the minion has cache_jobs: True",
+            },
+          ]
+        : [];
     return {
-      title: couldNotSend ? `${minion.id} ran ${jobLabel(job)} but could not send its return` : `${minion.id} is up, but its return for ${jobLabel(job)} never came`,
+      title: couldNotSend
+        ? `${minion.id} ran ${jobLabel(job)} but could not send its return`
+        : `${minion.id} is up, but its return for ${jobLabel(job)} never came`,
       why: couldNotSend
         ? "The master did not take the return in time, so the work was done but is not on record."
         : worked
@@ -35,8 +48,20 @@ export const returnLost: SilenceRule = {
         ...cite(worked ? undefined : answeredTargetBefore, "answered the same target earlier"),
       ],
       alsoFits: worked || matchesByName ? [] : ["stale-cache"],
-      check: [...cached, minionLog(couldNotSend ? "timeouts towards the master" : "a crash or a failed return; also ask dmesg about memory"), ...lookUp(job, "did it arrive late?")],
-      fix: [{ note: couldNotSend ? "check the path to the master's port 4506 and the master's load; raise worker_threads if it is busy" : "find out whether the work was done before you run the job again" }],
+      check: [
+        ...cached,
+        minionLog(
+          couldNotSend ? "timeouts towards the master" : "a crash or a failed return; also ask dmesg about memory",
+        ),
+        ...lookUp(job, "did it arrive late?"),
+      ],
+      fix: [
+        {
+          note: couldNotSend
+            ? "check the path to the master's port 4506 and the master's load; raise worker_threads if it is busy"
+            : "find out whether the work was done before you run the job again",
+        },
+      ],
     };
   },
 };

@@ -5,17 +5,30 @@ export const slsNotFound: FailureRule = {
   code: "sls-not-found",
   severity: "error",
   summary: "The file server has no such SLS in that saltenv.",
-  meaning: "The name is mistyped, the file is in another saltenv than the minion uses, or the file server has not fetched it yet.",
+  meaning:
+    "The name is mistyped, the file is in another saltenv than the minion uses, or the file server has not fetched it yet.",
   detection: "The state run returned `No matching sls found` or `Specified SLS … is not available`.",
-  remedy: "List what the minion can see with `cp.list_states`. Correct the name, pass `saltenv=`, or update the file server.",
+  remedy:
+    "List what the minion can see with `cp.list_states`. Correct the name, pass `saltenv=`, or update the file server.",
   advise({ failure: { message, sls }, minion }) {
     const [, saltenv] = slsArguments(sls) ?? [];
-    const ownSaltenv = saltenv ? [{ command: onMinion(minion, "config.get", "saltenv"), note: "is it pinned to that saltenv?" }] : [];
+    const ownSaltenv = saltenv
+      ? [{ command: onMinion(minion, "config.get", "saltenv"), note: "is it pinned to that saltenv?" }]
+      : [];
     return {
       title: message,
       why: "No state ran. The name is mistyped, the file is in another saltenv, or the file server has not fetched it.",
-      check: [{ command: onMinion(minion, "cp.list_states", ...(saltenv ? [saltenv] : [])), note: "the SLS files that it can see" }, ...ownSaltenv],
-      fix: [{ note: "correct the name, or pass saltenv=" }, { command: ["salt-run", "fileserver.update"], note: "if the file is new in git" }],
+      check: [
+        {
+          command: onMinion(minion, "cp.list_states", ...(saltenv ? [saltenv] : [])),
+          note: "the SLS files that it can see",
+        },
+        ...ownSaltenv,
+      ],
+      fix: [
+        { note: "correct the name, or pass saltenv=" },
+        { command: ["salt-run", "fileserver.update"], note: "if the file is new in git" },
+      ],
     };
   },
 };

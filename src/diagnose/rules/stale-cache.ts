@@ -10,15 +10,19 @@ import { proofOfCache } from "./missing-cache.js";
 export function answerBeyondCache({ job, minion, cache }: Silence): Citation | undefined {
   const other = job.target && readsCache(job.target) ? cache.leftOut : undefined;
   const entry = other?.ledger.get(minion.index);
-  return other && entry && entry.reply !== "none" ? { mark: entry, note: `answered ${targetName(other)}, for which it was not listed` } : undefined;
+  return other && entry && entry.reply !== "none"
+    ? { mark: entry, note: `answered ${targetName(other)}, for which it was not listed` }
+    : undefined;
 }
 
 export const staleCache: SilenceRule = {
   code: "stale-cache",
   severity: "error",
   summary: "The master's copy of the minion's grains or pillar is out of date.",
-  meaning: "The master lists minions by its cached copy of their data, and each minion decides by its own. After a grain changes, the master waits for a minion that no longer matches, and does not wait for one that now does.",
-  detection: "A data target listed it, it is up and ignored the job, and the master did hold its data: a refresh came earlier, another data target left it out, or the release lists no uncached minions.",
+  meaning:
+    "The master lists minions by its cached copy of their data, and each minion decides by its own. After a grain changes, the master waits for a minion that no longer matches, and does not wait for one that now does.",
+  detection:
+    "A data target listed it, it is up and ignored the job, and the master did hold its data: a refresh came earlier, another data target left it out, or the release lists no uncached minions.",
   remedy: "Run `saltutil.refresh_grains` on the minion, which also refreshes its pillar and the master's copy of both.",
   fits(silence) {
     if (!silence.provedUp || silence.worked || silence.matchesByName || !proofOfCache(silence)) return undefined;
@@ -37,7 +41,10 @@ export const staleCache: SilenceRule = {
         ...cite(minion.history.firstAfter(REFRESHES, published.at), "its data was cached afresh"),
       ],
       alsoFits: answerBeyondCache(silence) ? [] : ["missing-cache", "return-lost"],
-      check: [...matchOnMinion(minion, job, "False confirms that the minion disagrees"), { command: cachedGrains(minion), note: "what the master believes" }],
+      check: [
+        ...matchOnMinion(minion, job, "False confirms that the minion disagrees"),
+        { command: cachedGrains(minion), note: "what the master believes" },
+      ],
       fix: [{ command: refreshGrains(minion), note: "brings the master's copy up to date" }],
     };
   },

@@ -8,11 +8,15 @@ export const stateLocked: FailureRule = {
   summary: "Another state run was in progress, so this one did not start.",
   meaning: "A minion runs one state job at a time. The other is often a scheduled highstate, or a run that hangs.",
   detection: 'The state run returned `The function "…" is running as PID …`, which names the jid that holds the lock.',
-  remedy: "Run the job again with `queue=True`, so that it waits its turn. If the other run hangs, end it with `saltutil.term_job`.",
+  remedy:
+    "Run the job again with `queue=True`, so that it waits its turn. If the other run hangs, end it with `saltutil.term_job`.",
   advise({ failure: { lockedBy }, minion, inquiry }) {
     const holder = lockedBy === undefined ? undefined : inquiry.facts.jobs.get(lockedBy);
     const hasEnded = minion !== undefined && holder?.hasReturned(minion.index) === true;
-    const end = lockedBy && /^\d+(_\d+)?$/.test(lockedBy) && !hasEnded ? [{ command: onMinion(minion, "saltutil.term_job", lockedBy), note: "only if that run hangs" }] : [];
+    const end =
+      lockedBy && /^\d+(_\d+)?$/.test(lockedBy) && !hasEnded
+        ? [{ command: onMinion(minion, "saltutil.term_job", lockedBy), note: "only if that run hangs" }]
+        : [];
     return {
       title: `a state run was refused while ${holder ? jobName(holder) : lockedBy ? `job ${lockedBy}` : "another"} held the lock`,
       why: `No state ran. ${hasEnded ? "The other run has ended since." : "A minion runs one state job at a time."}`,

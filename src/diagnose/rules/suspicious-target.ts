@@ -10,26 +10,62 @@ import type { Citation, Step, Strike, SurveyRule } from "../rule.js";
 type Oddity = Quirk | { kind: "no-match"; intended?: undefined };
 
 const TEXTS: Record<Oddity["kind"], [what: string, why: string, fix: string]> = {
-  "wildcard-in-list": ["has a wildcard in a list", "A list (-L, L@) takes exact ids, so an entry with a wildcard matches nobody.", "write the full ids, or join the globs with or"],
-  "comma-in-glob": ["has a comma in a glob", "A comma in a glob is an ordinary character, so this matches only an id that holds one.", "use a list for exact ids, or join the globs with or"],
-  "glued-parenthesis": ["has a parenthesis that touches a word", "A compound target is split on spaces, so the parenthesis becomes part of a glob.", "put spaces around each parenthesis"],
-  "bad-grammar": ["is not a valid compound expression", "Salt matches nobody for an expression that it cannot evaluate.", "join the terms with and or or, and balance the parentheses"],
-  "word-list": ["is a nested nodegroup, sent as a list of words", "Releases before 3001 publish it so. The master matches it, and some minions do not.", "write the inner nodegroup's expression out in the outer one, or upgrade Salt"],
-  "no-match": ["matched no minion", "Nothing was sent: no accepted key, or no cached data, fits it.", "compare it with salt-key -L, and quote it so that the shell leaves it alone"],
+  "wildcard-in-list": [
+    "has a wildcard in a list",
+    "A list (-L, L@) takes exact ids, so an entry with a wildcard matches nobody.",
+    "write the full ids, or join the globs with or",
+  ],
+  "comma-in-glob": [
+    "has a comma in a glob",
+    "To a minion a comma in a glob is an ordinary character, so this matches only an id that holds one.",
+    "use a list for exact ids, or join the globs with or",
+  ],
+  "glued-parenthesis": [
+    "has a parenthesis that touches a word",
+    "A compound target is split on spaces, so the parenthesis becomes part of a glob.",
+    "put spaces around each parenthesis",
+  ],
+  "bad-grammar": [
+    "is not a valid compound expression",
+    "Salt matches nobody for an expression that it cannot evaluate.",
+    "join the terms with and or or, and balance the parentheses",
+  ],
+  "word-list": [
+    "is a nested nodegroup, sent as a list of words",
+    "Releases before 3001 publish it so. The master matches it, and some minions do not.",
+    "write the inner nodegroup's expression out in the outer one, or upgrade Salt",
+  ],
+  "no-match": [
+    "matched no minion",
+    "Nothing was sent: no accepted key, or no cached data, fits it.",
+    "compare it with salt-key -L, and quote it so that the shell leaves it alone",
+  ],
 };
 
 function strikeOf(target: Target, oddity: Oddity, owner: string, citation: Citation, job?: Job): Strike {
   const written = clip(maskSecrets(asCompound(target).slice(0, 1000)), 200);
   const [what, why, fix] = TEXTS[oddity.kind];
-  const intended = oddity.intended && oddity.intended.length < 200 && !oddity.intended.startsWith("-") ? oddity.intended : undefined;
-  const preview: Step = intended ? { command: ["salt", "-C", intended, "--preview-target"], note: "whom the mended target would list; sends nothing" } : { command: ["salt-key", "-L"], note: "the ids that the master knows" };
+  const intended =
+    oddity.intended && oddity.intended.length < 200 && !oddity.intended.startsWith("-") ? oddity.intended : undefined;
+  const preview: Step = intended
+    ? {
+        command: ["salt", "-C", intended, "--preview-target"],
+        note: "whom the mended target would list; sends nothing",
+      }
+    : { command: ["salt-key", "-L"], note: "the ids that the master knows" };
   return {
     rule: suspiciousTarget,
     subject: `${oddity.kind}-${(hashText(written) >>> 0).toString(36)}`,
     job,
     confidence: "high",
     citation,
-    advise: () => ({ title: `${owner} ${written} ${what}`, why: target.fault && oddity.kind === "bad-grammar" ? `${why} Here ${target.fault}.` : why, evidence: [citation], check: [preview], fix: [{ note: intended ? `${fix}: '${intended}'` : fix }] }),
+    advise: () => ({
+      title: `${owner} ${written} ${what}`,
+      why: target.fault && oddity.kind === "bad-grammar" ? `${why} Here ${target.fault}.` : why,
+      evidence: [citation],
+      check: [preview],
+      fix: [{ note: intended ? `${fix}: '${intended}'` : fix }],
+    }),
   };
 }
 
@@ -45,7 +81,12 @@ export function oddDefinitions({ facts }: Inquiry): Strike[] {
     const owner = definition.about === "nodegroup" ? `nodegroup ${definition.name} =` : "the top file's entry";
     // A quoted key with a list under it may be any YAML, so only the plainest faults count against a top file.
     if (!target || !quirk || (definition.about === "top-entry" && quirk.kind === "bad-grammar")) return [];
-    return [strikeOf(target, quirk, owner, { mark: definition.mark, note: `${owner} ${clip(maskSecrets(definition.expression), 200)}` })];
+    return [
+      strikeOf(target, quirk, owner, {
+        mark: definition.mark,
+        note: `${owner} ${clip(maskSecrets(definition.expression), 200)}`,
+      }),
+    ];
   });
 }
 
@@ -53,15 +94,21 @@ export const suspiciousTarget: SurveyRule = {
   code: "suspicious-target",
   severity: "warning",
   summary: "A target does not mean what it seems to.",
-  meaning: "Salt accepts these without a word: a wildcard in a list, commas in a glob, a parenthesis without spaces around it, a compound that it cannot evaluate, and a nested nodegroup that reaches the minions as a list of words.",
-  detection: "Every target is parsed: those of jobs, and those of nodegroups and top files in a paste. A wildcard in a list always counts; the others count in a job only if somebody, or everybody, did not return it.",
-  remedy: "Use `-L` for exact ids and `-C 'a* or b*'` for several globs. `--preview-target` shows whom the master would list, and sends nothing.",
+  meaning:
+    "Salt accepts these without a word: a wildcard in a list, commas in a glob, a parenthesis without spaces around it, a compound that it cannot evaluate, and a nested nodegroup that reaches the minions as a list of words.",
+  detection:
+    "Every target is parsed: those of jobs, and those of nodegroups and top files in a paste. A wildcard in a list always counts; the others count in a job only if somebody, or everybody, did not return it.",
+  remedy:
+    "Use `-L` for exact ids and `-C 'a* or b*'` for several globs. `--preview-target` shows whom the master would list, and sends nothing.",
   survey(inquiry) {
     const ofJobs = inquiry.jobs.flatMap((job) => {
       const { target } = job;
-      const oddity: Oddity | undefined = (target && quirkOf(target)) ?? (job.matchedNobody ? { kind: "no-match" } : undefined);
+      const oddity: Oddity | undefined =
+        (target && quirkOf(target)) ?? (job.matchedNobody ? { kind: "no-match" } : undefined);
       const didHarm = job.answered === 0 || job.answered < job.size || oddity?.kind === "wildcard-in-list";
-      return target && oddity && didHarm ? [strikeOf(target, oddity, "the target", { mark: job.start, note: `the target of ${jobName(job)}` }, job)] : [];
+      return target && oddity && didHarm
+        ? [strikeOf(target, oddity, "the target", { mark: job.start, note: `the target of ${jobName(job)}` }, job)]
+        : [];
     });
     return [...oddDefinitions(inquiry), ...ofJobs];
   },

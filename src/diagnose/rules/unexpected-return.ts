@@ -10,7 +10,10 @@ import { type Advice, type Citation, cite, type Strike, type SurveyRule } from "
 function explain(inquiry: Inquiry, minion: Minion): string {
   const record = minion.cacheRecord;
   const caveat = "Its records show the present, not the time of the job.";
-  if (record) return record.holdsData ? `The master holds its data, so that was out of date. ${caveat}` : `Confirmed: the master has no cached data for it. ${caveat}`;
+  if (record)
+    return record.holdsData
+      ? `The master holds its data, so that was out of date. ${caveat}`
+      : `Confirmed: the master has no cached data for it. ${caveat}`;
   if (listsUncachedMinions(inquiry.version)) return "The master's copy of its data is out of date.";
   return "The master's copy of its data is out of date or, from 3006.26, 3007.15 and 3008.2 on, missing.";
 }
@@ -21,15 +24,30 @@ function advise(inquiry: Inquiry, job: Job, minion: Minion, citation: Citation):
   const title = `${minion.id} ran a job for which the master had not listed it`;
   const risk = "Salt does not wait for it, and would not notice its silence.";
   if (!isData) {
-    return { title, why: `The minion reads the target differently, or sits behind a syndic. ${risk}`, evidence, check: matchOnMinion(minion, job, "the minion's own verdict"), fix: [{ note: "make sure that the job was meant for it, and narrow the target if not" }] };
+    return {
+      title,
+      why: `The minion reads the target differently, or sits behind a syndic. ${risk}`,
+      evidence,
+      check: matchOnMinion(minion, job, "the minion's own verdict"),
+      fix: [{ note: "make sure that the job was meant for it, and narrow the target if not" }],
+    };
   }
   const record = minion.cacheRecord;
   return {
     title,
     why: `${explain(inquiry, minion)} ${risk}`,
-    evidence: [...evidence, ...cite(record?.mark, record?.holdsData ? "the master holds its grains" : "the master holds no grains for it")],
-    alsoFits: record ? [record.holdsData ? "stale-cache" : "missing-cache"] : listsUncachedMinions(inquiry.version) ? ["stale-cache"] : ["stale-cache", "missing-cache"],
-    check: [{ command: cachedGrains(minion), note: "what the master believes; no grains means that the cache is missing" }],
+    evidence: [
+      ...evidence,
+      ...cite(record?.mark, record?.holdsData ? "the master holds its grains" : "the master holds no grains for it"),
+    ],
+    alsoFits: record
+      ? [record.holdsData ? "stale-cache" : "missing-cache"]
+      : listsUncachedMinions(inquiry.version)
+        ? ["stale-cache"]
+        : ["stale-cache", "missing-cache"],
+    check: [
+      { command: cachedGrains(minion), note: "what the master believes; no grains means that the cache is missing" },
+    ],
     fix: [{ command: refreshGrains(minion), note: "brings the master's copy up to date" }],
   };
 }
@@ -38,8 +56,10 @@ export const unexpectedReturn: SurveyRule = {
   code: "unexpected-return",
   severity: "warning",
   summary: "A minion returned a job for which it was not listed.",
-  meaning: "The minion matched a target that the master thought it did not. For a grain or pillar target the master's cache is out of date, or, on releases that do not list uncached minions, missing. Salt does not wait for such a minion, and sends no job at all if it lists nobody.",
-  detection: "The master's whole list for the job is in the input, and lacks a minion that returned. Jobs that pass through a syndic are exempt, since their lists come in parts.",
+  meaning:
+    "The minion matched a target that the master thought it did not. For a grain or pillar target the master's cache is out of date, or, on releases that do not list uncached minions, missing. Salt does not wait for such a minion, and sends no job at all if it lists nobody.",
+  detection:
+    "The master's whole list for the job is in the input, and lacks a minion that returned. Jobs that pass through a syndic are exempt, since their lists come in parts.",
   remedy: "Run `saltutil.refresh_grains` on the minion, addressed by its id.",
   survey(inquiry) {
     const { facts } = inquiry;
@@ -50,7 +70,17 @@ export const unexpectedReturn: SurveyRule = {
         const minion = facts.minionAt(entry.minion);
         if (entry.isListed || entry.reply === "none" || job.missing?.has(minion.id)) return [];
         const citation = { mark: entry, note: `${minion.id} returned ${jobName(job)}` };
-        return [{ rule: unexpectedReturn, subject: minion.id, minion: minion.id, job, confidence: "high", citation, advise: () => advise(inquiry, job, minion, citation) }];
+        return [
+          {
+            rule: unexpectedReturn,
+            subject: minion.id,
+            minion: minion.id,
+            job,
+            confidence: "high",
+            citation,
+            advise: () => advise(inquiry, job, minion, citation),
+          },
+        ];
       }),
     );
   },

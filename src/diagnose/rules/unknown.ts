@@ -6,21 +6,34 @@ export const unknown: SilenceRule = {
   code: "unknown",
   severity: "error",
   summary: "The minion did not return, and the input does not say why.",
-  meaning: "There is good reason to think that no return is coming, but the evidence fits no one cause. Printed output alone often ends here, since it has no probes, starts or refreshes.",
+  meaning:
+    "There is good reason to think that no return is coming, but the evidence fits no one cause. Printed output alone often ends here, since it has no probes, starts or refreshes.",
   detection: "The minion is silent, and no other cause fits.",
-  remedy: "Run `salt-run state.event > events.log` on the master, with no `tagmatch`, while you run the job again. Let it go on for 20 seconds after the `salt` command ends, and give saltscope that file with the minion's log.",
+  remedy:
+    "Run `salt-run state.event > events.log` on the master, with no `tagmatch`, while you run the job again. Let it go on for 20 seconds after the `salt` command ends, and give saltscope that file with the minion's log.",
   fits: () => "low",
   advise(silence) {
     const { minion, job, story, worked, published, words } = silence;
     const next = silence.signAfter(words.unanswered ?? published);
-    const stillRunning = job.jid && /^\d+$/.test(job.jid) ? [{ command: onMinion(minion, "saltutil.find_job", job.jid), note: "is it still at work?" }] : [];
+    const stillRunning =
+      job.jid && /^\d+$/.test(job.jid)
+        ? [{ command: onMinion(minion, "saltutil.find_job", job.jid), note: "is it still at work?" }]
+        : [];
     return {
       title: `${minion.id} did not return ${jobLabel(job)}, and the input does not say why`,
-      why: next && words.unanswered ? "It sends events but does not answer jobs, as when its connection to the master's port 4505 is dead." : "It may have been down, slow or restarted, or its return may have been lost.",
+      why:
+        next && words.unanswered
+          ? "It sends events but does not answer jobs, as when its connection to the master's port 4505 is dead."
+          : "It may have been down, slow or restarted, or its return may have been lost.",
       evidence: [...story, ...cite(worked, "was running the job"), ...cite(next, "showed a sign of life")],
       alsoFits: ["offline", "return-lost", "minion-restarted"],
       check: [ping(minion), ...lookUp(job, "did a return come later?"), ...stillRunning],
-      fix: [{ command: ["salt-run", "state.event"], note: "save this to a file while you run the job again, and give saltscope that file" }],
+      fix: [
+        {
+          command: ["salt-run", "state.event"],
+          note: "save this to a file while you run the job again, and give saltscope that file",
+        },
+      ],
     };
   },
 };

@@ -54,11 +54,16 @@ export function skipValue(bytes: Uint8Array, start: number, limit: number): numb
 }
 
 /** Where the value of each top-level key stands, in an object that Python's `json.dumps` wrote. */
-export function valueSpans(bytes: Uint8Array, open: number, end: number): Map<string, [start: number, end: number]> | undefined {
+export function valueSpans(
+  bytes: Uint8Array,
+  open: number,
+  end: number,
+): Map<string, [start: number, end: number]> | undefined {
   const spans = new Map<string, [number, number]>();
   for (let at = open + 1; bytes[at] === QUOTE; ) {
     const keyEnd = skipValue(bytes, at, end);
-    const valueEnd = keyEnd < 0 || keyEnd - at > 100 || bytes[keyEnd + 1] !== 32 ? -1 : skipValue(bytes, keyEnd + 2, end);
+    const valueEnd =
+      keyEnd < 0 || keyEnd - at > 100 || bytes[keyEnd + 1] !== 32 ? -1 : skipValue(bytes, keyEnd + 2, end);
     if (valueEnd < 0) return undefined;
     spans.set(String.fromCharCode(...bytes.subarray(at + 1, keyEnd - 1)), [keyEnd + 2, valueEnd]);
     if (bytes[valueEnd] !== COMMA) return spans;
@@ -72,6 +77,7 @@ export function sameBytes(a: DataView, fromA: number, b: DataView, fromB: number
     for (let i = 0; i < length; i++) if (a.getUint8(fromA + i) !== b.getUint8(fromB + i)) return false;
     return true;
   }
-  for (let i = 0; i + 8 < length; i += 8) if (a.getFloat64(fromA + i, true) !== b.getFloat64(fromB + i, true)) return false;
+  for (let i = 0; i + 8 < length; i += 8)
+    if (a.getFloat64(fromA + i, true) !== b.getFloat64(fromB + i, true)) return false;
   return a.getFloat64(fromA + length - 8, true) === b.getFloat64(fromB + length - 8, true);
 }

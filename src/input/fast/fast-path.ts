@@ -50,7 +50,15 @@ function portableSearch(bytes: Uint8Array, needle: Uint8Array, from: number): nu
 export class FastPath {
   private readonly templates = new Map<number, Template>();
   private readonly lists: ListParser;
-  private readonly routine: Routine = { jid: "", minion: "", minionNumber: 0, says: "beacon", at: Number.NaN, place: Number.NaN, identity: 0 };
+  private readonly routine: Routine = {
+    jid: "",
+    minion: "",
+    minionNumber: 0,
+    says: "beacon",
+    at: Number.NaN,
+    place: Number.NaN,
+    identity: 0,
+  };
   private readonly stamps = new StampReader();
   private readonly search: ByteSearch;
   private bytes: Uint8Array = new Uint8Array();
@@ -79,7 +87,11 @@ export class FastPath {
     const { source, view, end } = this;
     let at = start;
     while (at + SHORTEST_LINE < end) {
-      let next = JOB_TAG.standsAt(view, at, end) ? this.readReturn(at) : BEACON_TAG.standsAt(view, at, end) ? this.readBeacon(at) : -1;
+      let next = JOB_TAG.standsAt(view, at, end)
+        ? this.readReturn(at)
+        : BEACON_TAG.standsAt(view, at, end)
+          ? this.readBeacon(at)
+          : -1;
       if (next < 0) next = this.readPublish(at);
       if (next < 0) break;
       source.usedLines++;
@@ -94,14 +106,17 @@ export class FastPath {
   learn(start: number, lineEnd: number): void {
     if (lineEnd - start < SHORTEST_LINE || !JOB_TAG.standsAt(this.view, start, lineEnd)) return;
     const key = this.keyAt(start);
-    const template = this.templates.has(key) ? undefined : templateOf(this.bytes, start, lineEnd, this.options.takesStates);
+    const template = this.templates.has(key)
+      ? undefined
+      : templateOf(this.bytes, start, lineEnd, this.options.takesStates);
     if (template && this.templates.size >= MOST_TEMPLATES) this.templates.clear();
     if (template) this.templates.set(key, template);
   }
 
   private keyAt(start: number): number {
     let key = 0;
-    for (let at = start + JOB_TAG.length; at < start + JOB_TAG.length + 20; at += 4) key = Math.imul(key ^ this.view.getInt32(at, true), 0x9e3779b1) ^ (key >>> 15);
+    for (let at = start + JOB_TAG.length; at < start + JOB_TAG.length + 20; at += 4)
+      key = Math.imul(key ^ this.view.getInt32(at, true), 0x9e3779b1) ^ (key >>> 15);
     return key >>> 2;
   }
 
@@ -125,10 +140,14 @@ export class FastPath {
     at = bodyEnd + template.beforeStamp.length;
     if (!template.afterStamp.standsAt(view, at + STAMP_LENGTH, end)) return -1;
     const stamp = this.stamps.read(bytes, view, at);
+    at += STAMP_LENGTH + template.afterStamp.length;
+    for (const digitsEnd = at + template.digits; at < digitsEnd; at++)
+      if (!((bytes[at] as number) >= 48 && (bytes[at] as number) <= 57)) return -1;
+    if (!template.ending.standsAt(view, at, end)) return -1;
     const answer = this.answerOf(template, body, bodyEnd);
     if (Number.isNaN(stamp) || !answer) return -1;
     this.emit(template.jid, minion, answer, stamp, returnIdentity(template.jidHash, names.hash));
-    return at + STAMP_LENGTH + template.afterStamp.length;
+    return at + template.ending.length;
   }
 
   private endOfBody(template: Template, body: number): number {
@@ -136,9 +155,10 @@ export class FastPath {
     const end = skipValue(bytes, body, Math.min(this.end, body + SMALL_BODY));
     if (end >= 0 || bytes[body] !== OPEN) return end >= 0 ? end : skipValue(bytes, body, this.end);
     const lineEnd = bytes.indexOf(NEWLINE, body) + 1;
-    const bodyEnd = lineEnd - template.afterStamp.length - STAMP_LENGTH - template.beforeStamp.length;
+    const bodyEnd = lineEnd - template.tailLength;
     // A tab would be a second event, written on after the first was cut short.
-    const isWhole = bodyEnd >= body + SMALL_BODY && bytes[bodyEnd - 1] === CLOSE && !bytes.subarray(body, bodyEnd).includes(TAB);
+    const isWhole =
+      bodyEnd >= body + SMALL_BODY && bytes[bodyEnd - 1] === CLOSE && !bytes.subarray(body, bodyEnd).includes(TAB);
     return isWhole ? bodyEnd : -1;
   }
 
@@ -162,7 +182,11 @@ export class FastPath {
       while (bytes[keyEnd - 1] === 32 || bytes[keyEnd - 1] === 58) keyEnd--;
       if (bytes[keyEnd - 1] !== QUOTE) continue;
       // A key may also spell `result` with escapes, of six bytes each.
-      if (RESULT_KEY.standsAt(this.view, keyEnd - RESULT_KEY.length, end) || bytes.subarray(keyEnd - 13, keyEnd).includes(92)) return true;
+      if (
+        RESULT_KEY.standsAt(this.view, keyEnd - RESULT_KEY.length, end) ||
+        bytes.subarray(keyEnd - 13, keyEnd).includes(92)
+      )
+        return true;
     }
     return false;
   }
@@ -182,7 +206,9 @@ export class FastPath {
     const hasZone = dataEnd > 0 && ZONED_END.standsAt(view, dataEnd - ZONED_END.length, end);
     const stampAt = dataEnd - (hasZone ? ZONED_END.length : 2) - STAMP_LENGTH;
     if (minion === undefined || stampAt - STAMP_KEY.length <= tab || bytes[dataEnd] !== NEWLINE) return -1;
-    const stamp = STAMP_KEY.standsAt(view, stampAt - STAMP_KEY.length, end) ? this.stamps.read(bytes, view, stampAt) : Number.NaN;
+    const stamp = STAMP_KEY.standsAt(view, stampAt - STAMP_KEY.length, end)
+      ? this.stamps.read(bytes, view, stampAt)
+      : Number.NaN;
     if (Number.isNaN(stamp)) return -1;
     this.emit("", minion, "beacon", stamp, identity);
     return dataEnd + 1;
@@ -191,7 +217,10 @@ export class FastPath {
   private readPublish(start: number): number {
     const { bytes, view, source } = this;
     const lineEnd = bytes.indexOf(NEWLINE, start);
-    const tag = lineEnd - start > SMALL_BODY ? PUBLISH_TAG.exec(String.fromCharCode(...bytes.subarray(start, start + 36)))?.[1] : undefined;
+    const tag =
+      lineEnd - start > SMALL_BODY
+        ? PUBLISH_TAG.exec(String.fromCharCode(...bytes.subarray(start, start + 36)))?.[1]
+        : undefined;
     const data = tag ? this.lists.parse(bytes, view, start + tag.length + 1, lineEnd) : undefined;
     if (!tag || !data) return -1;
     source.emitEvent(++source.lines, { form: "events", tag, data });

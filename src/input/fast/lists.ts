@@ -51,7 +51,8 @@ export class ListParser {
 
   private readIds(view: DataView, start: number, end: number): string[] | undefined {
     const { last, names } = this;
-    if (last && start + last.length <= end && sameBytes(view, start, last.view, last.start, last.length)) return last.ids;
+    if (last && start + last.length <= end && sameBytes(view, start, last.view, last.start, last.length))
+      return last.ids;
     const ids: string[] = [];
     for (let at = start + 2; ; at += 4) {
       const id = names.read(view, at, end);

@@ -34,13 +34,19 @@ export class NameTable {
       if (holdsEnd(word)) break;
       hash = Math.imul(hash ^ word, 0x9e3779b1) ^ (hash >>> 15);
     }
-    for (; at < end && view.getUint8(at) > 0x22; at++) hash = Math.imul(hash ^ view.getUint8(at), 0x9e3779b1) ^ (hash >>> 15);
+    for (; at < end && view.getUint8(at) > 0x22; at++)
+      hash = Math.imul(hash ^ view.getUint8(at), 0x9e3779b1) ^ (hash >>> 15);
     const length = at - start;
     const { slots } = this;
     const mask = slots.length - 1;
     let slot = ((hash >>> 8) * STRIDE) & mask;
     for (; slots[slot + LENGTH] !== 0; slot = (slot + STRIDE) & mask) {
-      if (slots[slot + HASH] !== hash || slots[slot + LENGTH] !== length || !sameBytes(view, start, this.spellings, slots[slot + START] as number, length)) continue;
+      if (
+        slots[slot + HASH] !== hash ||
+        slots[slot + LENGTH] !== length ||
+        !sameBytes(view, start, this.spellings, slots[slot + START] as number, length)
+      )
+        continue;
       this.length = length;
       this.number = slots[slot + NUMBER] as number;
       this.hash = this.hashes[this.number] as number;

@@ -11,9 +11,11 @@ export interface Command {
   output?: string;
 }
 
-const FULL_PROMPT = /^\s{0,8}(?:\([\w.-]{1,40}\) )?(?:\[[\w.-]{1,40}@[^\]]{1,200}\] ?[#$%]|[\w.-]{1,40}@[\w.-]{1,100}(?:[: ][^#$%>]{0,200})?[#$%>]|[\w.-]{1,60}:[~/]\S{0,200} ?[#$]|PS [A-Z]:\\[^>]{0,200}>|(?:ba|z)?sh-[\d.]+[#$])(?: |$)/;
+const FULL_PROMPT =
+  /^\s{0,8}(?:\([\w.-]{1,40}\) )?(?:\[[\w.-]{1,40}@[^\]]{1,200}\] ?[#$%]|[\w.-]{1,40}@[\w.-]{1,100}(?:[: ][^#$%>]{0,200})?[#$%>]|[\w.-]{1,60}:[~/]\S{0,200} ?[#$]|PS [A-Z]:\\[^>]{0,200}>|(?:ba|z)?sh-[\d.]+[#$])(?: |$)/;
 const BARE_PROMPT = /^\s{0,8}(?:\S{0,60}[#$%❯➜]|\+) {0,3}/;
-const WRAPPERS = /^(?:(?:sudo(?: -[EiH]| -u \S+)?|time|docker(?:[- ]compose)? exec(?: -\w+)* \S+|kubectl exec .{1,100}? --) +){0,3}/;
+const WRAPPERS =
+  /^(?:(?:sudo(?: -[EiH]| -u \S+)?|time|docker(?:[- ]compose)? exec(?: -\w+)* \S+|kubectl exec .{1,100}? --) +){0,3}/;
 const PROGRAM = /^(?:\/[\w/.-]{1,100}\/)?(salt(?:-call|-run|-ssh|-key)?)(?: +|$)/;
 const FUNCTION = /^[a-z_]\w*\.\w+(?:,[a-z_]\w*\.\w+)*$/i;
 
@@ -61,8 +63,14 @@ function readWords(command: Command, words: string[]): Command | undefined {
 export function parseCommand(text: string): Command | undefined {
   if (text.length > 100_000 || !text.includes("salt")) return undefined;
   const prompt = FULL_PROMPT.exec(text)?.[0] ?? BARE_PROMPT.exec(text)?.[0];
-  const typed = text.slice(prompt?.length ?? 0).trim().replace(/^`|`$/g, "").replace(WRAPPERS, "");
+  const typed = text
+    .slice(prompt?.length ?? 0)
+    .trim()
+    .replace(/^`|`$/g, "")
+    .replace(WRAPPERS, "");
   const [start, program] = PROGRAM.exec(typed) ?? [];
   const words = start === undefined ? undefined : splitCommand(typed.slice(start.length));
-  return words && readWords({ program: program as Command["program"], hasPrompt: prompt !== undefined, args: [] }, words);
+  return (
+    words && readWords({ program: program as Command["program"], hasPrompt: prompt !== undefined, args: [] }, words)
+  );
 }

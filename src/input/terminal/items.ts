@@ -37,7 +37,12 @@ export const NO_RETURN = /^['"]?Minion did not return\b/;
 
 function isUnmistakableValue(value: unknown): boolean {
   if (typeof value === "string") return NO_RETURN.test(value) || functionError(value, true) !== undefined;
-  return isStateRun(value) || (Array.isArray(value) && typeof value[0] === "string" && (compileError(value[0]) !== undefined || value[0].startsWith("Pillar failed")));
+  return (
+    isStateRun(value) ||
+    (Array.isArray(value) &&
+      typeof value[0] === "string" &&
+      (compileError(value[0]) !== undefined || value[0].startsWith("Pillar failed")))
+  );
 }
 
 /** Splits printed output into each minion's part, Salt's notices, and whatever else. Indentation may be lost. */
@@ -87,12 +92,18 @@ export class ItemScanner {
     const first = this.text(next);
     if (first === COMPILE_HEADING) return "compile";
     if (beginsStates(first, this.text(this.next(next)))) return "states";
-    return beginsYamlStates(first) || isUnmistakableValue(first) || (first.startsWith("- ") && isUnmistakableValue([first.replace(/^- ['"]?/, "").replaceAll("''", "'")])) ? "message" : undefined;
+    return beginsYamlStates(first) ||
+      isUnmistakableValue(first) ||
+      (first.startsWith("- ") && isUnmistakableValue([first.replace(/^- ['"]?/, "").replaceAll("''", "'")]))
+      ? "message"
+      : undefined;
   }
 
   private isUnmistakableHeader(at: number): boolean {
     const [, id, inline] = HEADER.exec(this.text(at)) ?? [];
-    return id !== undefined && !NOT_AN_ID.test(id) && (inline ? NO_RETURN.test(inline) : this.layoutAfter(at) !== undefined);
+    return (
+      id !== undefined && !NOT_AN_ID.test(id) && (inline ? NO_RETURN.test(inline) : this.layoutAfter(at) !== undefined)
+    );
   }
 
   private readNotice(line: Line, text: string): boolean {
@@ -106,7 +117,8 @@ export class ItemScanner {
     if (!/^\{(?:$|u?["'}])/.test(text)) return false;
     const literal = new OpenLiteral(line, text);
     let end = this.at + 1;
-    for (; literal.isOpen && end < this.lines.length; end++) literal.add(this.lines[end] as Line, this.lines[end]?.text ?? "");
+    for (; literal.isOpen && end < this.lines.length; end++)
+      literal.add(this.lines[end] as Line, this.lines[end]?.text ?? "");
     const { value } = literal.close();
     const entries = isData(value) ? Object.entries(value) : [];
     const isPing = entries.every(([, answer]) => answer === true);
@@ -114,7 +126,14 @@ export class ItemScanner {
     for (const [id, item] of entries) {
       while (cursor < end - 1 && !this.text(cursor).includes(id)) cursor++;
       const size = id === entries[0]?.[0] ? end - this.at : 0;
-      this.items.push({ kind: "entry", id, value: item, line: this.lines[cursor] ?? line, size, isUnmistakable: isPing || isUnmistakableValue(item) });
+      this.items.push({
+        kind: "entry",
+        id,
+        value: item,
+        line: this.lines[cursor] ?? line,
+        size,
+        isUnmistakable: isPing || isUnmistakableValue(item),
+      });
     }
     this.at = end;
     return true;
@@ -130,16 +149,38 @@ export class ItemScanner {
     const isUnmistakable = this.isUnmistakableHeader(start);
     const isExpected = this.isInOutput && this.expectation.isMinion(id) !== false;
     if (!isUnmistakable) {
-      const isPlausible = inline === undefined ? (isIndented ? !this.isUnmistakableHeader(next) : isExpected) : isExpected || /^(true|True)$/.test(inline) && this.items.length === 0;
+      const isPlausible =
+        inline === undefined
+          ? isIndented
+            ? !this.isUnmistakableHeader(next)
+            : isExpected
+          : isExpected || (/^(true|True)$/.test(inline) && this.items.length === 0);
       if (!isPlausible) return false;
     }
     const layout = inline === undefined ? this.layoutAfter(start) : undefined;
-    const end = layout === "compile" ? this.endOfErrors() : layout === "states" ? this.endOfStates() : this.endOfValue(isIndented || inline !== undefined);
-    const body = this.lines.slice(start + 1, end).map((each) => each.text.slice(Math.min(this.indent(start), indentOf(each.text))));
+    const end =
+      layout === "compile"
+        ? this.endOfErrors()
+        : layout === "states"
+          ? this.endOfStates()
+          : this.endOfValue(isIndented || inline !== undefined);
+    const body = this.lines
+      .slice(start + 1, end)
+      .map((each) => each.text.slice(Math.min(this.indent(start), indentOf(each.text))));
     const value = parsePrinted(inline, body, this.expectation.isYaml);
     const isPing = value === true && isIndented;
-    const quoted = inline === undefined && (isPing || (isUnmistakable && layout !== "states" && !beginsYamlStates(this.text(next)))) ? { ...line, text: `${text} ${this.text(next)}` } : line;
-    this.items.push({ kind: "entry", id, value, line: quoted, size: end - start, isUnmistakable: isUnmistakable || isPing });
+    const quoted =
+      inline === undefined && (isPing || (isUnmistakable && layout !== "states" && !beginsYamlStates(this.text(next))))
+        ? { ...line, text: `${text} ${this.text(next)}` }
+        : line;
+    this.items.push({
+      kind: "entry",
+      id,
+      value,
+      line: quoted,
+      size: end - start,
+      isUnmistakable: isUnmistakable || isPing,
+    });
     this.at = end;
     return true;
   }
@@ -157,7 +198,12 @@ export class ItemScanner {
       if (text === "---") isInExcerpt = !isInExcerpt;
       if (this.endsEntry(at)) return at;
       const isPause = !isInExcerpt && (text === "" || text === "---");
-      if (isPause && this.indent(this.next(at)) <= this.indent(this.at) && !/^(?:---|; line|Traceback)/.test(this.text(this.next(at)))) return at + 1;
+      if (
+        isPause &&
+        this.indent(this.next(at)) <= this.indent(this.at) &&
+        !/^(?:---|; line|Traceback)/.test(this.text(this.next(at)))
+      )
+        return at + 1;
     }
     return this.lines.length;
   }
@@ -180,10 +226,16 @@ export class ItemScanner {
       if (text === "") continue;
       if (isIndented) {
         if (this.indent(at) <= this.indent(this.at)) break;
-        if (!this.expectation.followsCommand && NO_RETURN.test(this.text(this.next(at))) && this.isUnmistakableHeader(at)) break;
+        if (
+          !this.expectation.followsCommand &&
+          NO_RETURN.test(this.text(this.next(at))) &&
+          this.isUnmistakableHeader(at)
+        )
+          break;
       } else {
         const [, id, inline] = HEADER.exec(text) ?? [];
-        const isNextMinion = id !== undefined && inline === undefined && (this.expectation.isMinion(id) ?? !isDictionary);
+        const isNextMinion =
+          id !== undefined && inline === undefined && (this.expectation.isMinion(id) ?? !isDictionary);
         const isAfterPause = at > end && at > first && !text.includes("jobs.lookup_jid");
         if (isNextMinion || isAfterPause || this.endsEntry(at)) break;
       }

@@ -20,7 +20,8 @@ export function parseNotice(line: Line, text: string): Notice | undefined {
   if (jid) return { kind: "jid", jid, line };
   const minion = MISSED_PING.exec(text)?.[1];
   if (minion) return { kind: "missed-ping", minion, line };
-  if (text.startsWith(`${WAVE}[`)) return { kind: "wave", minions: namesOf(parseLiteral(text, WAVE.length).value) ?? [], line };
+  if (text.startsWith(`${WAVE}[`))
+    return { kind: "wave", minions: namesOf(parseLiteral(text, WAVE.length).value) ?? [], line };
   if (text.startsWith("ERROR: Minions returned with non-zero exit")) return { kind: "error-exit", line };
   if (text.startsWith("No minions matched the target.")) return { kind: "no-match", line };
   return REMARK.test(text) ? { kind: "remark", line } : undefined;

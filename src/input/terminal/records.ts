@@ -18,15 +18,29 @@ function keyRecords(entry: Entry, mark: Mark): Context[] {
   const state = KEY_FOLDERS.get(entry.id);
   const minions = namesOf(entry.value);
   if (!state || !minions) return [];
-  const keys = minions.map((minion): Context => ({ kind: "context", about: "key", minion, state, mark: { ...mark, quote: `${entry.id}: ${minion}` } }));
+  const keys = minions.map(
+    (minion): Context => ({
+      kind: "context",
+      about: "key",
+      minion,
+      state,
+      mark: { ...mark, quote: `${entry.id}: ${minion}` },
+    }),
+  );
   return state === "accepted" ? [...keys, { kind: "context", about: "all-keys", mark }] : keys;
 }
 
 /** Reads the output of `salt-key --out=json` and `salt-run cache.grains`; nothing if the entries are neither. */
-export function recordsOf(command: Command | undefined, entries: Entry[], markOf: (entry: Entry) => Mark): Context[] | undefined {
+export function recordsOf(
+  command: Command | undefined,
+  entries: Entry[],
+  markOf: (entry: Entry) => Mark,
+): Context[] | undefined {
   const isKeys = (entry: Entry): boolean => KEY_FOLDERS.has(entry.id) && Array.isArray(entry.value);
   const isCache = (entry: Entry): boolean =>
-    command ? command.program === "salt-run" && command.fun === "cache.grains" : isEmpty(entry.value) || isGrains(entry.value);
+    command
+      ? command.program === "salt-run" && command.fun === "cache.grains"
+      : isEmpty(entry.value) || isGrains(entry.value);
   if (entries.length === 0 || !entries.every((entry) => isKeys(entry) || isCache(entry))) return undefined;
   return entries.flatMap((entry): Context[] => {
     if (isKeys(entry)) return keyRecords(entry, markOf(entry));

@@ -9,17 +9,23 @@ import { type Entry, type Item, NO_RETURN } from "./items.js";
 export type MarkLine = (line: Line) => Mark;
 
 const LOOKUPS = ["jobs.lookup_jid", "jobs.list_job", "jobs.print_job"];
+/** Batches and runners print these beside the results, as if they were minions. */
+const BESIDE_RESULTS = ["retcode", "jid", "outputter"];
 const HINTED_JID = /jobs\.lookup_jid\s+([\w#*-]{8,64})/;
 
 const entriesOf = (items: Item[]): Entry[] => items.filter((item) => item.kind === "entry");
 
 /** The jid, from wherever the command or its output happens to show it. */
 export function jidOf(command: Command | undefined, items: Item[]): string | undefined {
-  if (command?.program === "salt-run") return LOOKUPS.includes(command.fun ?? "") ? command.args[0]?.replace(/^jid=/, "") : undefined;
+  if (command?.program === "salt-run")
+    return LOOKUPS.includes(command.fun ?? "") ? command.args[0]?.replace(/^jid=/, "") : undefined;
   // Each wave of a batch has a jid of its own, and none of them is the run's.
   if (items.some((item) => item.kind === "wave")) return undefined;
   for (const item of items) {
-    const hinted = item.kind === "entry" && typeof item.value === "string" && NO_RETURN.test(item.value) ? HINTED_JID.exec(item.value)?.[1] : undefined;
+    const hinted =
+      item.kind === "entry" && typeof item.value === "string" && NO_RETURN.test(item.value)
+        ? HINTED_JID.exec(item.value)?.[1]
+        : undefined;
     if (item.kind === "jid" || hinted) return item.kind === "jid" ? item.jid : hinted;
   }
   return undefined;
@@ -27,7 +33,9 @@ export function jidOf(command: Command | undefined, items: Item[]): string | und
 
 function resultOf(minion: string, value: unknown, mark: Mark): RunResult {
   const isFull = isData(value) && ("ret" in value || "return" in value) && ("retcode" in value || "success" in value);
-  const ret: Data = isFull ? { return: value.ret ?? value.return, retcode: value.retcode, success: value.success } : { return: value };
+  const ret: Data = isFull
+    ? { return: value.ret ?? value.return, retcode: value.retcode, success: value.success }
+    : { return: value };
   if (typeof ret.return !== "string" || !NO_RETURN.test(ret.return)) return { minion, mark, ret };
   return { minion, mark, ret: {}, silence: /Not\s+connected/.test(ret.return) ? "not-connected" : "no-response" };
 }
@@ -45,13 +53,16 @@ function fillFromRecord(run: Run, record: Data): Run {
     tgtType: textOf(record["Target-type"]),
     user: textOf(record.User),
     listed: namesOf(record.Minions),
-    results: returns.map(([minion, value]) => resultOf(minion, isData(value) && "return" in value ? { retcode: undefined, ...value } : value, run.mark)),
+    results: returns.map(([minion, value]) =>
+      resultOf(minion, isData(value) && "return" in value ? { retcode: undefined, ...value } : value, run.mark),
+    ),
   };
 }
 
 function jobRecordOf(entries: Entry[]): Data | undefined {
   const only = entries.length === 1 ? entries[0] : undefined;
-  if (only && isData(only.value) && "Function" in only.value && "Target" in only.value) return { jid: only.id, ...only.value };
+  if (only && isData(only.value) && "Function" in only.value && "Target" in only.value)
+    return { jid: only.id, ...only.value };
   const record = Object.fromEntries(entries.map(({ id, value }) => [id, value]));
   return "Function" in record && "Target" in record ? record : undefined;
 }
@@ -62,20 +73,33 @@ function addItem(run: Run, item: Item, markLine: MarkLine): void {
   if (item.kind === "wave") run.waves = [...(run.waves ?? []), item.minions];
   else if (item.kind === "error-exit") run.errorExit = markLine(item.line);
   else if (item.kind === "no-match") run.matchedNobody = true;
-  else if (item.kind === "missed-ping") run.results.push({ minion: item.minion, mark: markLine(item.line), ret: {}, silence: "missed-ping" });
-  if (item.kind !== "entry") return;
-  // Batches and runners print these beside the results, as if they were minions.
-  const previous = run.results.at(-1);
-  if (item.id === "retcode" && previous) previous.ret.retcode = numberOf(item.value);
-  else if (!["retcode", "jid", "outputter"].includes(item.id)) run.results.push(resultOf(item.id, item.value, markLine(item.line)));
+  else if (item.kind === "missed-ping")
+    run.results.push({ minion: item.minion, mark: markLine(item.line), ret: {}, silence: "missed-ping" });
+  else if (item.kind === "entry" && !BESIDE_RESULTS.includes(item.id))
+    run.results.push(resultOf(item.id, item.value, markLine(item.line)));
+}
+
+/** A batch prints a retcode with each result: after it or, where the keys are sorted, before it. */
+function addRetcodes({ results }: Run, items: Item[]): void {
+  const retcodes = entriesOf(items).filter(({ id }) => id === "retcode");
+  const returned = results.filter(({ silence }) => !silence);
+  if (retcodes.length !== returned.length) return;
+  for (const [index, { ret }] of returned.entries()) ret.retcode = numberOf(retcodes[index]?.value);
 }
 
 /** Makes one job of a command and what it printed. */
-export function runOf(command: Command | undefined, items: Item[], mark: Mark, jid: string | undefined, markLine: MarkLine): Run {
+export function runOf(
+  command: Command | undefined,
+  items: Item[],
+  mark: Mark,
+  jid: string | undefined,
+  markLine: MarkLine,
+): Run {
   const run: Run = { kind: "run", form: "terminal", client: "salt", isPublish: false, mark, jid, results: [] };
   const record = jobRecordOf(entriesOf(items));
   if (record) return fillFromRecord(run, record);
   for (const item of items) addItem(run, item, markLine);
+  addRetcodes(run, items);
   if (run.waves) run.listed = run.waves.flat();
   if (!command || command.program === "salt-key") {
     const isLocal = run.results.length === 1 && run.results[0]?.minion === "local";
@@ -83,5 +107,13 @@ export function runOf(command: Command | undefined, items: Item[], mark: Mark, j
   }
   if (command.program === "salt-run" && LOOKUPS.includes(command.fun ?? "")) return { ...run, client: "lookup" };
   const { program: client, tgt, tgtType, args } = command;
-  return { ...run, client, isPublish: true, fun: client === "salt-run" ? `runner.${command.fun}` : command.fun, args, tgt, tgtType };
+  return {
+    ...run,
+    client,
+    isPublish: true,
+    fun: client === "salt-run" ? `runner.${command.fun}` : command.fun,
+    args,
+    tgt,
+    tgtType,
+  };
 }

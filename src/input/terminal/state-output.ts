@@ -47,19 +47,31 @@ function stepReturns(lines: string[]): Data {
   const returns: Data = {};
   for (const [minion, body] of outputs) {
     const isCompileError = body[0]?.trim() === COMPILE_HEADING;
-    setField(returns, minion, isCompileError ? parseCompileOutput(body) : body[0] === RULE ? parseStateOutput(body, false) : parseNested(body));
+    setField(
+      returns,
+      minion,
+      isCompileError ? parseCompileOutput(body) : body[0] === RULE ? parseStateOutput(body, false) : parseNested(body),
+    );
   }
   return returns;
 }
 
 function stateOf(fields: Fields, order: number, mayNest: boolean): [string, Data] {
-  const text = (name: string): string => fields.get(name)?.map((line) => line.trim()).join("\n").trim() ?? "";
+  const text = (name: string): string =>
+    fields
+      .get(name)
+      ?.map((line) => line.trim())
+      .join("\n")
+      .trim() ?? "";
   const word = (name: string): string => text(name).split("\n", 1)[0] ?? "";
   // In 2012 `State` held the module, `Name` the id, and `Function` only the function's own name.
-  const [module = "", fun = ""] = fields.has("State") ? [word("State").replace(/^- /, ""), word("Function")] : word("Function").split(".");
+  const [module = "", fun = ""] = fields.has("State")
+    ? [word("State").replace(/^- /, ""), word("Function")]
+    : word("Function").split(".");
   const id = word("ID") || word("Name");
   const changed = fields.get("Changes")?.slice(1) ?? [];
-  const changes = mayNest && module === "salt" && changed[0]?.trim() !== RULE ? { ret: stepReturns(changed) } : parseNested(changed);
+  const changes =
+    mayNest && module === "salt" && changed[0]?.trim() !== RULE ? { ret: stepReturns(changed) } : parseNested(changed);
   const data: Data = {
     __id__: id,
     __run_num__: order,
@@ -74,7 +86,9 @@ function stateOf(fields: Fields, order: number, mayNest: boolean): [string, Data
 
 function terseFields([, name = "", fun = "", result = "", duration = ""]: RegExpExecArray): Fields {
   const changes = result === "Changed" ? ["", RULE, "changed:", "    True"] : [];
-  return new Map(Object.entries({ Name: [name], Function: [fun], Result: [result], Duration: [duration], Changes: changes }));
+  return new Map(
+    Object.entries({ Name: [name], Function: [fun], Result: [result], Duration: [duration], Changes: changes }),
+  );
 }
 
 /** Turns printed states back into the object that the minion returned, so that one judge serves both. */
@@ -107,7 +121,10 @@ export function parseStateOutput(lines: string[], mayNest = true): Data {
   const run: Data = Object.fromEntries(states.map((fields, order) => stateOf(fields, order, mayNest)));
   const saysFailed = lines.slice(summaryAt).some((line) => /^\s*Failed: +[1-9]/.test(line));
   if (saysFailed && !Object.values(run).some((state) => isData(state) && state.result === false)) {
-    run[stateKey("unknown", "?", "?", "unknown")] = { result: false, comment: "the summary counts a failed state that is not in the input" };
+    run[stateKey("unknown", "?", "?", "unknown")] = {
+      result: false,
+      comment: "the summary counts a failed state that is not in the input",
+    };
   }
   return run;
 }

@@ -30,7 +30,10 @@ function stretchesOf(items: Item[]): Item[][] {
   let isBatch = false;
   for (const item of items) {
     isBatch ||= item.kind === "wave";
-    const isSecondJid = item.kind === "jid" && !isBatch && stretches.at(-1)?.some((other) => other.kind === "jid" && other.jid !== item.jid);
+    const isSecondJid =
+      item.kind === "jid" &&
+      !isBatch &&
+      stretches.at(-1)?.some((other) => other.kind === "jid" && other.jid !== item.jid);
     const isRepeat = isSecondJid || (item.kind === "entry" && item.isUnmistakable && ids.has(item.id));
     if (item.kind === "prose" || isRepeat || (isOver && item.kind !== "remark")) {
       stretches.push([]);
@@ -99,7 +102,11 @@ export class Transcript {
     const stretches = stretchesOf(new ItemScanner(unwrapLines(lines), expectation).scan());
     // Output that comes after prose still belongs to a prompt that has printed nothing else.
     const own = command?.hasPrompt && stretches[0]?.length === 0 ? stretches.findIndex(isUnmistakable) : 0;
-    const isWholeInput = stretches.length === 1 && lines[0]?.number === 1 && lines[1]?.text.startsWith("    ") && !/:(?: |$)/.test(lines[1].text);
+    const isWholeInput =
+      stretches.length === 1 &&
+      lines[0]?.number === 1 &&
+      lines[1]?.text.startsWith("    ") &&
+      !/:(?: |$)/.test(lines[1].text);
     for (const [index, items] of stretches.entries()) {
       if (items.length > 0) this.emit(index === own ? typed : undefined, items, isWholeInput === true);
     }
@@ -129,7 +136,7 @@ export class Transcript {
   }
 
   private isMinion(command: Command | undefined, id: string): boolean | undefined {
-    if (this.knownMinions.has(id) || id === "retcode") return true;
+    if (this.knownMinions.has(id) || id === "retcode" || id === "jid") return true;
     if (command?.program === "salt-call") return id === "local";
     const { tgt, tgtType = "glob" } = command ?? {};
     if (tgt === undefined || tgt === "*") return undefined;
@@ -145,18 +152,28 @@ export class Transcript {
     const jid = jidOf(command, items) ?? typed?.jid;
     const isLookup = command?.program === "salt-run";
     const at = (isLookup ? undefined : jidTime(jid)) ?? Math.max(first.after, this.latestRun) + 10;
-    const markLine = (line: Line): Mark => ({ at: at + 1, timing: "guess", place: this.source.firstPlace + line.number, quote: quoteOf(line.text) });
+    const markLine = (line: Line): Mark => ({
+      at: at + 1,
+      timing: "guess",
+      place: this.source.firstPlace + line.number,
+      quote: quoteOf(line.text),
+    });
     const records = recordsOf(command, entries, (entry) => markLine(entry.line));
     if (records) for (const record of records) this.source.emit("context", record);
     else if (command ? command.program !== "salt-key" : isUnmistakable(items) || isWholeInput) {
       // The typed line may hold any secret in its arguments.
-      const quote = command ? quoteOf([command.program, command.tgt, command.fun].filter(Boolean).join(" ")) : undefined;
+      const quote = command
+        ? quoteOf([command.program, command.tgt, command.fun].filter(Boolean).join(" "))
+        : undefined;
       const run = runOf(command, items, { ...markLine(first), at, quote }, jid, markLine);
       if (!command && !run.jid && run.results.length === 0 && !run.matchedNobody) return;
       for (const { minion } of run.results) this.knownMinions.add(minion);
       this.latestRun = Math.max(this.latestRun, at);
       this.source.emit("terminal", run);
     } else return;
-    this.source.usedLines += items.reduce((count, item) => count + (item.kind === "entry" ? item.size : 1), typed ? 1 : 0);
+    this.source.usedLines += items.reduce(
+      (count, item) => count + (item.kind === "entry" ? item.size : 1),
+      typed ? 1 : 0,
+    );
   }
 }

@@ -12,15 +12,23 @@ const USUAL_WIDTHS = [72, 76, 80, 100, 120, 132];
 export function unwrapLines(lines: PrintedLine[]): Line[] {
   const widest = lines.reduce((most, line) => Math.max(most, line.width), 0);
   const continues = (line: PrintedLine | undefined): line is PrintedLine =>
-    line !== undefined && line.text !== "" && !/^(?:-{3,}|[^\s:]+:|\{|\})$|^ {4}/.test(line.text) && !parseNotice(line, line.text);
+    line !== undefined &&
+    line.text !== "" &&
+    !/^(?:-{3,}|[^\s:]+:|\{|\})$|^ {4}/.test(line.text) &&
+    !parseNotice(line, line.text);
   const breaks = lines.filter((line, at) => line.width === widest && continues(lines[at + 1]));
   const isDistinct = new Set(breaks.map((line) => line.text)).size > 1;
-  const isMidSentence = lines.some((line, at) => line.width === widest && /[a-z]$/.test(line.text) && /^ ?[a-z]+\W? [a-z]/.test(lines[at + 1]?.text ?? ""));
-  if (widest < 40 || breaks.length === 0 || !(isDistinct || isMidSentence || USUAL_WIDTHS.includes(widest))) return lines;
+  const isMidSentence = lines.some(
+    (line, at) =>
+      line.width === widest && /[a-z]$/.test(line.text) && /^ ?[a-z]+\W? [a-z]/.test(lines[at + 1]?.text ?? ""),
+  );
+  if (widest < 40 || breaks.length === 0 || !(isDistinct || isMidSentence || USUAL_WIDTHS.includes(widest)))
+    return lines;
   const joined: Line[] = [];
   for (const [at, line] of lines.entries()) {
     const [last, before] = [joined.at(-1), lines[at - 1]];
-    if (last && before?.width === widest && continues(line)) last.text += " ".repeat(widest - before.text.length) + line.text;
+    if (last && before?.width === widest && continues(line))
+      last.text += " ".repeat(widest - before.text.length) + line.text;
     else joined.push({ ...line });
   }
   return joined;

@@ -8,18 +8,24 @@ const LARGEST_YAML = 20_000_000;
 
 function parseYaml(text: string): unknown {
   try {
-    return text.length > LARGEST_YAML ? undefined : parseYamlText(text, { version: "1.1", logLevel: "silent", uniqueKeys: false });
+    return text.length > LARGEST_YAML
+      ? undefined
+      : parseYamlText(text, { version: "1.1", logLevel: "silent", uniqueKeys: false });
   } catch {
     return undefined;
   }
 }
 
 /** Whether the first line under a minion's id is a state's key as `--out=yaml` writes it. */
-export const beginsYamlStates = (first: string): boolean => first.includes("_|-") && (first.endsWith(":") || first.startsWith("? "));
+export const beginsYamlStates = (first: string): boolean =>
+  first.includes("_|-") && (first.endsWith(":") || first.startsWith("? "));
 
 /** Reads what was printed under a minion's id, or after it on the same line. */
 export function parsePrinted(inline: string | undefined, body: string[], isYaml: boolean): unknown {
-  const [first = "", second = ""] = body.filter((line) => line.trim() !== "").slice(0, 2).map((line) => line.trim());
+  const [first = "", second = ""] = body
+    .filter((line) => line.trim() !== "")
+    .slice(0, 2)
+    .map((line) => line.trim());
   if (inline !== undefined) {
     const text = [inline, ...body].join("\n").trim();
     if (/^[[{]/.test(text) && !isYaml) return parseLiteral(text).value;
@@ -29,5 +35,8 @@ export function parsePrinted(inline: string | undefined, body: string[], isYaml:
   if (first === COMPILE_HEADING) return parseCompileOutput(body);
   if (beginsStates(first, second)) return parseStateOutput(body);
   const isFlushList = first.startsWith("- ") && !/^\s/.test(body[0] ?? "");
-  return (isYaml || isFlushList || beginsYamlStates(first) ? parseYaml(dedent(body).join("\n")) : undefined) ?? parseNested(body);
+  return (
+    (isYaml || isFlushList || beginsYamlStates(first) ? parseYaml(dedent(body).join("\n")) : undefined) ??
+    parseNested(body)
+  );
 }

@@ -9,7 +9,8 @@ export interface Line {
   after: number;
 }
 
-const ESCAPE_CODES = /\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\x1b[(=>]B?|(?:\^\[|#033|␛)\[[\d;]{0,20}[mK]/g;
+const ESCAPE_CODES =
+  /\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\x1b[(=>]B?|(?:\^\[|#033|␛)\[[\d;]{0,20}[mK]/g;
 const NEEDS_CLEANING = /[\0\r\x1b\u00a0\u2007\u202f\u200b\ufeff␛]|\^\[\[|#033\[/;
 const MAIL_QUOTE = /^ {0,3}>(?: ?>){0,20} ?/;
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)`;
@@ -59,4 +60,5 @@ export function cleanLine(plain: string, number: number, after: number, continue
   return { text, number, wasQuoted: quote !== "", prefix, after };
 }
 
-export const isFence = (text: string): boolean => /^\s{0,8}(?:```|~~~|<\/?(?:pre|code)>|\{(?:code|noformat)[:}])/.test(text);
+export const isFence = (text: string): boolean =>
+  /^\s{0,8}(?:```|~~~|<\/?(?:pre|code)>|\{(?:code|noformat)[:}])/.test(text);

@@ -29,7 +29,12 @@ export class ContextReader {
   read(line: Line): boolean {
     const text = line.text.length < 2000 ? line.text.trim() : "…";
     if (text === "") return false;
-    return this.readKeys(line, text) || this.readVersion(line, text) || this.readNodegroups(line, text) || this.readTop(line, text);
+    return (
+      this.readKeys(line, text) ||
+      this.readVersion(line, text) ||
+      this.readNodegroups(line, text) ||
+      this.readTop(line, text)
+    );
   }
 
   end(): void {
@@ -45,10 +50,17 @@ export class ContextReader {
   private readKeys(line: Line, text: string): boolean {
     const state = KEY_HEADINGS.get(text);
     if (state) {
-      if (this.keyState === "accepted" && this.hasAcceptedHeading) this.source.emit("context", { kind: "context", about: "all-keys", mark: this.mark(line) });
+      if (this.keyState === "accepted" && this.hasAcceptedHeading)
+        this.source.emit("context", { kind: "context", about: "all-keys", mark: this.mark(line) });
       this.hasAcceptedHeading = state === "accepted";
     } else if (this.keyState && /^[\w.@-]+$/.test(text) && /\w/.test(text)) {
-      this.source.emit("context", { kind: "context", about: "key", minion: text, state: this.keyState, mark: this.mark(line) });
+      this.source.emit("context", {
+        kind: "context",
+        about: "key",
+        minion: text,
+        state: this.keyState,
+        mark: this.mark(line),
+      });
       return true;
     } else if (/^\W*\.\.\./.test(text) && this.keyState) {
       this.hasAcceptedHeading = false;
@@ -62,7 +74,8 @@ export class ContextReader {
     const asked = /\b(salt[a-z-]*) .{0,100}?(?:-V\b|--version|versions?_report|test\.versions)/.exec(text);
     if (asked) this.isAboutMinion = asked[1] === "salt-call" || asked[1] === "salt-minion" || text.includes("test.");
     const version = VERSION.exec(text)?.[1] ?? /^Salt master version: (\d[\d.]*)$/i.exec(text)?.[1];
-    if (version && !this.isAboutMinion) this.source.emit("context", { kind: "context", about: "version", version, mark: this.mark(line) });
+    if (version && !this.isAboutMinion)
+      this.source.emit("context", { kind: "context", about: "version", version, mark: this.mark(line) });
     return version !== undefined;
   }
 
@@ -79,7 +92,8 @@ export class ContextReader {
     // With the indentation lost, only a value that looks like a target tells a nodegroup from the next setting.
     if (!name || !(isInside || (section.isFlat && /^['"]|@/.test(value)))) this.nodegroups = undefined;
     else if (value === "") this.listed = { name, words: [], line };
-    else this.emitNodegroup(line, name, (value.startsWith("[") && namesOf(parseLiteral(value).value)) || unquote(value));
+    else
+      this.emitNodegroup(line, name, (value.startsWith("[") && namesOf(parseLiteral(value).value)) || unquote(value));
     return this.nodegroups !== undefined;
   }
 
@@ -100,7 +114,13 @@ export class ContextReader {
     this.topEntry = expression === undefined ? undefined : { expression, line };
     if (!entry || !/^- [\w./-]+$|^- match: \w+$/.test(text)) return false;
     const matcher = /^- match: (\w+)/.exec(text)?.[1] ?? "compound";
-    this.source.emit("context", { kind: "context", about: "top-entry", expression: entry.expression, matcher, mark: this.mark(entry.line) });
+    this.source.emit("context", {
+      kind: "context",
+      about: "top-entry",
+      expression: entry.expression,
+      matcher,
+      mark: this.mark(entry.line),
+    });
     return true;
   }
 }

@@ -43,21 +43,27 @@ export function findHead(text: string): { head: Head; start: number } | undefine
   if (start < 0 || start > LONGEST_HEAD || !OPENING.test(text.slice(start, start + 100))) return undefined;
   const written = text.slice(0, start);
   const log = parseLogLine(written);
-  const before = unbold(log?.message ?? written).trim().replace(/^`+|`+$/g, "");
+  const before = unbold(log?.message ?? written)
+    .trim()
+    .replace(/^`+|`+$/g, "");
   const fromLog = logHead(before, log);
   if (fromLog) return { head: fromLog, start };
   if (log) return undefined;
   if (/^(?:[[,]|Data:)?$/.test(before)) return { head: { form: "json-lines", isCertain: false }, start };
   if (before === "data:") return { head: { form: "event-stream", isCertain: false }, start };
   const known = isSaltTag(before) ? before : ENDS_WITH_TAG.exec(before)?.[1];
-  return { head: { form: "events", tag: known ?? before, isCertain: known !== undefined || /^\S[^"\t]*\t$/.test(written) }, start };
+  return {
+    head: { form: "events", tag: known ?? before, isCertain: known !== undefined || /^\S[^"\t]*\t$/.test(written) },
+    start,
+  };
 }
 
 /** `{tag, data}` around an event, as opposed to a minion's event, which has those keys among its own. */
 function unwrap(value: Data): { tag: string | undefined; data: Data } | undefined {
   const data = typeof value.data === "string" && value.data.startsWith("{") ? parseJson(value.data) : value.data;
   if (!isData(data) || "cmd" in value) return undefined;
-  return typeof value.tag === "string" || (Object.keys(value).length === 1 && ("jid" in data || "id" in data || "_stamp" in data))
+  return typeof value.tag === "string" ||
+    (Object.keys(value).length === 1 && ("jid" in data || "id" in data || "_stamp" in data))
     ? { tag: textOf(value.tag), data }
     : undefined;
 }
@@ -65,7 +71,7 @@ function unwrap(value: Data): { tag: string | undefined; data: Data } | undefine
 /** The event that a head and its dictionary make, if they make one. */
 export function eventOf(head: Head, value: Data): FoundEvent | undefined {
   const isBareTag = head.isCertain && head.tag !== undefined && head.form !== "event-stream";
-  const wrapped = isBareTag || "_stamp" in value && head.form === "events" ? undefined : unwrap(value);
+  const wrapped = isBareTag || ("_stamp" in value && head.form === "events") ? undefined : unwrap(value);
   const data = wrapped?.data ?? value;
   const isWholeReturn = "jid" in data && "id" in data && "return" in data;
   const isList = head.tag !== undefined && /^\S+$/.test(head.tag) && Array.isArray(data.minions);

@@ -23,7 +23,8 @@ const NARROWEST_TERMINAL = 30;
 
 function damageOf({ fault, hasHoles }: Literal): string | undefined {
   if (fault === "depth") return TOO_DEEP;
-  if (fault) return `the event ${fault === "cut" ? "is cut short" : "is not valid JSON"}; the fields before the break were read`;
+  if (fault)
+    return `the event ${fault === "cut" ? "is cut short" : "is not valid JSON"}; the fields before the break were read`;
   return hasHoles ? "part of the event is masked or elided; the rest was read" : undefined;
 }
 
@@ -103,12 +104,19 @@ export class LineReader {
 
   private mayBeWrapped({ text, prefix }: Line): boolean {
     if (isSaltTag(unbold(text).trim())) return true;
-    return text.length + prefix.length >= NARROWEST_TERMINAL && (prefix !== "" || /^\s{0,8}(?:\d{4}-\d\d-\d\d |\[[A-Z]+ *\])/.test(text));
+    return (
+      text.length + prefix.length >= NARROWEST_TERMINAL &&
+      (prefix !== "" || /^\s{0,8}(?:\d{4}-\d\d-\d\d |\[[A-Z]+ *\])/.test(text))
+    );
   }
 
   private startsRecord({ text, prefix }: Line, within?: OpenLiteral): boolean {
     const start = text.slice(0, 1200);
-    if (/^\{["']/.test(start)) return within !== undefined && (/_stamp.{0,200}\}$/.test(text.slice(-210)) || /^\{["'](?:tag|data)["']/.test(start) && !within.expectsValue);
+    if (/^\{["']/.test(start))
+      return (
+        within !== undefined &&
+        (/_stamp.{0,200}\}$/.test(text.slice(-210)) || (/^\{["'](?:tag|data)["']/.test(start) && !within.expectsValue))
+      );
     if (!within && (prefix !== "" || /^(?:salt|minion|syndic)\/|^\d{4}-\d\d-\d\d /.test(start))) return true;
     if (start === GAP_LINE || isFence(start) || isPrompt(start) || parseLogLine(start)) return true;
     if (ANNOUNCED_TAG.test(start) || BETWEEN_EVENTS.test(start) || start.startsWith("data: {")) return true;
@@ -140,7 +148,8 @@ export class LineReader {
 
   private readFraming({ text, number }: Line): boolean {
     const [, letter, tag] = ANNOUNCED_TAG.exec(text) ?? [];
-    if (tag) this.announced = { tag: unbold(tag).trim(), form: letter === "T" ? "eventlisten" : "event-stream", line: number };
+    if (tag)
+      this.announced = { tag: unbold(tag).trim(), form: letter === "T" ? "eventlisten" : "event-stream", line: number };
     if (tag || BETWEEN_EVENTS.test(text)) return true;
     if (text === GAP_LINE) this.source.host.observe({ kind: "gap", mark: this.source.guess(number) });
     // The rest of a long tag that was wrapped, or else proof that no data follows.
@@ -159,7 +168,8 @@ export class LineReader {
       this.source.emitEvent(number, { form: "events", tag: text.slice(0, tab), data: {}, isDamaged: true });
       return;
     }
-    if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60))) this.source.complain(number, "the line holds only the end of an event");
+    if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60)))
+      this.source.complain(number, "the line holds only the end of an event");
     const readable = { ...line, text: unbold(straightenQuotes(text)).trimEnd(), width: text.length };
     if (this.context.read(readable)) this.source.usedLines++;
     this.transcript.push(readable);
@@ -170,7 +180,8 @@ export class LineReader {
     const { literal, head, first } = this.open;
     this.open = undefined;
     const closed = literal.close();
-    const isPretty = head.form === "events" && closed.lineCount > 1 && /\{\s*$/.test(literal.lines[0]?.text.slice(-8) ?? "");
+    const isPretty =
+      head.form === "events" && closed.lineCount > 1 && /\{\s*$/.test(literal.lines[0]?.text.slice(-8) ?? "");
     const isUsed = this.readLiteral(isPretty ? { ...head, form: "pretty-events" } : head, first, closed);
     if (isUsed) this.source.usedLines += closed.lineCount;
     // Several events on one line, as in a JSON array.

@@ -51,9 +51,12 @@ export class LogClock {
   /** Syslog leaves out the year, so it is taken from a time nearby. */
   private localTime(line: Line, log: LogLine | undefined, nearby: number | undefined): number | undefined {
     const own = parseStamp(log?.time);
-    const [, month, day = "", time] = (own === undefined && /^([A-Z][a-z]{2}) +(\d+) ([\d:.]+)/.exec(line.prefix)) || [];
+    const [, month, day = "", time] =
+      (own === undefined && /^([A-Z][a-z]{2}) +(\d+) ([\d:.]+)/.exec(line.prefix)) || [];
     if (!month) return own;
     const year = new Date((nearby ?? this.source.latest) / 1000).getUTCFullYear();
-    return parseStamp(`${year}-${String(MONTHS.indexOf(month) / 3 + 1).padStart(2, "0")}-${day.padStart(2, "0")} ${time}`);
+    return parseStamp(
+      `${year}-${String(MONTHS.indexOf(month) / 3 + 1).padStart(2, "0")}-${day.padStart(2, "0")} ${time}`,
+    );
   }
 }

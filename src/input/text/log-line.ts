@@ -6,7 +6,8 @@ export interface LogLine {
   message: string;
 }
 
-const LOG_LINE = /^\s{0,8}(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:[,.]\d{1,6})?|\d\d:\d\d:\d\d(?:,\d{3})?)?(?:,\d{3})? {0,2}((?:\[[^[\]]{0,120}\] ?){1,6})/;
+const LOG_LINE =
+  /^\s{0,8}(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:[,.]\d{1,6})?|\d\d:\d\d:\d\d(?:,\d{3})?)?(?:,\d{3})? {0,2}((?:\[[^[\]]{0,120}\] ?){1,6})/;
 const LEVEL = /\[(?:GARBAGE|TRACE|DEBUG|PROFILE|INFO|WARNING|ERROR|CRITICAL) *\]/;
 
 /** Splits a line of Salt's log, from a file or from a console, which shows only the level. */

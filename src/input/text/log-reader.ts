@@ -21,7 +21,10 @@ const MINION_ID = /^(?:Setting up the Salt Minion "(.+)"|Minion ['"](\S+)['"] .{
 const SIGN_INS: [RegExp, string][] = [
   [/^Authentication accepted from (\S+)$/, "accept"],
   [/^Authentication attempt from (\S+) failed, the public/, "denied"],
-  [/^(?:Authentication failed from host (\S+), the key is in pending|New public key for (\S+) placed in pending)/, "pend"],
+  [
+    /^(?:Authentication failed from host (\S+), the key is in pending|New public key for (\S+) placed in pending)/,
+    "pend",
+  ],
   [/^(?:Public key rejected for (\S+)\. Key is|(?:New|Pending) public key for (\S+) rejected via)/, "reject"],
   [/^Too many minions connected \(max_minions=\d+\)\. Rejecting connection from id (\S+)/, "full"],
 ];
@@ -76,7 +79,8 @@ export class LogReader {
     if (fun) return this.emitRun({ mark: mark(jid), isPublish: true, jid, user, fun: fun.replace(/u?'|[[\] ]/g, "") });
     const [start, listedJid] = LISTED.exec(message) ?? [];
     const list = start ? parseLiteral(message, start.length - 1) : undefined;
-    if (list && !list.fault) return this.emitRun({ mark: mark(listedJid), jid: listedJid, listed: namesOf(list.value) });
+    if (list && !list.fault)
+      return this.emitRun({ mark: mark(listedJid), jid: listedJid, listed: namesOf(list.value) });
     for (const [pattern, act] of SIGN_INS) {
       const [, id = "", otherId = ""] = pattern.exec(message) ?? [];
       if (!id && !otherId) continue;
@@ -106,21 +110,45 @@ export class LogReader {
       for (const [minion, ret] of Object.entries(data)) {
         if (!isData(ret) || !nameOf(ret.jid)) continue;
         const mark = this.clock.mark(line, log, quoteOf(`return event: ${minion}`));
-        this.emitRun({ mark, jid: nameOf(ret.jid), results: [{ minion, mark, ret: { return: ret.ret, retcode: ret.retcode, out: ret.out } }] });
+        this.emitRun({
+          mark,
+          jid: nameOf(ret.jid),
+          results: [{ minion, mark, ret: { return: ret.ret, retcode: ret.retcode, out: ret.out } }],
+        });
       }
     } else if (jid && what === "publish") {
       const mark = this.clock.mark(line, log, quoteOf(quote), jid);
       const args = Array.isArray(data.arg) ? data.arg : undefined;
-      this.emitRun({ mark, isPublish: true, jid, fun, args, tgt: data.tgt, tgtType: textOf(data.tgt_type), user: textOf(data.user) });
+      this.emitRun({
+        mark,
+        isPublish: true,
+        jid,
+        fun,
+        args,
+        tgt: data.tgt,
+        tgtType: textOf(data.tgt_type),
+        user: textOf(data.user),
+      });
     } else if (jid) {
       this.minion = nameOf(data.id) ?? this.minion;
-      this.emitMinion(line, quote, what === "command" ? { says: "started", jid, fun } : { says: "returning", jid, fun, ret: data });
+      this.emitMinion(
+        line,
+        quote,
+        what === "command" ? { says: "started", jid, fun } : { says: "returning", jid, fun, ret: data },
+      );
     }
   }
 
   private emitRun(run: Pick<Run, "mark"> & Partial<Run>): true {
     this.role = "master";
-    this.source.emit("master-log", { kind: "run", form: "master-log", client: "salt", isPublish: false, results: [], ...run });
+    this.source.emit("master-log", {
+      kind: "run",
+      form: "master-log",
+      client: "salt",
+      isPublish: false,
+      results: [],
+      ...run,
+    });
     return true;
   }
 

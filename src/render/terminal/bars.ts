@@ -17,13 +17,23 @@ function barOf(style: Style, { status, seconds, progress }: JobMinion, span: num
 }
 
 function resultOf(style: Style, { status, cause, progress, states, trimmed }: JobMinion): string {
-  const detail = cause ?? (states ? `${states.changed} changed` : progress && status !== "succeeded" ? `${progress.done}/${progress.of ?? "?"}` : trimmed ? "trimmed" : "");
+  const detail =
+    cause ??
+    (states
+      ? `${states.changed} changed`
+      : progress && status !== "succeeded"
+        ? `${progress.done}/${progress.of ?? "?"}`
+        : trimmed
+          ? "trimmed"
+          : "");
   return `${style.status(status)(status)} ${detail}`.trim();
 }
 
 /** A bar for each minion: those in trouble first, then the slowest. */
 export function barLines(style: Style, job: Job): string[] {
-  const sorted = job.minions.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || (b.seconds ?? 0) - (a.seconds ?? 0));
+  const sorted = job.minions.toSorted(
+    (a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || (b.seconds ?? 0) - (a.seconds ?? 0),
+  );
   const room = style.most(MOST_BARS);
   // However many are in trouble, the slowest of the others keep some rows.
   const healthy = sorted.filter(({ status }) => status === "succeeded" || status === "returned");
@@ -33,8 +43,18 @@ export function barLines(style: Style, job: Job): string[] {
   const idWidth = shown.reduce((widest, { id }) => Math.max(widest, Math.min(id.length, 40)), 6);
   const width = Math.max(8, Math.min(40, style.width - idWidth - 40));
   const isTimed = job.seconds !== null || job.probes.some(({ seconds }) => seconds !== null);
-  const rows = shown.map((row) => [row.id, isTimed ? barOf(style, row, span, width) : "", duration(row.seconds), resultOf(style, row)]);
-  const columns = [{ head: "MINION", least: 16 }, { head: `0${duration(span).padStart(width - 1)}`, dropped: 1 }, { head: "TOOK", align: "right" as const }, { head: "RESULT", least: 12 }];
+  const rows = shown.map((row) => [
+    row.id,
+    isTimed ? barOf(style, row, span, width) : "",
+    duration(row.seconds),
+    resultOf(style, row),
+  ]);
+  const columns = [
+    { head: "MINION", least: 16 },
+    { head: `0${duration(span).padStart(width - 1)}`, dropped: 1 },
+    { head: "TOOK", align: "right" as const },
+    { head: "RESULT", least: 12 },
+  ];
   const median = healthy[healthy.length >> 1]?.seconds;
   const hint = `${count(sorted.length - shown.length, "more minion")}${median ? `; the median return took ${duration(median)}` : ""}. --all shows each; --minion GLOB and --status narrow them.`;
   return [...table(style, columns, rows, "  "), ...(sorted.length > shown.length ? style.aside(hint, "  ") : [])];

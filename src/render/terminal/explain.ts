@@ -7,7 +7,9 @@ const CODE_WIDTH = 22;
 export function renderCodes(style: Style): string[] {
   const groups = RULE_GROUPS.map(({ heading, rules }) => [
     style.color.bold(heading),
-    ...rules.flatMap(({ code, severity, summary }) => style.hang(`  ${style.pad(style.severity(severity)(code), CODE_WIDTH)}`, summary)),
+    ...rules.flatMap(({ code, severity, summary }) =>
+      style.hang(`  ${style.pad(style.severity(severity)(code), CODE_WIDTH)}`, summary),
+    ),
   ]);
   return sections(...groups, style.aside('"saltscope explain CODE" tells more.'));
 }

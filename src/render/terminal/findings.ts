@@ -13,7 +13,12 @@ const LABEL_WIDTH = 9;
 
 export function headline(style: Style, finding: Finding): string[] {
   const label = style.severity(finding.severity)(`${finding.severity}[${finding.code}]`);
-  return style.hang(`${label} ${finding.change === "new" ? `${style.color.inverse("new")} ` : ""}`, finding.title, style.color.bold, 2);
+  return style.hang(
+    `${label} ${finding.change === "new" ? `${style.color.inverse("new")} ` : ""}`,
+    finding.title,
+    style.color.bold,
+    2,
+  );
 }
 
 /** Breaks a command only between its words, with backslashes, so that it can still be pasted. */
@@ -30,21 +35,32 @@ function commandLines(style: Style, command: string, width: number): string[] {
 function suggestionLines(style: Style, label: string, { command, note }: Suggestion): string[] {
   if (command === null) return style.hang(label, note);
   const indent = " ".repeat(style.measure(label));
-  const lines = commandLines(style, command, style.width - indent.length).map((line, index) => (index === 0 ? label : indent) + style.color.cyan(line));
+  const lines = commandLines(style, command, style.width - indent.length).map(
+    (line, index) => (index === 0 ? label : indent) + style.color.cyan(line),
+  );
   const together = `${lines[0]}  ${style.color.dim(`# ${note}`)}`;
-  return lines.length === 1 && style.measure(together) <= style.width ? [together] : [...lines, ...style.hang(`${indent}${style.color.dim("# ")}`, note, style.color.dim)];
+  return lines.length === 1 && style.measure(together) <= style.width
+    ? [together]
+    : [...lines, ...style.hang(`${indent}${style.color.dim("# ")}`, note, style.color.dim)];
 }
 
 function spanText(style: Style, { first, last }: Finding): string | undefined {
   const [from, to] = [style.dateTime(first), style.dateTime(last)];
-  return from === to ? from || undefined : `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`.replace(/^ to /, "until ");
+  return from === to
+    ? from || undefined
+    : `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`.replace(/^ to /, "until ");
 }
 
 function groupsText(report: Report, minions: string[]): string {
   if (!report.groups) return "";
   const named = new Set(minions);
-  const members = groupBy(report.minions.filter(({ id }) => named.has(id)), ({ group }) => group);
-  const shares = report.groups.flatMap(({ name, minions: size }) => (members.has(name) ? [`${name} ${members.get(name)?.length}/${size}`] : []));
+  const members = groupBy(
+    report.minions.filter(({ id }) => named.has(id)),
+    ({ group }) => group,
+  );
+  const shares = report.groups.flatMap(({ name, minions: size }) =>
+    members.has(name) ? [`${name} ${members.get(name)?.length}/${size}`] : [],
+  );
   return ` (${someOf(shares, 6)})`;
 }
 
@@ -59,8 +75,17 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
     steps
       .filter((step) => !told.some(({ command, note }) => (command ?? note) === (step.command ?? step.note)))
       .flatMap((step, index) => suggestionLines(style, label(index === 0 ? name : "", bold), step));
-  const facts = [`${finding.confidence} confidence`, frequencyText(finding), spanText(style, finding), recoveryText(finding), finding.change === "ongoing" && "ongoing"];
-  const who = minions.length > 0 && !namesItsMinion(finding) ? someOf(minions, style.most(MOST_NAMES)) + groupsText(report, minions) : "";
+  const facts = [
+    `${finding.confidence} confidence`,
+    frequencyText(finding),
+    spanText(style, finding),
+    recoveryText(finding),
+    finding.change === "ongoing" && "ongoing",
+  ];
+  const who =
+    minions.length > 0 && !namesItsMinion(finding)
+      ? someOf(minions, style.most(MOST_NAMES)) + groupsText(report, minions)
+      : "";
   return [
     ...headline(style, finding),
     ...style.aside(facts.filter(Boolean).join(" · "), "  "),
@@ -69,7 +94,9 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
     ...(error?.source ? style.hang(label(`${error.line ?? ""} │`), error.source, style.color.yellow) : []),
     ...evidence.flatMap(({ note }, index) => {
       const place = places[index] ?? "";
-      return place.length > width ? [...style.aside(place, "  "), ...style.hang(label(""), note)] : style.hang(label(place), note);
+      return place.length > width
+        ? [...style.aside(place, "  "), ...style.hang(label(""), note)]
+        : style.hang(label(place), note);
     }),
     ...(finding.alsoFits.length > 0 ? style.hang(label("also fits"), finding.alsoFits.join(", ")) : []),
     ...advice("check", finding.check),
@@ -92,8 +119,15 @@ function alikeLines(style: Style, report: Report, alike: Finding[]): string[] {
   const ids = alike.flatMap(({ minions }) => minions);
   const fresh = alike.filter(({ change }) => change === "new").length;
   return [
-    ...style.hang("  ", `The same on ${count(ids.length, "more minion")}${fresh > 0 ? ` (${fresh} new)` : ""}: ${someOf(ids, MOST_NAMES)}${groupsText(report, ids)}`, style.color.bold),
-    ...style.aside(`--minion ID shows one, --all shows each, and --cause ${alike[0]?.code} --format ids lists them.`, "  "),
+    ...style.hang(
+      "  ",
+      `The same on ${count(ids.length, "more minion")}${fresh > 0 ? ` (${fresh} new)` : ""}: ${someOf(ids, MOST_NAMES)}${groupsText(report, ids)}`,
+      style.color.bold,
+    ),
+    ...style.aside(
+      `--minion ID shows one, --all shows each, and --cause ${alike[0]?.code} --format ids lists them.`,
+      "  ",
+    ),
   ];
 }
 
@@ -104,13 +138,27 @@ export function findingsSection(style: Style, report: Report, findings = report.
   const hidden = items.slice(full.length + brief.length).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
   const blocks = full.map(({ finding, alike }, index) => {
     const above = full[index - 1]?.finding;
-    const isSameMinion = above && namesItsMinion(above) && namesItsMinion(finding) && above.minions[0] === finding.minions[0];
-    return [...findingLines(style, finding, report, isSameMinion ? [...above.check, ...above.fix] : []), ...alikeLines(style, report, alike)];
+    const isSameMinion =
+      above && namesItsMinion(above) && namesItsMinion(finding) && above.minions[0] === finding.minions[0];
+    return [
+      ...findingLines(style, finding, report, isSameMinion ? [...above.check, ...above.fix] : []),
+      ...alikeLines(style, report, alike),
+    ];
   });
   const headlines = brief.flatMap(({ finding, alike }) => {
-    const others = alike.length > 0 ? ` (and ${count(alike.length, "more minion")})` : finding.error && finding.minions.length > 0 ? ` (on ${someOf(finding.minions)})` : "";
+    const others =
+      alike.length > 0
+        ? ` (and ${count(alike.length, "more minion")})`
+        : finding.error && finding.minions.length > 0
+          ? ` (on ${someOf(finding.minions)})`
+          : "";
     return headline(style, { ...finding, title: finding.title + others });
   });
-  const hint = brief.length > 0 ? style.aside(`${hidden > 0 ? `And ${count(hidden, "more finding")}. ` : ""}--all shows each in full; --cause CODE narrows them.`) : [];
+  const hint =
+    brief.length > 0
+      ? style.aside(
+          `${hidden > 0 ? `And ${count(hidden, "more finding")}. ` : ""}--all shows each in full; --cause CODE narrows them.`,
+        )
+      : [];
   return sections(...blocks, [...headlines, ...hint]);
 }

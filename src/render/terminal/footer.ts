@@ -16,11 +16,19 @@ export function footerLines(style: Style, { input, ignored, notes }: Report): st
   const unlisted = input.problemCount - problems.length;
   const ignoredLines = ignored.flatMap(({ entry, reason, until, count: hidden, expired }) => {
     const what = `${entry}${reason ? ` (${reason})` : ""}`;
-    return expired ? [`The entry that ignored ${what} ended on ${until}${hidden > 0 ? `; it hid ${hidden} before that` : ""}.`] : hidden > 0 ? [`Ignored ${what}: ${count(hidden, "time")}${until ? `, until ${until}` : ""}.`] : [];
+    return expired
+      ? [`The entry that ignored ${what} ended on ${until}${hidden > 0 ? `; it hid ${hidden} before that` : ""}.`]
+      : hidden > 0
+        ? [`Ignored ${what}: ${count(hidden, "time")}${until ? `, until ${until}` : ""}.`]
+        : [];
   });
   return [
-    ...problems.flatMap(({ file, line, message }) => style.hang("", `${file}${line === null ? "" : `:${line}`}: ${message}`, style.color.yellow, 2)),
-    ...(unlisted > 0 ? style.aside(`And ${count(unlisted, "more place")} that could not be read; --all lists up to 1,000.`) : []),
+    ...problems.flatMap(({ file, line, message }) =>
+      style.hang("", `${file}${line === null ? "" : `:${line}`}: ${message}`, style.color.yellow, 2),
+    ),
+    ...(unlisted > 0
+      ? style.aside(`And ${count(unlisted, "more place")} that could not be read; --all lists up to 1,000.`)
+      : []),
     ...[...ignoredLines, ...notes].flatMap((note) => style.aside(note)),
     ...style.aside(`${inputText(input)}${input.from === null ? "" : ` Times are ${style.zoneName}.`}`),
   ];

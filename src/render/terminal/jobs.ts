@@ -20,11 +20,16 @@ const LONGEST_TARGET = 40;
 const MOST_WAVES = 4;
 
 export function countsText(style: Style, counts: StatusCounts): string {
-  return countParts(counts).map(([status, text]) => style.status(status)(text)).join(", ");
+  return countParts(counts)
+    .map(([status, text]) => style.status(status)(text))
+    .join(", ");
 }
 
 export function outcomeText(style: Style, job: Job): string {
-  return countsText(style, job.counts) || style.status(job.status)(job.status === "returned" && job.kind === "minion" ? "none matched" : job.status);
+  return (
+    countsText(style, job.counts) ||
+    style.status(job.status)(job.status === "returned" && job.kind === "minion" ? "none matched" : job.status)
+  );
 }
 
 /** How many probes there were, and how many of them somebody left unanswered. */
@@ -36,8 +41,19 @@ function probesText({ probes }: Job): string {
 function batchRow(style: Style, batch: Batch, members: Job[]): string[] {
   const counts: StatusCounts = { succeeded: 0, failed: 0, returned: 0, running: 0, pending: 0, silent: 0 };
   const ping = members.find((job) => job.key === batch.ping);
-  for (const job of members) for (const [status] of countParts(job.counts)) if (job !== ping || status === "silent") counts[status] += job.counts[status];
-  return [`batch of ${count(batch.waves.length, "wave")}`, "", batch.fun ?? "", ping ? style.cut(targetText(ping), LONGEST_TARGET) : "", "", "", "", countsText(style, counts)];
+  for (const job of members)
+    for (const [status] of countParts(job.counts))
+      if (job !== ping || status === "silent") counts[status] += job.counts[status];
+  return [
+    `batch of ${count(batch.waves.length, "wave")}`,
+    "",
+    batch.fun ?? "",
+    ping ? style.cut(targetText(ping), LONGEST_TARGET) : "",
+    "",
+    "",
+    "",
+    countsText(style, counts),
+  ];
 }
 
 /** A row for each job. The jobs of a batch or an orchestration stand under it. */
@@ -52,11 +68,22 @@ export function jobsTable(style: Style, report: Report, jobs: Job[], showsProbes
   const rowsOf = (job: Job, branch: string): string[][] => {
     if (drawn.has(job)) return [];
     drawn.add(job);
-    const own = [job.jid ?? style.color.dim(job.key), clock(job.start), branch + jobTitle(job), style.cut(targetText(job), LONGEST_TARGET), hasUsers ? (job.user ?? "") : "", duration(job.seconds), showsProbes ? probesText(job) : "", outcomeText(style, job)];
+    const own = [
+      job.jid ?? style.color.dim(job.key),
+      clock(job.start),
+      branch + jobTitle(job),
+      style.cut(targetText(job), LONGEST_TARGET),
+      hasUsers ? (job.user ?? "") : "",
+      duration(job.seconds),
+      showsProbes ? probesText(job) : "",
+      outcomeText(style, job),
+    ];
     return [own, ...branches(children.get(job.key) ?? [], branch.length)];
   };
   const branches = (family: Job[], depth: number): string[][] =>
-    depth > 20 ? [] : family.flatMap((job, index) => rowsOf(job, `${" ".repeat(depth)}${index === family.length - 1 ? "└" : "├"} `));
+    depth > 20
+      ? []
+      : family.flatMap((job, index) => rowsOf(job, `${" ".repeat(depth)}${index === family.length - 1 ? "└" : "├"} `));
   const rows = [...(children.get(null) ?? []), ...jobs].flatMap((job) => {
     const [batch, family = []] = [batches.get(job.batch ?? ""), members.get(job.batch)];
     if (!batch || drawn.has(job)) return rowsOf(job, "");
@@ -73,11 +100,22 @@ export function someJobs(style: Style, report: Report, most: number, showsProbes
   const { jobs } = report;
   const room = style.most(most);
   const troubled = jobs.filter(({ status }) => status !== "succeeded" && status !== "returned").slice(-room);
-  const healthy = troubled.length < room ? jobs.filter(({ status }) => status === "succeeded" || status === "returned").slice(troubled.length - room) : [];
+  const healthy =
+    troubled.length < room
+      ? jobs.filter(({ status }) => status === "succeeded" || status === "returned").slice(troubled.length - room)
+      : [];
   const chosen = new Set([...troubled, ...healthy]);
   const hidden = jobs.length - chosen.size;
   const hint = `${count(hidden, "more job")} not shown: "saltscope jobs --all" lists them; --fun, --minion and --since narrow them.`;
-  return [...jobsTable(style, report, jobs.filter((job) => chosen.has(job)), showsProbes), ...(hidden > 0 ? style.aside(hint) : [])];
+  return [
+    ...jobsTable(
+      style,
+      report,
+      jobs.filter((job) => chosen.has(job)),
+      showsProbes,
+    ),
+    ...(hidden > 0 ? style.aside(hint) : []),
+  ];
 }
 
 export function renderJobs(style: Style, report: Report): string[] {

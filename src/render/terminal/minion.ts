@@ -10,30 +10,68 @@ import { type Style, sections } from "./style.js";
 import { type Column, table } from "./table.js";
 
 const MOST_ROWS = 50;
-const COLUMNS: Column[] = [{ head: "TIME" }, { head: "WHAT", least: 20 }, { head: "JID", dropped: 2 }, { head: "TOOK", align: "right", dropped: 1 }, { head: "RESULT", least: 20 }];
+const COLUMNS: Column[] = [
+  { head: "TIME" },
+  { head: "WHAT", least: 20 },
+  { head: "JID", dropped: 2 },
+  { head: "TOOK", align: "right", dropped: 1 },
+  { head: "RESULT", least: 20 },
+];
 
 export function renderMinion(style: Style, report: Report, minion: Minion): string[] {
-  const runs = report.jobs.flatMap((job) => job.minions.filter(({ id }) => id === minion.id).map((row) => ({ job, row })));
+  const runs = report.jobs.flatMap((job) =>
+    job.minions.filter(({ id }) => id === minion.id).map((row) => ({ job, row })),
+  );
   const entries: { time: Time | null; cells: string[] }[] = [
     ...runs.map(({ job, row: { status, cause, seconds, states } }) => ({
       time: job.start,
-      cells: [jobTitle(job), job.jid ?? "", duration(seconds), `${style.status(status)(status)} ${cause ?? (states ? `(${statesText(states)})` : "")}`],
+      cells: [
+        jobTitle(job),
+        job.jid ?? "",
+        duration(seconds),
+        `${style.status(status)(status)} ${cause ?? (states ? `(${statesText(states)})` : "")}`,
+      ],
     })),
     ...(minion.history ?? []).map(({ time, text }) => ({ time, cells: [style.color.dim(text)] })),
   ];
-  if (entries.every(({ time }) => time !== null)) entries.sort((a, b) => ((a.time as string) < (b.time as string) ? -1 : 1));
+  if (entries.every(({ time }) => time !== null))
+    entries.sort((a, b) => ((a.time as string) < (b.time as string) ? -1 : 1));
   const shown = entries.slice(-style.most(MOST_ROWS));
   const clock = style.clockFor(shown.map(({ time }) => time));
-  const lastSeen = minion.lastSeen ? `last sign of life ${style.dateTime(minion.lastSeen)} ${style.zoneName}` : "no timed sign of life in the input";
-  const facts = [lastSeen, count(minion.starts, "start"), count(minion.signIns, "sign-in"), count(minion.refreshes, "cache refresh", "cache refreshes")];
+  const lastSeen = minion.lastSeen
+    ? `last sign of life ${style.dateTime(minion.lastSeen)} ${style.zoneName}`
+    : "no timed sign of life in the input";
+  const facts = [
+    lastSeen,
+    count(minion.starts, "start"),
+    count(minion.signIns, "sign-in"),
+    count(minion.refreshes, "cache refresh", "cache refreshes"),
+  ];
   return sections(
-    [...style.hang("", minion.id, style.color.bold), ...style.aside(facts.join(" · ")), countsText(style, minion.counts) || "no jobs"],
     [
-      ...(shown.length < entries.length ? style.aside(`${count(entries.length - shown.length, "earlier row")}; --all shows them, and --since narrows them.`, "  ") : []),
-      ...table(style, COLUMNS, shown.map(({ time, cells }) => [clock(time), ...cells]), "  "),
+      ...style.hang("", minion.id, style.color.bold),
+      ...style.aside(facts.join(" · ")),
+      countsText(style, minion.counts) || "no jobs",
+    ],
+    [
+      ...(shown.length < entries.length
+        ? style.aside(
+            `${count(entries.length - shown.length, "earlier row")}; --all shows them, and --since narrows them.`,
+            "  ",
+          )
+        : []),
+      ...table(
+        style,
+        COLUMNS,
+        shown.map(({ time, cells }) => [clock(time), ...cells]),
+        "  ",
+      ),
     ],
     statesLines(style, minion.states),
-    dataLines(style, runs.map(({ job, row }) => [job.key, row.data])),
+    dataLines(
+      style,
+      runs.map(({ job, row }) => [job.key, row.data]),
+    ),
     findingsSection(style, report),
     footerLines(style, report),
   );

@@ -19,15 +19,34 @@ const MOST_GROUPS = 15;
 
 export function groupsTable(style: Style, { groups = [] }: Report): string[] {
   const shown = groups.slice(0, style.most(MOST_GROUPS));
-  const share = (part: number, whole: number): string => (part === 0 ? "0" : `${part} (${Math.round((100 * part) / whole)}%)`);
-  const rows = shown.map(({ name, minions, silent, failed }) => [name, `${minions}`, share(silent, minions), share(failed, minions)]);
-  const columns: Column[] = [{ head: "GROUP", least: 10 }, { head: "MINIONS", align: "right" }, { head: "SILENT", align: "right" }, { head: "FAILED", align: "right" }];
-  return [...table(style, columns, rows), ...(groups.length > shown.length ? style.aside(`${count(groups.length - shown.length, "more group")} with less trouble; --all lists them.`) : [])];
+  const share = (part: number, whole: number): string =>
+    part === 0 ? "0" : `${part} (${Math.round((100 * part) / whole)}%)`;
+  const rows = shown.map(({ name, minions, silent, failed }) => [
+    name,
+    `${minions}`,
+    share(silent, minions),
+    share(failed, minions),
+  ]);
+  const columns: Column[] = [
+    { head: "GROUP", least: 10 },
+    { head: "MINIONS", align: "right" },
+    { head: "SILENT", align: "right" },
+    { head: "FAILED", align: "right" },
+  ];
+  return [
+    ...table(style, columns, rows),
+    ...(groups.length > shown.length
+      ? style.aside(`${count(groups.length - shown.length, "more group")} with less trouble; --all lists them.`)
+      : []),
+  ];
 }
 
 export function renderMinions(style: Style, report: Report, onlyProblems: boolean): string[] {
-  const trouble = ({ counts, findings }: Minion): number => (findings.length > 0 ? 1 + counts.silent + counts.failed : 0);
-  const listed = report.minions.filter((minion) => !onlyProblems || trouble(minion) > 0).sort((a, b) => trouble(b) - trouble(a));
+  const trouble = ({ counts, findings }: Minion): number =>
+    findings.length > 0 ? 1 + counts.silent + counts.failed : 0;
+  const listed = report.minions
+    .filter((minion) => !onlyProblems || trouble(minion) > 0)
+    .sort((a, b) => trouble(b) - trouble(a));
   const shown = listed.slice(0, style.most(MOST_MINIONS));
   const clock = style.clockFor(shown.map(({ lastSeen }) => lastSeen));
   const hasTimes = report.input.from !== null && !report.input.forms.includes("terminal");
@@ -42,5 +61,10 @@ export function renderMinions(style: Style, report: Report, onlyProblems: boolea
   ]);
   const hidden = listed.slice(shown.length);
   const hint = `${count(hidden.length, "more minion")}, ${hidden.filter(trouble).length} of them with findings: --all lists them; --minion GLOB narrows them.`;
-  return sections(verdictLines(style, report), groupsTable(style, report), [...table(style, COLUMNS, rows), ...(hidden.length > 0 ? style.aside(hint) : [])], footerLines(style, report));
+  return sections(
+    verdictLines(style, report),
+    groupsTable(style, report),
+    [...table(style, COLUMNS, rows), ...(hidden.length > 0 ? style.aside(hint) : [])],
+    footerLines(style, report),
+  );
 }

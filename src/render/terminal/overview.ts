@@ -15,8 +15,17 @@ function baselineLines(style: Style, { findings, fixed }: Report): string[] {
   const shown = fixed.slice(0, style.most(MOST_FIXED));
   return [
     ...style.hang("", `Since the baseline: ${fresh} new, ${findings.length - fresh} ongoing, ${fixed.length} fixed`),
-    ...shown.flatMap(({ code, title, verified }) => style.hang(`${style.color.green(`fixed[${code}]`)} `, verified ? title : `${title} (not seen again, nor seen to work)`, undefined, 2)),
-    ...(fixed.length > shown.length ? style.aside(`${count(fixed.length - shown.length, "more", "more")} fixed; --all lists them.`) : []),
+    ...shown.flatMap(({ code, title, verified }) =>
+      style.hang(
+        `${style.color.green(`fixed[${code}]`)} `,
+        verified ? title : `${title} (not seen again, nor seen to work)`,
+        undefined,
+        2,
+      ),
+    ),
+    ...(fixed.length > shown.length
+      ? style.aside(`${count(fixed.length - shown.length, "more", "more")} fixed; --all lists them.`)
+      : []),
   ];
 }
 

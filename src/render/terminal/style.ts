@@ -40,7 +40,9 @@ export class Style {
 
   status(status: Status | null): Paint {
     const { red, magenta, cyan, dim, green } = this.color;
-    return { failed: red, silent: magenta, running: cyan, pending: dim, returned: green, succeeded: green }[status ?? "pending"];
+    return { failed: red, silent: magenta, running: cyan, pending: dim, returned: green, succeeded: green }[
+      status ?? "pending"
+    ];
   }
 
   severity(severity: Severity): Paint {
@@ -51,14 +53,16 @@ export class Style {
   /** `2025-02-11 19:44:48` in the chosen zone. */
   dateTime(time: Time | null): string {
     if (time === null) return "";
-    const local = this.options.zone === "UTC" ? time : (DateTime.fromISO(time, { zone: this.options.zone }).toISO() ?? time);
+    const local =
+      this.options.zone === "UTC" ? time : (DateTime.fromISO(time, { zone: this.options.zone }).toISO() ?? time);
     return `${local.slice(0, 10)} ${local.slice(11, 19)}`;
   }
 
   /** Writes times without their date if they all share one. */
   clockFor(times: (Time | null)[]): (time: Time | null) => string {
     const sorted = times.filter((time) => time !== null).sort();
-    const isOneDay = this.dateTime(sorted[0] ?? null).slice(0, 10) === this.dateTime(sorted.at(-1) ?? null).slice(0, 10);
+    const isOneDay =
+      this.dateTime(sorted[0] ?? null).slice(0, 10) === this.dateTime(sorted.at(-1) ?? null).slice(0, 10);
     return (time) => this.dateTime(time).slice(isOneDay ? 11 : 5);
   }
 
@@ -114,7 +118,10 @@ export class Style {
     const labelWidth = this.measure(label);
     if (this.width - labelWidth < 20) return [this.cut(label.trimEnd(), this.width), ...this.hang("    ", text, paint)];
     const [first = "", ...others] = this.wrap(text, this.width - labelWidth);
-    const rest = indent === labelWidth || others.length === 0 ? others : this.wrap(text.slice(first.length).trimStart(), this.width - indent);
+    const rest =
+      indent === labelWidth || others.length === 0
+        ? others
+        : this.wrap(text.slice(first.length).trimStart(), this.width - indent);
     return [label + paint(first), ...rest.map((line) => " ".repeat(indent) + paint(line))];
   }
 

@@ -15,9 +15,14 @@ const HOSTILE = capture(attack.publish, attack.fail(1, "a", MESSAGE), beacon(60)
 
 let browser: Browser;
 beforeAll(async () => {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+  );
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find((path) => existsSync(path)), args });
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath.find((path) => existsSync(path)),
+    args,
+  });
 });
 afterAll(() => browser?.close());
 
@@ -43,12 +48,19 @@ async function expectHarmless(page) {
   expect(await page.locator("main").innerText()).toContain(MESSAGE);
   await page.locator(".links a").filter({ hasText: "onerror" }).click();
   await page.getByRole("heading", { name: ATTACK, exact: true }).waitFor();
-  expect(await page.evaluate(() => [window.attacked, document.querySelectorAll("main img, main script").length])).toEqual([undefined, 0]);
+  expect(
+    await page.evaluate(() => [window.attacked, document.querySelectorAll("main img, main script").length]),
+  ).toEqual([undefined, 0]);
 }
 
 test("the verdict and findings come first, and a click on evidence shows the line", async () => {
   const page = await open(pageOf(samplePath("restarted-mid-job.log")));
-  expect(await page.locator("h1, h2").allInnerTexts()).toEqual(["1 minion silent in 1 job, no failures", "Findings 1", expect.stringContaining("Minions by jobs"), "Jobs 2"]);
+  expect(await page.locator("h1, h2").allInnerTexts()).toEqual([
+    "1 minion silent in 1 job, no failures",
+    "Findings 1",
+    expect.stringContaining("Minions by jobs"),
+    "Jobs 2",
+  ]);
   const quote = page.getByText("salt/minion/web2/start {");
   expect(await quote.isVisible()).toBe(false);
   await page.getByText("started again").click();
@@ -59,7 +71,9 @@ test("a link opens an orchestration, with the lanes of its steps' jobs nested in
   const page = await open(pageOf(samplePath("orchestration.log")), "#job=20261225113414585687");
   const deploy = page.locator(".orchestration-step").filter({ hasText: "Run failed" });
   expect(await deploy.locator(".result").allInnerTexts()).toEqual(["? silent offline", "✕ failed state-failed"]);
-  expect(await Promise.all([".bar.open.silent", ".probe.unanswered", ".tick"].map((mark) => deploy.locator(mark).count()))).toEqual([1, 1, 4]);
+  expect(
+    await Promise.all([".bar.open.silent", ".probe.unanswered", ".tick"].map((mark) => deploy.locator(mark).count())),
+  ).toEqual([1, 1, 4]);
 });
 
 test("search, filters and the grid work by keyboard", async () => {
@@ -122,7 +136,12 @@ test.each(["gz", "xz", "zst"])("the empty page reads a .%s file", async (ending)
 
 test("the empty page shows progress for a dropped file, and says when it holds nothing", async () => {
   const page = await open(EMPTY_PAGE);
-  await page.evaluate(() => new MutationObserver(() => (window.sawProgress ||= document.querySelector("progress") !== null)).observe(document.body, { childList: true, subtree: true }));
+  await page.evaluate(() =>
+    new MutationObserver(() => (window.sawProgress ||= document.querySelector("progress") !== null)).observe(
+      document.body,
+      { childList: true, subtree: true },
+    ),
+  );
   const drop = async (text) => {
     const dataTransfer = await page.evaluateHandle((content) => {
       const transfer = new DataTransfer();

@@ -1,0 +1,1 @@
+process.on("exit", () => process.stderr.write(`peak kB ${process.resourceUsage().maxRSS}\n`));
