@@ -1,4 +1,5 @@
 import { HOUR } from "../salt/time.js";
+import { bisect } from "../salt/values.js";
 
 /** A capture with no event for this long was not listening. */
 const LONGEST_PAUSE = HOUR;
@@ -44,7 +45,7 @@ export class Coverage {
     const { stretches } = this;
     const joins = (earlierEnd: number, laterStart: number): boolean =>
       laterStart <= earlierEnd || (laterStart - earlierEnd < LONGEST_PAUSE && !this.breaks.has(earlierEnd));
-    const first = stretches.findLastIndex((stretch) => !joins(stretch.to, from)) + 1;
+    const first = bisect(stretches.length, (index) => joins((stretches[index] as Stretch).to, from));
     let end = first;
     while (end < stretches.length && joins(to, (stretches[end] as Stretch).from)) end++;
     const joined = stretches.slice(first, end);
@@ -74,7 +75,8 @@ export class Coverage {
 
   /** For how long the capture listened without a gap after `at`. */
   listenedSince(at: number): number {
-    const stretch = this.stretches.findLast(({ from }) => from <= at);
+    const { stretches } = this;
+    const stretch = stretches[bisect(stretches.length, (index) => (stretches[index] as Stretch).from > at) - 1];
     return stretch ? Math.max(0, (stretch === this.current ? this.now : stretch.to) - at) : 0;
   }
 }

@@ -1,5 +1,6 @@
 import type { Mark, Timing } from "../input/observation.js";
-import { TIMINGS } from "./ledger.js";
+import { bisect } from "../salt/values.js";
+import { STAMP, TIMINGS } from "./ledger.js";
 
 const LIFE_KINDS = [
   "return",
@@ -54,8 +55,8 @@ export class History {
   add(kind: HappeningKind, timing: Timing, at: number, place: number, job: number): void {
     const { cells } = this;
     if (cells.length > 0 && at < (cells[cells.length - STRIDE] as number)) this.isSorted = false;
-    const code = kind === "return" ? 0 : KINDS.indexOf(kind);
-    const grade = timing === "stamp" ? 2 : TIMINGS.indexOf(timing);
+    const code = KINDS.indexOf(kind);
+    const grade = timing === "stamp" ? STAMP : TIMINGS.indexOf(timing);
     cells.push(at, place, code + KIND_CODES * (grade + TIMING_CODES * job));
     this.selections = undefined;
   }
@@ -143,13 +144,7 @@ export class History {
   }
 
   private countUpTo(selection: number[], at: number): number {
-    let [low, high] = [0, selection.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.cells[(selection[middle] as number) + AT] as number) <= at) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return bisect(selection.length, (index) => (this.cells[(selection[index] as number) + AT] as number) > at);
   }
 
   private happeningAt(cell: number | undefined): Happening | undefined {

@@ -67,7 +67,7 @@ export class Job {
 
   ledger = new Ledger();
   details: Map<number, Detail> | undefined;
-  lastAt: number;
+  lastAt = 0;
   lastReturn: { at: number; place: number; minion: number } | undefined;
   /** The minions whose healthy outcomes are now only counted. */
   folded: { roster: Roster; succeeded: number; returned: number } | undefined;

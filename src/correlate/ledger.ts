@@ -25,6 +25,9 @@ const LISTED = 1;
 const DIRECT = 2;
 const TIMING_SHIFT = 2;
 const REPLY_SHIFT = 4;
+/** The commonest values, which are spared the search. */
+const SUCCEEDED = REPLIES.indexOf("succeeded");
+export const STAMP = TIMINGS.indexOf("stamp");
 const NO_CELLS = new Float64Array(0);
 
 /** One job's minions and their replies: a hash table in a single array, since a fleet makes millions of these. */
@@ -52,8 +55,10 @@ export class Ledger {
     return this.has(minion) ? this.entryAt(this.cellOf(minion)) : undefined;
   }
 
-  timeOf(minion: number): number {
-    return this.cells[this.cellOf(minion) + AT] as number;
+  copy(): Ledger {
+    const copy = new Ledger();
+    [copy.cells, copy.size, copy.replies] = [this.cells.slice(), this.size, this.replies];
+    return copy;
   }
 
   add(minion: number, isListed: boolean): void {
@@ -68,6 +73,13 @@ export class Ledger {
     this.replies++;
     this.write(cell, reply, isDirect, timing, at, place);
     return true;
+  }
+
+  /** For a ledger that only tells when each minion first returned. */
+  keepEarliest(minion: number, timing: Timing, at: number, place: number): void {
+    const cell = this.claim(minion);
+    if (this.cells[cell + FLAGS] === 0 || at < (this.cells[cell + AT] as number))
+      this.write(cell, "returned", false, timing, at, place);
   }
 
   put({ minion, isListed, reply, isDirect, timing, at, place }: Entry): void {
@@ -109,8 +121,8 @@ export class Ledger {
 
   private write(cell: number, reply: Reply, isDirect: boolean, timing: Timing, at: number, place: number): void {
     const { cells } = this;
-    const code = reply === "succeeded" ? 2 : REPLIES.indexOf(reply);
-    const grade = timing === "stamp" ? 2 : TIMINGS.indexOf(timing);
+    const code = reply === "succeeded" ? SUCCEEDED : REPLIES.indexOf(reply);
+    const grade = timing === "stamp" ? STAMP : TIMINGS.indexOf(timing);
     cells[cell + FLAGS] =
       ((cells[cell + FLAGS] as number) & LISTED) |
       (isDirect ? DIRECT : 0) |

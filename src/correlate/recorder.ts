@@ -6,7 +6,7 @@ import { matchesById, parseTarget } from "../salt/targets.js";
 import { clip, type Data, detach, hashText, isData, nameOf, textOf } from "../salt/values.js";
 import type { Facts } from "./facts.js";
 import type { Job } from "./job.js";
-import { type Entry, type Reply, TIMINGS } from "./ledger.js";
+import { type Entry, type Ledger, type Reply, TIMINGS } from "./ledger.js";
 import type { Minion } from "./minion.js";
 
 /** What to keep beyond the bare outcomes. It is fixed before reading, since input is never read twice. */
@@ -32,6 +32,7 @@ export interface ReturnOrigin {
   isDamaged: boolean;
 }
 
+const FEWEST_WORTH_COPYING = 50;
 const asIs: Mask = (text) => text;
 /** Forms that show more of a job come later. */
 const FORM_ORDER: (Form | undefined)[] = [undefined, "minion-log", "terminal", "job-cache", "master-log", "json-lines"];
@@ -56,6 +57,8 @@ export const isBetterMark = (mark: Mark, than: Mark | undefined): boolean =>
 export class Recorder {
   /** The bare jid's list comes again at once in `new`, and the fast path hands over the same array. */
   private lastListed: { job?: Job; ids?: readonly string[] } = {};
+  /** For a list that has come in two jobs, a ledger for the next ones to start from. */
+  private readonly modelLedgers = new WeakMap<readonly string[], Ledger | undefined>();
 
   constructor(
     readonly facts: Facts,
@@ -92,7 +95,7 @@ export class Recorder {
     if (!job.target || matchesById(job.target)) return;
     job.targetAnswers = this.facts.answersTo(job.target);
     for (const entry of job.ledger.entries())
-      if (entry.reply !== "none") this.noteAnswer(job, entry.minion, entry.timing, entry.at, entry.place);
+      if (entry.reply !== "none") job.targetAnswers.keepEarliest(entry.minion, entry.timing, entry.at, entry.place);
   }
 
   linkProbe(probe: Job, jid: string | undefined, mark: Mark): void {
@@ -110,11 +113,18 @@ export class Recorder {
     const { ledger, folded } = job;
     if (this.lastListed.job === job && this.lastListed.ids === ids) return;
     this.lastListed = { job, ids };
+    const isFresh = ledger.size === 0 && !folded && ids.length >= FEWEST_WORTH_COPYING;
+    const model = isFresh ? this.modelLedgers.get(ids) : undefined;
+    if (model) {
+      job.ledger = model.copy();
+      return;
+    }
     ledger.reserve(ids.length);
     for (const id of ids) {
       const { index } = this.facts.minion(id);
       if (!folded?.roster.has(index)) ledger.add(index, true);
     }
+    if (isFresh && !job.isProbe) this.modelLedgers.set(ids, this.modelLedgers.has(ids) ? ledger.copy() : undefined);
   }
 
   /** Reads a return's fields, records its outcome, and keeps what explains it. */
@@ -166,7 +176,7 @@ export class Recorder {
     else this.facts.minionAt(index).history.add(kind, timing, at, place, job.serial);
     if (job.folded?.roster.has(index)) return false;
     if (reply === "running" && at < job.firstRunningAt) job.firstRunningAt = at;
-    if (job.targetAnswers) this.noteAnswer(job, index, timing, at, place);
+    job.targetAnswers?.keepEarliest(index, timing, at, place);
     if (!job.ledger.setFirstReply(index, reply, isDirect, timing, at, place)) {
       return this.replyAgain(job, { minion: index, isListed: false, reply, isDirect, timing, at, place });
     }
@@ -179,13 +189,6 @@ export class Recorder {
       job.lastReturn.minion = index;
     }
     return true;
-  }
-
-  private noteAnswer(job: Job, minion: number, timing: Timing, at: number, place: number): void {
-    const answers = job.targetAnswers;
-    if (!answers || answers.setFirstReply(minion, "returned", false, timing, at, place) || at >= answers.timeOf(minion))
-      return;
-    answers.put({ minion, isListed: false, reply: "returned", isDirect: false, timing, at, place });
   }
 
   private replyAgain(job: Job, next: Entry): boolean {

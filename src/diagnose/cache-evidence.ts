@@ -3,6 +3,7 @@ import type { Job } from "../correlate/job.js";
 import type { Minion } from "../correlate/minion.js";
 import type { Mark } from "../input/observation.js";
 import { areUnrelated, dataTerms, type Target } from "../salt/targets.js";
+import { bisect } from "../salt/values.js";
 import type { Inquiry } from "./inquiry.js";
 
 /** What the capture shows of the master's cache for one minion, between two of its refreshes. */
@@ -19,23 +20,16 @@ export interface CacheEvidence {
 const NEARBY_JOBS = 100;
 const ENOUGH_UNRELATED = 4;
 
-function indexOfTime(listings: Inquiry["cacheListings"], at: number): number {
-  let [low, high] = [0, listings.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((listings[middle]?.job.start.at ?? 0) < at) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 export function cacheEvidenceOf(inquiry: Inquiry, job: Job, minion: Minion): CacheEvidence {
   const { history, index } = minion;
   const { at } = job.start;
   // Without an accepted key it is left out of everything, so a change of key ends the period as a refresh does.
   const from = history.lastUpTo(REFRESHES | KEY_CHANGES, at)?.at ?? Number.NEGATIVE_INFINITY;
   const to = history.firstAfter(REFRESHES | KEY_CHANGES, at)?.at ?? Number.POSITIVE_INFINITY;
-  const middle = indexOfTime(inquiry.cacheListings, at);
+  const middle = bisect(
+    inquiry.cacheListings.length,
+    (place) => (inquiry.cacheListings[place]?.job.start.at ?? 0) >= at,
+  );
   const key = `${index} ${from} ${Math.floor(middle / NEARBY_JOBS)}`;
   const known = inquiry.cacheEvidence.get(key);
   if (known) return known;

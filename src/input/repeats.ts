@@ -1,4 +1,4 @@
-import { hashText, nameOf } from "../salt/values.js";
+import { bisect, hashText, nameOf } from "../salt/values.js";
 import type { BusEvent } from "./observation.js";
 
 /** Overlapping files are read side by side, so a repeat comes soon after its original. */
@@ -34,14 +34,11 @@ export class Repeats {
   }
 
   private isInRing(at: number, identity: number): boolean {
-    let [low, high] = [Math.max(0, this.count - WINDOW), this.count];
-    while (low < high) {
-      const middle = Math.floor((low + high) / 2);
-      if ((this.stamps[middle % WINDOW] ?? 0) <= at) low = middle + 1;
-      else high = middle;
-    }
+    const oldest = Math.max(0, this.count - WINDOW);
+    const low =
+      oldest + bisect(this.count - oldest, (index) => (this.stamps[(oldest + index) % WINDOW] as number) > at);
     // A capture whose stamps were all masked alike must not cost a search of the whole ring for each event.
-    const first = Math.max(0, this.count - WINDOW, low - 64);
+    const first = Math.max(oldest, low - 64);
     for (let i = low - 1; i >= first && this.stamps[i % WINDOW] === at; i--) {
       if (this.identities[i % WINDOW] === identity) return true;
     }

@@ -1,4 +1,4 @@
-import { isData, setField } from "../salt/values.js";
+import type { Data } from "../salt/values.js";
 
 /** Control characters, and those that reorder or hide the text around them. */
 const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
@@ -17,14 +17,20 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, spell);
 }
 
-/** A copy with every string made printable, so that no view has to remember to do it. */
+function isPrintable(value: unknown): boolean {
+  if (typeof value === "string") return value.search(UNPRINTABLE) < 0;
+  if (typeof value !== "object" || value === null) return true;
+  if (Array.isArray(value)) return value.every(isPrintable);
+  for (const key in value) if (!isPrintable((value as Data)[key])) return false;
+  return true;
+}
+
+/** The data with every string in it made printable, so that no view has to remember to do it. */
 export function allPrintable<T>(value: T): T {
+  if (isPrintable(value)) return value;
   if (typeof value === "string") return printable(value) as T;
   if (Array.isArray(value)) return value.map(allPrintable) as T;
-  if (!isData(value)) return value;
-  const copy = {};
-  for (const key in value) setField(copy, printable(key), allPrintable(value[key]));
-  return copy as T;
+  return Object.fromEntries(Object.entries(value as Data).map(([key, item]) => [key, allPrintable(item)])) as T;
 }
 
 /** JSON leaves some control characters as they are, and a terminal would act on them. */

@@ -10,7 +10,8 @@ export const FOLD_AFTER_EVENTS = 250_000;
 /** Past either of these, the oldest jobs give way to counts. */
 export const MOST_JOBS = 10_000;
 export const MOST_ROWS = 200_000;
-const SWEEP_EVERY = 32_768;
+const FIRST_SWEEP = 32_768;
+const RAREST_SWEEP = 100_000;
 
 export interface RetentionPlan {
   /** No view shows healthy outcomes one by one. */
@@ -33,7 +34,7 @@ export class Retention {
   readonly archive = new Archive();
   hasFolded = false;
   private observations = 0;
-  private nextSweep = SWEEP_EVERY;
+  private nextSweep = FIRST_SWEEP;
 
   constructor(
     private readonly correlator: Correlator,
@@ -45,8 +46,10 @@ export class Retention {
   countObservation(): void {
     if (++this.observations < this.nextSweep) return;
     const { correlator, plan } = this;
-    this.nextSweep =
-      this.observations + Math.max(SWEEP_EVERY, 4 * correlator.facts.minions.length, correlator.facts.jobs.size);
+    const { minions, jobs } = correlator.facts;
+    const usual = Math.min(RAREST_SWEEP, this.observations);
+    // A sweep looks at every minion and job, so it must not come more often than they are many.
+    this.nextSweep = this.observations + Math.max(usual, 4 * minions.length, jobs.size);
     const canFold = plan.foldsHealthy || (plan.isEndless && this.observations > FOLD_AFTER_EVENTS);
     if (!canFold) return;
     correlator.join();

@@ -4,6 +4,9 @@ import { parseRenderError } from "./render-errors.js";
 /** Salt's own words come first in an error, and a template's excerpt within a few pages. */
 const LONGEST_ERROR = 32_000;
 
+/** What the `salt` command prints above the errors of a state run. */
+export const COMPILE_HEADING = "Data failed to compile:";
+
 function linesOf(text: string): string[] {
   return text
     .split("\n")
@@ -47,6 +50,8 @@ export function compileError(whole: string): Failure | undefined {
     };
   }
   const message = firstLine(text);
+  if (text.startsWith(COMPILE_HEADING))
+    return { cause: "render-error", message: message.slice(COMPILE_HEADING.length).trim() };
   if (text.startsWith("Detected conflicting IDs")) return { cause: "conflicting-ids", message };
   const absent =
     /^(?:No matching sls found for '(.+?)' in env '(.+?)'|Specified SLS '?([^\s']+)'? (?:in (?:saltenv|environment) '?([^\s']+)'? )?.{0,40}?(?:not|unavailable))/.exec(

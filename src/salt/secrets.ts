@@ -26,8 +26,13 @@ const PATTERNS = [
   /()\$(?:1|2[aby]|5|6|y)\$[\w./$=]{12,}/g,
 ];
 
+/** Each pattern needs one of these, and most text has none. */
+const ANY_HINT =
+  /pass|pwd|secret|token|key|credential|unseal|:\/\/|auth|cookie|bearer|mysql|maria|redis|curl|identified|AKIA|gh._|glpat|xox|hv.\.|eyJ|\$/i;
+
 /** Masks what looks like a password, token or key. It cannot know a secret that nothing marks as one. */
 export function maskSecrets(text: string): string {
+  if (!ANY_HINT.test(text)) return text;
   return PATTERNS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
 }
 

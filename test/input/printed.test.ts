@@ -26,6 +26,11 @@ test.each([
     text: "$ salt -b 2 '*' cmd.run x\nExecuting run on ['a', 'web']\na:\n    yes\nretcode:\n    0\nretcode:\n    1\nweb:\n    no\n",
     jobs: [["a succeeded", "web nonzero-exit"]],
   },
+  {
+    form: "an unknown compile error without its command",
+    text: "a:\n    Data failed to compile:\n----------\n    A recursive requisite was found\n",
+    jobs: [["a render-error"]],
+  },
   { form: "YAML without its command", text: stringify(results), jobs: [all] },
   {
     form: "terse states",

@@ -79,7 +79,6 @@ export class FastPath {
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.end = end;
-    this.lists.forget();
   }
 
   /** Reads as many lines as it can, and gives the start of the first that it declines. */

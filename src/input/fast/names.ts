@@ -56,7 +56,7 @@ export class NameTable {
   }
 
   private add(bytes: Uint8Array, hash: number, slot: number): string | undefined {
-    const text = String.fromCharCode(...bytes);
+    const text = Reflect.apply(String.fromCharCode, undefined, bytes) as string;
     if (!PLAIN_ID.test(text) || this.texts.length >= MOST_NAMES) return undefined;
     if (this.spelled + bytes.length > this.spellings.byteLength) {
       const larger = new Uint8Array(2 * this.spellings.byteLength);

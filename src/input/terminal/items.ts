@@ -1,11 +1,11 @@
-import { compileError, functionError } from "../../salt/errors.js";
+import { COMPILE_HEADING, compileError, functionError } from "../../salt/errors.js";
 import { isStateRun } from "../../salt/states.js";
 import { isData } from "../../salt/values.js";
 import { indentOf, type Line } from "../text/clean.js";
 import { OpenLiteral } from "../text/open-literal.js";
 import { RULE } from "./nested.js";
 import { type Notice, parseNotice } from "./notices.js";
-import { beginsStates, COMPILE_HEADING } from "./state-output.js";
+import { beginsStates } from "./state-output.js";
 import { beginsYamlStates, parsePrinted } from "./values.js";
 
 /** What was printed under one id. */

@@ -70,7 +70,7 @@ function jobRecordOf(entries: Entry[]): Data | undefined {
 export const isJobRecord = (items: Item[]): boolean => jobRecordOf(entriesOf(items)) !== undefined;
 
 function addItem(run: Run, item: Item, markLine: MarkLine): void {
-  if (item.kind === "wave") run.waves = [...(run.waves ?? []), item.minions];
+  if (item.kind === "wave") run.waves?.push(item.minions);
   else if (item.kind === "error-exit") run.errorExit = markLine(item.line);
   else if (item.kind === "no-match") run.matchedNobody = true;
   else if (item.kind === "missed-ping")
@@ -98,6 +98,7 @@ export function runOf(
   const run: Run = { kind: "run", form: "terminal", client: "salt", isPublish: false, mark, jid, results: [] };
   const record = jobRecordOf(entriesOf(items));
   if (record) return fillFromRecord(run, record);
+  if (items.some((item) => item.kind === "wave")) run.waves = [];
   for (const item of items) addItem(run, item, markLine);
   addRetcodes(run, items);
   if (run.waves) run.listed = run.waves.flat();

@@ -1,3 +1,4 @@
+import { COMPILE_HEADING, compileErrors } from "../../salt/errors.js";
 import { stateKey } from "../../salt/states.js";
 import { type Data, isData, setField } from "../../salt/values.js";
 import { indentOf } from "../text/clean.js";
@@ -18,8 +19,6 @@ const RESULTS = new Map([
 
 type Fields = Map<string, string[]>;
 
-export const COMPILE_HEADING = "Data failed to compile:";
-
 /** Whether these two lines begin a state run's output, in today's layout, that of 2012, or the terse one. */
 export function beginsStates(first: string, second: string): boolean {
   if (first === RULE) return /^(?:ID: |State: - )/.test(second);
@@ -33,7 +32,9 @@ export function parseCompileOutput(lines: string[]): string[] {
     if (line.trim() === RULE) messages.push([]);
     else if (line.trim() !== COMPILE_HEADING) messages.at(-1)?.push(line);
   }
-  return messages.map((message) => message.join("\n").trim()).filter(Boolean);
+  const texts = messages.map((message) => message.join("\n").trim()).filter(Boolean);
+  // With no command above it, only the heading shows that a message of any other kind is an error.
+  return compileErrors(texts).length > 0 ? texts : [`${COMPILE_HEADING} ${texts[0] ?? "the input lacks the message"}`];
 }
 
 /** An orchestration's step shows the output of its minions, each under its id. */

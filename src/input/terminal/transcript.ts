@@ -28,18 +28,17 @@ function stretchesOf(items: Item[]): Item[][] {
   let ids = new Set<string>();
   let isOver = false;
   let isBatch = false;
+  let jid: string | undefined;
   for (const item of items) {
     isBatch ||= item.kind === "wave";
-    const isSecondJid =
-      item.kind === "jid" &&
-      !isBatch &&
-      stretches.at(-1)?.some((other) => other.kind === "jid" && other.jid !== item.jid);
+    const isSecondJid = item.kind === "jid" && !isBatch && jid !== undefined && jid !== item.jid;
     const isRepeat = isSecondJid || (item.kind === "entry" && item.isUnmistakable && ids.has(item.id));
     if (item.kind === "prose" || isRepeat || (isOver && item.kind !== "remark")) {
       stretches.push([]);
-      [ids, isBatch] = [new Set(), item.kind === "wave"];
+      [ids, isBatch, jid] = [new Set(), item.kind === "wave", undefined];
     }
     if (item.kind === "entry") ids.add(item.id);
+    if (item.kind === "jid") jid = item.jid;
     if (item.kind !== "prose") stretches.at(-1)?.push(item);
     isOver = item.kind === "error-exit";
   }

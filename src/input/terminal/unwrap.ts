@@ -16,14 +16,14 @@ export function unwrapLines(lines: PrintedLine[]): Line[] {
     line.text !== "" &&
     !/^(?:-{3,}|[^\s:]+:|\{|\})$|^ {4}/.test(line.text) &&
     !parseNotice(line, line.text);
+  if (widest < 40) return lines;
   const breaks = lines.filter((line, at) => line.width === widest && continues(lines[at + 1]));
   const isDistinct = new Set(breaks.map((line) => line.text)).size > 1;
   const isMidSentence = lines.some(
     (line, at) =>
       line.width === widest && /[a-z]$/.test(line.text) && /^ ?[a-z]+\W? [a-z]/.test(lines[at + 1]?.text ?? ""),
   );
-  if (widest < 40 || breaks.length === 0 || !(isDistinct || isMidSentence || USUAL_WIDTHS.includes(widest)))
-    return lines;
+  if (breaks.length === 0 || !(isDistinct || isMidSentence || USUAL_WIDTHS.includes(widest))) return lines;
   const joined: Line[] = [];
   for (const [at, line] of lines.entries()) {
     const [last, before] = [joined.at(-1), lines[at - 1]];

@@ -1,7 +1,8 @@
 import { parse as parseYamlText } from "yaml";
+import { COMPILE_HEADING } from "../../salt/errors.js";
 import { parseLiteral } from "../text/literal.js";
 import { dedent, parseNested } from "./nested.js";
-import { beginsStates, COMPILE_HEADING, parseCompileOutput, parseStateOutput } from "./state-output.js";
+import { beginsStates, parseCompileOutput, parseStateOutput } from "./state-output.js";
 
 /** The YAML library needs far more time and memory for each byte than anything else here. */
 const LARGEST_YAML = 20_000_000;

@@ -111,6 +111,8 @@ export class LineReader {
   }
 
   private startsRecord({ text, prefix }: Line, within?: OpenLiteral): boolean {
+    // Nearly every line of a pretty-printed event is a member, and needs none of the tests below.
+    if (within && /^\s+["\]}]/.test(text)) return false;
     const start = text.slice(0, 1200);
     if (/^\{["']/.test(start))
       return (
@@ -170,7 +172,15 @@ export class LineReader {
     }
     if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60)))
       this.source.complain(number, "the line holds only the end of an event");
-    const readable = { ...line, text: unbold(straightenQuotes(text)).trimEnd(), width: text.length };
+    const { wasQuoted, prefix, after } = line;
+    const readable = {
+      text: unbold(straightenQuotes(text)).trimEnd(),
+      width: text.length,
+      number,
+      wasQuoted,
+      prefix,
+      after,
+    };
     if (this.context.read(readable)) this.source.usedLines++;
     this.transcript.push(readable);
   }

@@ -1,5 +1,6 @@
 import { count, someOf } from "../../diagnose/phrases.js";
 import type { Job, OrchestrationStep, Report } from "../../report/types.js";
+import { printableJson } from "../printable.js";
 import { duration, jobTitle, targetText } from "../wording.js";
 import { barLines } from "./bars.js";
 import { findingsSection } from "./findings.js";
@@ -87,7 +88,9 @@ function batchLines(style: Style, report: Report, job: Job): string[] {
 export function dataLines(style: Style, items: [label: string, data: unknown][]): string[] {
   const present = items.filter(([, data]) => data !== undefined);
   const shown = present.slice(0, style.most(MOST_BODIES));
-  const lines = shown.flatMap(([label, data]) => style.hang("", `${label}: ${JSON.stringify(data)}`, undefined, 2));
+  const lines = shown.flatMap(([label, data]) =>
+    style.hang("", `${label}: ${printableJson(JSON.stringify(data))}`, undefined, 2),
+  );
   return [
     ...lines,
     ...(present.length > shown.length
