@@ -1,8 +1,8 @@
-import { type MinionStatement, sourceOf } from "../input/observation.js";
+import { type MinionStatement, sourceOf, UNNAMED_MINION } from "../input/observation.js";
 import { MINUTE, SECOND } from "../salt/time.js";
 import { addTo } from "../salt/values.js";
 import type { Job } from "./job.js";
-import { type Minion, UNNAMED_MINION } from "./minion.js";
+import type { Minion } from "./minion.js";
 import type { Recorder } from "./recorder.js";
 
 const LONGEST_WAIT_FOR_RETURN = 30 * MINUTE;

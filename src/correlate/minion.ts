@@ -13,9 +13,6 @@ export const noCounts = (): StatusCounts => ({
   silent: 0,
 });
 
-/** Stands for the minion whose log does not name it. No real id has spaces and parentheses. */
-export const UNNAMED_MINION = "(the log's minion)";
-
 export class Minion {
   readonly history = new History();
   /** Its outcomes in jobs whose rows are no longer kept. */

@@ -1,5 +1,6 @@
 import type { Job } from "../correlate/job.js";
-import { type Minion, UNNAMED_MINION } from "../correlate/minion.js";
+import type { Minion } from "../correlate/minion.js";
+import { UNNAMED_MINION } from "../input/observation.js";
 import { exactGlob } from "../salt/glob.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { asCompound } from "../salt/targets.js";

@@ -22,6 +22,9 @@ export const placeOf = (source: number, line: number): number => source * LINES_
 export const sourceOf = (place: number): number => Math.floor(place / LINES_PER_SOURCE);
 export const lineOf = (place: number): number => place % LINES_PER_SOURCE;
 
+/** Stands for a minion that its log, or a scrap of its output, does not name. No real id has spaces and parentheses. */
+export const UNNAMED_MINION = "(unnamed minion)";
+
 export type Form =
   | "events"
   | "pretty-events"

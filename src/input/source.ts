@@ -36,6 +36,7 @@ export class Source {
   latest = 0;
   hasBinaryBytes = false;
   readonly firstPlace: number;
+  private hasBadStamps = false;
 
   constructor(
     readonly name: string,
@@ -58,6 +59,13 @@ export class Source {
   emitEvent(line: number, { form, tag, data, isDamaged = false, isTagInferred = false }: FoundEvent): void {
     const at = parseStamp(data._stamp);
     if (at !== undefined) this.latest = at;
+    else if (data._stamp !== undefined && !this.hasBadStamps) {
+      this.hasBadStamps = true;
+      this.complain(
+        line,
+        "the _stamp is not a time as Salt writes it; such events cannot show that a minion is overdue",
+      );
+    }
     const mark: Mark = at === undefined ? this.guess(line) : { at, timing: "stamp", place: this.firstPlace + line };
     this.emit(form, {
       kind: "event",

@@ -1,4 +1,4 @@
-import { UNNAMED_MINION } from "../correlate/minion.js";
+import { UNNAMED_MINION } from "../input/observation.js";
 import type { Report } from "../report/types.js";
 import { compareText } from "../salt/values.js";
 import { printable } from "./printable.js";

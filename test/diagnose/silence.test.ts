@@ -159,6 +159,15 @@ test("the advice for a missing cache is a refresh, and never `and *` or clearing
   expect(evidence.map(({ line }) => line)).toEqual([1, 4]);
 });
 
+test("nobody is told to delete the key of a minion that has been heard of since", () => {
+  const [{ code, title, fix }] = reportOn([isMute(byGrain), beacon(30, "b")]).findings;
+  expect({ code, title, commands: fix.map(({ argv }) => argv[0]) }).toEqual({
+    code: "missing-cache",
+    title: expect.stringContaining("did not answer"),
+    commands: ["salt"],
+  });
+});
+
 test("a dead minion in many jobs is one finding, which says when it has recovered", () => {
   const jobs = [0, 20, 40]
     .map((at) => job(at, "test.ping", ["a", "b"]))

@@ -53,6 +53,27 @@ test("Python's NaN and Infinity are no damage", () => {
   });
 });
 
+test("remarks inside a pretty-printed event cost nothing else", () => {
+  const lines = [
+    "salt/job/1/ret/a {",
+    '"fun": "cmd.run",',
+    "[... 30 lines, it's long ...]",
+    '"return": "no # <- way",  <--- HERE',
+    "# and then",
+    '"retcode": 3',
+    "}",
+  ];
+  expect(reportOn(lines).findings).toMatchObject([{ error: { message: "no # <- way", exitCode: 3 } }]);
+});
+
+test("stamps that are not times are reported once, and make nobody overdue", () => {
+  const report = analyze(capture(ping.publish, ping.ret(1, "a"), beacon(60)).replaceAll("2025-05-06T", "06/05/2025 "));
+  expect(report).toMatchObject({
+    findings: [],
+    input: { problems: [{ line: 1, message: expect.stringContaining("_stamp") }] },
+  });
+});
+
 test("prose is passed over and counted, and half an event is reported", () => {
   expect(reportOn([whole.slice(60), "", "some words", whole]).input).toMatchObject({
     events: 1,

@@ -31,6 +31,21 @@ test.each([
     text: "a:\n    Data failed to compile:\n----------\n    A recursive requisite was found\n",
     jobs: [["a render-error"]],
   },
+  {
+    form: "states whose summary alone names the minion",
+    text: "----------\n          ID: x\n    Function: cmd.run\n      Result: False\n     Comment: no\n\nSummary for a\n------------\nFailed:    1\n",
+    jobs: [["a state-failed"]],
+  },
+  {
+    form: "an error that names no minion",
+    text: "I get:\nData failed to compile:\n----------\nNo matching sls found for 'x' in env 'base'\n",
+    jobs: [["(unnamed minion) sls-not-found"]],
+  },
+  {
+    form: "such a scrap beside real output",
+    text: "a:\n    True\nEarlier it said:\nData failed to compile:\n----------\nsomething\n",
+    jobs: [["a succeeded"]],
+  },
   { form: "YAML without its command", text: stringify(results), jobs: [all] },
   {
     form: "terse states",

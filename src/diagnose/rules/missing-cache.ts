@@ -59,7 +59,8 @@ export const missingCache: SilenceRule = {
     const { minion, job, story, provedUp, cache } = silence;
     const record = recordOf(silence);
     const others = cache.unrelated.filter((other) => targetName(other) !== targetName(job)).slice(0, 2);
-    const state = provedUp ? `ignores jobs for ${targetName(job)}` : "is not answering";
+    const isBack = silence.signAfter(silence.published) !== undefined;
+    const state = provedUp ? `ignores jobs for ${targetName(job)}` : isBack ? "did not answer" : "is not answering";
     const suspicion = record
       ? "the master has no cached grains for it"
       : others.length > 0
@@ -77,13 +78,14 @@ export const missingCache: SilenceRule = {
       ],
       alsoFits: record ? [] : [provedUp ? "stale-cache" : "offline"],
       check: [{ command: cachedGrains(minion), note: `{${JSON.stringify(minion.id)}: {}} confirms it` }],
-      fix: provedUp
-        ? [{ command: refreshGrains(minion), note: "restores the cache" }]
-        : [
-            start,
-            { command: refreshGrains(minion), note: "if it is up already" },
-            ...deleteKey(minion, "only if the host is gone for good"),
-          ],
+      fix:
+        provedUp || isBack
+          ? [{ command: refreshGrains(minion), note: "restores the cache" }]
+          : [
+              start,
+              { command: refreshGrains(minion), note: "if it is up already" },
+              ...deleteKey(minion, "only if the host is gone for good"),
+            ],
     };
   },
 };

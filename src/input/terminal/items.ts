@@ -1,6 +1,7 @@
 import { COMPILE_HEADING, compileError, functionError } from "../../salt/errors.js";
 import { isStateRun } from "../../salt/states.js";
 import { isData } from "../../salt/values.js";
+import { UNNAMED_MINION } from "../observation.js";
 import { indentOf, type Line } from "../text/clean.js";
 import { OpenLiteral } from "../text/open-literal.js";
 import { RULE } from "./nested.js";
@@ -59,7 +60,13 @@ export class ItemScanner {
     while (this.at < this.lines.length) {
       const line = this.lines[this.at] as Line;
       const text = this.text(this.at);
-      if (this.readJson(line, text) || this.readNotice(line, text) || this.readEntry(line, text)) continue;
+      if (
+        this.readJson(line, text) ||
+        this.readNotice(line, text) ||
+        this.readEntry(line, text) ||
+        this.readScrap(line, text)
+      )
+        continue;
       if (/\w/.test(text) && this.items.at(-1)?.kind !== "prose") this.items.push({ kind: "prose" });
       this.at++;
     }
@@ -181,6 +188,20 @@ export class ItemScanner {
       size: end - start,
       isUnmistakable: isUnmistakable || isPing,
     });
+    this.at = end;
+    return true;
+  }
+
+  /** A state run's output that has lost the id above it. Its summary may still name the minion. */
+  private readScrap(line: Line, text: string): boolean {
+    const isStates = text.startsWith("ID: ") && this.text(this.next(this.at)).startsWith("Function: ");
+    if (!isStates && text !== COMPILE_HEADING) return false;
+    const start = this.at;
+    const end = isStates ? this.endOfStates() : this.endOfErrors();
+    const body = this.lines.slice(start, end).map((each) => each.text);
+    const id = body.map((each) => /^\s*Summary for (\S+)$/.exec(each)?.[1]).findLast(Boolean) ?? UNNAMED_MINION;
+    const value = parsePrinted(undefined, isStates ? [RULE, ...body] : body, false);
+    this.items.push({ kind: "entry", id, value, line, size: end - start, isUnmistakable: true });
     this.at = end;
     return true;
   }

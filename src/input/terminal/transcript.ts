@@ -2,7 +2,7 @@ import { PROBE_FUNCTION } from "../../salt/functions.js";
 import { hasWildcard, matchesGlob } from "../../salt/glob.js";
 import { jidTime } from "../../salt/time.js";
 import { nameOf } from "../../salt/values.js";
-import type { Mark } from "../observation.js";
+import { type Mark, UNNAMED_MINION } from "../observation.js";
 import { type FoundEvent, quoteOf, type Source } from "../source.js";
 import { isFence, type Line } from "../text/clean.js";
 import { type Command, isPrompt, parseCommand } from "./command.js";
@@ -13,7 +13,7 @@ import { type PrintedLine, unwrapLines } from "./unwrap.js";
 
 /** Text that is not Salt's output is dropped in batches of this many lines, so that it cannot fill the memory. */
 const MOST_PROSE_LINES = 10_000;
-const MIGHT_BE_OUTPUT = /^\s{0,12}(?:[^\s:]{1,255}:(?: |$)|\{|Minion |Execut|No minions)/;
+const MIGHT_BE_OUTPUT = /^\s{0,12}(?:[^\s:]{1,255}:(?: |$)|\{|Minion |Execut|No minions|Data failed)/;
 
 interface Typed {
   command: Command;
@@ -54,6 +54,7 @@ export class Transcript {
   private lines: PrintedLine[] = [];
   private mightHoldOutput = false;
   private latestRun = 0;
+  private scrap: Item[] | undefined;
   private readonly knownMinions = new Set<string>();
 
   constructor(private readonly source: Source) {}
@@ -88,7 +89,7 @@ export class Transcript {
     if (this.typed && isOwn && !this.mightHoldOutput) this.typed.jid ??= nameOf(data.jid);
   }
 
-  end(): void {
+  private end(): void {
     const { typed, lines, mightHoldOutput } = this;
     [this.typed, this.lines, this.mightHoldOutput] = [undefined, [], false];
     if (!mightHoldOutput) return;
@@ -107,8 +108,17 @@ export class Transcript {
       lines[1]?.text.startsWith("    ") &&
       !/:(?: |$)/.test(lines[1].text);
     for (const [index, items] of stretches.entries()) {
-      if (items.length > 0) this.emit(index === own ? typed : undefined, items, isWholeInput === true);
+      const owner = index === own ? typed : undefined;
+      const isScrap = !owner && items.some((item) => item.kind === "entry" && item.id === UNNAMED_MINION);
+      if (isScrap) this.scrap ??= items;
+      else if (items.length > 0) this.emit(owner, items, isWholeInput === true);
     }
+  }
+
+  /** Output that names no minion is mostly a second quotation, so it counts only where there is nothing better. */
+  finish(): void {
+    this.end();
+    if (this.scrap && !this.source.forms.has("terminal")) this.emit(undefined, this.scrap, false);
   }
 
   private keep(line: PrintedLine): void {

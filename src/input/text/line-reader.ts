@@ -64,7 +64,7 @@ export class LineReader {
   end(): void {
     this.close();
     this.context.end();
-    this.transcript.end();
+    this.transcript.finish();
   }
 
   private readPlainEvent(raw: string, number: number): boolean {

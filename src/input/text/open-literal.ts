@@ -2,6 +2,10 @@ import { isTooDeep, MAX_DEPTH } from "../limits.js";
 import { type Line, straightenQuotes } from "./clean.js";
 import { type Literal, parseLiteral } from "./literal.js";
 
+/** More prose than this means that the event is over. */
+const MOST_REMARK_LINES = 3;
+const TRAILING_REMARK = /^(\s*"[^"]*": (?:"(?:[^"\\]|\\.)*"|[^\s"]+),?)\s+(?:<[-=]|#|\/\/).*$/;
+
 /** Well-formed JSON is read by the engine, which is several times faster than the forgiving parser. */
 export function parseJson(text: string): unknown {
   try {
@@ -27,6 +31,8 @@ export class OpenLiteral {
   size = 0;
   private readonly pieces: string[] = [];
   private readonly hasCurlyQuotes: boolean;
+  private readonly isPretty: boolean = false;
+  private remarks = 0;
   private depth = 0;
   private quote = 0;
   private isEscaped = false;
@@ -34,6 +40,7 @@ export class OpenLiteral {
   constructor(line: Line, piece: string) {
     this.hasCurlyQuotes = /^\{\s*[ub]?[“‘]/.test(piece);
     this.add(line, piece);
+    this.isPretty = piece.trim() === "{";
   }
 
   get isOpen(): boolean {
@@ -46,7 +53,8 @@ export class OpenLiteral {
   }
 
   add(line: Line, written: string): void {
-    const piece = this.hasCurlyQuotes || /^\s*[“‘]/.test(written) ? straightenQuotes(written) : written;
+    const straight = this.hasCurlyQuotes || /^\s*[“‘]/.test(written) ? straightenQuotes(written) : written;
+    const piece = this.isPretty && this.quote === 0 ? this.withoutRemark(straight) : straight;
     this.lines.push(line);
     this.pieces.push(piece);
     this.size += piece.length + 1;
@@ -61,6 +69,15 @@ export class OpenLiteral {
       else if (char === 125 || char === 93) this.depth--;
       if (!this.isOpen) return;
     }
+  }
+
+  /** People point at a line of a pretty-printed event, or put a few words in place of those that they cut. */
+  private withoutRemark(piece: string): string {
+    const start = piece.slice(0, 200);
+    const isRemark = !/^\s*[ub]?["']|["']:/.test(start) && /[A-Za-z]{2} +[A-Za-z]|^\s*(?:#|\/\/)/.test(start);
+    this.remarks = isRemark ? this.remarks + 1 : 0;
+    if (isRemark) return this.remarks <= MOST_REMARK_LINES ? " ... " : piece;
+    return piece.length < 1000 && /[<#]|\/\//.test(piece) ? piece.replace(TRAILING_REMARK, "$1") : piece;
   }
 
   /** Reads it, and says how many of its lines belong to it: one that was cut short may have swallowed others. */
