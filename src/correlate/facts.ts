@@ -6,6 +6,7 @@ import { Job } from "./job.js";
 import { Ledger } from "./ledger.js";
 import { Minion } from "./minion.js";
 import { SignLog } from "./sign-log.js";
+import { SpareCells } from "./spare-cells.js";
 
 export type TargetDefinition = Extract<Context, { about: "nodegroup" | "top-entry" }>;
 
@@ -37,6 +38,7 @@ export class Facts {
   private readonly jobsBySerial = new Map<number, Job>();
   private readonly answersByTarget = new Map<string, Ledger>();
   private readonly quotes = new Map<number, string>();
+  private readonly spareCells = new SpareCells();
   private serials = 0;
   private unnamedJobs = 0;
 
@@ -63,7 +65,7 @@ export class Facts {
     let job = jid === undefined ? undefined : this.jobs.get(jid);
     if (!job) {
       const key = jid === undefined ? `no-jid-${++this.unnamedJobs}` : intern(jid);
-      job = new Job(key, jid === undefined ? undefined : key, ++this.serials, mark);
+      job = new Job(key, jid === undefined ? undefined : key, ++this.serials, mark, new Ledger(this.spareCells));
       this.jobs.set(key, job);
       this.jobsBySerial.set(job.serial, job);
     }

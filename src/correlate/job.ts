@@ -2,7 +2,7 @@ import type { Form, Mark, MinionStatement } from "../input/observation.js";
 import type { StepResult } from "../salt/orchestration.js";
 import type { Verdict } from "../salt/returns.js";
 import type { Target } from "../salt/targets.js";
-import { Ledger } from "./ledger.js";
+import type { Ledger } from "./ledger.js";
 import type { Roster } from "./roster.js";
 
 export interface ProgressStep {
@@ -65,7 +65,6 @@ export class Job {
   /** What the batch events of 3008 say. Between two waves only they show that more is to come. */
   batchPhase: "open" | "complete" | "halted" | undefined;
 
-  ledger = new Ledger();
   details: Map<number, Detail> | undefined;
   lastAt = 0;
   lastReturn: { at: number; place: number; minion: number } | undefined;
@@ -104,6 +103,7 @@ export class Job {
     readonly serial: number,
     /** The earliest mention. */
     public first: Mark,
+    public ledger: Ledger,
   ) {
     this.lastAt = first.at;
   }

@@ -1,4 +1,5 @@
 import type { Timing } from "../input/observation.js";
+import type { SpareCells } from "./spare-cells.js";
 
 /** What came back from a minion. `running` and `not-running` are a probe's answers. */
 export const REPLIES = ["none", "returned", "succeeded", "failed", "running", "not-running"] as const;
@@ -34,13 +35,16 @@ const NO_CELLS = new Float64Array(0);
 export class Ledger {
   size = 0;
   replies = 0;
-  private cells = NO_CELLS;
+  private cells: Float64Array = NO_CELLS;
+
+  constructor(private readonly spares?: SpareCells) {}
 
   /** Makes room at once for a list that is about to be added. */
   reserve(count: number): void {
     if (count * 4 * STRIDE <= this.cells.length * 3) return;
     const old = this.cells;
-    this.cells = new Float64Array(STRIDE * 2 ** Math.ceil(Math.log2(Math.max(2, (count * 4) / 3))));
+    const length = STRIDE * 2 ** Math.ceil(Math.log2(Math.max(2, (count * 4) / 3)));
+    this.cells = this.spares?.take(length)?.fill(0) ?? new Float64Array(length);
     for (let from = 0; from < old.length; from += STRIDE) {
       if (old[from + KEY] !== 0)
         this.cells.set(old.subarray(from, from + STRIDE), this.cellOf((old[from + KEY] as number) - 1));
@@ -56,8 +60,10 @@ export class Ledger {
   }
 
   copy(): Ledger {
-    const copy = new Ledger();
-    [copy.cells, copy.size, copy.replies] = [this.cells.slice(), this.size, this.replies];
+    const copy = new Ledger(this.spares);
+    copy.cells = this.spares?.take(this.cells.length) ?? new Float64Array(this.cells.length);
+    copy.cells.set(this.cells);
+    [copy.size, copy.replies] = [this.size, this.replies];
     return copy;
   }
 
@@ -116,6 +122,7 @@ export class Ledger {
     [this.cells, this.size, this.replies] = [NO_CELLS, 0, 0];
     this.reserve(kept.length);
     for (const entry of kept) this.put(entry);
+    this.spares?.give(cells);
     return taken;
   }
 
