@@ -20,5 +20,11 @@ export function quotedMark({ mark, tag, data }: BusEvent): Mark {
   const fields = HARMLESS_FIELDS.filter((name) => name in data).map((name) => `"${name}": ${shorten(data[name])}`);
   const isAbridged = fields.length < Object.keys(data).length;
   const quote = `${tag.slice(0, 300)} {${[...fields, ...(isAbridged ? ["…"] : [])].join(", ")}}`;
-  return { ...mark, quote: clip("tgt" in data && data.tgt_type !== "list" ? maskSecrets(quote) : quote, 400) };
+  const { at, timing, place } = mark;
+  return {
+    at,
+    timing,
+    place,
+    quote: clip("tgt" in data && data.tgt_type !== "list" ? maskSecrets(quote) : quote, 400),
+  };
 }

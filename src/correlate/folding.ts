@@ -8,6 +8,12 @@ import { Roster } from "./roster.js";
 /** A job is folded once it has been quiet this long: longer than a minion goes on resending a return. */
 const QUIET_TIME = 5 * MINUTE;
 
+/** What one sweep folds, by minion. Counting in arrays, and adding up once, spares a cache miss for each outcome. */
+interface Tally {
+  succeeded: Int32Array;
+  lastAt: Float64Array;
+}
+
 /** The times about which a diagnosis will ask the history of a minion that has not returned. */
 function anchorsOf(job: Job, minion: number): number[] {
   const asked = job.probes.flatMap((probe) => {
@@ -19,7 +25,7 @@ function anchorsOf(job: Job, minion: number): number[] {
 }
 
 /** Turns a job's healthy outcomes into counts. Any row that a rule might have something to say about stays. */
-function foldJob(facts: Facts, job: Job): void {
+function foldJob(facts: Facts, job: Job, tally: Tally): void {
   const lateAfter = job.probes.reduce(
     (late, probe) =>
       probe.firstRunningAt > probe.start.at + PROBE_TIMEOUT ? Math.min(late, probe.start.at + PROBE_TIMEOUT) : late,
@@ -34,11 +40,12 @@ function foldJob(facts: Facts, job: Job): void {
     const detail = details?.get(minion);
     if (detail?.duplicate || detail?.gaveUp) return false;
     if (detail) details?.delete(minion);
-    const totals = facts.minionAt(minion);
-    if (reply === "succeeded") totals.folded.succeeded++;
-    else totals.folded.returned++;
-    if (reply === "returned") returned++;
-    if (startedAt > totals.lastFoldedAt) totals.lastFoldedAt = startedAt;
+    if (reply === "succeeded") tally.succeeded[minion] = (tally.succeeded[minion] as number) + 1;
+    else {
+      facts.minionAt(minion).folded.returned++;
+      returned++;
+    }
+    if (startedAt > (tally.lastAt[minion] as number)) tally.lastAt[minion] = startedAt;
     return true;
   });
   folded.returned += returned;
@@ -59,11 +66,12 @@ function waitingIn(job: Job): number[] {
 export function foldSettled(facts: Facts): Job[] {
   const horizon = Math.max(facts.coverage.stamp.now, facts.coverage.log.now) - QUIET_TIME;
   const folded: Job[] = [];
+  const tally = { succeeded: new Int32Array(facts.minions.length), lastAt: new Float64Array(facts.minions.length) };
   const passing = new Map<number, number[]>();
   facts.active = facts.active.filter((job) => {
     if (job.subject || !facts.isKept(job)) return false;
     const isQuiet = job.lastAt < horizon;
-    if (isQuiet && !killsJobs(job.fun) && !job.isProbe) foldJob(facts, job);
+    if (isQuiet && !killsJobs(job.fun) && !job.isProbe) foldJob(facts, job, tally);
     const isOld = isQuiet || job.start.at < horizon;
     for (const minion of isOld && !job.isProbe ? new Set(waitingIn(job)) : []) {
       for (const anchor of anchorsOf(job, minion)) {
@@ -76,7 +84,10 @@ export function foldSettled(facts: Facts): Job[] {
     return !isQuiet;
   });
   facts.signs.drain(facts.minions, horizon, ({ anchors, index }) => anchors.length > 0 || passing.has(index));
-  for (const minion of facts.minions)
+  for (const minion of facts.minions) {
+    minion.folded.succeeded += tally.succeeded[minion.index] as number;
+    minion.lastFoldedAt = Math.max(minion.lastFoldedAt, tally.lastAt[minion.index] as number);
     minion.history.thin(minion.anchors.concat(passing.get(minion.index) ?? []), horizon);
+  }
   return folded;
 }

@@ -2,6 +2,8 @@ import type { Minion } from "./minion.js";
 
 const KINDS = ["return", "answer", "beacon"] as const;
 export type FrequentKind = (typeof KINDS)[number];
+/** A minion's slots are a power of two apart, so that no division is needed. */
+const KIND_BITS = 2;
 const AT = 0;
 const PLACE = 1;
 const SLOT = 2;
@@ -25,7 +27,7 @@ export class SignLog {
     const { cells, length } = this;
     cells[length + AT] = at;
     cells[length + PLACE] = place;
-    cells[length + SLOT] = minion * KINDS.length + (kind === "return" ? 0 : kind === "answer" ? 1 : 2);
+    cells[length + SLOT] = (minion << KIND_BITS) + (kind === "return" ? 0 : kind === "answer" ? 1 : 2);
     cells[length + JOB] = job;
     this.length += STRIDE;
   }
@@ -42,12 +44,12 @@ export class SignLog {
     if (this.length === 0) return;
     const { cells, length } = this;
     const keepsAll = Uint8Array.from(minions, (minion) => Number(isAskedAbout(minion)));
-    const latest = new Int32Array(minions.length * KINDS.length).fill(-1);
+    const latest = new Int32Array(minions.length << KIND_BITS).fill(-1);
     const move = (cell: number): void => {
       const slot = (cells[cell + SLOT] as number) | 0;
-      const { history } = minions[(slot / KINDS.length) | 0] as Minion;
+      const { history } = minions[slot >> KIND_BITS] as Minion;
       history.add(
-        KINDS[slot % KINDS.length] as FrequentKind,
+        KINDS[slot & ((1 << KIND_BITS) - 1)] as FrequentKind,
         "stamp",
         cells[cell + AT] as number,
         cells[cell + PLACE] as number,
@@ -60,7 +62,7 @@ export class SignLog {
     for (let cell = 0; cell < end; cell += STRIDE) {
       const slot = (cells[cell + SLOT] as number) | 0;
       const known = latest[slot] as number;
-      if (keepsAll[(slot / KINDS.length) | 0] === 1) move(cell);
+      if (keepsAll[slot >> KIND_BITS] === 1) move(cell);
       else if (known < 0 || (cells[cell + AT] as number) >= (cells[known + AT] as number)) latest[slot] = cell;
     }
     for (const cell of latest.filter((each) => each >= 0).sort()) move(cell);

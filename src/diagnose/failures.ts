@@ -45,8 +45,10 @@ export function failureStrikes(
 ): Strike[] {
   const strikes = new Map<string, Strike>();
   for (const failure of verdict.failures) {
-    const print = fingerprint(failure, job.fun, minion?.id ?? "");
-    const subject = `${minion ? "" : "master-"}${[print, `${print.length}${[...print].reverse().join("")}`].map((text) => (hashText(text) >>> 0).toString(36)).join("")}`;
+    const print = fingerprint(failure, job.fun, minion?.id ?? "", inquiry.generalized);
+    // Two hashes, of the text and of its reverse, since one error must never hide behind another.
+    const hashes = [print, print.split("").reverse().join("")].map((text) => (hashText(text) >>> 0).toString(36));
+    const subject = `${minion ? "" : "master-"}${hashes.join("")}`;
     const strike: Strike = {
       rule: FAILURE_RULES[failure.cause],
       subject,

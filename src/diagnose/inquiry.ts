@@ -23,6 +23,7 @@ export class Inquiry {
   /** Jobs whose whole list the master drew from its cache. */
   readonly cacheListings: { job: Job; isPlain: boolean }[];
   readonly cacheEvidence = new Map<string, CacheEvidence>();
+  readonly generalized = new Map<string, string>();
   private readonly probings = new Map<Job, Probing>();
   private readonly kills = new Map<string, Mark>();
   private readonly notable = new Map<Job, Entry[]>();

@@ -23,12 +23,22 @@ function withoutHost(text: string, minion: string): string {
   return general;
 }
 
-/** Text that is equal for one error on many minions, and differs for different errors. */
-export function fingerprint(failure: Failure, fun: string | undefined, minion: string): string {
+/** Text that is equal for one error on many minions, and differs for different errors. `known` saves repeated work. */
+export function fingerprint(
+  failure: Failure,
+  fun: string | undefined,
+  minion: string,
+  known: Map<string, string>,
+): string {
   const { cause, sls, stateId = "", source = "", exitCode } = failure;
   if (cause === "state-locked" || cause === "no-top-match") return "";
-  const general = (text: string): string =>
-    VARIABLE_PARTS.reduce((rest, [pattern, stand]) => rest.replace(pattern, stand), withoutHost(text, minion));
+  const general = (text: string): string => {
+    const own = withoutHost(text, minion);
+    const result =
+      known.get(own) ?? VARIABLE_PARTS.reduce((rest, [pattern, stand]) => rest.replace(pattern, stand), own);
+    known.set(own, result);
+    return result;
+  };
   if (cause === "state-failed")
     return [withoutHost(stateId, minion), failure.fun, exitCode, general(failure.message)].join("\n");
   const isAboutFunction = cause === "exception" || cause === "nonzero-exit" || cause === "function-unavailable";

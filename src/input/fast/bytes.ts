@@ -5,32 +5,40 @@ const COMMA = 44;
 /** Bytes that are compared eight at a time. No eight bytes of UTF-8 text make a NaN or a negative zero. */
 export class Pattern {
   readonly length: number;
-  private readonly bytes: Uint8Array;
+  /** For a pattern of less than eight bytes, the bytes themselves. */
   private readonly words: number[] = [];
 
-  constructor(bytes: Uint8Array) {
-    this.bytes = new Uint8Array(bytes);
-    this.length = bytes.length;
-    const view = new DataView(this.bytes.buffer);
-    for (let at = 0; at + 8 < bytes.length; at += 8) this.words.push(view.getFloat64(at, true));
-    // The last word overlaps the one before it.
-    if (bytes.length >= 8) this.words.push(view.getFloat64(bytes.length - 8, true));
+  constructor(view: DataView, start: number, end: number) {
+    this.length = end - start;
+    if (this.length < 8) for (let at = start; at < end; at++) this.words.push(view.getUint8(at));
+    else {
+      for (let at = start; at + 8 < end; at += 8) this.words.push(view.getFloat64(at, true));
+      // The last word overlaps the one before it.
+      this.words.push(view.getFloat64(end - 8, true));
+    }
   }
 
   standsAt(view: DataView, at: number, end: number): boolean {
     const { words, length } = this;
     if (at + length > end) return false;
-    const last = words.length - 1;
-    if (last < 0) {
-      for (let i = 0; i < length; i++) if (view.getUint8(at + i) !== this.bytes[i]) return false;
+    if (length < 8) {
+      for (let i = 0; i < length; i++) if (view.getUint8(at + i) !== words[i]) return false;
       return true;
     }
+    const last = words.length - 1;
     for (let i = 0; i < last; i++) if (view.getFloat64(at + 8 * i, true) !== words[i]) return false;
     return view.getFloat64(at + length - 8, true) === words[last];
   }
 }
 
-export const patternOf = (text: string): Pattern => new Pattern(new TextEncoder().encode(text));
+/** Short ASCII text. Spreading the bytes into the call would go through an iterator, and take ten times as long. */
+export const asciiOf = (bytes: Uint8Array, start: number, end: number): string =>
+  Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, end));
+
+export function patternOf(text: string): Pattern {
+  const bytes = new TextEncoder().encode(text);
+  return new Pattern(new DataView(bytes.buffer, bytes.byteOffset), 0, bytes.length);
+}
 
 /** The end of the JSON value at `start`, or -1 if it does not end before `limit` or holds a control character. */
 export function skipValue(bytes: Uint8Array, start: number, limit: number): number {
@@ -65,7 +73,7 @@ export function valueSpans(
     const valueEnd =
       keyEnd < 0 || keyEnd - at > 100 || bytes[keyEnd + 1] !== 32 ? -1 : skipValue(bytes, keyEnd + 2, end);
     if (valueEnd < 0) return undefined;
-    spans.set(String.fromCharCode(...bytes.subarray(at + 1, keyEnd - 1)), [keyEnd + 2, valueEnd]);
+    spans.set(asciiOf(bytes, at + 1, keyEnd - 1), [keyEnd + 2, valueEnd]);
     if (bytes[valueEnd] !== COMMA) return spans;
     at = valueEnd + 2;
   }

@@ -2,7 +2,7 @@ import { TRIMMED } from "../../salt/states.js";
 import type { Routine } from "../observation.js";
 import { returnIdentity } from "../repeats.js";
 import type { Source } from "../source.js";
-import { patternOf, sameBytes, skipValue } from "./bytes.js";
+import { asciiOf, patternOf, sameBytes, skipValue } from "./bytes.js";
 import { ListParser } from "./lists.js";
 import type { NameTable } from "./names.js";
 import { STAMP_LENGTH, StampReader } from "./stamps.js";
@@ -64,6 +64,7 @@ export class FastPath {
   private bytes: Uint8Array = new Uint8Array();
   private view: DataView = new DataView(this.bytes.buffer);
   private end = 0;
+  private lastTemplate: Template | undefined;
 
   constructor(
     private readonly source: Source,
@@ -86,11 +87,8 @@ export class FastPath {
     const { source, view, end } = this;
     let at = start;
     while (at + SHORTEST_LINE < end) {
-      let next = JOB_TAG.standsAt(view, at, end)
-        ? this.readReturn(at)
-        : BEACON_TAG.standsAt(view, at, end)
-          ? this.readBeacon(at)
-          : -1;
+      let next = this.readReturn(at);
+      if (next < 0 && BEACON_TAG.standsAt(view, at, end)) next = this.readBeacon(at);
       if (next < 0) next = this.readPublish(at);
       if (next < 0) break;
       source.usedLines++;
@@ -121,8 +119,13 @@ export class FastPath {
 
   private readReturn(start: number): number {
     const { bytes, view, end, names } = this;
-    const template = this.templates.get(this.keyAt(start));
-    if (!template?.beforeTagId.standsAt(view, start, end)) return -1;
+    // Returns come in runs of one job, so the last template is tried first.
+    let template = this.lastTemplate;
+    if (!template?.beforeTagId.standsAt(view, start, end)) {
+      template = JOB_TAG.standsAt(view, start, end) ? this.templates.get(this.keyAt(start)) : undefined;
+      if (!template?.beforeTagId.standsAt(view, start, end)) return -1;
+      this.lastTemplate = template;
+    }
     let at = start + template.beforeTagId.length;
     const tagId = at;
     const minion = names.read(view, tagId, end);
@@ -216,10 +219,7 @@ export class FastPath {
   private readPublish(start: number): number {
     const { bytes, view, source } = this;
     const lineEnd = bytes.indexOf(NEWLINE, start);
-    const tag =
-      lineEnd - start > SMALL_BODY
-        ? PUBLISH_TAG.exec(String.fromCharCode(...bytes.subarray(start, start + 36)))?.[1]
-        : undefined;
+    const tag = lineEnd - start > SMALL_BODY ? PUBLISH_TAG.exec(asciiOf(bytes, start, start + 36))?.[1] : undefined;
     const data = tag ? this.lists.parse(bytes, view, start + tag.length + 1, lineEnd) : undefined;
     if (!tag || !data) return -1;
     source.emitEvent(++source.lines, { form: "events", tag, data });

@@ -1,5 +1,5 @@
 import { hashText, intern } from "../../salt/values.js";
-import { sameBytes } from "./bytes.js";
+import { asciiOf, sameBytes } from "./bytes.js";
 
 /** An id that reads the same in a tag and in JSON. */
 const PLAIN_ID = /^[\w.@-]{1,255}$/;
@@ -11,7 +11,7 @@ const NUMBER = 3;
 const STRIDE = 4;
 
 /** Whether one of four bytes is a quote, a space or a control character. Any of those ends an id. */
-const holdsEnd = (word: number): boolean => ((word - 0x23232323) & ~word & 0x80808080) !== 0;
+const holdsEnd = (word: number): boolean => (((word - 0x23232323) | 0) & ~word & 0x80808080) !== 0;
 
 /** Turns minion ids in bytes into strings, making each string once. Flat arrays keep it within the processor's cache. */
 export class NameTable {
@@ -56,7 +56,7 @@ export class NameTable {
   }
 
   private add(bytes: Uint8Array, hash: number, slot: number): string | undefined {
-    const text = Reflect.apply(String.fromCharCode, undefined, bytes) as string;
+    const text = asciiOf(bytes, 0, bytes.length);
     if (!PLAIN_ID.test(text) || this.texts.length >= MOST_NAMES) return undefined;
     if (this.spelled + bytes.length > this.spellings.byteLength) {
       const larger = new Uint8Array(2 * this.spellings.byteLength);

@@ -1,6 +1,6 @@
 import { killsJobs, PROBE_FUNCTION } from "../../salt/functions.js";
 import { hashText, intern } from "../../salt/values.js";
-import { Pattern, valueSpans } from "./bytes.js";
+import { asciiOf, Pattern, valueSpans } from "./bytes.js";
 import { STAMP_LENGTH } from "./stamps.js";
 
 /**
@@ -27,8 +27,7 @@ export interface Template {
 const RETURN_TAG = /^salt\/job\/([\w-]{20,64})\/ret\/([\w.@-]+)$/;
 
 export function templateOf(bytes: Uint8Array, start: number, end: number, takesStates: boolean): Template | undefined {
-  const text = (from: number, to: number): string =>
-    String.fromCharCode(...bytes.subarray(from, Math.min(to, from + 400)));
+  const text = (from: number, to: number): string => asciiOf(bytes, from, Math.min(to, from + 400));
   const tab = start + bytes.subarray(start, Math.min(end, start + 400)).indexOf(9);
   const [, jid, minion = ""] = RETURN_TAG.exec(text(start, tab)) ?? [];
   const spans = jid ? valueSpans(bytes, tab + 1, end) : undefined;
@@ -57,7 +56,8 @@ export function templateOf(bytes: Uint8Array, start: number, end: number, takesS
     (fun.startsWith("state.") && !takesStates)
   )
     return undefined;
-  const between = (from: number, to: number): Pattern => new Pattern(bytes.subarray(from, to));
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const between = (from: number, to: number): Pattern => new Pattern(view, from, to);
   const ts = spans.get("ts");
   const [digitsStart, digitsEnd] = ts && ts[0] > stamp[0] && /^\d+$/.test(field("ts")) ? ts : [end, end];
   return {
