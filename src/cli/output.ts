@@ -21,7 +21,9 @@ export async function print(pieces: Iterable<string>): Promise<void> {
 function hasColor({ color }: Settings): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (color !== "auto") return color === "always";
-  return !NO_COLOR && (Boolean(FORCE_COLOR && FORCE_COLOR !== "0") || (process.stdout.isTTY && TERM !== "dumb"));
+  return (
+    !NO_COLOR && (Boolean(FORCE_COLOR && FORCE_COLOR !== "0") || (process.stdout.isTTY === true && TERM !== "dumb"))
+  );
 }
 
 let stringWidth: ((text: string) => number) | undefined;

@@ -80,7 +80,11 @@ test("every view of 5,000 minions stays short, and says how to see the rest", ()
 
 test("colour is off in a pipe and under NO_COLOR", () => {
   const hasColor = (env) => saltscope([samplePath("state-failures.log")], { env }).stdout.includes("\x1b[");
-  expect([{}, { FORCE_COLOR: "1" }, { FORCE_COLOR: "1", NO_COLOR: "1" }].map(hasColor)).toEqual([false, true, false]);
+  expect([{ CI: "true" }, { FORCE_COLOR: "1" }, { FORCE_COLOR: "1", NO_COLOR: "1" }].map(hasColor)).toEqual([
+    false,
+    true,
+    false,
+  ]);
 });
 
 describe("text from a capture stays text", () => {

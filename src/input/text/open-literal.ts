@@ -74,7 +74,7 @@ export class OpenLiteral {
   /** People point at a line of a pretty-printed event, or put a few words in place of those that they cut. */
   private withoutRemark(piece: string): string {
     const start = piece.slice(0, 200);
-    const isRemark = !/^\s*[ub]?["']|["']:/.test(start) && /[A-Za-z]{2} +[A-Za-z]|^\s*(?:#|\/\/)/.test(start);
+    const isRemark = !/^\s*[ub]?["']|["']:/.test(start) && /[A-Za-z\d]{2} +[A-Za-z]{2}|^\s*(?:#|\/\/)/.test(start);
     this.remarks = isRemark ? this.remarks + 1 : 0;
     if (isRemark) return this.remarks <= MOST_REMARK_LINES ? " ... " : piece;
     return piece.length < 1000 && /[<#]|\/\//.test(piece) ? piece.replace(TRAILING_REMARK, "$1") : piece;
