@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { STATUSES } from "../correlate/minion.js";
 import { RULES } from "../diagnose/catalog.js";
 import type { Status } from "../report/types.js";
 import { LOG_LEVELS, type LogLevel } from "./log.js";
@@ -14,7 +15,6 @@ import {
 } from "./values.js";
 
 export const FORMATS = ["text", "json", "ndjson", "ids", "html", "markdown"] as const;
-const STATUSES: Status[] = ["succeeded", "failed", "returned", "running", "pending", "silent"];
 
 /** The options of every command, as commander has parsed them. */
 export interface Settings {

@@ -2,7 +2,8 @@ import type { KeyState, Mark } from "../input/observation.js";
 import { History, type Kinds, kindsOf } from "./history.js";
 import type { SignIns } from "./sign-ins.js";
 
-export type Status = "succeeded" | "failed" | "returned" | "running" | "pending" | "silent";
+export const STATUSES = ["succeeded", "failed", "returned", "running", "pending", "silent"] as const;
+export type Status = (typeof STATUSES)[number];
 export type StatusCounts = Record<Status, number>;
 export const noCounts = (): StatusCounts => ({
   succeeded: 0,

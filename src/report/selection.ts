@@ -1,13 +1,10 @@
 import type { Job } from "../correlate/job.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
 import type { Strike } from "../diagnose/rule.js";
-import { matchesGlob } from "../salt/glob.js";
+import { passesGlobs } from "../salt/glob.js";
 import { SECOND } from "../salt/time.js";
 import type { Filters, Moment } from "./options.js";
 import type { Status } from "./types.js";
-
-const fits = (patterns: string[] | undefined, text: string | undefined): boolean =>
-  !patterns || (text !== undefined && patterns.some((pattern) => pattern === text || matchesGlob(pattern, text)));
 
 /** The jobs whose key holds the text, or the one whose key it is. A probe's jid leads to its job. */
 export function findJobs({ inquiry }: Diagnosis, part: string): Job[] {
@@ -59,15 +56,20 @@ export class Selection {
     const { funs, users } = this.filters;
     const isFunShown =
       !funs ||
-      (job.fun ?? "").split(",").some((fun) => fits(funs, fun) || fits(funs, fun.replace(/^(runner|wheel)\./, "")));
+      (job.fun ?? "")
+        .split(",")
+        .some((fun) => passesGlobs(funs, fun) || passesGlobs(funs, fun.replace(/^(runner|wheel)\./, "")));
     return (
-      isFunShown && fits(users, job.user) && this.showsTime(job.start.at, job.lastAt) && (this.family?.has(job) ?? true)
+      isFunShown &&
+      passesGlobs(users, job.user) &&
+      this.showsTime(job.start.at, job.lastAt) &&
+      (this.family?.has(job) ?? true)
     );
   }
 
   showsMinion(id: string | undefined): boolean {
     if (!this.filters.minions || id === undefined) return !this.filters.minions;
-    if (!this.minionFits.has(id)) this.minionFits.set(id, fits(this.filters.minions, id));
+    if (!this.minionFits.has(id)) this.minionFits.set(id, passesGlobs(this.filters.minions, id));
     return this.minionFits.get(id) === true;
   }
 

@@ -1,6 +1,6 @@
 import type { BusEvent } from "../input/observation.js";
 import { functionName } from "../salt/functions.js";
-import { matchesGlob } from "../salt/glob.js";
+import { passesGlobs } from "../salt/glob.js";
 import { topicOf, unwrapRelay } from "../salt/tags.js";
 import { detach, namesOf, textOf } from "../salt/values.js";
 
@@ -14,10 +14,7 @@ export interface EventFilters {
 const MOST_JOBS = 100_000;
 
 const fits = (patterns: string[] | undefined, texts: (string | undefined)[]): boolean =>
-  !patterns ||
-  texts.some(
-    (text) => text !== undefined && patterns.some((pattern) => pattern === text || matchesGlob(pattern, text)),
-  );
+  !patterns || texts.some((text) => passesGlobs(patterns, text));
 
 /** Chooses events. Progress names no function or user, so each job's are remembered from its publish. */
 export function eventFilter({ tags, funs, minions, users }: EventFilters): (event: BusEvent) => boolean {

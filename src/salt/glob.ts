@@ -32,6 +32,10 @@ export function matchesGlob(pattern: string, text: string): boolean {
   return p === pattern.length;
 }
 
+/** Whether text passes a filter's globs. With no filter, anything does. */
+export const passesGlobs = (patterns: string[] | undefined, text: string | undefined): boolean =>
+  !patterns || (text !== undefined && patterns.some((pattern) => pattern === text || matchesGlob(pattern, text)));
+
 /** A glob for this one id. `salt-key` splits on commas, so those and unprintable characters become `?`. */
 export function exactGlob(id: string): string {
   return id.replace(/[*?[]|^-/g, "[$&]").replace(/[,\p{C}]/gu, "?");

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { Counter, Gauge, Registry } from "prom-client";
+import { STATUSES } from "../../correlate/minion.js";
 import { RULES } from "../../diagnose/catalog.js";
 import type { Change } from "../../report/changes.js";
 import type { Report } from "../../report/types.js";
@@ -8,8 +9,6 @@ import { reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Address } from "../values.js";
 import type { Watcher } from "./pulse.js";
-
-const STATUSES = ["succeeded", "failed", "returned", "running", "pending", "silent"] as const;
 
 /** Serves Prometheus metrics. Labels are only statuses and codes, never text from the capture, so they are bounded. */
 export async function serveMetrics({ host, port }: Address, log: Log): Promise<Watcher> {

@@ -1,4 +1,5 @@
 import { count } from "../../diagnose/phrases.js";
+import { isHealthy } from "../../report/rows.js";
 import type { Job, JobMinion } from "../../report/types.js";
 import { duration } from "../wording.js";
 import type { Style } from "./style.js";
@@ -36,7 +37,7 @@ export function barLines(style: Style, job: Job): string[] {
   );
   const room = style.most(MOST_BARS);
   // However many are in trouble, the slowest of the others keep some rows.
-  const healthy = sorted.filter(({ status }) => status === "succeeded" || status === "returned");
+  const healthy = sorted.filter(({ status }) => isHealthy(status));
   const troubled = sorted.slice(0, Math.min(sorted.length - healthy.length, room - Math.min(healthy.length, 5)));
   const shown = [...troubled, ...healthy.slice(0, room - troubled.length)];
   const span = Math.max(job.seconds ?? 0, job.probes.at(-1)?.seconds ?? 0, 0.001);

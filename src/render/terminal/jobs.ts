@@ -1,4 +1,6 @@
+import { noCounts } from "../../correlate/minion.js";
 import { count } from "../../diagnose/phrases.js";
+import { isHealthy } from "../../report/rows.js";
 import type { Batch, Job, Report, StatusCounts } from "../../report/types.js";
 import { groupBy } from "../../salt/values.js";
 import { countParts, duration, jobTitle, targetText } from "../wording.js";
@@ -39,7 +41,7 @@ function probesText({ probes }: Job): string {
 }
 
 function batchRow(style: Style, batch: Batch, members: Job[]): string[] {
-  const counts: StatusCounts = { succeeded: 0, failed: 0, returned: 0, running: 0, pending: 0, silent: 0 };
+  const counts = noCounts();
   const ping = members.find((job) => job.key === batch.ping);
   for (const job of members)
     for (const [status] of countParts(job.counts))
@@ -99,11 +101,9 @@ export function jobsTable(style: Style, report: Report, jobs: Job[], showsProbes
 export function someJobs(style: Style, report: Report, most: number, showsProbes: boolean): string[] {
   const { jobs } = report;
   const room = style.most(most);
-  const troubled = jobs.filter(({ status }) => status !== "succeeded" && status !== "returned").slice(-room);
+  const troubled = jobs.filter(({ status }) => !isHealthy(status)).slice(-room);
   const healthy =
-    troubled.length < room
-      ? jobs.filter(({ status }) => status === "succeeded" || status === "returned").slice(troubled.length - room)
-      : [];
+    troubled.length < room ? jobs.filter(({ status }) => isHealthy(status)).slice(troubled.length - room) : [];
   const chosen = new Set([...troubled, ...healthy]);
   const hidden = jobs.length - chosen.size;
   const hint = `${count(hidden, "more job")} not shown: "saltscope jobs --all" lists them; --fun, --minion and --since narrow them.`;
