@@ -1,0 +1,216 @@
+import type { Reason } from "./reason.js";
+
+export const FILE_REASONS: Reason[] = [
+  {
+    name: "parent-missing",
+    fault: "states",
+    summary: "The folder in which a file should be made does not exist.",
+    patterns: [
+      { literal: "Parent directory not present", from: "salt" },
+      {
+        literal: "No directory to create ",
+        regex: /No directory to create (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) in\b/,
+        from: "salt",
+      },
+      { literal: " for symlink is not present", from: "salt" },
+    ],
+    titles: ["the folder above {path} does not exist", "the folder that should hold the file does not exist"],
+    why: "File states do not create the folders above their target. Often the package that brings the folder has not been installed yet.",
+    check: [{ host: "namei -l {path}", note: "where the state's path ends" }],
+    fix: [{ note: "set makedirs: True, or require the state that creates the folder" }],
+    samples: [
+      "Parent directory not present",
+      "No directory to create /opt/app/conf in",
+      "Directory /opt/app for symlink is not present",
+    ],
+    nearMiss: "Directory /opt/app is in the correct state",
+  },
+  {
+    name: "owner-missing",
+    fault: "states",
+    summary: "A state names a user or a group that the host does not have.",
+    patterns: [
+      {
+        literal: " is not available",
+        regex: /\bUser '?(?<user>\w[\w.@$\\-]{0,63})'? is not available(?! [a-z])/,
+        from: "salt",
+      },
+      {
+        literal: " is not available",
+        regex: /\bGroup '?(?<group>\w[\w.@$\\-]{0,63})'? is not available(?! [a-z])/,
+        from: "salt",
+      },
+      {
+        literal: "The following group(s) are not present: ",
+        regex: /not present: (?<group>\w[\w.@$\\-]{0,63})/,
+        from: "salt",
+      },
+    ],
+    facts: [/\bGroup '?(?<group>\w[\w.@$\\-]{0,63})'? is not available/],
+    titles: [
+      "the user {user} and the group {group} do not exist",
+      "the user {user} does not exist",
+      "the group {group} does not exist",
+      "a user or a group does not exist",
+    ],
+    why: "The state ran before the account was made, or the account has another name on this system. One from LDAP or a domain is also missing while that cannot be reached.",
+    check: [
+      { host: "getent passwd {user}", note: "whether the user exists now" },
+      { host: "getent group {group}", note: "and the group" },
+    ],
+    fix: [{ note: "require the user.present, group.present or package that creates it" }],
+    samples: [
+      "User deploy is not available Group deploy is not available",
+      "Group www-data is not available",
+      "The following group(s) are not present: docker",
+    ],
+    nearMiss: "The named service app is not available",
+  },
+  {
+    name: "user-in-use",
+    fault: "host",
+    summary: "An account cannot be changed while it has processes.",
+    patterns: [
+      {
+        literal: "is currently used by process ",
+        regex: /user (?<user>\w[\w.$-]{0,63}) is currently used by process (?<pid>\d{1,10})/,
+      },
+    ],
+    titles: [
+      "the user {user} cannot be changed while process {pid} runs as it",
+      "a user cannot be changed while a process runs as it",
+    ],
+    why: "The system refuses to delete an account that is in use, or to change its uid or home.",
+    check: [{ host: "ps -f -u {user}", note: "its processes" }],
+    fix: [{ note: "stop its services and sessions first, or leave uid and home as they are" }],
+    samples: ["usermod: user deploy is currently used by process 812"],
+    nearMiss: "User deploy is present and up to date",
+  },
+  {
+    name: "path-in-the-way",
+    fault: "host",
+    summary: "Something of another kind already stands at a state's path.",
+    patterns: [
+      {
+        literal: "exists where the symlink ",
+        regex: /exists where the symlink (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) should be/,
+        from: "salt",
+      },
+      {
+        literal: "Specified target ",
+        regex: /Specified target (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) is a directory/,
+        from: "salt",
+      },
+      {
+        literal: "Specified location ",
+        regex: /Specified location (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) exists and is a (?:file|symlink)/,
+        from: "salt",
+      },
+    ],
+    titles: [
+      "{path} already exists, and is not of the kind that the state makes",
+      "the path already exists, and is not of the kind that the state makes",
+    ],
+    why: "Salt does not replace a folder, a file or a link with one of the others unless told to. The name of a file.managed must include the file's own name.",
+    check: [{ host: "ls -ld {path}", note: "what is there" }],
+    fix: [
+      { note: "move it away once you know what it holds; for file.symlink and file.directory, backupname does that" },
+    ],
+    samples: [
+      "Directory exists where the symlink /opt/app/current should be",
+      "Specified target /etc/app is a directory",
+      "Specified location /var/log/app exists and is a file",
+    ],
+    nearMiss: "Symlink /opt/app/current is present and owned by root:root",
+  },
+  {
+    name: "path-not-absolute",
+    fault: "states",
+    summary: "A file state's name is not an absolute path.",
+    patterns: [
+      {
+        literal: "is not an absolute path",
+        regex: /Specified (?:file|target|path) (?<name>[^\n]{1,200}?) is not an absolute path/,
+        from: "salt",
+      },
+    ],
+    titles: ["{name} is not an absolute path", "a file state's name is not an absolute path"],
+    why: "Without name, the state's ID is taken for the path.",
+    check: [{ salt: "state.show_sls SLS", note: "the name after rendering" }],
+    fix: [{ note: "give the state a name with the whole path" }],
+    samples: ["Specified file motd is not an absolute path"],
+    nearMiss: "The value must be an absolute path",
+  },
+  {
+    name: "file-to-edit-missing",
+    fault: "states",
+    summary: "A state edits a file that does not exist.",
+    patterns: [
+      { literal: ": file not found", regex: /(?<![\w:/])(?<path>\/[\w.][^\s:]{0,200}): file not found/, from: "salt" },
+    ],
+    titles: ["the file to edit, {path}, does not exist", "the file to edit does not exist"],
+    why: "States such as file.replace and file.line only change a file that is there. Its package may not be installed yet, or may keep it elsewhere on this system.",
+    check: [{ host: "namei -l {path}", note: "where the path ends" }],
+    fix: [{ note: "require the state that creates it; for file.replace, ignore_if_missing: True skips it" }],
+    samples: ["/etc/ssh/sshd_config: file not found"],
+    nearMiss: "HTTP 404: File not found",
+  },
+  {
+    name: "check-cmd-failed",
+    fault: "states",
+    summary: "The new contents of a file failed the state's check_cmd.",
+    isSymptom: true,
+    patterns: [{ literal: "check_cmd execution failed", from: "salt" }],
+    titles: ["the new contents failed check_cmd, so the file was left as it was"],
+    why: "Salt writes the new contents to a temporary file, and adds its path to the command. A checker can also fail because it resolves includes from that place.",
+    check: [{ salt: "state.apply SLS test=True", note: "the change that was refused" }],
+    fix: [
+      {
+        note: "repair the template or its data where the checker's output points, and end check_cmd with the option that takes a file",
+      },
+    ],
+    samples: ["check_cmd execution failed\n/tmp/__salt.tmp.a1b2c3:3:12: syntax error"],
+    nearMiss: "check_cmd: /usr/sbin/visudo -c -f",
+  },
+  {
+    name: "operation-not-permitted",
+    fault: "host",
+    summary: "The system refused an operation on a file, whatever its mode.",
+    isSymptom: true,
+    patterns: [{ literal: "Operation not permitted", regex: /(?:Errno 1\]|:) Operation not permitted/ }],
+    facts: [/Operation not permitted: (?:'[^'\n]{1,200}' -> )?u?'(?<path>\/[^'\n]{1,200})'/],
+    titles: ["the system does not permit the change to {path}", "the system does not permit the operation"],
+    why: "For root this usually means an immutable file, an NFS share that squashes root, or a container without the capability. Other users may not change a file's owner.",
+    check: [
+      { host: "lsattr -d {path}", note: "an i or an a means that it is locked" },
+      { host: "findmnt -T {path}", note: "the filesystem that it is on" },
+    ],
+    fix: [{ host: "chattr -i {path}", note: "if it is immutable, once you know who locked it and why" }],
+    samples: ["PermissionError: [Errno 1] Operation not permitted: '/etc/resolv.conf'"],
+    nearMiss: "PermissionError: [Errno 13] Permission denied: '/etc/resolv.conf'",
+  },
+  {
+    name: "permission-denied",
+    fault: "host",
+    summary: "A process was denied access to a file.",
+    isSymptom: true,
+    patterns: [
+      { literal: "Permission denied", regex: /(?:Errno 13\]|\(13:|\w['’]?:) Permission denied(?! \(|,)/ },
+      { literal: "Access is denied" },
+    ],
+    facts: [/Permission denied: u?'(?<path>\/[^'\n]{1,200})'/],
+    titles: ["access to {path} was denied", "access to a file was denied"],
+    why: "The daemon or the state's runas user lacks the right, or SELinux or a noexec mount forbids it. Recent packages run the master as the user salt, which cannot read what only root may.",
+    check: [
+      { host: "namei -l {path}", note: "the owner and mode of each part of the path" },
+      { host: "ausearch -m avc -ts recent", note: "denials by SELinux" },
+    ],
+    fix: [{ note: "give that user access to the file and the folders above it, or run the step as a user who has it" }],
+    samples: [
+      "PermissionError: [Errno 13] Permission denied: '/var/cache/salt/master/roots/mtime_map'",
+      "/bin/sh: 1: /opt/app/setup.sh: Permission denied",
+      "PermissionError: [WinError 5] Access is denied",
+    ],
+    nearMiss: "root@web1: Permission denied (publickey).",
+  },
+];
