@@ -10,6 +10,7 @@ export default defineConfig({
           name: "unit",
           include: ["test/**/*.test.ts"],
           exclude: ["test/salt/**", "test/screens/**"],
+          setupFiles: ["test/support/rule-fired.ts"],
           testTimeout: MINUTE,
         },
       },

@@ -1,6 +1,7 @@
 import { Correlator } from "./correlate/correlator.js";
+import { joinFacts } from "./correlate/joins.js";
+import type { DiagnosisOptions } from "./diagnose/context.js";
 import { diagnose } from "./diagnose/diagnose.js";
-import type { DiagnosisOptions } from "./diagnose/inquiry.js";
 import type { ByteSearch } from "./input/fast/fast-path.js";
 import type { Observation, Routine } from "./input/observation.js";
 import { Reading, type ReadingOptions } from "./input/reading.js";
@@ -9,6 +10,8 @@ import type { ReportOptions, ViewOptions } from "./report/options.js";
 import { Retention } from "./report/retention.js";
 import type { Report } from "./report/types.js";
 import { SECOND } from "./salt/time.js";
+import { Facts } from "./store/facts.js";
+import { type Plan, THRESHOLDS, type Thresholds } from "./store/plan.js";
 
 export interface AnalyzeOptions extends ReportOptions {
   /** How long a minion with no sign of life may take, in place of ten times its slowest peer. */
@@ -19,81 +22,79 @@ export interface AnalyzeOptions extends ReportOptions {
   endless?: boolean;
 }
 
-/** What only the command line and the page set. */
+/** What only the command line, the page and the tests set. */
 export interface AnalysisOptions extends AnalyzeOptions, ViewOptions, Omit<ReadingOptions, "fastPath"> {
-  /** The view lists every job, however many there are. */
-  listsEveryJob?: boolean;
   /** The view shows when each progress event came. */
   showsProgress?: boolean;
   search?: ByteSearch;
   /** Parses every event in full, to compare the fast path with. */
   isPlain?: boolean;
+  thresholds?: Partial<Thresholds>;
+}
+
+function planOf(options: AnalysisOptions): Plan {
+  return {
+    keepsData: options.showData === true,
+    keepsHealthyDetails: !(options.onlyProblems || options.countsHealthy),
+    keepsProgressSteps: options.showsProgress === true || options.include?.includes("timelines") === true,
+    selectedJob: options.job,
+    isEndless: options.endless === true,
+    thresholds: { ...THRESHOLDS, ...options.thresholds },
+  };
 }
 
 /** One analysis: it wires the readers to the facts, and makes a report of them whenever asked. */
 export class Analysis {
   readonly reading: Reading;
+  private readonly facts: Facts;
   private readonly correlator: Correlator;
   private readonly retention: Retention;
   private readonly diagnosisOptions: DiagnosisOptions;
 
   constructor(private readonly options: AnalysisOptions = {}) {
-    const { include = [], showData = false, timeoutSeconds, saltVersion } = options;
-    const isBrief = Boolean(options.onlyProblems || options.countsHealthy);
-    const hasFilter = Boolean(
-      options.since ??
-        options.until ??
-        options.funs ??
-        options.users ??
-        options.minions ??
-        options.statuses ??
-        options.job,
-    );
-    const keepsSteps = options.showsProgress === true || include.includes("timelines");
-    const keeping = {
-      data: showData,
-      states: !isBrief,
-      steps: (key: string) => keepsSteps && key.includes(options.job ?? ""),
-    };
-    this.correlator = new Correlator(keeping, include.includes("stats"));
+    const { timeoutSeconds, saltVersion } = options;
+    const plan = planOf(options);
+    const countsTags = options.include?.includes("stats") === true;
+    this.facts = new Facts(plan);
+    this.correlator = new Correlator(this.facts, countsTags);
     this.diagnosisOptions = { timeout: timeoutSeconds && timeoutSeconds * SECOND, saltVersion };
-    // A filter's counts are of the rows that pass it, which folding would have lost.
-    const plan = {
-      foldsHealthy: isBrief && !hasFilter && include.length === 0,
-      dropsHealthyJobs: !options.listsEveryJob,
-      isEndless: options.endless === true,
-    };
-    this.retention = new Retention(this.correlator, plan, this.diagnosisOptions);
-    const isPlain = options.isPlain || showData || include.includes("stats");
+    this.retention = new Retention(this.facts, this.diagnosisOptions);
+    const isPlain = options.isPlain || plan.keepsData || countsTags;
     this.reading = new Reading(this, {
       ...options,
-      fastPath: isPlain ? undefined : { takesStates: isBrief, search: options.search },
+      fastPath: isPlain ? undefined : { takesStates: !plan.keepsHealthyDetails, search: options.search },
     });
   }
 
   observe(observation: Observation): void {
     this.correlator.observe(observation);
-    this.retention.countObservation();
+    this.count();
   }
 
   observeRoutine(routine: Routine): void {
     this.correlator.observeRoutine(routine);
-    this.retention.countObservation();
+    this.count();
   }
 
   /** The time of the latest event, in microseconds. */
   get latest(): number | undefined {
-    return this.correlator.facts.coverage.stamp.latest;
+    return this.facts.coverage.stamp.latest;
   }
 
   /** Says that the input has been open, with nothing on it, for this long since its latest event. */
   idle(seconds: number): void {
-    this.correlator.facts.coverage.stamp.setIdle(Math.round(seconds * SECOND));
+    this.facts.coverage.stamp.setIdle(Math.round(seconds * SECOND));
   }
 
+  /** Only reads, so no later report depends on whether this one was asked for. */
   report(view: ViewOptions = {}): Report {
     const { reading, correlator, retention } = this;
-    const diagnosis = diagnose(correlator.settledFacts(), this.diagnosisOptions);
+    const diagnosis = diagnose(joinFacts(this.facts).facts, this.diagnosisOptions);
     return new ReportBuilder({ reading, correlator, retention, diagnosis }, { ...this.options, ...view }).build();
+  }
+
+  private count(): void {
+    const { compaction, plan } = this.facts;
+    if (compaction.count() && plan.isEndless) this.retention.enforceBounds();
   }
 }

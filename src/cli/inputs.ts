@@ -75,21 +75,26 @@ export async function readFeeds(
   signal: AbortSignal,
   afterChunk: () => void | Promise<void>,
 ): Promise<void> {
+  const { bytesOf, framed } = await import("./live/lines.js");
   const recorder =
     settings.save === undefined
       ? undefined
       : new (await import("./live/recorder.js")).FlightRecorder(settings.save, settings.saveSize, log);
   const read = async (feed: Feed, index: number): Promise<void> => {
     const reader = reading.open(feed.name);
-    const chunks = decompressed(feed.chunks(signal), gunzip);
+    const saver = index === feeds.length - 1 ? recorder : undefined;
     try {
-      for await (const chunk of recorder && index === feeds.length - 1 ? recorder.tee(chunks) : chunks) {
-        reader.write(chunk);
+      for await (const batch of framed(decompressed(feed.chunks(signal), gunzip), saver !== undefined)) {
+        if (batch.length === 0) continue;
+        if (Array.isArray(batch)) await saver?.save(batch);
+        reader.write(bytesOf(batch));
         await afterChunk();
       }
     } catch (error) {
       if (!(error instanceof DamagedArchive) && codeOf(error) === undefined) throw error;
       reader.source.complain(null, reasonOf(error));
+    } finally {
+      await saver?.close();
     }
     reader.end();
   };

@@ -1,7 +1,7 @@
 import { Option } from "commander";
-import { STATUSES } from "../correlate/minion.js";
 import { RULES } from "../diagnose/catalog.js";
 import type { Status } from "../report/types.js";
+import { STATUSES } from "../store/minion.js";
 import { LOG_LEVELS, type LogLevel } from "./log.js";
 import {
   type Address,

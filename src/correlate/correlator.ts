@@ -1,58 +1,46 @@
 import type { BusEvent, Context, MinionStatement, Observation, Routine } from "../input/observation.js";
 import { tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import { clip } from "../salt/values.js";
-import { Facts } from "./facts.js";
+import type { Facts } from "../store/facts.js";
+import { FactWriter } from "./fact-writer.js";
 import { recordJobEvent } from "./job-events.js";
-import { joinFacts, recordStatement } from "./joins.js";
 import { recordMinionEvent, recordSignIn } from "./minion-events.js";
-import { type Keeping, Recorder } from "./recorder.js";
-import { recordRun } from "./runs.js";
+import { recordReportedJob } from "./reported-jobs.js";
 
 const MOST_TAG_FAMILIES = 1000;
 const MOST_DEFINITIONS = 10_000;
-export const OTHER_TAGS = "(other)";
+const MOST_LOGGED_STEPS = 64;
+const OTHER_TAGS = "(other)";
 
 /** Takes observations in any order, and files each under its job and its minion. */
 export class Correlator {
-  readonly facts = new Facts();
   /** Events by tag, with jids and minion ids replaced by `*`. */
   readonly tagCounts = new Map<string, number>();
   unknownTags = 0;
-  private readonly recorder: Recorder;
+  private readonly writer: FactWriter;
   private readonly indexOfNumber: (number | undefined)[] = [];
 
   constructor(
-    keeping: Keeping,
+    readonly facts: Facts,
     private readonly countsTags: boolean,
   ) {
-    this.recorder = new Recorder(this.facts, keeping);
+    this.writer = new FactWriter(facts);
   }
 
   observe(observation: Observation): void {
     const { facts } = this;
     if (observation.kind === "span") facts.coverage.stamp.addStretch(observation.from, observation.to);
-    else if (observation.mark.timing !== "guess") facts.coverage[observation.mark.timing].add(observation.mark.at);
+    else if (observation.sighting.timing !== "guess")
+      facts.coverage[observation.sighting.timing].add(observation.sighting.at);
     if (observation.kind === "event") this.observeEvent(observation);
-    else if (observation.kind === "run") recordRun(this.recorder, observation);
+    else if (observation.kind === "run") recordReportedJob(this.writer, observation);
     else if (observation.kind === "context") this.observeContext(observation);
     else if (observation.kind === "minion-log") this.observeStatement(observation);
     else if (observation.kind === "gap") facts.coverage.stamp.addBreak();
     else if (observation.kind === "sign-in") {
-      facts.keepQuote(observation.mark);
-      recordSignIn(facts.minion(observation.minion), observation.act, observation.mark, "loggedSignIns");
+      facts.keepQuote(observation.sighting);
+      recordSignIn(facts, facts.minion(observation.minion), observation.act, observation.sighting, "loggedSignIns");
     }
-  }
-
-  /** Call before the facts are folded. */
-  join(): void {
-    joinFacts(this.recorder);
-  }
-
-  /** The facts, complete and ready to be diagnosed. */
-  settledFacts(): Facts {
-    this.join();
-    this.facts.signs.drain(this.facts.minions);
-    return this.facts;
   }
 
   observeRoutine({ jid, minion, minionNumber, says, at, place }: Routine): void {
@@ -62,19 +50,19 @@ export class Correlator {
     if (index === undefined) index = this.indexOfNumber[minionNumber] = facts.minion(minion).index;
     if (says === "beacon") {
       facts.hasOtherEvents = true;
-      facts.signs.add(index, "beacon", at, place, 0);
+      facts.activityLog.add(index, "beacon", "stamp", at, place);
       return;
     }
     let job = facts.jobs.get(jid);
     if (job && at >= job.first.at) facts.touch(job, at);
     else job = facts.job(jid, { at, timing: "stamp", place });
-    this.recorder.reply(job, index, says, true, "stamp", at, place);
+    this.writer.reply(job, index, says, true, "stamp", at, place);
   }
 
   private observeEvent(event: BusEvent): void {
     const { tag, syndic } = unwrapRelay(event.tag);
     const topic = topicOf(tag, event.data);
-    if ("jid" in topic) recordJobEvent(this.recorder, event, topic, syndic);
+    if ("jid" in topic) recordJobEvent(this.writer, event, topic, syndic);
     else {
       this.facts.hasOtherEvents = true;
       if (topic.kind === "other" || topic.kind === "life") this.unknownTags++;
@@ -86,27 +74,28 @@ export class Correlator {
     this.tagCounts.set(key, (this.tagCounts.get(key) ?? 0) + 1);
   }
 
-  private observeStatement(statement: MinionStatement): void {
-    const { facts, recorder } = this;
-    const job = facts.job(statement.jid, statement.mark);
-    recorder.noteForm(job, "minion-log");
-    recorder.describe(job, { fun: statement.fun }, statement.mark);
-    if (statement.minion !== undefined) recordStatement(recorder, job, facts.minion(statement.minion), statement);
-    facts.hasUnownedLogs = true;
-    job.unownedLog = [...(job.unownedLog ?? []).slice(-7), statement];
+  private observeStatement({ jid, fun, says, minion, ret, sighting }: MinionStatement): void {
+    const { facts, writer } = this;
+    const job = facts.job(jid, sighting);
+    writer.noteForm(job, "minion-log");
+    writer.describe(job, { fun }, sighting);
+    const id = minion === undefined ? undefined : facts.minion(minion).id;
+    job.logged ??= [];
+    job.logged.push({ says, sighting, minion: id, result: ret && writer.judge(job, ret, false) });
+    if (job.logged.length > MOST_LOGGED_STEPS) job.logged.shift();
   }
 
   private observeContext(context: Context): void {
     const { facts } = this;
-    const { mark } = context;
-    if (context.about === "version") facts.version ??= { text: context.version, mark };
-    else if (context.about === "all-keys") facts.allKeys = mark;
+    const { sighting } = context;
+    if (context.about === "version") facts.version ??= { text: context.version, sighting };
+    else if (context.about === "all-keys") facts.allKeys = sighting;
     else if (context.about === "fresh-records") for (const minion of facts.minions) minion.keyRecords = undefined;
     else if (context.about === "cache")
-      facts.minion(context.minion).cacheRecord = { holdsData: context.holdsData, mark };
+      facts.minion(context.minion).cacheRecord = { holdsData: context.holdsData, sighting };
     else if (context.about === "key") {
       const minion = facts.minion(context.minion);
-      minion.keyRecords = new Map([...(minion.keyRecords ?? []), [context.state, mark]]);
+      minion.keyRecords = new Map([...(minion.keyRecords ?? []), [context.state, sighting]]);
     } else if (facts.definitions.length < MOST_DEFINITIONS) facts.definitions.push(context);
   }
 }

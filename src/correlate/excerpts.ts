@@ -1,4 +1,4 @@
-import type { BusEvent, Mark } from "../input/observation.js";
+import type { BusEvent, Sighting } from "../input/observation.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { clip } from "../salt/values.js";
 
@@ -16,11 +16,11 @@ function shorten(value: unknown): string {
 }
 
 /** The event's mark, quoting its tag and only those fields that are safe to show. */
-export function quotedMark({ mark, tag, data }: BusEvent): Mark {
+export function quoted({ sighting, tag, data }: BusEvent): Sighting {
   const fields = HARMLESS_FIELDS.filter((name) => name in data).map((name) => `"${name}": ${shorten(data[name])}`);
   const isAbridged = fields.length < Object.keys(data).length;
   const quote = `${tag.slice(0, 300)} {${[...fields, ...(isAbridged ? ["…"] : [])].join(", ")}}`;
-  const { at, timing, place } = mark;
+  const { at, timing, place } = sighting;
   return {
     at,
     timing,

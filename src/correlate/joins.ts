@@ -1,85 +1,105 @@
-import { type MinionStatement, sourceOf, UNNAMED_MINION } from "../input/observation.js";
+import { sourceOf } from "../input/observation.js";
 import { MINUTE, SECOND } from "../salt/time.js";
-import { addTo } from "../salt/values.js";
-import type { Job } from "./job.js";
-import type { Minion } from "./minion.js";
-import type { Recorder } from "./recorder.js";
+import { addTo, copyWith } from "../salt/values.js";
+import type { Facts, FactsView } from "../store/facts.js";
+import type { Job } from "../store/job.js";
+import type { Detail, LoggedStep } from "../store/job-parts.js";
+import type { Minion } from "../store/minion.js";
 
 const LONGEST_WAIT_FOR_RETURN = 30 * MINUTE;
 
-/** A scheduled or `salt-call` run reports progress under one jid and returns under another. */
-function joinOwnRuns({ facts }: Recorder): void {
-  const isLone = (job: Job): boolean =>
-    job.size === 1 && job.kind === "minion" && !job.hasStart && job.probes.length === 0;
-  const lone = [...facts.jobs.values()].filter(isLone);
-  const phantoms = lone.filter((job) => job.hasProgress && job.answered === 0);
-  if (phantoms.length === 0) return;
-  const runsOf = new Map<number, Job[]>();
-  for (const job of lone.sort((a, b) => a.first.at - b.first.at)) {
-    const isOwnRun =
-      (job.origin === "schedule" || job.origin === "salt-call") && !job.hasProgress && job.fun?.startsWith("state.");
-    const entry = isOwnRun ? job.ledger.entries()[0] : undefined;
-    if (entry && job.details?.get(entry.minion)?.verdict?.failures[0]?.cause !== "state-locked")
-      addTo(runsOf, entry.minion, job);
-  }
-  for (const phantom of phantoms.sort((a, b) => b.lastAt - a.lastAt)) {
-    const [minion, detail] = phantom.details?.entries().next().value ?? [];
-    const runs = runsOf.get(minion ?? -1) ?? [];
-    const index = runs.findLastIndex((job) => job.first.at < phantom.lastAt - SECOND) + 1;
-    const run = runs[index];
-    if (minion === undefined || !run || run.first.at - phantom.lastAt > LONGEST_WAIT_FOR_RETURN) continue;
-    runs.length = index;
-    run.detailOf(minion).progress = detail?.progress;
-    run.hasProgress = true;
-    run.first = phantom.first;
-    facts.forget(phantom);
-  }
+/** The facts, with what belongs together but shares no jid or id joined in copies of the jobs concerned. */
+export interface JoinedFacts {
+  facts: FactsView;
+  /** For the key of a job, the key of the one that was joined into it. */
+  absorbed: Map<string, string>;
+  /** For a minion's log, by the number of its source, whose it is. */
+  logOwners: Map<number, Minion>;
 }
 
-export function recordStatement(
-  recorder: Recorder,
-  job: Job,
-  minion: Minion,
-  { says, mark, ret }: MinionStatement,
-): void {
-  if (job.isProbe || job.folded?.roster.has(minion.index)) return;
-  job.ledger.add(minion.index, !job.isListWhole);
-  const detail = job.detailOf(minion.index);
-  detail.log = { ...detail.log, [says]: mark };
-  if (ret && !job.hasReturned(minion.index)) detail.verdict = recorder.judge(job, ret, false);
+function withDetail(job: Job, minion: number, detail: Detail): Job {
+  const details = new Map(job.details).set(minion, { ...job.details?.get(minion), ...detail });
+  const replies = job.replies.has(minion) ? job.replies : job.replies.copy();
+  if (replies !== job.replies) replies.add(minion, false);
+  return copyWith(job, { details, replies });
+}
+
+function soleMinionOf(job: Job): number {
+  let sole = -1;
+  job.replies.forEach((minion) => {
+    sole = minion;
+  });
+  return sole;
+}
+
+/** A scheduled or `salt-call` run reports progress under one jid and returns under another. */
+function joinOwnRuns(jobs: Map<string, Job>): Map<string, string> {
+  const absorbed = new Map<string, string>();
+  const lone = [...jobs.values()].filter(
+    (job) => job.size === 1 && job.kind === "minion" && !job.hasStart && job.probes.length === 0,
+  );
+  const unreturned = lone.filter((job) => job.hasProgress && job.answered === 0);
+  const runsOf = new Map<number, Job[]>();
+  for (const job of unreturned.length > 0 ? lone.sort((a, b) => a.first.at - b.first.at) : []) {
+    const isOwnRun =
+      (job.origin === "schedule" || job.origin === "salt-call") && !job.hasProgress && job.fun?.startsWith("state.");
+    const minion = soleMinionOf(job);
+    if (isOwnRun && job.details?.get(minion)?.result?.failures[0]?.cause !== "state-locked") addTo(runsOf, minion, job);
+  }
+  for (const begun of unreturned.sort((a, b) => b.lastAt - a.lastAt)) {
+    const minion = soleMinionOf(begun);
+    const runs = runsOf.get(minion) ?? [];
+    const index = runs.findLastIndex((job) => job.first.at < begun.lastAt - SECOND) + 1;
+    const run = runs[index];
+    if (!run || run.first.at - begun.lastAt > LONGEST_WAIT_FOR_RETURN) continue;
+    runs.length = index;
+    const joined = withDetail(run, minion, { progress: begun.details?.get(minion)?.progress });
+    jobs.set(run.key, Object.assign(joined, { hasProgress: true, first: begun.first }));
+    jobs.delete(begun.key);
+    absorbed.set(run.key, begun.key);
+  }
+  return absorbed;
 }
 
 /** A minion's log seldom names the minion, but a job in it that went to one minion alone does. */
-function joinMinionLogs(recorder: Recorder): void {
-  const { facts } = recorder;
-  const jobs = [...facts.jobs.values()].filter((job) => job.unownedLog);
-  const ownerOfSource = new Map<number, Minion>();
-  const soleCandidate = (job: Job, statement: MinionStatement): Minion | undefined => {
-    const entries = job.ledger
-      .entries()
-      .filter(({ reply }) => job.size === 1 || (statement.says === "return-failed" && reply === "none"));
-    return entries.length === 1 && entries[0] ? facts.minionAt(entries[0].minion) : undefined;
-  };
-  for (const job of jobs) {
-    for (const statement of job.unownedLog ?? []) {
-      const owner = statement.minion === undefined ? soleCandidate(job, statement) : facts.minion(statement.minion);
-      if (owner) ownerOfSource.set(sourceOf(statement.mark.place), owner);
-    }
-  }
-  for (const job of jobs) {
-    const statements = job.unownedLog ?? [];
-    const own = statements.map((statement) => soleCandidate(job, statement)).find(Boolean);
-    const known = own ?? ownerOfSource.get(sourceOf(statements[0]?.mark.place ?? 0));
-    const isStranger = job.size > 0 && (!known || !job.ledger.has(known.index));
-    if (!isStranger && !job.isProbe)
-      for (const statement of statements)
-        recordStatement(recorder, job, known ?? facts.minion(UNNAMED_MINION), statement);
-    if (!isStranger) job.unownedLog = undefined;
-  }
+function ownerOf(facts: Facts, job: Job, { minion, says }: LoggedStep): Minion | undefined {
+  if (minion !== undefined) return facts.findMinion(minion);
+  if (job.size === 1) return facts.minionAt(soleMinionOf(job));
+  const [silent, another] = says === "return-failed" ? job.replies.rows((reply) => reply === "none") : [];
+  return silent && !another ? facts.minionAt(silent.minion) : undefined;
 }
 
-/** Joins the facts that belong together but share no jid or id. It may be run again as more arrives. */
-export function joinFacts(recorder: Recorder): void {
-  joinOwnRuns(recorder);
-  if (recorder.facts.hasUnownedLogs) joinMinionLogs(recorder);
+function joinMinionLogs(facts: Facts, jobs: Map<string, Job>, unnamed: Minion): Map<number, Minion> {
+  const logged = [...jobs.values()].filter((job) => job.logged);
+  const owners = new Map<number, Minion>();
+  for (const job of logged) {
+    for (const step of job.logged ?? []) {
+      const owner = ownerOf(facts, job, step);
+      if (owner) owners.set(sourceOf(step.sighting.place), owner);
+    }
+  }
+  for (const job of logged.filter(({ probe }) => !probe)) {
+    let joined = job;
+    const ownerInJob = job.logged?.map((step) => ownerOf(facts, job, step)).find(Boolean);
+    for (const step of job.logged ?? []) {
+      const { says, sighting, result } = step;
+      const { index } = ownerOf(facts, job, step) ?? owners.get(sourceOf(sighting.place)) ?? ownerInJob ?? unnamed;
+      const isStranger = step.minion === undefined && job.size > 0 && !job.replies.has(index);
+      if (isStranger || job.hasReturned(index)) continue;
+      const known = joined.details?.get(index);
+      joined = withDetail(joined, index, { log: { ...known?.log, [says]: sighting }, result: result ?? known?.result });
+    }
+    jobs.set(job.key, joined);
+  }
+  return owners;
+}
+
+/** Writes nothing, so what arrives later can still overturn a join. */
+export function joinFacts(facts: Facts): JoinedFacts {
+  const jobs = new Map(facts.jobs);
+  const unnamed = facts.unnamedMinion();
+  const absorbed = joinOwnRuns(jobs);
+  const logOwners = joinMinionLogs(facts, jobs, unnamed);
+  const isNeeded = [...jobs.values()].some((job) => job.logged && job.replies.has(unnamed.index));
+  return { facts: facts.viewWith(jobs, isNeeded ? unnamed : undefined), absorbed, logOwners };
 }

@@ -1,46 +1,53 @@
-import type { BusEvent, Mark } from "../input/observation.js";
+import type { BusEvent, Sighting } from "../input/observation.js";
 import type { Topic } from "../salt/tags.js";
 import { namesOf, textOf } from "../salt/values.js";
-import type { Facts } from "./facts.js";
-import { type HappeningKind, isKind } from "./history.js";
-import type { Minion } from "./minion.js";
-import { SignIns } from "./sign-ins.js";
+import { isKind, type MinionEventKind } from "../store/activity.js";
+import type { Facts } from "../store/facts.js";
+import type { Minion } from "../store/minion.js";
+import { SignIns } from "../store/sign-ins.js";
 
-function add(minion: Minion, kind: HappeningKind, { timing, at, place }: Mark): void {
-  minion.history.add(kind, timing, at, place, 0);
+function add(facts: Facts, minion: Minion, kind: MinionEventKind, { timing, at, place }: Sighting): void {
+  facts.activityLog.add(minion.index, kind, timing, at, place);
 }
 
-export function recordSignIn(minion: Minion, act: string, mark: Mark, series: "busSignIns" | "loggedSignIns"): void {
-  add(minion, isKind(act) ? act : "reject", mark);
+export function recordSignIn(
+  facts: Facts,
+  minion: Minion,
+  act: string,
+  sighting: Sighting,
+  series: "busSignIns" | "loggedSignIns",
+): void {
+  add(facts, minion, isKind(act) ? act : "refused", sighting);
   minion[series] ??= new SignIns();
-  minion[series].add(mark);
+  minion[series].add(sighting);
 }
 
 /** Records an event that is about a minion, and about no job. */
 export function recordMinionEvent(
   facts: Facts,
-  { tag, data, mark }: BusEvent,
+  { tag, data, sighting }: BusEvent,
   topic: Exclude<Topic, { jid: string }>,
 ): void {
   if (topic.kind === "presence") {
-    for (const id of namesOf(data.new) ?? []) add(facts.minion(id), "presence-new", mark);
-    for (const id of namesOf(data.lost) ?? []) add(facts.minion(id), "presence-lost", mark);
+    for (const id of namesOf(data.new) ?? []) add(facts, facts.minion(id), "presence-new", sighting);
+    for (const id of namesOf(data.lost) ?? []) add(facts, facts.minion(id), "presence-lost", sighting);
   }
   if (!("minion" in topic)) return;
   const minion = facts.minion(topic.minion);
   const act = textOf(data.act);
   if (topic.kind === "auth") {
     // A key that was rejected earlier is turned away with no `act`. A pending one has `result: true`.
-    if (act !== undefined || data.result === false) recordSignIn(minion, act ?? "reject", mark, "busSignIns");
+    if (act !== undefined || data.result === false)
+      recordSignIn(facts, minion, act ?? "refused", sighting, "busSignIns");
   } else if (topic.kind === "key") {
     const kind = `key-${act}`;
-    if (isKind(kind)) add(minion, kind, mark);
+    if (isKind(kind)) add(facts, minion, kind, sighting);
   } else if (topic.kind === "start") {
     const isTwin = tag.endsWith("minion_start");
     minion[isTwin ? "startTwins" : "starts"]++;
-    add(minion, isTwin ? "start-twin" : "start", mark);
+    add(facts, minion, isTwin ? "start-twin" : "start", sighting);
   } else {
     if (topic.kind === "refresh") minion.refreshes++;
-    add(minion, topic.kind === "life" ? "event" : topic.kind, mark);
+    add(facts, minion, topic.kind === "life" ? "event" : topic.kind, sighting);
   }
 }

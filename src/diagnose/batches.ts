@@ -1,6 +1,6 @@
-import type { Job } from "../correlate/job.js";
 import { MINUTE, SECOND } from "../salt/time.js";
-import type { Inquiry } from "./inquiry.js";
+import type { Job } from "../store/job.js";
+import type { RuleContext } from "./context.js";
 
 /** A batch run: the opening ping on the real target, and the jobs that went to those who answered. */
 export interface Batch {
@@ -19,50 +19,50 @@ interface Opening extends Batch {
   sent: Set<string>;
 }
 
-function continues(inquiry: Inquiry, opening: Opening, job: Job, names: string[]): boolean {
+function continues(context: RuleContext, opening: Opening, job: Job, names: string[]): boolean {
   const { ping, waves, sent } = opening;
   const [first] = waves;
   const isSameCall = first
-    ? first.fun === job.fun && first.argsHash === job.argsHash
+    ? first.fun === job.fun && first.call?.hash === job.call?.hash
     : job.start.at - ping.start.at < LONGEST_PING;
-  const hasAnswered = (id: string): boolean => ping.hasReturned(inquiry.facts.findMinion(id)?.index ?? -1);
+  const hasAnswered = (id: string): boolean => ping.hasReturned(context.facts.findMinion(id)?.index ?? -1);
   return isSameCall && ping.user === job.user && names.every((id) => !sent.has(id) && hasAnswered(id));
 }
 
 /** One list job after a ping may be anybody's, unless it went to all who answered just as the ping ended. */
-function isBatch(inquiry: Inquiry, { ping, waves, sent }: Opening): boolean {
+function isBatch(context: RuleContext, { ping, waves, sent }: Opening): boolean {
   const [first] = waves;
   if (!first) return false;
-  const pingEnd = Math.max(ping.lastReturn?.at ?? 0, inquiry.probingOf(ping).gaveUp?.at ?? 0);
+  const pingEnd = Math.max(ping.lastReturn?.at ?? 0, context.probingOf(ping).gaveUp?.at ?? 0);
   const isPrompt = first.start.at - pingEnd < (ping.answered < ping.size || waves.length > 1 ? 2 : 0.5) * AT_ONCE;
   return (
-    first.waves !== undefined ||
+    first.batch?.waves !== undefined ||
     (sent.size === ping.answered ? isPrompt || waves.length > 1 : isPrompt && waves.length > 1)
   );
 }
 
 /** Nothing on the bus links a batch's jobs, so they are known by their pattern. */
-export function batchesOf(inquiry: Inquiry): Batch[] {
+export function batchesOf(context: RuleContext): Batch[] {
   const openings: Opening[] = [];
   const withoutPing: Batch[] = [];
-  for (const job of inquiry.jobs) {
-    const names = job.waves?.flatMap((wave) => wave.minions) ?? job.target?.names;
+  for (const job of context.jobs) {
+    const names = job.batch?.waves?.flatMap((wave) => wave.minions) ?? job.target?.names;
     const isWave =
       names !== undefined &&
       names.length > 0 &&
-      job.form !== "terminal" &&
-      (job.fun !== "test.ping" || job.waves !== undefined);
+      job.shows.witness === "master" &&
+      (job.fun !== "test.ping" || job.batch?.waves !== undefined);
     const opening = isWave
-      ? openings.slice(-MOST_OPEN).findLast((each) => continues(inquiry, each, job, names))
+      ? openings.slice(-MOST_OPEN).findLast((each) => continues(context, each, job, names))
       : undefined;
     opening?.waves.push(job);
     for (const id of opening ? (names ?? []) : []) opening?.sent.add(id);
-    if (!opening && job.waves) withoutPing.push({ ping: undefined, waves: [job] });
+    if (!opening && job.batch?.waves) withoutPing.push({ ping: undefined, waves: [job] });
     else if (job.fun === "test.ping" && job.hasStart && !opening)
       openings.push({ ping: job, waves: [], sent: new Set() });
   }
   const found: Batch[] = openings
-    .filter((opening) => isBatch(inquiry, opening))
+    .filter((opening) => isBatch(context, opening))
     .map(({ ping, waves }) => ({ ping, waves }));
   return [...found, ...withoutPing];
 }

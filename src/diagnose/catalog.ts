@@ -72,3 +72,5 @@ export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[]
 ];
 
 export const RULES: readonly Rule[] = RULE_GROUPS.flatMap((group) => group.rules);
+
+export const ruleOf = (code: string | undefined): Rule | undefined => RULES.find((rule) => rule.code === code);

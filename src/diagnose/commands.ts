@@ -1,10 +1,10 @@
-import type { Job } from "../correlate/job.js";
-import type { Minion } from "../correlate/minion.js";
 import { UNNAMED_MINION } from "../input/observation.js";
 import { exactGlob } from "../salt/glob.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { asCompound } from "../salt/targets.js";
-import type { Step } from "./rule.js";
+import type { Job } from "../store/job.js";
+import type { Minion } from "../store/minion.js";
+import type { Suggestion } from "./advice.js";
 
 type Named = Pick<Minion, "id">;
 
@@ -17,7 +17,7 @@ export function onMinion(minion: Named | undefined, ...call: string[]): string[]
   return minion && !isOnHost(minion) ? ["salt", exactGlob(minion.id), ...call] : ["salt-call", ...call];
 }
 
-export const ping = (minion: Named): Step => ({ command: onMinion(minion, "test.ping"), note: "is it up now?" });
+export const ping = (minion: Named): Suggestion => ({ command: onMinion(minion, "test.ping"), note: "is it up now?" });
 
 export const cachedGrains = (minion: Named): string[] => [
   "salt-run",
@@ -29,26 +29,29 @@ export const cachedGrains = (minion: Named): string[] => [
 export const refreshGrains = (minion: Named): string[] => onMinion(minion, "saltutil.refresh_grains");
 
 /** Deleting a key cannot be undone, so it is offered only where the glob can match no other id. */
-export function deleteKey(minion: Named, note: string): Step[] {
+export function deleteKey(minion: Named, note: string): Suggestion[] {
   const glob = exactGlob(minion.id);
   return /\?(?!\])/.test(glob) || isOnHost(minion) ? [] : [{ command: ["salt-key", "-d", glob], note }];
 }
 
-export function lookUp(job: Job, note: string): Step[] {
+export function lookUp(job: Job, note: string): Suggestion[] {
   return job.jid !== undefined && /^\w[\w-]*$/.test(job.jid)
     ? [{ command: ["salt-run", "jobs.lookup_jid", job.jid], note }]
     : [];
 }
 
-export const minionLog = (note: string): Step => ({
+export const minionLog = (note: string): Suggestion => ({
   command: ["tail", "-n", "200", "/var/log/salt/minion"],
   note: `on the host: ${note}`,
 });
 
-export const masterLog = (note: string): Step => ({ command: ["tail", "-n", "200", "/var/log/salt/master"], note });
+export const masterLog = (note: string): Suggestion => ({
+  command: ["tail", "-n", "200", "/var/log/salt/master"],
+  note,
+});
 
 /** Asks the minion for its own verdict on the target. It does not know the master's nodegroups. */
-export function matchOnMinion(minion: Named, job: Job, note: string): Step[] {
+export function matchOnMinion(minion: Named, job: Job, note: string): Suggestion[] {
   const expression = job.target && job.target.type !== "nodegroup" ? asCompound(job.target) : undefined;
   if (
     expression === undefined ||

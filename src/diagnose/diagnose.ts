@@ -1,24 +1,27 @@
-import type { Facts } from "../correlate/facts.js";
-import { LIFE, REFRESHES } from "../correlate/history.js";
-import type { Job } from "../correlate/job.js";
-import type { Minion } from "../correlate/minion.js";
 import { MINUTE } from "../salt/time.js";
+import { LIFE } from "../store/activity.js";
+import type { FactsView } from "../store/facts.js";
+import type { Job } from "../store/job.js";
+import type { Minion } from "../store/minion.js";
+import type { Advice, Confidence } from "./advice.js";
+import { type AwaitedStatus, awaitedStatuses } from "./awaited.js";
 import { type Batch, batchesOf } from "./batches.js";
 import { SILENCE_RULES, SURVEY_RULES } from "./catalog.js";
-import { failureStrikes, unplacedFailure } from "./failures.js";
-import { type DiagnosisOptions, Inquiry } from "./inquiry.js";
+import { type DiagnosisOptions, RuleContext } from "./context.js";
+import { failureOccurrences, unplacedFailure } from "./failures.js";
 import { type OrchestrationStep, orchestrationsOf } from "./orchestrations.js";
 import { jobLabel, jobName } from "./phrases.js";
-import type { Advice, Confidence, SilenceRule, Strike } from "./rule.js";
-import { massSilenceOf } from "./rules/mass-silence.js";
+import type { Recovery } from "./recovery.js";
+import type { Occurrence, SilenceRule } from "./rule.js";
+import { massSilenceOf, type SilentOccurrence } from "./rules/mass-silence.js";
+import { unknown } from "./rules/unknown.js";
 import type { Silence } from "./silence.js";
-import { type Standing, standingsOf } from "./standing.js";
 
 export interface Diagnosis {
-  inquiry: Inquiry;
+  context: RuleContext;
   /** How each minion without a return stands. Those with one speak for themselves. */
-  standings: Map<Job, Map<Minion, Standing>>;
-  strikes: Strike[];
+  awaited: Map<Job, Map<Minion, AwaitedStatus>>;
+  occurrences: Occurrence[];
   batches: Batch[];
   orchestrations: Map<Job, OrchestrationStep[]>;
 }
@@ -30,12 +33,12 @@ const NEARBY = 10 * MINUTE;
 function markAnswersAround(silences: Silence[]): void {
   const downSince = new Set<string>();
   const stretchOf = ({ minion, published }: Silence): string =>
-    `${minion.index} ${minion.history.lastUpTo(LIFE, published.at)?.at}`;
+    `${minion.index} ${minion.activity.lastUpTo(LIFE, published.at)?.at}`;
   const printed = silences.filter((silence) => silence.detail.gaveUp && silence.job.probes.length === 0);
   for (const silence of printed) if (silence.matchesByName) downSince.add(stretchOf(silence));
   for (const silence of printed) {
     const [before, after] = [
-      silence.minion.history.lastUpTo(LIFE, silence.published.at),
+      silence.minion.activity.lastUpTo(LIFE, silence.published.at),
       silence.signAfter(silence.published),
     ];
     const isClose = before && after && (after.at - before.at < NEARBY || silence.job.jid === undefined);
@@ -44,16 +47,23 @@ function markAnswersAround(silences: Silence[]): void {
 }
 
 function causeOf(silence: Silence): [SilenceRule, Confidence] {
-  for (const rule of SILENCE_RULES) {
+  for (const rule of silence.detail.hasLostEvidence ? [unknown] : SILENCE_RULES) {
     const confidence = rule.fits(silence);
     if (confidence) return [rule, confidence];
   }
   throw new Error("the last rule of silence must fit every case");
 }
 
-function silenceStrike(silence: Silence, batch: Batch | undefined): Strike {
+function recoveryOf({ recoversBy }: SilenceRule, { answers, published, reason }: Silence): Recovery {
+  if (recoversBy === "nothing") return { by: "nothing" };
+  if (recoversBy === "refresh-if-up" && answers.notRunning) return { by: "refresh", after: published.at };
+  const lastMissed = reason?.sighting.timing === "guess" ? 0 : (reason?.sighting.at ?? 0);
+  return { by: "sign-of-life", after: Math.max(published.at, lastMissed) };
+}
+
+function silenceOccurrence(silence: Silence, batch: Batch | undefined): SilentOccurrence {
   const [rule, confidence] = causeOf(silence);
-  const { job, minion, reason, published } = silence;
+  const { job, minion, published } = silence;
   const advise = (): Advice => {
     const advice = rule.advise(silence);
     const wave = batch?.waves[0];
@@ -61,53 +71,56 @@ function silenceStrike(silence: Silence, batch: Batch | undefined): Strike {
       ? { ...advice, why: `${advice.why} It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` }
       : advice;
   };
-  const hasRecovered = (): boolean => {
-    // A minion that was up all along has recovered when its cache has.
-    if (silence.words.notRunning && rule.code.endsWith("-cache"))
-      return minion.history.firstAfter(REFRESHES, published.at) !== undefined;
-    const last = Math.max(published.at, reason?.mark.timing === "guess" ? 0 : (reason?.mark.at ?? 0));
-    return rule.code !== "target-mismatch" && minion.history.firstAfter(LIFE, last) !== undefined;
-  };
   const citation = {
-    mark: silence.detail.gaveUp?.mark ?? published,
+    sighting: silence.detail.gaveUp?.sighting ?? published,
     note: `${minion.id} was silent in ${jobName(job)}`,
   };
-  return { rule, subject: minion.id, minion: minion.id, job, confidence, citation, advise, hasRecovered };
+  const outcome = { status: "silent" as const, cause: rule.code };
+  const recovery = recoveryOf(rule, silence);
+  return {
+    occurrence: { rule, subject: minion.id, minion: minion.id, job, outcome, confidence, citation, advise, recovery },
+    silence,
+    isUnexplained: rule.isUnexplained?.(silence, confidence) === true,
+  };
 }
 
-function failuresIn(inquiry: Inquiry, job: Job, standings: Map<Minion, Standing> | undefined): Strike[] {
-  if (job.result) return failureStrikes(inquiry, job, undefined, job.result.verdict, job.result.mark);
-  const strikes = inquiry.notableEntries(job).flatMap((entry) => {
-    const detail = job.details?.get(entry.minion);
-    const minion = inquiry.facts.minionAt(entry.minion);
-    const mark =
-      entry.reply === "failed"
-        ? { ...entry, quote: detail?.quote }
-        : standings?.get(minion)?.status === "failed"
-          ? detail?.log?.returning
-          : undefined;
-    return mark && detail?.verdict ? failureStrikes(inquiry, job, minion, detail.verdict, mark) : [];
+function failuresIn(context: RuleContext, job: Job, awaited: Map<Minion, AwaitedStatus> | undefined): Occurrence[] {
+  const own = job.runner?.returned;
+  if (own) return failureOccurrences(context, job, undefined, own.result, own.sighting);
+  const occurrences = [...(job.details ?? [])].flatMap(([index, { result, quote, log }]) => {
+    if (result?.outcome !== "failed") return [];
+    const [minion, row] = [context.facts.minionAt(index), job.replies.get(index)];
+    const logged = awaited?.get(minion)?.status === "failed" ? log?.returning : undefined;
+    const sighting = row?.reply === "failed" ? { ...row, quote } : logged;
+    return sighting ? failureOccurrences(context, job, minion, result, sighting) : [];
   });
-  return job.errorExit && strikes.length === 0 ? [unplacedFailure(job, job.errorExit)] : strikes;
+  const errorExit = occurrences.length === 0 ? job.unplacedError : undefined;
+  return errorExit ? [unplacedFailure(job, errorExit)] : occurrences;
 }
 
 /** A pure function of the facts and their clock. It changes nothing, and may be run as often as needed. */
-export function diagnose(facts: Facts, options: DiagnosisOptions): Diagnosis {
-  const inquiry = new Inquiry(facts, options);
-  const standings = standingsOf(inquiry);
-  const batches = batchesOf(inquiry);
+export function diagnose(facts: FactsView, options: DiagnosisOptions): Diagnosis {
+  const context = new RuleContext(facts, options);
+  const awaited = awaitedStatuses(context);
+  const batches = batchesOf(context);
   const batchOfPing = new Map(batches.map((batch) => [batch.ping, batch]));
-  const silentIn = (job: Job): Standing[] =>
-    [...(standings.get(job)?.values() ?? [])].filter(({ status }) => status === "silent");
-  markAnswersAround(inquiry.jobs.flatMap((job) => silentIn(job).map(({ silence }) => silence)));
-  const strikes = inquiry.jobs.flatMap((job) => {
-    const silent = silentIn(job).map((standing) => {
-      const strike = silenceStrike(standing.silence, batchOfPing.get(job));
-      standing.cause = strike.rule.code;
-      return { strike, silence: standing.silence };
+  const silentIn = (job: Job): AwaitedStatus[] =>
+    [...(awaited.get(job)?.values() ?? [])].filter(({ status }) => status === "silent");
+  markAnswersAround(context.jobs.flatMap((job) => silentIn(job).map(({ silence }) => silence)));
+  const occurrences = context.jobs.flatMap((job) => {
+    const silent = silentIn(job).map((waiting) => {
+      const found = silenceOccurrence(waiting.silence, batchOfPing.get(job));
+      waiting.cause = found.occurrence.rule.code;
+      return found;
     });
-    return [...massSilenceOf(job, silent), ...failuresIn(inquiry, job, standings.get(job))];
+    return [...massSilenceOf(job, silent), ...failuresIn(context, job, awaited.get(job))];
   });
-  const surveyed = SURVEY_RULES.flatMap((rule) => rule.survey(inquiry));
-  return { inquiry, standings, strikes: strikes.concat(surveyed), batches, orchestrations: orchestrationsOf(inquiry) };
+  const surveyed = SURVEY_RULES.flatMap((rule) => rule.survey(context));
+  return {
+    context,
+    awaited,
+    occurrences: occurrences.concat(surveyed),
+    batches,
+    orchestrations: orchestrationsOf(context),
+  };
 }

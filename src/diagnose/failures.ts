@@ -1,30 +1,31 @@
-import type { Job } from "../correlate/job.js";
-import type { Minion } from "../correlate/minion.js";
-import type { Mark } from "../input/observation.js";
+import type { Sighting } from "../input/observation.js";
 import { fingerprint } from "../salt/fingerprint.js";
-import type { Verdict } from "../salt/returns.js";
+import type { ReturnResult } from "../salt/returns.js";
 import { hashText } from "../salt/values.js";
+import type { Job } from "../store/job.js";
+import type { Minion } from "../store/minion.js";
+import { type Advice, cite } from "./advice.js";
 import { FAILURE_RULES } from "./catalog.js";
 import { lookUp } from "./commands.js";
-import type { Inquiry } from "./inquiry.js";
+import { callOf, type RuleContext } from "./context.js";
 import { jobName } from "./phrases.js";
-import { type Advice, cite, type FailedRun, type Strike } from "./rule.js";
+import type { FailedReturn, Occurrence } from "./rule.js";
 
 const CLAIMS = {
   onfail: "Salt reported retcode 0, as it does when an onfail state handled the failure.",
   unchecked: "Salt reported success, which in scheduled runs and old releases only means that nothing threw.",
 };
 
-function adviceOf(run: FailedRun, verdict: Verdict, strike: Strike): Advice {
-  const { job, minion, inquiry, failure } = run;
+function adviceOf(run: FailedReturn, result: ReturnResult, occurrence: Occurrence): Advice {
+  const { job, minion, context, failure } = run;
   const advice = FAILURE_RULES[failure.cause].advise(run);
-  const later = minion && inquiry.laterSuccess(job, minion.index);
-  const trimmed = verdict.isTrimmed ? "The master trimmed this return on the bus (VALUE_TRIMMED)." : undefined;
+  const later = minion && context.laterSuccess(callOf(job), job.start.at, minion.index);
+  const trimmed = result.isTrimmed ? "The master trimmed this return on the bus (VALUE_TRIMMED)." : undefined;
   return {
     ...advice,
-    why: [advice.why, verdict.claimedSuccess && CLAIMS[verdict.claimedSuccess], trimmed].filter(Boolean).join(" "),
+    why: [advice.why, result.claimedSuccess && CLAIMS[result.claimedSuccess], trimmed].filter(Boolean).join(" "),
     evidence: [
-      strike.citation,
+      occurrence.citation,
       ...(advice.evidence ?? []),
       ...(later ? cite(later.start, `a later ${jobName(later)} worked on ${minion.id}`) : []),
     ],
@@ -35,39 +36,43 @@ function adviceOf(run: FailedRun, verdict: Verdict, strike: Strike): Advice {
   };
 }
 
-/** One strike for each distinct error in a failed return. */
-export function failureStrikes(
-  inquiry: Inquiry,
+/** One occurrence for each distinct error in a failed return. */
+export function failureOccurrences(
+  context: RuleContext,
   job: Job,
   minion: Minion | undefined,
-  verdict: Verdict,
-  mark: Mark,
-): Strike[] {
-  const strikes = new Map<string, Strike>();
-  for (const failure of verdict.failures) {
-    const print = fingerprint(failure, job.fun, minion?.id ?? "", inquiry.generalized);
+  result: ReturnResult,
+  sighting: Sighting,
+): Occurrence[] {
+  const occurrences = new Map<string, Occurrence>();
+  for (const failure of result.failures) {
+    const print = fingerprint(failure, job.fun, minion?.id ?? "", context.generalized);
     // Two hashes, of the text and of its reverse, since one error must never hide behind another.
     const hashes = [print, print.split("").reverse().join("")].map((text) => (hashText(text) >>> 0).toString(36));
     const subject = `${minion ? "" : "master-"}${hashes.join("")}`;
-    const strike: Strike = {
+    const occurrence: Occurrence = {
       rule: FAILURE_RULES[failure.cause],
       subject,
       minion: minion?.id,
       job,
+      outcome: { status: "failed", cause: failure.cause },
       failure,
-      confidence: failure.message.endsWith("is not in the input") ? "medium" : "high",
-      citation: { mark, note: minion ? `${minion.id} failed ${jobName(job)}` : `${jobName(job)} failed on the master` },
-      advise: () => adviceOf({ failure, job, minion, inquiry }, verdict, strike),
-      hasRecovered: minion && (() => inquiry.laterSuccess(job, minion.index) !== undefined),
+      confidence: failure.isUnseen ? "medium" : "high",
+      citation: {
+        sighting,
+        note: minion ? `${minion.id} failed ${jobName(job)}` : `${jobName(job)} failed on the master`,
+      },
+      advise: () => adviceOf({ failure, job, minion, context }, result, occurrence),
+      recovery: minion && { by: "rerun", after: job.start.at, call: callOf(job) },
     };
-    if (!strikes.has(failure.cause + subject)) strikes.set(failure.cause + subject, strike);
+    if (!occurrences.has(failure.cause + subject)) occurrences.set(failure.cause + subject, occurrence);
   }
-  return [...strikes.values()];
+  return [...occurrences.values()];
 }
 
 /** Printed output that ends with Salt's error line, where no minion's own text says which one failed. */
-export function unplacedFailure(job: Job, mark: Mark): Strike {
-  const citation = { mark, note: "the command said that a minion returned a non-zero exit code" };
+export function unplacedFailure(job: Job, sighting: Sighting): Occurrence {
+  const citation = { sighting, note: "the command said that a minion returned a non-zero exit code" };
   return {
     rule: FAILURE_RULES["nonzero-exit"],
     subject: `unplaced-${job.key}`,

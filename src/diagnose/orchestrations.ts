@@ -1,8 +1,9 @@
-import type { Job, StepStart } from "../correlate/job.js";
 import type { StepResult } from "../salt/orchestration.js";
 import { SECOND } from "../salt/time.js";
 import { groupBy } from "../salt/values.js";
-import type { Inquiry } from "./inquiry.js";
+import type { Job } from "../store/job.js";
+import type { StepStart } from "../store/job-parts.js";
+import type { RuleContext } from "./context.js";
 
 export interface OrchestrationStep extends Pick<StepResult, "id" | "fun" | "seconds" | "error"> {
   status: StepResult["status"] | "started";
@@ -14,29 +15,34 @@ export interface OrchestrationStep extends Pick<StepResult, "id" | "fun" | "seco
 const LONGEST_STEP_DELAY = 10 * SECOND;
 
 /** The steps of each orchestration. Until it returns, only a step's `args` and the next job on that target link them. */
-export function orchestrationsOf(inquiry: Inquiry): Map<Job, OrchestrationStep[]> {
-  const parents = inquiry.jobs.filter((job) => job.stepStarts || job.stepResults);
+export function orchestrationsOf(context: RuleContext): Map<Job, OrchestrationStep[]> {
+  const parents = context.jobs.filter((job) => job.runner?.stepStarts || job.runner?.stepResults);
   const trees = new Map<Job, OrchestrationStep[]>();
   if (parents.length === 0) return trees;
-  const candidates = groupBy(inquiry.jobs, (job) =>
-    job.kind === "minion" ? job.target?.expression : `${job.parentJid} ${job.fun}`,
+  const candidates = groupBy(context.jobs, (job) =>
+    job.kind === "minion" ? job.target?.expression : `${job.runner?.parentJid} ${job.fun}`,
   );
-  const claimed = new Set(parents.flatMap((job) => job.stepResults ?? []).map((step) => step.childJid));
+  const claimed = new Set(parents.flatMap((job) => job.runner?.stepResults ?? []).map((step) => step.childJid));
   const childOf = (parent: Job, start: StepStart | undefined): Job | undefined => {
     const isSoonAfter = ({ start: { at }, key }: Job): boolean =>
-      start !== undefined && !claimed.has(key) && at >= start.mark.at && at - start.mark.at < LONGEST_STEP_DELAY;
+      start !== undefined &&
+      !claimed.has(key) &&
+      at >= start.sighting.at &&
+      at - start.sighting.at < LONGEST_STEP_DELAY;
     const child = candidates.get(start?.target ?? `${parent.jid} ${start?.type}.${start?.name}`)?.find(isSoonAfter);
     claimed.add(child?.key);
     return child;
   };
   for (const parent of parents) {
-    const starts = parent.stepStarts?.toSorted((a, b) => a.mark.at - b.mark.at) ?? [];
-    const ended = parent.stepResults?.map(({ id, fun, name, status, seconds, error, childJid }): OrchestrationStep => {
-      const index = status === "skipped" ? -1 : starts.findIndex((start) => start.name === name);
-      const [start] = index < 0 ? [] : starts.splice(index, 1);
-      const child = childJid === undefined ? childOf(parent, start) : inquiry.facts.jobs.get(childJid);
-      return { id, fun, status, seconds, error, start, child: child === parent ? undefined : child };
-    });
+    const starts = parent.runner?.stepStarts?.toSorted((a, b) => a.sighting.at - b.sighting.at) ?? [];
+    const ended = parent.runner?.stepResults?.map(
+      ({ id, fun, name, status, seconds, error, childJid }): OrchestrationStep => {
+        const index = status === "skipped" ? -1 : starts.findIndex((start) => start.name === name);
+        const [start] = index < 0 ? [] : starts.splice(index, 1);
+        const child = childJid === undefined ? childOf(parent, start) : context.facts.jobs.get(childJid);
+        return { id, fun, status, seconds, error, start, child: child === parent ? undefined : child };
+      },
+    );
     const begun = (start: StepStart): OrchestrationStep => ({
       id: start.name,
       fun: `salt.${start.type}`,

@@ -1,9 +1,9 @@
-import type { Job } from "../correlate/job.js";
-import type { Mark } from "../input/observation.js";
+import type { Sighting } from "../input/observation.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { asCompound } from "../salt/targets.js";
 import { formatDuration, SECOND } from "../salt/time.js";
 import { clip } from "../salt/values.js";
+import type { Job } from "../store/job.js";
 
 /** `toLocaleString` would load the locale data, which takes longer than a small analysis. */
 export const grouped = (number: number): string => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -34,7 +34,7 @@ export function targetName(job: Job): string {
 }
 
 /** As in ", 5.0s after the publish"; nothing where the two times cannot be compared. */
-export function offset(mark: Mark, from: Mark, what: string): string {
-  const isMeasured = mark.timing !== "guess" && mark.timing === from.timing && mark.at > from.at;
-  return isMeasured ? `, ${formatDuration((mark.at - from.at) / SECOND)} after ${what}` : "";
+export function offset(sighting: Sighting, from: Sighting, what: string): string {
+  const isMeasured = sighting.timing !== "guess" && sighting.timing === from.timing && sighting.at > from.at;
+  return isMeasured ? `, ${formatDuration((sighting.at - from.at) / SECOND)} after ${what}` : "";
 }

@@ -1,85 +1,74 @@
-import type { Job } from "../correlate/job.js";
-import type { Minion } from "../correlate/minion.js";
-import type { Mark } from "../input/observation.js";
+import type { Sighting } from "../input/observation.js";
 import type { Failure } from "../salt/failure.js";
-import type { Inquiry } from "./inquiry.js";
+import type { Job } from "../store/job.js";
+import type { Minion } from "../store/minion.js";
+import type { Advice, Citation, Confidence } from "./advice.js";
+import type { RuleContext } from "./context.js";
+import type { Recovery } from "./recovery.js";
 import type { Silence } from "./silence.js";
 
 export type Severity = "error" | "warning" | "info";
-export type Confidence = "low" | "medium" | "high";
-export const CONFIDENCES: readonly Confidence[] = ["low", "medium", "high"];
 
-export interface Citation {
-  mark: Mark;
-  note: string;
-}
-
-/** Something to do. A command is a list of words, which only the report quotes for a shell. */
-export interface Step {
-  command?: string[];
-  note: string;
-}
-
-export interface Advice {
-  /** Makes sense alone. */
-  title: string;
-  why: string;
-  evidence: Citation[];
-  alsoFits?: string[];
-  check: Step[];
-  fix: Step[];
-}
+/** What one finding is about: one minion, one error on any number of them, one target, or the whole fleet. */
+export type Scope = "minion" | "error" | "target" | "fleet";
 
 /** The one source of `saltscope explain` and of the manual's page on findings. */
 export interface Rule {
   code: string;
   severity: Severity;
+  scope: Scope;
+  /** It names no cause, so any other finding tells more. */
+  isVague?: boolean;
   summary: string;
   meaning: string;
   detection: string;
   remedy: string;
 }
 
-/** One occurrence of a finding. Strikes with one code and subject make one finding. */
-export interface Strike {
+/** One time that a rule fired. The occurrences with one code and subject make one finding. */
+export interface Occurrence {
   rule: Rule;
   subject: string;
   minion?: string;
   job?: Job;
+  /** How its minion stands in its job, where that is what it is about. */
+  outcome?: { status: "silent" | "failed"; cause: string };
   confidence: Confidence;
-  /** The line that stands for this occurrence when another one tells the story. */
+  /** The line that is cited for this occurrence when another one leads the finding. */
   citation: Citation;
   failure?: Failure;
-  /** For one that stands for strikes in jobs that are no longer kept: how many, and when the first was. */
-  past?: { count: number; first: Mark };
-  /** Words are costly and most strikes are only counted, so they are made on demand. */
+  recovery?: Recovery;
+  /** An endless input drops old jobs. One occurrence then stands for all of theirs: how many, and the first. */
+  past?: { count: number; first: Sighting };
+  /** Most occurrences are only counted, so their texts are made on demand. */
   advise(): Advice;
-  hasRecovered?(): boolean;
 }
 
 export interface SilenceRule extends Rule {
+  /** What shows that the trouble is over. A minion that was up all along needs its cache refreshed. */
+  recoversBy: "sign-of-life" | "refresh-if-up" | "nothing";
   /** How sure it is that this is the cause; nothing if it does not fit. */
   fits(silence: Silence): Confidence | undefined;
+  /** Whether this says no more than that nothing came. Many such silences at once are one outage. */
+  isUnexplained?(silence: Silence, confidence: Confidence): boolean;
   advise(silence: Silence): Advice;
 }
 
-export interface FailedRun {
+export interface FailedReturn {
   failure: Failure;
   job: Job;
   /** Absent for a runner, whose failure is the master's. */
   minion: Minion | undefined;
-  inquiry: Inquiry;
+  context: RuleContext;
 }
 
 export interface FailureRule extends Rule {
-  advise(run: FailedRun): Omit<Advice, "evidence"> & { evidence?: Citation[] };
+  advise(failed: FailedReturn): Omit<Advice, "evidence"> & { evidence?: Citation[] };
 }
 
 /** A rule that looks over the whole capture by itself. */
 export interface SurveyRule extends Rule {
-  survey(inquiry: Inquiry): Strike[];
+  survey(context: RuleContext): Occurrence[];
 }
 
-export function cite(mark: Mark | undefined, note: string): Citation[] {
-  return mark ? [{ mark, note }] : [];
-}
+export const findingId = ({ rule, subject }: Occurrence): string => `${rule.code}:${subject}`;

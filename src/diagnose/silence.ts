@@ -1,16 +1,17 @@
-import { type Happening, kindsOf, LIFE, REFRESHES } from "../correlate/history.js";
-import type { Detail, Job } from "../correlate/job.js";
-import type { Minion } from "../correlate/minion.js";
-import type { Mark } from "../input/observation.js";
+import type { Sighting } from "../input/observation.js";
 import { runsStates } from "../salt/functions.js";
 import { matchesGlob } from "../salt/glob.js";
 import { matchesById } from "../salt/targets.js";
 import { MINUTE, SECOND } from "../salt/time.js";
-import { type CacheEvidence, cacheEvidenceOf } from "./cache-evidence.js";
-import type { Inquiry } from "./inquiry.js";
+import { kindsOf, LIFE, type MinionEvent, REFRESHES } from "../store/activity.js";
+import type { Job } from "../store/job.js";
+import type { Detail } from "../store/job-parts.js";
+import type { Minion } from "../store/minion.js";
+import { type Citation, cite } from "./advice.js";
+import type { CacheEvidence } from "./cache-evidence.js";
+import type { RuleContext } from "./context.js";
 import { jobName, offset, targetName } from "./phrases.js";
-import { type Words, wordsOf } from "./probing.js";
-import { type Citation, cite } from "./rule.js";
+import { answersOf, type ProbeAnswers } from "./probing.js";
 
 /** A starting minion signs in, asks for its pillar and announces itself, well within this time. */
 const STARTUP_TIME = MINUTE;
@@ -20,8 +21,8 @@ const STARTUP_KINDS = kindsOf("accept", "refresh", "start", "start-twin");
 
 /** One minion that has not returned one job, and the questions that rules ask about it. */
 export class Silence {
-  readonly published: Mark;
-  readonly words: Words;
+  readonly published: Sighting;
+  readonly answers: ProbeAnswers;
   readonly detail: Detail;
   /** Why no return is expected any more; absent while one still is. */
   reason: Citation | undefined;
@@ -31,39 +32,40 @@ export class Silence {
   isInStreak = false;
 
   constructor(
-    readonly inquiry: Inquiry,
+    readonly context: RuleContext,
     readonly job: Job,
     readonly minion: Minion,
   ) {
     this.published = job.startFor(minion.index);
-    this.words = wordsOf(job, inquiry.probingOf(job), minion.index);
+    this.answers = answersOf(job, context.probingOf(job), minion.index);
     this.detail = job.details?.get(minion.index) ?? {};
   }
 
-  get kill(): Mark | undefined {
-    const kill = this.inquiry.killOf(this.job, this.minion.index);
-    return kill && kill.at > (this.words.lastRunning?.at ?? -1) ? kill : undefined;
+  get kill(): Sighting | undefined {
+    const kill = this.context.killOf(this.job, this.minion.index);
+    return kill && kill.at > (this.answers.lastRunning?.at ?? -1) ? kill : undefined;
   }
 
-  signAfter(mark: Mark): Happening | undefined {
-    return this.minion.history.firstAfter(LIFE, mark.at);
+  signAfter(sighting: Sighting): MinionEvent | undefined {
+    return this.minion.activity.firstAfter(LIFE, sighting.at);
   }
 
-  startAfter(mark: Mark): Happening | undefined {
-    return this.minion.history.firstAfter(this.minion.startKinds, mark.at);
+  startAfter(sighting: Sighting): MinionEvent | undefined {
+    return this.minion.activity.firstAfter(this.minion.startKinds, sighting.at);
   }
 
   /** The start, if signing in and starting is the first thing that it did after the publish. */
-  get comeback(): Happening | undefined {
+  get comeback(): MinionEvent | undefined {
     const [first, start] = [this.signAfter(this.published), this.startAfter(this.published)];
     if (!first || !start || start.at - first.at > STARTUP_TIME) return undefined;
-    const other = this.minion.history.firstAfter(LIFE & ~STARTUP_KINDS, this.published.at);
-    const isOwnRefresh = first.kind !== "refresh" || first.at === this.minion.history.lastUpTo(REFRESHES, start.at)?.at;
+    const other = this.minion.activity.firstAfter(LIFE & ~STARTUP_KINDS, this.published.at);
+    const isOwnRefresh =
+      first.kind !== "refresh" || first.at === this.minion.activity.lastUpTo(REFRESHES, start.at)?.at;
     return isOwnRefresh && !(other && other.at < start.at) ? start : undefined;
   }
 
   /** Its request for pillar as a state run began: most likely this job's first step. */
-  get began(): Happening | undefined {
+  get began(): MinionEvent | undefined {
     const first = runsStates(this.job.fun) && this.job.hasStart ? this.signAfter(this.published) : undefined;
     return first?.kind === "refresh" && first.at - this.published.at < FIRST_STEP_TIME && !this.comeback
       ? first
@@ -71,21 +73,22 @@ export class Silence {
   }
 
   /** The last that it was seen at work on the job. */
-  get worked(): Mark | undefined {
-    return this.words.lastRunning ?? this.detail.log?.started ?? this.began;
+  get worked(): Sighting | undefined {
+    return this.answers.lastRunning ?? this.detail.log?.started ?? this.began;
   }
 
   /** What shows that it was up, and listening, when the job went out. */
   get provedUp(): Citation | undefined {
-    const { notRunning, unanswered } = this.words;
-    if (notRunning) return { mark: notRunning, note: "answered find_job: up, and not running the job" };
+    const { notRunning, unanswered } = this.answers;
+    if (notRunning)
+      return { sighting: notRunning, note: "answered find_job: up, and not running the job", mayRepeat: true };
     if (unanswered || this.detail.gaveUp?.how === "not-connected") return undefined;
     const next = this.signAfter(this.published);
     const isSoon =
       next?.timing === "stamp" && this.published.timing === "stamp" && next.at - this.published.at < 30 * SECOND;
-    if (next && this.isBetweenAnswers) return { mark: next, note: "answered other jobs just before and after" };
+    if (next && this.isBetweenAnswers) return { sighting: next, note: "answered other jobs just before and after" };
     return next && isSoon && !this.comeback
-      ? { mark: next, note: `was up${offset(next, this.published, "the publish")}` }
+      ? { sighting: next, note: `was up${offset(next, this.published, "the publish")}` }
       : undefined;
   }
 
@@ -106,17 +109,17 @@ export class Silence {
   }
 
   /** Its first return for this same target, in any job. */
-  get answeredTarget(): Mark | undefined {
+  get answeredTarget(): Sighting | undefined {
     return this.job.targetAnswers?.get(this.minion.index);
   }
 
-  get answeredTargetBefore(): Mark | undefined {
+  get answeredTargetBefore(): Sighting | undefined {
     const answer = this.answeredTarget;
     return answer && answer.at < this.published.at ? answer : undefined;
   }
 
   get cache(): CacheEvidence {
-    return cacheEvidenceOf(this.inquiry, this.job, this.minion);
+    return this.context.cacheListings.evidenceFor(this.job, this.minion);
   }
 
   /** The lines with which every account of a silence begins. */

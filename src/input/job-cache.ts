@@ -2,7 +2,7 @@ import { decode } from "@msgpack/msgpack";
 import { functionName } from "../salt/functions.js";
 import { jidTime, MINUTE, SECOND } from "../salt/time.js";
 import { type Data, isData, namesOf, textOf } from "../salt/values.js";
-import type { Mark, Run, RunResult } from "./observation.js";
+import type { ReportedJob, ReportedResult, Sighting } from "./observation.js";
 import type { Source } from "./source.js";
 
 export interface CachedFile {
@@ -46,10 +46,10 @@ function hasOwnTimes(jid: string, file: CachedFile): boolean {
 }
 
 /** Reads one job of the master's job cache, and gives the mark of its publish. */
-export function readCachedJob(source: Source, cached: CachedJob): Mark {
+export function readCachedJob(source: Source, cached: CachedJob): Sighting {
   const jid = new TextDecoder().decode(cached.jid.bytes).trim();
   const isTimed = hasOwnTimes(jid, cached.jid);
-  const markOf = (file: CachedFile, order: number): Mark =>
+  const sightingOf = (file: CachedFile, order: number): Sighting =>
     isTimed
       ? { at: file.modifiedAt, timing: "stamp", place: source.firstPlace }
       : { at: (jidTime(jid) ?? 0) + order, timing: "guess", place: source.firstPlace };
@@ -63,25 +63,25 @@ export function readCachedJob(source: Source, cached: CachedJob): Mark {
   const fun = functionName(load.fun);
   const isRunner = /^(runner|wheel)\./.test(fun ?? "");
   const lists = cached.lists.map((file) => namesOf(read(file, ".minions.p")));
-  const results = [...cached.returns].map(([minion, file]): RunResult => {
+  const results = [...cached.returns].map(([minion, file]): ReportedResult => {
     const ret = read(file, `${minion}/return.p`);
     // A runner stores its whole `ret` event as its return.
     if (isRunner && isData(ret) && isData(ret.return) && "return" in ret.return)
-      return { minion, mark: markOf(file, 1), ret: ret.return };
+      return { minion, sighting: sightingOf(file, 1), ret: ret.return };
     // Releases before 2016 stored the body alone.
     return {
       minion,
-      mark: markOf(file, 1),
+      sighting: sightingOf(file, 1),
       ret: isData(ret) && "return" in ret ? ret : ret === undefined ? {} : { return: ret },
     };
   });
   const args = load.arg ?? load.fun_args ?? (isRunner ? results[0]?.ret.fun_args : undefined);
-  const run: Run = {
+  const run: ReportedJob = {
     kind: "run",
     form: "job-cache",
     client: isRunner ? "salt-run" : "salt",
     isPublish: cached.load !== undefined,
-    mark: markOf(cached.jid, 0),
+    sighting: sightingOf(cached.jid, 0),
     jid,
     fun,
     args: Array.isArray(args) ? args : undefined,
@@ -93,5 +93,5 @@ export function readCachedJob(source: Source, cached: CachedJob): Mark {
   };
   // A runner that has not returned, such as a listener, has only reserved its jid.
   if (cached.load || results.length > 0) source.emit("job-cache", run);
-  return run.mark;
+  return run.sighting;
 }

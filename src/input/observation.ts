@@ -1,4 +1,5 @@
 import type { Data } from "../salt/values.js";
+import type { Form } from "./forms.js";
 
 /**
  * How far a time can be trusted: the master's own clock, a log's clock whose zone is uncertain,
@@ -7,7 +8,7 @@ import type { Data } from "../salt/values.js";
 export type Timing = "stamp" | "log" | "guess";
 
 /** Where and when something was observed. */
-export interface Mark {
+export interface Sighting {
   at: number;
   timing: Timing;
   /** The source and its line, packed into one number so that facts fit in arrays. */
@@ -25,22 +26,9 @@ export const lineOf = (place: number): number => place % LINES_PER_SOURCE;
 /** Stands for a minion that its log, or a scrap of its output, does not name. No real id has spaces and parentheses. */
 export const UNNAMED_MINION = "(unnamed minion)";
 
-export type Form =
-  | "events"
-  | "pretty-events"
-  | "event-stream"
-  | "json-lines"
-  | "eventlisten"
-  | "master-log"
-  | "minion-log"
-  | "terminal"
-  | "context"
-  | "job-cache"
-  | "master-records";
-
 export interface BusEvent {
   kind: "event";
-  mark: Mark;
+  sighting: Sighting;
   form: Form;
   tag: string;
   data: Data;
@@ -51,8 +39,8 @@ export interface BusEvent {
 }
 
 /**
- * A beacon, a healthy return or a probe's answer, reduced to the little in which it differs from one that was read
- * in full. There are millions of these, so a reader fills in the same object each time, and nobody may keep it.
+ * A beacon, a healthy return or a probe's answer, as the fast path reads it. There are millions of these,
+ * so the reader fills in the same object each time, and nobody may keep it.
  */
 export interface Routine {
   jid: string;
@@ -62,12 +50,13 @@ export interface Routine {
   says: "succeeded" | "running" | "not-running" | "beacon";
   at: number;
   place: number;
+  /** With the stamp, it tells an event that the input repeats. */
   identity: number;
 }
 
-export interface RunResult {
+export interface ReportedResult {
   minion: string;
-  mark: Mark;
+  sighting: Sighting;
   /** The fields of a return that the source shows: `return`, `retcode`, `success`. Empty if it shows none. */
   ret: Data;
   /** Salt said that there was no return, and how it put that. */
@@ -75,9 +64,9 @@ export interface RunResult {
 }
 
 /** What a source other than the bus tells of one job. */
-export interface Run {
+export interface ReportedJob {
   kind: "run";
-  mark: Mark;
+  sighting: Sighting;
   form: Form;
   client: "salt" | "salt-call" | "salt-ssh" | "salt-run" | "lookup";
   /** The mark is that of the publish, and not just of a mention. */
@@ -89,17 +78,17 @@ export interface Run {
   tgtType?: string;
   user?: string;
   listed?: string[];
-  results: RunResult[];
+  results: ReportedResult[];
   waves?: string[][];
   /** The line on which the command said that something failed. */
-  errorExit?: Mark;
+  errorExit?: Sighting;
   matchedNobody?: boolean;
 }
 
 /** A line of the master's log about an authentication. */
 export interface SignIn {
   kind: "sign-in";
-  mark: Mark;
+  sighting: Sighting;
   minion: string;
   act: string;
 }
@@ -107,7 +96,7 @@ export interface SignIn {
 /** A line of a minion's own log, which seldom says whose it is. */
 export interface MinionStatement {
   kind: "minion-log";
-  mark: Mark;
+  sighting: Sighting;
   says: "started" | "returning" | "return-failed";
   jid: string;
   fun?: string;
@@ -118,7 +107,7 @@ export interface MinionStatement {
 export type KeyState = "accepted" | "pending" | "rejected" | "denied";
 
 /** What is true of the fleet, as opposed to what happened in it. */
-export type Context = { kind: "context"; mark: Mark } & (
+export type Context = { kind: "context"; sighting: Sighting } & (
   | { about: "version"; version: string }
   | { about: "nodegroup"; name: string; expression: string }
   | { about: "top-entry"; expression: string; matcher: string }
@@ -133,7 +122,7 @@ export type Context = { kind: "context"; mark: Mark } & (
 /** Nobody was listening after this mark. */
 export interface Gap {
   kind: "gap";
-  mark: Mark;
+  sighting: Sighting;
 }
 
 /** A source holds every return between two times, however quiet the master was. */
@@ -143,4 +132,4 @@ export interface Span {
   to: number;
 }
 
-export type Observation = BusEvent | Run | SignIn | MinionStatement | Context | Gap | Span;
+export type Observation = BusEvent | ReportedJob | SignIn | MinionStatement | Context | Gap | Span;

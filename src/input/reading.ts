@@ -53,7 +53,7 @@ export class Reading implements SourceHost {
 
   observe(observation: Observation): void {
     if (observation.kind === "event") {
-      const { at, timing } = observation.mark;
+      const { at, timing } = observation.sighting;
       if (!this.count(timing === "stamp" && this.repeats.isRepeat(at, eventIdentity(observation)))) return;
       if (observation.isDamaged) this.damagedEvents++;
     }

@@ -1,7 +1,8 @@
 import { maskSecrets } from "../salt/secrets.js";
 import { parseStamp } from "../salt/time.js";
 import { clip, type Data } from "../salt/values.js";
-import { type Form, type Mark, type Observation, placeOf, type Routine } from "./observation.js";
+import type { Form } from "./forms.js";
+import { type Observation, placeOf, type Routine, type Sighting } from "./observation.js";
 
 export interface InputProblem {
   file: string;
@@ -35,6 +36,8 @@ export class Source {
   /** The latest time seen, from which facts without a time of their own take their order. */
   latest = 0;
   hasBinaryBytes = false;
+  /** The form that the events had before `redact` rewrote them, where a marker line has said so. */
+  declaredForm: Form | undefined;
   readonly firstPlace: number;
   private hasBadStamps = false;
 
@@ -47,7 +50,7 @@ export class Source {
   }
 
   /** A mark just after everything seen so far. */
-  guess(line: number, quote?: string): Mark {
+  guess(line: number, quote?: string): Sighting {
     return { at: ++this.latest, timing: "guess", place: this.firstPlace + line, quote };
   }
 
@@ -56,7 +59,8 @@ export class Source {
     this.host.observe(observation);
   }
 
-  emitEvent(line: number, { form, tag, data, isDamaged = false, isTagInferred = false }: FoundEvent): void {
+  emitEvent(line: number, { tag, data, isDamaged = false, isTagInferred = false, ...found }: FoundEvent): void {
+    const form = this.declaredForm ?? found.form;
     const at = parseStamp(data._stamp);
     if (at !== undefined) this.latest = at;
     else if (data._stamp !== undefined && !this.hasBadStamps) {
@@ -66,15 +70,16 @@ export class Source {
         "the _stamp is not a time as Salt writes it; such events cannot show that a minion is overdue",
       );
     }
-    const mark: Mark = at === undefined ? this.guess(line) : { at, timing: "stamp", place: this.firstPlace + line };
+    const sighting: Sighting =
+      at === undefined ? this.guess(line) : { at, timing: "stamp", place: this.firstPlace + line };
     this.emit(form, {
       kind: "event",
-      mark,
+      sighting,
       form,
       tag,
       data,
       isDamaged: isDamaged || data._damaged === true,
-      isTagInferred,
+      isTagInferred: isTagInferred || data._tag_inferred === true,
     });
   }
 

@@ -1,9 +1,10 @@
-import { RULES } from "../diagnose/catalog.js";
+import { ruleOf } from "../diagnose/catalog.js";
 import { count, someOf } from "../diagnose/phrases.js";
+import { holdsPrintedOutput } from "../input/forms.js";
 import type { Finding, Job, Report, Suggestion } from "../report/types.js";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.js";
 import { allPrintable } from "./printable.js";
-import { countParts, inputText, jobTitle, positionText, targetText } from "./wording.js";
+import { countParts, inputText, jobTitle, namesItsMinion, positionText, targetText } from "./wording.js";
 
 const MOST_OTHERS = 10;
 const CONFIDENCE_RANK = { high: 0, medium: 1, low: 2 };
@@ -23,8 +24,8 @@ function leadOf({ findings, jobs, input }: Report): Finding | undefined {
   const order = new Map(jobs.map(({ key }, index) => [key, index]));
   const firstJob = (finding: Finding): number => order.get(finding.jobs[0] ?? "") ?? Number.POSITIVE_INFINITY;
   const worst = findings.filter(({ severity }) => severity === findings[0]?.severity);
-  if (!input.forms.includes("terminal")) return worst[0];
-  const isVague = ({ code }: Finding): number => Number(code === "unknown");
+  if (!holdsPrintedOutput(input.forms)) return worst[0];
+  const isVague = ({ code }: Finding): number => Number(ruleOf(code)?.isVague === true);
   return worst.toSorted(
     (a, b) =>
       isVague(a) - isVague(b) ||
@@ -90,10 +91,7 @@ function captureRequest({ input }: Report, lead: Finding | undefined): string[] 
   const reason = !lead
     ? "If the problem is not in what you sent, please capture it."
     : "The evidence is thin, so please treat the cause as a suspicion. A capture would settle it.";
-  const records =
-    lead && [lead.code, ...lead.alsoFits].some((code) => code.endsWith("-cache"))
-      ? lead.check.filter(({ argv }) => argv?.includes("cache.grains"))
-      : [];
+  const records = lead?.check.filter(({ argv }) => argv?.includes("cache.grains")) ?? [];
   const commands = [
     "salt-run state.event > events.log &",
     "sleep 5     # then run the failing command again, and wait for it to end",
@@ -111,7 +109,7 @@ function captureRequest({ input }: Report, lead: Finding | undefined): string[] 
 }
 
 function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
-  const summaryOf = (code: string): string => RULES.find((rule) => rule.code === code)?.summary ?? code;
+  const summaryOf = (code: string): string => ruleOf(code)?.summary ?? code;
   const alsoFits = lead.alsoFits.filter(
     (code) => !report.findings.some((finding) => finding.code === code && finding.severity !== "error"),
   );
@@ -133,7 +131,7 @@ export function renderTriage(unsafe: Report): string {
   const report = allPrintable(unsafe);
   const lead = leadOf(report);
   const alike = report.findings.filter(
-    (finding) => finding !== lead && finding.code === lead?.code && !finding.error && finding.minions.length === 1,
+    (finding) => finding !== lead && finding.code === lead?.code && namesItsMinion(finding),
   );
   const isTold = (finding: Finding): boolean =>
     finding === lead || alike.includes(finding) || lead?.why.includes(finding.title) === true;

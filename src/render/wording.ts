@@ -1,20 +1,8 @@
 import { count, grouped } from "../diagnose/phrases.js";
+import { traitsOf } from "../input/forms.js";
 import type { Finding, Input, Job, Position, StateCounts, StatusCounts } from "../report/types.js";
+import { asCompound } from "../salt/targets.js";
 import { formatDuration } from "../salt/time.js";
-
-export const FORM_NAMES: Record<string, string> = {
-  events: "state.event lines",
-  "pretty-events": "pretty-printed events",
-  "event-stream": "salt-api's event stream",
-  "json-lines": "JSON lines",
-  eventlisten: "eventlisten.py output",
-  "master-log": "a master's log",
-  "minion-log": "a minion's log",
-  terminal: "printed output",
-  context: "keys, versions or configuration",
-  "job-cache": "the job cache",
-  "master-records": "the master's records",
-};
 
 export const duration = (seconds: number | null | undefined): string =>
   seconds === null || seconds === undefined ? "" : formatDuration(seconds);
@@ -23,19 +11,8 @@ export function jobTitle({ fun, sls }: Job): string {
   return [fun ?? "(unknown function)", sls].filter(Boolean).join(" ");
 }
 
-const TARGET_FLAGS: Record<string, string> = {
-  grain: "G@",
-  grain_pcre: "P@",
-  pillar: "I@",
-  pillar_pcre: "J@",
-  ipcidr: "S@",
-  list: "L@",
-  pcre: "E@",
-  nodegroup: "N@",
-};
-
 export function targetText({ target, targetType, origin, kind }: Job): string {
-  if (target !== null) return (TARGET_FLAGS[targetType ?? ""] ?? "") + target;
+  if (target !== null) return asCompound({ type: targetType ?? "glob", expression: target });
   return kind !== "minion" ? `(${kind})` : origin === "publish" || origin === "unknown" ? "" : `(${origin})`;
 }
 
@@ -61,10 +38,10 @@ export function positionText({ file, line }: Position, { files }: Input): string
   return line === null ? file : files.length > 1 ? `${file}:${line}` : `line ${line}`;
 }
 
-export function frequencyText({ count: strikes, chances, minions, jobs }: Finding): string | undefined {
-  if (jobs.length === 0 && strikes <= minions.length) return undefined;
-  if (minions.length === 0) return strikes > 1 ? count(strikes, "time") : undefined;
-  return chances > 1 ? `struck ${grouped(strikes)} of ${count(chances, "time")}` : undefined;
+export function frequencyText({ count: times, chances, minions, jobs, scope }: Finding): string | undefined {
+  if (jobs.length === 0 && times <= minions.length) return undefined;
+  if (minions.length === 0 || chances === 1) return times > 1 ? count(times, "time") : undefined;
+  return `in ${grouped(times)} of ${count(chances, scope === "minion" ? "job" : "expected return")}`;
 }
 
 export function recoveryText({ recovered, error }: Finding): string | undefined {
@@ -85,10 +62,9 @@ export function inputText({ events, lines, skippedLines, repeatedEvents, forms, 
     ...(skippedLines > 0 ? [`${count(skippedLines, "line")} passed over`] : []),
     ...(repeatedEvents > 0 ? [`${count(repeatedEvents, "repeated event")} counted once`] : []),
   ];
-  const names = forms.map((form) => FORM_NAMES[form] ?? form).join(", ");
+  const names = forms.map((form) => traitsOf(form).name).join(", ");
   return `${[read ? `Read ${read}${files.length > 1 ? ` of ${count(files.length, "file")}` : ""} (${names})` : `Read ${names}`, ...extras].join("; ")}.`;
 }
 
 /** Whether the finding's title already says which minion it is about. */
-export const namesItsMinion = ({ minions, error, code }: Finding): boolean =>
-  minions.length === 1 && !error && code !== "mass-silence";
+export const namesItsMinion = ({ scope }: Finding): boolean => scope === "minion";

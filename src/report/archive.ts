@@ -1,85 +1,83 @@
-import type { Facts } from "../correlate/facts.js";
-import { LIFE } from "../correlate/history.js";
-import type { Job } from "../correlate/job.js";
-import { noCounts, type StatusCounts } from "../correlate/minion.js";
+import type { Advice } from "../diagnose/advice.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import type { Advice, Strike } from "../diagnose/rule.js";
+import { hasRecovered } from "../diagnose/recovery.js";
+import { findingId, type Occurrence } from "../diagnose/rule.js";
+import { lostEvidence, unknown } from "../diagnose/rules/unknown.js";
 import { groupBy } from "../salt/values.js";
-import { findingId, leadingStrike } from "./findings.js";
+import type { Job } from "../store/job.js";
+import { leadingOccurrence, timeOfOccurrence } from "./findings.js";
+import { countOutcome, emptyTally, JobTotals, type MinionTally, visitOutcomes } from "./tally.js";
 
-const MOST_STRIKES = 20_000;
+const MOST_OCCURRENCES = 20_000;
 
-/** Made apart from the strike, so that the closures hold on to nothing of the diagnosis. */
-function frozen(
-  facts: Facts,
-  advice: Advice,
-  silent: string | undefined,
-  at: number,
-): Pick<Strike, "advise" | "hasRecovered"> {
-  const history = silent === undefined ? undefined : facts.findMinion(silent)?.history;
-  return { advise: () => advice, hasRecovered: history && (() => (history.lastUpTo(LIFE)?.at ?? 0) > at) };
+export const keyOf = (occurrence: Occurrence): string => `${findingId(occurrence)} ${occurrence.minion}`;
+
+/** Made apart from the occurrence, so that the closure holds on to nothing of its diagnosis. */
+const fixed = (advice: Advice) => (): Advice => advice;
+
+/** What remains of the jobs that an endless input has dropped: counts, and one occurrence for each finding and minion. */
+export class Archive {
+  readonly totals = new JobTotals();
+  readonly minions = new Map<string, MinionTally>();
+  /** `sample` is the key of a job with the same silence that is still kept, and so can still be judged afresh. */
+  private kept = new Map<string, { occurrence: Occurrence; sample: string | undefined }>();
+
+  /** If later evidence has changed the sample's cause, nothing can be said any more of the jobs that it stood for. */
+  occurrencesIn({ context: { facts }, awaited }: Diagnosis): Occurrence[] {
+    return [...this.kept.values()].map(({ occurrence, sample }) => {
+      const [job, minion] = [facts.jobs.get(sample ?? ""), facts.findMinion(occurrence.minion ?? "")];
+      const cause = job && minion && awaited.get(job)?.get(minion)?.cause;
+      if (!minion || cause === undefined || cause === occurrence.outcome?.cause) return occurrence;
+      const outcome = { status: "silent" as const, cause: unknown.code };
+      const advise = fixed(lostEvidence(minion, [occurrence.citation]));
+      return { ...occurrence, rule: unknown, subject: minion.id, outcome, confidence: "low", advise };
+    });
+  }
+
+  /** Takes in jobs that are about to be dropped. `samples` has the sample job for each key of a silence. */
+  add(diagnosis: Diagnosis, jobs: Job[], samples: Map<string, Job>): void {
+    const { context } = diagnosis;
+    for (const job of jobs) {
+      const counts = visitOutcomes(diagnosis, job, (index, status) => {
+        const { id } = context.facts.minionAt(index);
+        const tally = this.minions.get(id) ?? emptyTally();
+        this.minions.set(id, tally);
+        countOutcome(tally, status, job.start.at);
+      });
+      this.totals.add(job, counts);
+    }
+    const dropped = new Set<Job | undefined>(jobs);
+    const all = [...this.occurrencesIn(diagnosis), ...diagnosis.occurrences.filter(({ job }) => dropped.has(job))];
+    const merged = [...groupBy(all, keyOf)].map(([key, group]) => ({ key, occurrence: merge(diagnosis, group) }));
+    merged.sort((a, b) => timeOfOccurrence(a.occurrence) - timeOfOccurrence(b.occurrence));
+    this.kept = new Map(
+      merged
+        .slice(-MOST_OCCURRENCES)
+        .map(({ key, occurrence }) => [key, { occurrence, sample: samples.get(key)?.key }]),
+    );
+  }
 }
 
-/** What remains of jobs that are no longer kept: counts, and one strike for each finding and minion. */
-export class Archive {
-  jobs = 0;
-  readonly outcomes: StatusCounts = noCounts();
-  readonly troubledJobs = { silent: 0, failed: 0 };
-  private readonly kept = new Map<string, Strike>();
-
-  get strikes(): Strike[] {
-    return [...this.kept.values()];
-  }
-
-  /** Drops jobs. Without a diagnosis, they must be ones whose every outcome has been folded. */
-  retire(facts: Facts, jobs: Job[], diagnosis?: Diagnosis): void {
-    const retired = new Set<Job | undefined>(jobs);
-    const strikes = diagnosis?.strikes.filter(({ job }) => retired.has(job)) ?? [];
-    for (const [key, group] of groupBy(strikes, (strike) => `${findingId(strike)} ${strike.minion}`))
-      this.keep(facts, key, group);
-    for (const job of jobs) {
-      const standings = [...(diagnosis?.standings.get(job) ?? [])].map(([minion, { status }]) => ({ minion, status }));
-      const returns = job.ledger
-        .entries()
-        .flatMap(({ minion, reply }) =>
-          reply === "succeeded" || reply === "failed" || reply === "returned"
-            ? [{ minion: facts.minionAt(minion), status: reply }]
-            : [],
-        );
-      const rows = [...standings, ...returns];
-      for (const { minion, status } of rows) {
-        minion.folded[status]++;
-        this.outcomes[status]++;
-      }
-      for (const status of ["silent", "failed"] as const)
-        if (rows.some((row) => row.status === status)) this.troubledJobs[status]++;
-      this.outcomes.succeeded += job.folded?.succeeded ?? 0;
-      this.outcomes.returned += job.folded?.returned ?? 0;
-      if (!job.isProbe) this.jobs++;
-      facts.forget(job);
-    }
-  }
-
-  private keep(facts: Facts, key: string, group: Strike[]): void {
-    const earlier = this.kept.get(key);
-    const { rule, subject, minion, confidence, failure, advise, hasRecovered } = leadingStrike(group);
-    const { citation } = group.at(-1) as Strike;
-    const past = {
-      count: (earlier?.past?.count ?? 0) + group.length,
-      first: earlier?.past?.first ?? (group[0] as Strike).citation.mark,
-    };
-    const silent = hasRecovered && !failure ? minion : undefined;
-    this.kept.delete(key);
-    this.kept.set(key, {
-      rule,
-      subject,
-      minion,
-      confidence,
-      failure,
-      citation,
-      past,
-      ...frozen(facts, advise(), silent, citation.mark.at),
-    });
-    if (this.kept.size > MOST_STRIKES) this.kept.delete(this.kept.keys().next().value as string);
-  }
+function merge({ context }: Diagnosis, unordered: Occurrence[]): Occurrence {
+  const group = unordered.toSorted((a, b) => timeOfOccurrence(a) - timeOfOccurrence(b));
+  const { rule, subject, minion, outcome, confidence, failure, advise } = leadingOccurrence(group);
+  const [first, { citation, recovery }] = [group[0] as Occurrence, group.at(-1) as Occurrence];
+  const past = {
+    count: group.reduce((sum, each) => sum + (each.past?.count ?? 1), 0),
+    first: first.past?.first ?? first.job?.start ?? first.citation.sighting,
+  };
+  // What showed the recovery may be dropped too.
+  const settled = recovery && hasRecovered(context, minion, recovery) ? { by: "already" as const } : recovery;
+  return {
+    rule,
+    subject,
+    minion,
+    outcome,
+    confidence,
+    failure,
+    citation,
+    past,
+    recovery: settled,
+    advise: fixed(advise()),
+  };
 }

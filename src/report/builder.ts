@@ -1,26 +1,28 @@
 import type { Correlator } from "../correlate/correlator.js";
-import type { Job as JobFacts } from "../correlate/job.js";
-import { type Minion as MinionFacts, noCounts } from "../correlate/minion.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import { count } from "../diagnose/phrases.js";
-import type { Strike } from "../diagnose/rule.js";
+import { findingId, type Occurrence } from "../diagnose/rule.js";
 import type { Reading } from "../input/reading.js";
 import { addTo } from "../salt/values.js";
-import { findingId, findingsOf } from "./findings.js";
+import type { FactsView } from "../store/facts.js";
+import type { Job as JobFacts } from "../store/job.js";
+import { type Minion as MinionFacts, noCounts } from "../store/minion.js";
+import { compareWithBaseline } from "./baseline.js";
+import { findingsOf } from "./findings.js";
 import { Ignoring } from "./ignoring.js";
 import { inputNotes, inputOf } from "./input.js";
-import { batchOf, countsOf, isSettled, jobOf, statusOf } from "./jobs.js";
-import type { Locate } from "./marks.js";
+import { batchOf, jobOf, statusOf } from "./jobs.js";
 import { groupsOf, historyOf, minionOf, ranksOf } from "./minions.js";
 import type { ViewOptions } from "./options.js";
 import type { Retention } from "./retention.js";
-import { isHealthy, type Outcome, outcomeOf, outcomesOf, rowOf } from "./rows.js";
+import { isHealthy, type Outcome, outcomeOf, rowOf } from "./rows.js";
 import { Selection } from "./selection.js";
+import type { Locate } from "./sightings.js";
 import { totalStates } from "./state-totals.js";
 import { statsOf } from "./stats.js";
-import { type JobTotals, summaryOf } from "./summary.js";
+import { summaryOf } from "./summary.js";
+import { countOutcome, emptyTally, JobTotals, type MinionTally, totalOf, visitOutcomes } from "./tally.js";
 import { timelineOf } from "./timeline.js";
-import type { Finding, Job, Minion, Report, StateCounts, Status, StatusCounts } from "./types.js";
+import type { Finding, Job, Minion, Report, StateCounts, Status } from "./types.js";
 
 export interface Ingredients {
   reading: Reading;
@@ -29,16 +31,10 @@ export interface Ingredients {
   diagnosis: Diagnosis;
 }
 
-interface MinionTally {
-  counts: StatusCounts;
-  status: Status | null;
-  states: StateCounts[];
-}
-
-/** The codes of the strikes that are shown, by job and minion. A strike with no minion stands under `undefined`. */
+/** The codes of occurrences, by job and minion. One with no minion stands under `undefined`. */
 type Named = Map<JobFacts, Map<string | undefined, string[]>>;
 
-function name(named: Named, { job, minion, rule }: Strike): void {
+function name(named: Named, { job, minion, rule }: Occurrence): void {
   if (!job) return;
   const ofJob = named.get(job) ?? new Map();
   named.set(job, ofJob);
@@ -47,52 +43,52 @@ function name(named: Named, { job, minion, rule }: Strike): void {
 
 /** Turns one diagnosis into the report's plain data, as far as the filters let it through. */
 export class ReportBuilder {
+  private readonly facts: FactsView;
   private readonly selection: Selection;
   private readonly ignoring: Ignoring;
   private readonly locate: Locate;
+  private readonly ranks: Int32Array;
   private readonly shown: Named = new Map();
   private readonly hidden: Named = new Map();
+  private readonly totals = new JobTotals();
+  /** By minion: its outcomes that are shown, its jobs whatever its status in them, and its state runs. */
   private readonly tallies: MinionTally[];
-  private readonly ranks: Int32Array;
-  private readonly totals: JobTotals = {
-    jobs: 0,
-    unfinishedJobs: 0,
-    silentJobs: 0,
-    failedJobs: 0,
-    outcomes: noCounts(),
-  };
+  private readonly jobCounts: Int32Array;
+  private readonly states = new Map<number, StateCounts[]>();
 
   constructor(
     private readonly parts: Ingredients,
     private readonly options: ViewOptions,
   ) {
-    const { facts } = parts.correlator;
+    this.facts = parts.diagnosis.context.facts;
     this.selection = new Selection(options, parts.diagnosis);
     this.ignoring = new Ignoring(options.ignore);
     this.locate = (place) => parts.reading.locate(place);
-    this.ranks = ranksOf(facts);
-    this.tallies = facts.minions.map(() => ({ counts: noCounts(), status: null, states: [] }));
+    this.ranks = ranksOf(this.facts);
+    this.tallies = this.facts.minions.map(emptyTally);
+    this.jobCounts = new Int32Array(this.facts.minions.length);
   }
 
   build(): Report {
     const { diagnosis, correlator, reading, retention } = this.parts;
-    const { options, selection } = this;
-    const { facts } = correlator;
-    const allStrikes = retention.archive.strikes.concat(diagnosis.strikes);
-    const strikes = allStrikes.filter((strike) => this.admit(strike));
+    const { options, selection, facts } = this;
+    const indexOf = (id: string): number => facts.findMinion(id)?.index ?? -1;
+    const all = retention.archive.occurrencesIn(diagnosis).concat(diagnosis.occurrences);
+    const occurrences = all.filter((occurrence) => this.admit(occurrence));
+    this.countArchive();
     const jobs = this.buildJobs();
-    this.addArchive();
-    const jobsOf = (id: string): number =>
-      Object.values(this.tallies[facts.findMinion(id)?.index ?? -1]?.counts ?? {}).reduce((sum, each) => sum + each, 0);
-    const findings = findingsOf({ facts, locate: this.locate, jobsOf }, strikes);
+    const jobsOf = (id: string): number => this.jobCounts[indexOf(id)] ?? 0;
+    const findings = findingsOf({ context: diagnosis.context, locate: this.locate, jobsOf }, occurrences);
     const minions = this.buildMinions(findings);
-    const input = inputOf(reading, correlator, diagnosis.inquiry.version);
+    const input = inputOf(reading, diagnosis.context, correlator.unknownTags);
     const keys = new Set(jobs.map((job) => job.batch));
+    const hasSucceeded = (id: string): boolean => (this.tallies[indexOf(id)]?.counts.succeeded ?? 0) > 0;
+    const brevity = options.onlyProblems ? ["Healthy jobs and minions are counted, not listed."] : [];
     return {
       schemaVersion: 1,
       summary: summaryOf(this.totals, minions, findings, selection.narrowsJobs ? undefined : input),
       input,
-      notes: [...inputNotes(input, correlator), ...this.retentionNotes()],
+      notes: [...inputNotes(input, facts), ...brevity, ...retention.notes],
       findings,
       jobs,
       batches: diagnosis.batches
@@ -101,21 +97,33 @@ export class ReportBuilder {
       minions,
       ignored: this.ignoring.summary(facts.coverage.stamp.now),
       ...(options.groupBy && { groups: groupsOf(minions) }),
-      ...(options.baseline && { fixed: this.compare(findings, allStrikes, options.baseline.findings) }),
+      ...(options.baseline && {
+        fixed: compareWithBaseline(options.baseline, findings, new Set(all.map(findingId)), hasSucceeded),
+      }),
       ...(options.include?.includes("stats") && { stats: statsOf(jobs, correlator.tagCounts) }),
     };
   }
 
-  private admit(strike: Strike): boolean {
-    const { diagnosis, correlator } = this.parts;
-    const minion = strike.minion === undefined ? undefined : correlator.facts.findMinion(strike.minion);
-    const outcome = strike.job && minion && outcomeOf(diagnosis, strike.job, minion);
-    const status = outcome?.status ?? (strike.failure ? "failed" : strike.hasRecovered && "silent");
-    const cause = strike.rule.code === "mass-silence" ? outcome?.cause : undefined;
-    if (!this.selection.showsStrike(strike, status, cause)) return false;
-    const isHidden = this.ignoring.hides(strike, cause);
-    name(isHidden ? this.hidden : this.shown, strike);
+  private admit(occurrence: Occurrence): boolean {
+    const { job, outcome } = occurrence;
+    const minion = outcome ? undefined : this.facts.findMinion(occurrence.minion ?? "");
+    const status = outcome?.status ?? (job && minion && outcomeOf(this.parts.diagnosis, job, minion)?.status);
+    if (!this.selection.showsOccurrence(occurrence, status)) return false;
+    const isHidden = this.ignoring.hides(occurrence);
+    name(isHidden ? this.hidden : this.shown, occurrence);
     return !isHidden;
+  }
+
+  /** Dropped jobs cannot be filtered any more, so they count only where no filter asks about them. */
+  private countArchive(): void {
+    const { narrowsJobs, narrowsRows } = this.selection;
+    const { archive } = this.parts.retention;
+    if (!narrowsJobs && !narrowsRows) this.totals.addDropped(archive.totals);
+    for (const { id, index } of narrowsJobs || archive.minions.size === 0 ? [] : this.facts.minions) {
+      const tally = archive.minions.get(id) ?? emptyTally();
+      this.jobCounts[index] = totalOf(tally.counts);
+      if (!narrowsRows) this.tallies[index] = { ...tally, counts: { ...tally.counts } };
+    }
   }
 
   private buildJobs(): Job[] {
@@ -128,77 +136,58 @@ export class ReportBuilder {
         [ping, ...waves].map((job) => [job, (ping ?? waves[0])?.key] as const),
       ),
     );
-    return diagnosis.inquiry.jobs.flatMap((job) =>
+    return diagnosis.context.jobs.flatMap((job) =>
       this.selection.showsJob(job) ? (this.buildJob(job, parents.get(job), batches.get(job)) ?? []) : [],
     );
   }
 
+  private passesFilters(job: JobFacts, index: number, status: Status): boolean {
+    const minion = this.facts.minionAt(index);
+    if (!this.selection.showsMinion(minion.id)) return false;
+    const cause = isHealthy(status) ? undefined : outcomeOf(this.parts.diagnosis, job, minion)?.cause;
+    return this.selection.showsOutcome(status, [cause, ...(this.shown.get(job)?.get(minion.id) ?? [])]);
+  }
+
   private buildJob(job: JobFacts, parent: JobFacts | undefined, batch: string | undefined): Job | undefined {
-    const { options, selection, ranks } = this;
+    const { options, selection, ranks, facts, tallies, jobCounts } = this;
     const { diagnosis } = this.parts;
     const [named, hidden] = [this.shown.get(job), this.hidden.get(job)];
-    const all = outcomesOf(diagnosis, job);
-    const counts = countsOf(all, job.folded);
-    const passes = ({ minion, status, cause }: Outcome): boolean =>
-      selection.showsMinion(minion.id) && selection.showsOutcome(status, cause, ...(named?.get(minion.id) ?? []));
-    const outcomes = selection.narrowsRows ? all.filter(passes) : all;
+    const isBrief = Boolean(options.onlyProblems || options.countsHealthy);
+    const isIgnored = (id: string): boolean => hidden?.has(id) === true && !named?.has(id);
+    const namedIndexes = new Set([...(named?.keys() ?? [])].map((id) => facts.findMinion(id ?? "")?.index));
+    const isWorthListing = (index: number, status: Status): boolean =>
+      namedIndexes.has(index) || !(isHealthy(status) || (options.onlyProblems && isIgnored(facts.minionAt(index).id)));
+    const passing = selection.narrowsRows ? noCounts() : undefined;
+    const indexes: number[] = [];
+    const startedAt = job.start.at;
+    const counts = visitOutcomes(diagnosis, job, (index, status) => {
+      (jobCounts[index] as number)++;
+      if (passing && !this.passesFilters(job, index, status)) return;
+      if (passing) passing[status]++;
+      countOutcome(tallies[index] as MinionTally, status, startedAt);
+      if (!isBrief || isWorthListing(index, status)) indexes.push(index);
+    });
     const isOwnOutcomeShown =
-      job.kind !== "minion" && selection.showsMinion(undefined) && selection.showsOutcome(statusOf(job, counts));
-    if (selection.narrowsRows && outcomes.length === 0 && !named && !isOwnOutcomeShown) return undefined;
-    this.tally(job, outcomes, selection.narrowsRows ? countsOf(outcomes) : counts, counts);
+      job.kind !== "minion" && selection.showsMinion(undefined) && selection.showsOutcome(statusOf(job, counts), []);
+    if (passing && totalOf(passing) === 0 && !named && !isOwnOutcomeShown) return undefined;
+    this.totals.add(job, counts, passing);
     if (options.onlyProblems && !named) return undefined;
-    const isIgnored = ({ minion }: Outcome): boolean => hidden?.has(minion.id) === true && !named?.has(minion.id);
-    const isBrief = options.onlyProblems || options.countsHealthy;
-    const isWorthListing = (outcome: Outcome): boolean =>
-      named?.has(outcome.minion.id) === true ||
-      !(isHealthy(outcome.status) || (options.onlyProblems && isIgnored(outcome)));
-    const listed = (isBrief ? outcomes.filter(isWorthListing) : outcomes).sort(
-      (a, b) => (ranks[a.minion.index] as number) - (ranks[b.minion.index] as number),
-    );
-    const indexes = isBrief || selection.narrowsRows ? new Set(listed.map(({ minion }) => minion.index)) : undefined;
-    const rows = listed.map((outcome) => rowOf(job, outcome, isIgnored(outcome)));
+    indexes.sort((a, b) => (ranks[a] as number) - (ranks[b] as number));
+    const listed = indexes.map((index) => outcomeOf(diagnosis, job, facts.minionAt(index)) as Outcome);
+    const rows = listed.map((outcome) => rowOf(job, outcome, isIgnored(outcome.minion.id)));
+    for (const [at, { states }] of options.include?.includes("histories") ? rows.entries() : [])
+      if (states) addTo(this.states, indexes[at] as number, states);
+    const answersOf = isBrief || passing ? indexes : undefined;
     const built = jobOf(diagnosis, job, {
       counts,
       rows,
-      showsAnswer: indexes && ((minion) => indexes.has(minion)),
+      answersOf,
       parent,
       batch,
       showsData: options.showData === true,
     });
     if (options.include?.includes("timelines")) built.timeline = timelineOf(diagnosis, job, listed, this.locate);
     return built;
-  }
-
-  private tally(job: JobFacts, outcomes: Outcome[], shown: StatusCounts, counts: StatusCounts): void {
-    const { totals } = this;
-    totals.jobs++;
-    if (!isSettled(job, counts)) totals.unfinishedJobs++;
-    if (shown.silent > 0) totals.silentJobs++;
-    if (shown.failed > 0 || (counts.failed === 0 && statusOf(job, counts) === "failed")) totals.failedJobs++;
-    for (const status of Object.keys(shown) as Status[]) totals.outcomes[status] += shown[status];
-    for (const { minion, status } of outcomes) {
-      const tally = this.tallies[minion.index] as MinionTally;
-      tally.counts[status]++;
-      // A later job in which it succeeded may have been folded.
-      tally.status = status === "succeeded" || minion.lastFoldedAt < job.start.at ? status : "succeeded";
-      const states = job.details?.get(minion.index)?.verdict?.states;
-      if (states) tally.states.push(states);
-    }
-  }
-
-  /** Folded outcomes have lost their jobs, so they count only where no filter asks about jobs or rows. */
-  private addArchive(): void {
-    if (this.selection.narrowsJobs || this.selection.narrowsRows) return;
-    const { totals } = this;
-    const { archive } = this.parts.retention;
-    totals.jobs += archive.jobs;
-    totals.silentJobs += archive.troubledJobs.silent;
-    totals.failedJobs += archive.troubledJobs.failed;
-    for (const status of Object.keys(totals.outcomes) as Status[]) {
-      totals.outcomes[status] += archive.outcomes[status];
-      for (const { index, folded } of this.parts.correlator.facts.minions)
-        (this.tallies[index] as MinionTally).counts[status] += folded[status];
-    }
   }
 
   private buildMinions(findings: Finding[]): Minion[] {
@@ -209,54 +198,18 @@ export class ReportBuilder {
     const isFiltered = selection.narrowsJobs || Boolean(options.statuses ?? options.causes);
     const isShown = ({ id, index }: MinionFacts): boolean =>
       selection.showsMinion(id) && (!isFiltered || this.tallies[index]?.status !== null || codes.has(id));
-    const shown = this.parts.correlator.facts.minions
+    const shown = this.facts.minions
       .filter(isShown)
       .sort((a, b) => (ranks[a.index] as number) - (ranks[b.index] as number));
     return shown.map((facts) => {
-      const { counts, status, states } = this.tallies[facts.index] as MinionTally;
-      const minion = minionOf(
-        facts,
-        { counts, status: status ?? (counts.succeeded > 0 ? "succeeded" : null), findings: codes.get(facts.id) ?? [] },
-        options.groupBy,
-      );
+      const { counts, status } = this.tallies[facts.index] as MinionTally;
+      const minion = minionOf(facts, { counts, status, findings: codes.get(facts.id) ?? [] }, options.groupBy);
       if (!options.include?.includes("histories")) return minion;
       return {
         ...minion,
-        states: totalStates(states),
+        states: totalStates(this.states.get(facts.index) ?? []),
         history: historyOf(facts, this.locate, (at) => selection.showsTime(at)),
       };
     });
-  }
-
-  /** Marks each finding as new or ongoing, and gives the baseline's findings that are gone. */
-  private compare(
-    findings: Finding[],
-    strikes: Strike[],
-    baseline: NonNullable<ViewOptions["baseline"]>["findings"],
-  ): Report["fixed"] {
-    const [before, now] = [new Set(baseline.map(({ id }) => id)), new Set(strikes.map(findingId))];
-    for (const finding of findings) finding.change = before.has(finding.id) ? "ongoing" : "new";
-    const hasSucceeded = (id: string): boolean =>
-      (this.tallies[this.parts.correlator.facts.findMinion(id)?.index ?? -1]?.counts.succeeded ?? 0) > 0;
-    const gone = baseline.filter(({ id }) => !now.has(id));
-    return gone.map(({ id, code, title, minions }) => ({
-      id,
-      code,
-      title,
-      minions,
-      verified: minions.length > 0 && minions.every(hasSucceeded),
-    }));
-  }
-
-  private retentionNotes(): string[] {
-    const { archive, hasFolded } = this.parts.retention;
-    const isNews = this.options.onlyProblems || (hasFolded && !this.options.countsHealthy);
-    const folded = this.options.onlyProblems
-      ? "Healthy jobs and minions are counted, not listed."
-      : "The input is long, so healthy outcomes of settled jobs are counted, not listed.";
-    return [
-      ...(isNews ? [folded] : []),
-      ...(archive.jobs > 0 ? [`The oldest ${count(archive.jobs, "job")} remain only as counts and findings.`] : []),
-    ];
   }
 }

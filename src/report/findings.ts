@@ -1,81 +1,96 @@
-import type { Facts } from "../correlate/facts.js";
-import type { Job } from "../correlate/job.js";
-import { type Citation, CONFIDENCES, type Step, type Strike } from "../diagnose/rule.js";
+import { type Suggestion as Advised, type Citation, CONFIDENCES } from "../diagnose/advice.js";
+import type { RuleContext } from "../diagnose/context.js";
+import { hasRecovered } from "../diagnose/recovery.js";
+import { findingId, type Occurrence } from "../diagnose/rule.js";
+import type { Failure } from "../salt/failure.js";
 import { quoteCommand } from "../salt/shell.js";
 import { compareText, groupBy } from "../salt/values.js";
-import { type Locate, quoteOf, timeAt, timeOf } from "./marks.js";
-import type { Evidence, Finding, Suggestion } from "./types.js";
+import type { Job } from "../store/job.js";
+import { type Locate, quoteOf, timeAt, timeOf } from "./sightings.js";
+import type { ErrorDetails, Evidence, Finding, Suggestion } from "./types.js";
 
 export interface FindingContext {
-  facts: Facts;
+  context: RuleContext;
   locate: Locate;
   /** The number of jobs in which this minion was expected. */
   jobsOf(minion: string): number;
 }
 
 const SEVERITIES = ["error", "warning", "info"];
-const MORE_STRIKES_CITED = 2;
+const MORE_CITED = 2;
 
-export const findingId = ({ rule, subject }: Strike): string => `${rule.code}:${subject}`;
-export const timeOfStrike = ({ job, citation }: Strike): number => (job?.start ?? citation.mark).at;
+export const timeOfOccurrence = ({ job, citation }: Occurrence): number => (job?.start ?? citation.sighting).at;
 
-/** The surest strike tells the story, and among equals the first. */
-export function leadingStrike(strikes: Strike[]): Strike {
-  const rank = (strike: Strike): number => CONFIDENCES.indexOf(strike.confidence);
-  return strikes.reduce((best, strike) => (rank(strike) > rank(best) ? strike : best));
+/** The surest occurrence tells the story, and among equals the first. */
+export function leadingOccurrence(occurrences: Occurrence[]): Occurrence {
+  const rank = (occurrence: Occurrence): number => CONFIDENCES.indexOf(occurrence.confidence);
+  return occurrences.reduce((best, occurrence) => (rank(occurrence) > rank(best) ? occurrence : best));
 }
 
-function suggestionOf({ command, note }: Step): Suggestion {
+function suggestionOf({ command, note }: Advised): Suggestion {
   return { command: command ? quoteCommand(command) : null, argv: command ?? null, note };
 }
 
-function evidenceOf({ facts, locate }: FindingContext, lead: Strike, strikes: Strike[], told: Citation[]): Evidence[] {
+function evidenceOf(
+  { context: { facts }, locate }: FindingContext,
+  lead: Occurrence,
+  occurrences: Occurrence[],
+  told: Citation[],
+): Evidence[] {
   const cited = new Map<string, Evidence & { place: number }>();
-  const add = ({ mark, note }: Citation, minion: string | undefined, isExtra: boolean): void => {
-    const position = locate(mark.place);
-    const key = position.line === null && !isExtra ? `${mark.place} ${note}` : `${mark.place}`;
+  const add = ({ sighting, note, mayRepeat }: Citation, minion: string | undefined, isExtra: boolean): void => {
+    const position = locate(sighting.place);
+    const key = position.line === null && !isExtra ? `${sighting.place} ${note}` : `${sighting.place}`;
     const known = cited.get(key);
     if (!known)
-      cited.set(key, { ...position, note, time: timeOf(mark), quote: quoteOf(facts, mark, minion), place: mark.place });
-    else if (
-      !isExtra &&
-      !known.note.includes(note) &&
-      !(note.startsWith("answered find_job") && known.note.includes("find_job"))
-    )
-      known.note += `; ${note}`;
+      cited.set(key, {
+        ...position,
+        note,
+        time: timeOf(sighting),
+        quote: quoteOf(facts, sighting, minion),
+        place: sighting.place,
+      });
+    else if (!isExtra && !mayRepeat && !known.note.includes(note)) known.note += `; ${note}`;
   };
   for (const citation of told) add(citation, lead.minion, false);
-  for (const strike of strikes.filter((each) => each !== lead).slice(-MORE_STRIKES_CITED))
-    add(strike.citation, strike.minion, true);
+  for (const occurrence of occurrences.filter((each) => each !== lead).slice(-MORE_CITED))
+    add(occurrence.citation, occurrence.minion, true);
   return [...cited.values()].sort((a, b) => a.place - b.place).map(({ place: _, ...evidence }) => evidence);
 }
 
-function recoveryOf(strikes: Strike[]): boolean | null {
-  const latest = [...new Map(strikes.map((strike) => [strike.minion, strike])).values()];
-  return latest.some((strike) => !strike.hasRecovered) ? null : latest.every((strike) => strike.hasRecovered?.());
+/** Goes by each minion's latest occurrence. */
+function recoveryOf({ context }: FindingContext, occurrences: Occurrence[]): boolean | null {
+  const latest = [...new Map(occurrences.map((each) => [each.minion, each])).values()];
+  if (latest.some(({ recovery }) => !recovery)) return null;
+  return latest.every(({ minion, recovery }) => recovery && hasRecovered(context, minion, recovery));
 }
 
-function findingOf(context: FindingContext, id: string, unordered: Strike[]): Finding {
-  const strikes = unordered.toSorted((a, b) => timeOfStrike(a) - timeOfStrike(b));
-  const lead = leadingStrike(strikes);
+const detailsOf = ({ isUnseen: _, ...details }: Failure): ErrorDetails => details;
+
+function findingOf(context: FindingContext, id: string, unordered: Occurrence[]): Finding {
+  const occurrences = unordered.toSorted(
+    (a, b) => timeOfOccurrence(a) - timeOfOccurrence(b) || compareText(a.minion ?? "", b.minion ?? ""),
+  );
+  const lead = leadingOccurrence(occurrences);
   const advice = lead.advise();
-  const minions = [...new Set(strikes.flatMap(({ minion }) => minion ?? []))].sort(compareText);
-  const jobs = [...new Set(strikes.flatMap(({ job }): Job | Job[] => job ?? []))];
-  const count = strikes.reduce((sum, { past }) => sum + (past?.count ?? 1), 0);
-  const isAboutMinion = lead.subject === lead.minion && lead.rule.code !== "auth-storm";
+  const minions = [...new Set(occurrences.flatMap(({ minion }) => minion ?? []))].sort(compareText);
+  const jobs = [...new Set(occurrences.flatMap(({ job }): Job | Job[] => job ?? []))];
+  const count = occurrences.reduce((sum, { past }) => sum + (past?.count ?? 1), 0);
+  const isAboutMinion = lead.rule.scope === "minion" && (jobs.length > 0 || lead.past !== undefined);
   const chances = isAboutMinion
     ? context.jobsOf(lead.subject)
     : minions.length === 0
       ? count
       : jobs.reduce((sum, job) => sum + job.size, 0);
-  const first = strikes.reduce(
-    (earliest, strike) => Math.min(earliest, strike.past?.first.at ?? timeOfStrike(strike)),
+  const first = occurrences.reduce(
+    (earliest, occurrence) => Math.min(earliest, occurrence.past?.first.at ?? timeOfOccurrence(occurrence)),
     Number.POSITIVE_INFINITY,
   );
   return {
     id,
     code: lead.rule.code,
     severity: lead.rule.severity,
+    scope: lead.rule.scope,
     title: advice.title,
     why: advice.why,
     confidence: lead.confidence,
@@ -84,13 +99,13 @@ function findingOf(context: FindingContext, id: string, unordered: Strike[]): Fi
     count,
     chances: Math.max(chances, count),
     first: timeAt(first),
-    last: timeAt(timeOfStrike(strikes.at(-1) as Strike)),
-    recovered: recoveryOf(strikes),
-    evidence: evidenceOf(context, lead, strikes, advice.evidence),
+    last: timeAt(timeOfOccurrence(occurrences.at(-1) as Occurrence)),
+    recovered: recoveryOf(context, occurrences),
+    evidence: evidenceOf(context, lead, occurrences, advice.evidence),
     alsoFits: advice.alsoFits ?? [],
     check: advice.check.map(suggestionOf),
     fix: advice.fix.map(suggestionOf),
-    ...(lead.failure && { error: lead.failure }),
+    ...(lead.failure && { error: detailsOf(lead.failure) }),
   };
 }
 
@@ -99,7 +114,7 @@ function compareFindings(a: Finding, b: Finding): number {
   return (
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
     Number(a.recovered === true) - Number(b.recovered === true) ||
-    Number(b.code === "mass-silence") - Number(a.code === "mass-silence") ||
+    Number(b.scope === "fleet") - Number(a.scope === "fleet") ||
     b.count - a.count ||
     Number(a.minions.length === 0) - Number(b.minions.length === 0) ||
     compareText(a.first ?? "", b.first ?? "") ||
@@ -107,9 +122,9 @@ function compareFindings(a: Finding, b: Finding): number {
   );
 }
 
-/** Makes one finding of the strikes with one code and subject. Those about one minion follow its worst. */
-export function findingsOf(context: FindingContext, strikes: Strike[]): Finding[] {
-  const findings = [...groupBy(strikes, findingId)]
+/** Makes one finding of the occurrences with one code and subject. Those about one minion follow its worst. */
+export function findingsOf(context: FindingContext, occurrences: Occurrence[]): Finding[] {
+  const findings = [...groupBy(occurrences, findingId)]
     .map(([id, group]) => findingOf(context, id, group))
     .sort(compareFindings);
   return [

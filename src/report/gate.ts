@@ -1,6 +1,6 @@
 import type { Job, Report } from "./types.js";
 
-export interface GateVerdict {
+export interface GateResult {
   state: "passed" | "failed" | "unfinished";
   /** Waiting longer cannot change it. */
   isFinal: boolean;
@@ -22,7 +22,7 @@ function successOf(report: Report): { succeeded: number; of: number } {
 }
 
 /** Judges a report that has been narrowed to one job and its relatives. `minSuccess` is a share, from 0 to 1. */
-export function judgeGate(report: Report, minSuccess: number): GateVerdict {
+export function judgeGate(report: Report, minSuccess: number): GateResult {
   const { jobs } = report;
   if (jobs.length === 0) return { state: "unfinished", isFinal: false, reason: "the job was never seen" };
   const waiting = total(jobs, ({ running, pending }) => running + pending);

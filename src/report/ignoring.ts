@@ -1,4 +1,4 @@
-import type { Strike } from "../diagnose/rule.js";
+import type { Occurrence } from "../diagnose/rule.js";
 import { matchesGlob } from "../salt/glob.js";
 import { HOUR, parseStamp } from "../salt/time.js";
 import type { IgnoreEntry } from "./options.js";
@@ -14,8 +14,9 @@ export class Ignoring {
 
   constructor(private readonly entries: IgnoreEntry[] = []) {}
 
-  hides({ rule, subject, minion, job, citation, past }: Strike, cause: string | undefined): boolean {
+  hides({ rule, subject, minion, job, citation, past, outcome }: Occurrence): boolean {
     if (this.entries.length === 0) return false;
+    const cause = outcome?.cause;
     const names = [rule.code, `${rule.code}:${subject}`, ...(cause ? [cause] : [])];
     const ids = minion === undefined ? [] : [minion, `${rule.code}:${minion}`, `${cause}:${minion}`];
     const key = [...names, ...ids].join("\n");
@@ -24,7 +25,7 @@ export class Ignoring {
       ids.some((id, index) => id === pattern || ((index === 0 || pattern.includes(":")) && matchesGlob(pattern, id)));
     const matching = this.matching.get(key) ?? this.entries.filter(isMatch);
     this.matching.set(key, matching);
-    const entry = matching.find((each) => (job?.start ?? citation.mark).at < endOf(each));
+    const entry = matching.find((each) => (job?.start ?? citation.sighting).at < endOf(each));
     if (entry) this.counts.set(entry, (this.counts.get(entry) ?? 0) + (past?.count ?? 1));
     return entry !== undefined;
   }

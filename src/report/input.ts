@@ -1,13 +1,15 @@
-import type { Correlator } from "../correlate/correlator.js";
+import type { RuleContext } from "../diagnose/context.js";
 import { count } from "../diagnose/phrases.js";
+import { FORMS, type Form } from "../input/forms.js";
 import type { Reading } from "../input/reading.js";
-import { timeAt } from "./marks.js";
+import type { FactsView } from "../store/facts.js";
+import { timeAt } from "./sightings.js";
 import type { Input } from "./types.js";
 
-export function inputOf(reading: Reading, { facts, unknownTags }: Correlator, saltVersion: string | undefined): Input {
+export function inputOf(reading: Reading, { facts, version }: RuleContext, unknownTags: number): Input {
   const { sources, events, damagedEvents, repeatedEvents, problems, problemCount } = reading;
   const stretches = facts.coverage.stamp.all.length > 0 ? facts.coverage.stamp.all : facts.coverage.log.all;
-  const texts = sources.filter(({ forms }) => !forms.has("job-cache") && !forms.has("master-records"));
+  const texts = sources.filter(({ lines, forms }) => lines > 0 || [...forms].every((form) => FORMS[form].hasLines));
   return {
     events,
     damagedEvents,
@@ -24,13 +26,13 @@ export function inputOf(reading: Reading, { facts, unknownTags }: Correlator, sa
     gaps: stretches
       .slice(1)
       .map(({ from }, index) => ({ from: timeAt(stretches[index]?.to) ?? "", to: timeAt(from) ?? "" })),
-    saltVersion: saltVersion ?? null,
+    saltVersion: version ?? null,
   };
 }
 
 /** What the forms that were read cannot show. */
-export function inputNotes({ forms, events, gaps }: Input, { facts }: Correlator): string[] {
-  const has = (form: string): boolean => forms.includes(form);
+export function inputNotes({ forms, events, gaps }: Input, facts: FactsView): string[] {
+  const has = (form: Form): boolean => forms.includes(form);
   const notes: [boolean, string][] = [
     [
       has("terminal") && events === 0,

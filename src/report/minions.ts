@@ -1,13 +1,13 @@
-import type { Facts } from "../correlate/facts.js";
-import { ALL_KINDS, type HappeningKind, LIFE } from "../correlate/history.js";
-import type { Minion as MinionFacts } from "../correlate/minion.js";
 import { compareText, groupBy } from "../salt/values.js";
-import { type Locate, timeOf } from "./marks.js";
+import { ALL_KINDS, type MinionEventKind } from "../store/activity.js";
+import type { FactsView } from "../store/facts.js";
+import type { Minion as MinionFacts } from "../store/minion.js";
+import { type Locate, timeAt, timeOf } from "./sightings.js";
 import type { Group, HistoryEntry, Minion } from "./types.js";
 
 export const NO_GROUP = "(no match)";
 
-const HAPPENINGS: Partial<Record<HappeningKind, string>> = {
+const EVENT_TEXTS: Partial<Record<MinionEventKind, string>> = {
   refresh: "the master cached its grains and pillar",
   accept: "signed in",
   start: "started",
@@ -17,6 +17,7 @@ const HAPPENINGS: Partial<Record<HappeningKind, string>> = {
   denied: "was turned away: another key holds its id",
   pend: "was turned away: its key is pending",
   reject: "was turned away: its key is rejected",
+  refused: "was turned away, as a key is that was rejected earlier",
   full: "was turned away: max_minions is reached",
   "key-accept": "its key was accepted",
   "key-delete": "its key was deleted",
@@ -29,17 +30,17 @@ const HAPPENINGS: Partial<Record<HappeningKind, string>> = {
 export function historyOf(minion: MinionFacts, locate: Locate, isShown: (at: number) => boolean): HistoryEntry[] {
   const entries: HistoryEntry[] = [];
   let repeats = 0;
-  for (const happening of minion.history.all(ALL_KINDS)) {
-    const { kind } = happening;
-    const text = HAPPENINGS[kind];
-    if (text === undefined || (kind === "start-twin" && minion.starts > 0) || !isShown(happening.at)) continue;
+  for (const event of minion.activity.all(ALL_KINDS)) {
+    const { kind } = event;
+    const text = EVENT_TEXTS[kind];
+    if (text === undefined || (kind === "start-twin" && minion.starts > 0) || !isShown(event.at)) continue;
     repeats = entries.at(-1)?.kind === kind && !kind.startsWith("start") ? repeats + 1 : 1;
     if (repeats > 1) entries.pop();
     entries.push({
-      time: timeOf(happening),
+      time: timeOf(event),
       kind,
       text: repeats > 1 ? `${text} (${repeats} times up to here)` : text,
-      ...locate(happening.place),
+      ...locate(event.place),
     });
   }
   return entries;
@@ -54,7 +55,7 @@ export function minionOf(
   return {
     id: minion.id,
     ...tally,
-    lastSeen: timeOf(minion.history.lastUpTo(LIFE)),
+    lastSeen: timeAt(minion.lastSeenAt),
     starts: minion.starts || minion.startTwins,
     signIns: minion.signIns?.count ?? 0,
     refreshes: minion.refreshes,
@@ -75,7 +76,7 @@ export function groupsOf(minions: Minion[]): Group[] {
 }
 
 /** Each minion's place in the order of ids, so that a job's rows sort by number. */
-export function ranksOf({ minions }: Facts): Int32Array {
+export function ranksOf({ minions }: FactsView): Int32Array {
   const ranks = new Int32Array(minions.length);
   for (const [rank, { index }] of minions.toSorted((a, b) => compareText(a.id, b.id)).entries()) ranks[index] = rank;
   return ranks;

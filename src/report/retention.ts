@@ -1,83 +1,155 @@
-import type { Correlator } from "../correlate/correlator.js";
-import { foldSettled } from "../correlate/folding.js";
-import type { Job } from "../correlate/job.js";
-import { diagnose } from "../diagnose/diagnose.js";
-import type { DiagnosisOptions } from "../diagnose/inquiry.js";
-import { Archive } from "./archive.js";
+import { joinFacts } from "../correlate/joins.js";
+import type { DiagnosisOptions } from "../diagnose/context.js";
+import { type Diagnosis, diagnose } from "../diagnose/diagnose.js";
+import { count } from "../diagnose/phrases.js";
+import type { Occurrence } from "../diagnose/rule.js";
+import { asCompound, readsCache } from "../salt/targets.js";
+import { MINUTE } from "../salt/time.js";
+import type { Facts } from "../store/facts.js";
+import type { Job } from "../store/job.js";
+import { Archive, keyOf } from "./archive.js";
+import { findJobs, withRelatives } from "./selection.js";
 
-/** On an endless input, healthy outcomes fold into counts once this many events have come. */
-export const FOLD_AFTER_EVENTS = 250_000;
-/** Past either of these, the oldest jobs give way to counts. */
-export const MOST_JOBS = 10_000;
-export const MOST_ROWS = 200_000;
-const FIRST_SWEEP = 32_768;
-const RAREST_SWEEP = 100_000;
+/** Only a job that has been quiet this long is dropped: longer than a minion goes on resending a return. */
+const QUIET_TIME = 5 * MINUTE;
+/** A diagnosis is costly, so each one makes room for a while. */
+const SHARE_KEPT = 0.75;
+/** The share of the bounds that old jobs may take on top, for the evidence that they hold. */
+const SHARE_HELD = 0.5;
+/** Up to this many samples, the jobs that their findings cite are looked up and held too. */
+const MOST_TRACED = 2000;
 
-export interface RetentionPlan {
-  /** No view shows healthy outcomes one by one. */
-  foldsHealthy: boolean;
-  /** No view shows every healthy job. */
-  dropsHealthyJobs: boolean;
-  isEndless: boolean;
-}
-
-const rowsOf = (job: Job): number => job.probes.reduce((rows, probe) => rows + 1 + probe.ledger.size, job.ledger.size);
-const isSpotless = (job: Job): boolean =>
-  job.kind === "minion" &&
-  job.folded !== undefined &&
-  !job.missing &&
-  job.ledger.size === 0 &&
-  job.probes.every((probe) => probe.ledger.size === 0);
-
-/** Keeps the facts from growing beyond what the report will show. */
+/** Keeps an endless input within its bounds, by dropping the oldest jobs and signs of life. */
 export class Retention {
   readonly archive = new Archive();
-  hasFolded = false;
-  private observations = 0;
-  private nextSweep = FIRST_SWEEP;
+  /** The keys of old jobs that were kept for their evidence. They do not count against the bounds. */
+  private held = new Set<string>();
 
   constructor(
-    private readonly correlator: Correlator,
-    private readonly plan: RetentionPlan,
+    private readonly facts: Facts,
     private readonly options: DiagnosisOptions,
   ) {}
 
-  /** Sweeps go by the count of observations, so the way in which the bytes were cut cannot change the report. */
-  countObservation(): void {
-    if (++this.observations < this.nextSweep) return;
-    const { correlator, plan } = this;
-    const { minions, jobs } = correlator.facts;
-    const usual = Math.min(RAREST_SWEEP, this.observations);
-    // A sweep looks at every minion and job, so it must not come more often than they are many.
-    this.nextSweep = this.observations + Math.max(usual, 4 * minions.length, jobs.size);
-    const canFold = plan.foldsHealthy || (plan.isEndless && this.observations > FOLD_AFTER_EVENTS);
-    if (!canFold) return;
-    correlator.join();
-    this.hasFolded = foldSettled(correlator.facts).length > 0 || this.hasFolded;
-    if (plan.isEndless) this.retireOldest();
-    else if (plan.dropsHealthyJobs)
-      this.archive.retire(correlator.facts, this.quietJobs().filter(isSpotless).slice(0, -MOST_JOBS));
+  get notes(): string[] {
+    const { jobs } = this.archive.totals;
+    const { hasDroppedDetails, hasThinned } = this.facts.compaction;
+    const notes = [
+      hasDroppedDetails &&
+        "The input is long, so the state counts and progress of older healthy returns were not kept.",
+      jobs > 0 &&
+        `The oldest ${count(jobs, "job")} remain only as counts and findings, which later events cannot correct.`,
+      hasThinned && "The oldest signs of life were thinned out.",
+    ];
+    return notes.filter((note) => note !== false);
+  }
+
+  enforceBounds(): void {
+    const { facts } = this;
+    const quiet = this.quietJobs();
+    const counted = quiet.filter(({ key }) => !this.held.has(key));
+    const isOver = this.latestWithin(counted, 1).length < counted.length;
+    if (!isOver && !facts.compaction.needsThinning) return;
+    const joined = joinFacts(facts);
+    const before = diagnose(joined.facts, this.options);
+    if (isOver) {
+      const recent = new Set(this.latestWithin(counted, SHARE_KEPT));
+      const old = new Set(quiet.filter((job) => !recent.has(job)).map(({ key }) => key));
+      for (const key of joined.absorbed.values()) old.delete(key);
+      this.archiveOld(before, old);
+      for (const key of old) if (!this.held.has(key)) this.forget(key, joined.absorbed.get(key));
+    }
+    if (facts.compaction.needsThinning) facts.compaction.thinActivity();
+    this.markChangedCauses(before);
+  }
+
+  private forget(key: string, absorbed: string | undefined): void {
+    this.facts.forget(key);
+    if (absorbed !== undefined) this.facts.forget(absorbed);
   }
 
   private quietJobs(): Job[] {
-    return [...this.correlator.facts.jobs.values()].filter((job) => !job.isActive && !job.subject);
+    const { coverage, jobs } = this.facts;
+    const horizon = Math.max(coverage.stamp.latest ?? 0, coverage.log.latest ?? 0) - QUIET_TIME;
+    return [...jobs.values()]
+      .filter((job) => !jobs.has(job.probe?.subject ?? "") && job.endAt < horizon)
+      .sort((a, b) => a.start.at - b.start.at);
   }
 
-  private retireOldest(): void {
-    const { facts } = this.correlator;
-    const quiet = this.quietJobs();
-    let rows = 0;
-    const cut = quiet.findLastIndex((job, index) => {
-      rows += rowsOf(job);
-      return rows > MOST_ROWS || quiet.length - index > MOST_JOBS;
+  /** The last of these jobs that together fit into a share of the bounds. */
+  private latestWithin(jobs: Job[], share: number): Job[] {
+    const bounds = this.facts.plan.thresholds;
+    let [outcomes, troubled] = [0, 0];
+    const lastOver = jobs.findLastIndex((job, index) => {
+      for (const { replies } of [job, ...job.probes]) {
+        outcomes += 1 + replies.size;
+        troubled += replies.troubled;
+      }
+      const used = [
+        (jobs.length - index) / bounds.jobs,
+        outcomes / bounds.outcomes,
+        troubled / bounds.troubledOutcomes,
+      ];
+      return Math.max(...used) > share;
     });
-    if (cut < 0) return;
-    // A diagnosis is costly, so each one makes room for a while.
-    const retired = quiet.slice(0, cut + 1 + Math.floor((quiet.length - cut) / 4));
-    this.archive.retire(facts, retired, diagnose(this.correlator.settledFacts(), this.options));
-    const oldest = quiet
-      .slice(retired.length)
-      .reduce((earliest, job) => Math.min(earliest, job.start.at), facts.coverage.stamp.now);
-    for (const minion of facts.minions) minion.anchors = minion.anchors.filter((at) => at >= oldest);
+    return jobs.slice(lastOver + 1);
   }
+
+  /** Chooses the old jobs to hold, and archives the others. */
+  private archiveOld(diagnosis: Diagnosis, old: Set<string>): void {
+    const { selectedJob } = this.facts.plan;
+    const jobs = diagnosis.context.jobs.filter(({ key }) => old.has(key));
+    const samples = new Map<string, Occurrence>();
+    for (const each of diagnosis.occurrences)
+      if (each.outcome?.status === "silent" && old.has(each.job?.key ?? "")) samples.set(keyOf(each), each);
+    const wanted = evidenceJobs(diagnosis, jobs, [...samples.values()]);
+    const selected = selectedJob === undefined ? [] : withRelatives(diagnosis, findJobs(diagnosis, selectedJob));
+    const held = new Set([
+      ...this.latestWithin(
+        jobs.filter((job) => wanted.has(job)),
+        SHARE_HELD,
+      ),
+      ...selected,
+    ]);
+    this.held = new Set([...held].map(({ key }) => key));
+    const sampleJobs = new Map([...samples].map(([key, { job }]) => [key, job as Job]));
+    this.archive.add(
+      diagnosis,
+      jobs.filter((job) => !held.has(job)),
+      sampleJobs,
+    );
+  }
+
+  /** A silence that would get another cause for want of what was just dropped gets none. */
+  private markChangedCauses({ awaited }: Diagnosis): void {
+    const after = diagnose(joinFacts(this.facts).facts, this.options);
+    for (const [{ key }, statuses] of awaited) {
+      const job = after.context.facts.jobs.get(key);
+      for (const [minion, { cause }] of job ? statuses : []) {
+        const now = after.awaited.get(job as Job)?.get(minion)?.cause;
+        const stored = cause !== undefined && now !== undefined && now !== cause ? this.facts.jobs.get(key) : undefined;
+        if (stored) stored.detailOf(minion.index).hasLostEvidence = true;
+      }
+    }
+  }
+}
+
+/**
+ * The old jobs that later verdicts may rest on: the latest with each silence and those that its finding cites,
+ * the latest that each minion is still running, and the latest for each target that the master's cache resolved.
+ */
+function evidenceJobs({ awaited, context }: Diagnosis, old: Job[], samples: Occurrence[]): Set<Job | undefined> {
+  const latest = new Map<string | number, Job>();
+  for (const job of old) {
+    if (job.target && readsCache(job.target)) latest.set(asCompound(job.target), job);
+    for (const [{ index }, { status }] of awaited.get(job) ?? []) if (status === "running") latest.set(index, job);
+  }
+  const jobAt = new Map(old.flatMap((job) => [job, ...job.probes].map(({ start }) => [start.place, job] as const)));
+  const cited = samples.slice(-MOST_TRACED).flatMap(({ minion = "", advise }) => {
+    const activity = context.facts.findMinion(minion)?.activity;
+    return advise().evidence.map(({ sighting }) => {
+      const replied = context.facts.jobBySerial(activity?.at(sighting)?.job ?? 0);
+      return jobAt.get(sighting.place) ?? jobAt.get(replied?.start.place ?? -1);
+    });
+  });
+  return new Set([...latest.values(), ...samples.map(({ job }) => job), ...cited]);
 }

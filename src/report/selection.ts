@@ -1,19 +1,21 @@
-import type { Job } from "../correlate/job.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import type { Strike } from "../diagnose/rule.js";
+import type { Occurrence } from "../diagnose/rule.js";
 import { passesGlobs } from "../salt/glob.js";
 import { SECOND } from "../salt/time.js";
+import type { Job } from "../store/job.js";
 import type { Filters, Moment } from "./options.js";
 import type { Status } from "./types.js";
 
 /** The jobs whose key holds the text, or the one whose key it is. A probe's jid leads to its job. */
-export function findJobs({ inquiry }: Diagnosis, part: string): Job[] {
-  const exact = inquiry.facts.jobs.get(part);
-  const found = exact ? [exact.subject ?? exact] : inquiry.jobs.filter((job) => job.key.includes(part));
-  return found.filter((job) => !job.isProbe);
+export function findJobs({ context }: Diagnosis, part: string): Job[] {
+  const exact = context.facts.jobs.get(part);
+  const found = exact
+    ? [context.facts.jobs.get(exact.probe?.subject ?? "") ?? exact]
+    : context.jobs.filter((job) => job.key.includes(part));
+  return found.filter((job) => !job.probe);
 }
 
-function withRelatives(diagnosis: Diagnosis, jobs: Job[]): Set<Job> {
+export function withRelatives(diagnosis: Diagnosis, jobs: Job[]): Set<Job> {
   const family = new Set(jobs);
   for (const job of family) {
     for (const { child } of diagnosis.orchestrations.get(job) ?? []) if (child) family.add(child);
@@ -37,8 +39,8 @@ export class Selection {
     private readonly filters: Filters,
     diagnosis: Diagnosis,
   ) {
-    const { coverage } = diagnosis.inquiry.facts;
-    const end = coverage.stamp.latest ?? coverage.log.latest ?? diagnosis.inquiry.jobs.at(-1)?.start.at ?? 0;
+    const { coverage } = diagnosis.context.facts;
+    const end = coverage.stamp.latest ?? coverage.log.latest ?? diagnosis.context.jobs.at(-1)?.start.at ?? 0;
     const timeOf = (moment: Moment): number =>
       moment instanceof Date ? moment.getTime() * 1000 : end - moment.secondsBeforeEnd * SECOND;
     this.since = filters.since ? timeOf(filters.since) : Number.NEGATIVE_INFINITY;
@@ -62,7 +64,7 @@ export class Selection {
     return (
       isFunShown &&
       passesGlobs(users, job.user) &&
-      this.showsTime(job.start.at, job.lastAt) &&
+      this.showsTime(job.start.at, job.endAt) &&
       (this.family?.has(job) ?? true)
     );
   }
@@ -73,7 +75,7 @@ export class Selection {
     return this.minionFits.get(id) === true;
   }
 
-  showsOutcome(status: Status | undefined, ...codes: (string | null | undefined)[]): boolean {
+  showsOutcome(status: Status | undefined, codes: (string | undefined)[]): boolean {
     const { statuses, causes } = this.filters;
     return (
       (!statuses || statuses.includes(status as Status)) &&
@@ -81,12 +83,13 @@ export class Selection {
     );
   }
 
-  /** `status` and `cause` are those of the strike's minion in its job. */
-  showsStrike({ job, minion, rule, citation }: Strike, status: Status | undefined, cause: string | undefined): boolean {
+  /** `status` is that of the occurrence's minion in its job. */
+  showsOccurrence({ job, minion, rule, citation, outcome }: Occurrence, status: Status | undefined): boolean {
     const { funs, users } = this.filters;
     const isJobShown = job
       ? this.showsJob(job)
-      : !(funs ?? users ?? this.family) && (citation.mark.timing === "guess" || this.showsTime(citation.mark.at));
-    return isJobShown && this.showsMinion(minion) && this.showsOutcome(status, rule.code, cause);
+      : !(funs ?? users ?? this.family) &&
+        (citation.sighting.timing === "guess" || this.showsTime(citation.sighting.at));
+    return isJobShown && this.showsMinion(minion) && this.showsOutcome(status, [rule.code, outcome?.cause]);
   }
 }

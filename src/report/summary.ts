@@ -1,16 +1,13 @@
 import { count } from "../diagnose/phrases.js";
+import { holdsPrintedOutput } from "../input/forms.js";
 import { formatDuration } from "../salt/time.js";
-import type { Finding, Input, Minion, StatusCounts, Summary } from "./types.js";
+import type { JobTotals } from "./tally.js";
+import type { Finding, Input, Minion, Summary } from "./types.js";
 
-export interface JobTotals {
-  jobs: number;
-  unfinishedJobs: number;
-  silentJobs: number;
-  failedJobs: number;
-  outcomes: StatusCounts;
-}
-
-function troubleOf({ silentJobs, failedJobs, unfinishedJobs }: JobTotals, summary: Omit<Summary, "verdict">): string[] {
+function troubleOf(
+  { silentJobs, failedJobs, unfinishedJobs }: JobTotals,
+  summary: Omit<Summary, "verdict" | "extent" | "headline">,
+): string[] {
   const { silentMinions, failedMinions, warnings, jobs } = summary;
   const silent =
     silentMinions > 0 ? `${count(silentMinions, "minion")} silent in ${count(silentJobs, "job")}` : "none silent";
@@ -51,12 +48,11 @@ export function summaryOf(
     warnings: findings.filter(({ severity }) => severity === "warning").length,
   };
   const seconds =
-    input?.from && input.to && !input.forms.includes("terminal")
+    input?.from && input.to && !holdsPrintedOutput(input.forms)
       ? (Date.parse(input.to) - Date.parse(input.from)) / 1000
       : 0;
   const scope = summary.jobs === 0 ? "No jobs" : `${count(summary.jobs, "job")} on ${count(summary.minions, "minion")}`;
-  return {
-    verdict: `${scope}${seconds > 0 ? ` in ${formatDuration(seconds)}` : ""}: ${troubleOf(totals, summary).join(", ")}`,
-    ...summary,
-  };
+  const extent = `${scope}${seconds > 0 ? ` in ${formatDuration(seconds)}` : ""}`;
+  const headline = troubleOf(totals, summary).join(", ");
+  return { verdict: `${extent}: ${headline}`, extent, headline, ...summary };
 }

@@ -1,3 +1,5 @@
+// A field that is added later is optional here, so that a stored report still fits the schema.
+
 /** Times are ISO 8601 in UTC, with microseconds. Durations and offsets are seconds. */
 export type Time = string;
 
@@ -62,13 +64,15 @@ export interface Finding {
   /** An open set: later releases may add codes. */
   code: string;
   severity: Severity;
+  /** What it is about: one minion, one error on any number of them, one target, or the fleet. An open set. */
+  scope?: string;
   title: string;
   why: string;
   confidence: Confidence;
   minions: string[];
-  /** The keys of the jobs in which it struck. */
+  /** The keys of the jobs in which it occurred. */
   jobs: string[];
-  /** How often it struck, and how often it could have. */
+  /** How often it occurred, and how often it could have. */
   count: number;
   chances: number;
   first: Time | null;
@@ -154,6 +158,8 @@ export interface TimelineEntry extends Position {
   kind: "publish" | "progress" | "probe" | "answer" | "return" | "start" | "step" | "gave-up";
   minion: string | null;
   text: string;
+  /** A return's status, a minion's answer to a probe, or `unanswered` for a probe that somebody did not answer. */
+  outcome?: Status | ProbeAnswer["answer"];
 }
 
 export interface Job {
@@ -272,6 +278,9 @@ export interface Input {
 export interface Summary {
   /** The report in one sentence. */
   verdict: string;
+  /** Its two halves: how much was looked at, and what was found. */
+  extent?: string;
+  headline?: string;
   /** These count what the filters let through, whether or not `jobs` lists it. */
   jobs: number;
   unfinishedJobs: number;
@@ -287,7 +296,7 @@ export interface Ignored {
   entry: string;
   reason: string | null;
   until: string | null;
-  /** How many strikes it hid. */
+  /** How many occurrences it hid. */
   count: number;
   /** The capture goes on past its end date. */
   expired: boolean;
@@ -301,7 +310,7 @@ export interface Group {
 }
 
 export interface FixedFinding extends Pick<Finding, "id" | "code" | "title" | "minions"> {
-  /** Each of its minions has succeeded in a job of this capture. Otherwise it has only not struck again. */
+  /** Each of its minions has succeeded in a job of this capture. Otherwise it has only not occurred again. */
   verified: boolean;
 }
 

@@ -1,11 +1,12 @@
-import type { BusEvent, Run } from "../input/observation.js";
+import { FORMS } from "../input/forms.js";
+import type { BusEvent, ReportedJob } from "../input/observation.js";
 import { functionName } from "../salt/functions.js";
 import { maskFor } from "../salt/secrets.js";
 import { type Topic, topicOf, unwrapRelay } from "../salt/tags.js";
 import { type Data, isData, numberOf } from "../salt/values.js";
 import { Bodies, mapValues, type Removals } from "./bodies.js";
 
-const COMMON_FIELDS = ["id", "_stamp", "_damaged"];
+const COMMON_FIELDS = ["id", "_stamp", "_damaged", "_tag_inferred"];
 /** Fields that are harmless in Salt's own events. In anybody else's, the same names may hold anything. */
 const SALT_FIELDS = [
   ...["jid", "fun", "retcode", "success", "tgt_type", "user", "minions", "missing", "out", "schedule", "pid"],
@@ -26,17 +27,22 @@ export class Redactor {
     };
   }
 
-  run(run: Run): Run {
+  run(run: ReportedJob): ReportedJob {
     const { bodies } = this;
     const mask = maskFor(run.args);
-    const fun = run.client === "salt-run" && run.form === "terminal" ? undefined : run.fun;
+    const fun = run.client === "salt-run" && FORMS[run.form].witness === "command" ? undefined : run.fun;
     // Printed output has no retcode for a lone minion, and only the closing line says that its text is an error.
     const success = run.errorExit && run.results.length === 1 ? false : undefined;
     const results = run.results.map((result) => {
       const { retcode, success: own } = result.ret;
       return { ...result, ret: { return: bodies.body(fun, { success, ...result.ret }, mask), retcode, success: own } };
     });
-    return { ...run, args: bodies.args(run.fun, run.args) as Run["args"], tgt: bodies.target(run.tgt), results };
+    return {
+      ...run,
+      args: bodies.args(run.fun, run.args) as ReportedJob["args"],
+      tgt: bodies.target(run.tgt),
+      results,
+    };
   }
 
   /** A return that a minion's own log shows. */

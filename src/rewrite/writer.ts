@@ -1,6 +1,15 @@
-import type { BusEvent, Context, Mark, MinionStatement, Observation, Run, RunResult } from "../input/observation.js";
+import { FORMS, type Form } from "../input/forms.js";
+import { formLine, GAP_LINE, spanLine } from "../input/markers.js";
+import type {
+  BusEvent,
+  Context,
+  MinionStatement,
+  Observation,
+  ReportedJob,
+  ReportedResult,
+  Sighting,
+} from "../input/observation.js";
 import { KEY_FOLDERS } from "../input/terminal/records.js";
-import { GAP_LINE } from "../input/text/line-reader.js";
 import { quoteCommand } from "../salt/shell.js";
 import { formatStamp } from "../salt/time.js";
 import type { Data } from "../salt/values.js";
@@ -13,12 +22,23 @@ export const dataOf = ({ data, isDamaged }: BusEvent): Data => (isDamaged ? { ..
 export const eventLine = (event: BusEvent): string =>
   `${event.tag.replace(/[\0-\x1f\x7f]/g, "?")}\t${pythonJson(dataOf(event))}`;
 
-function logLine({ at, timing }: Mark, logger: string, message: string): string {
+function logLine({ at, timing }: Sighting, logger: string, message: string): string {
   const time = timing === "guess" ? "" : `${formatStamp(at).slice(0, 23).replace("T", " ").replace(".", ",")} `;
   return `${time}[${logger}][INFO    ] ${message}`;
 }
 
-function loggedRun({ mark, jid, fun, args, tgt, tgtType, user, listed, results, isPublish }: Run): string[] {
+function loggedRun({
+  sighting,
+  jid,
+  fun,
+  args,
+  tgt,
+  tgtType,
+  user,
+  listed,
+  results,
+  isPublish,
+}: ReportedJob): string[] {
   const returns = results.map(({ minion, ret }) =>
     ret.return === undefined
       ? `Got return from ${minion} for job ${jid}`
@@ -28,11 +48,11 @@ function loggedRun({ mark, jid, fun, args, tgt, tgtType, user, listed, results, 
     ? [`Published command details ${pythonJson({ fun, arg: args, tgt, jid, tgt_type: tgtType, user })}`]
     : [];
   return [...published, ...(listed ? [`Adding minions for job ${jid}: ${pythonJson(listed)}`] : []), ...returns].map(
-    (message) => logLine(mark, "salt.master", message),
+    (message) => logLine(sighting, "salt.master", message),
   );
 }
 
-function commandOf({ client, fun, tgt, tgtType, args = [], jid }: Run): string[] | undefined {
+function commandOf({ client, fun, tgt, tgtType, args = [], jid }: ReportedJob): string[] | undefined {
   if (client === "lookup") return jid === undefined ? undefined : ["salt-run", "jobs.lookup_jid", jid];
   if (fun === undefined) return undefined;
   const flag = tgtType === undefined || tgtType === "glob" ? [] : [`--${tgtType.replace("_", "-")}`];
@@ -43,7 +63,7 @@ function commandOf({ client, fun, tgt, tgtType, args = [], jid }: Run): string[]
   return [client, ...target, fun.replace(/^runner\./, ""), ...args.filter((arg) => typeof arg === "string")];
 }
 
-function printedResult({ minion, ret, silence }: RunResult): string {
+function printedResult({ minion, ret, silence }: ReportedResult): string {
   if (silence === "missed-ping") return `Minion ${minion} did not respond. No job will be sent.`;
   const full =
     ret.retcode === undefined && ret.success === undefined
@@ -60,7 +80,7 @@ function printedResult({ minion, ret, silence }: RunResult): string {
 }
 
 /** Writes a job as `salt --out=json` would have printed it. */
-function printedRun(run: Run): string[] {
+function printedRun(run: ReportedJob): string[] {
   const command = commandOf(run);
   return [
     command ? `$ ${quoteCommand(command)}` : "$ salt (the command is not known)",
@@ -73,16 +93,16 @@ function printedRun(run: Run): string[] {
 }
 
 /** A job from the job cache becomes the events that put it there. */
-function cachedRun({ mark, jid, fun, args, tgt, tgtType, user, listed, results, client }: Run): string[] {
-  const stampOf = ({ at, timing }: Mark): string | undefined => (timing === "guess" ? undefined : formatStamp(at));
+function cachedRun({ sighting, jid, fun, args, tgt, tgtType, user, listed, results, client }: ReportedJob): string[] {
+  const stampOf = ({ at, timing }: Sighting): string | undefined => (timing === "guess" ? undefined : formatStamp(at));
   const family = client === "salt-run" ? "run" : "job";
-  const publish = `salt/${family}/${jid}/new\t${pythonJson({ jid, tgt_type: tgtType, tgt, user, fun, arg: args, minions: listed, _stamp: stampOf(mark) })}`;
-  const returnOf = ({ minion, ret, mark: at }: RunResult): string =>
+  const publish = `salt/${family}/${jid}/new\t${pythonJson({ jid, tgt_type: tgtType, tgt, user, fun, arg: args, minions: listed, _stamp: stampOf(sighting) })}`;
+  const returnOf = ({ minion, ret, sighting: at }: ReportedResult): string =>
     `salt/${family}/${jid}/ret${family === "job" ? `/${minion}` : ""}\t${pythonJson({ id: minion, ...ret, jid, fun, _stamp: stampOf(at) })}`;
   return [publish, ...results.map(returnOf)];
 }
 
-function minionLogLine({ says, jid, fun, minion, ret, mark }: MinionStatement): string {
+function minionLogLine({ says, jid, fun, minion, ret, sighting }: MinionStatement): string {
   const messages = {
     started: fun ? `Executing command ${fun} with jid ${jid}` : `Starting a new job ${jid} with PID 0`,
     returning: ret
@@ -90,7 +110,7 @@ function minionLogLine({ says, jid, fun, minion, ret, mark }: MinionStatement): 
       : `Returning information for job: ${jid}`,
     "return-failed": `The minion failed to return the job information for job ${jid}.`,
   };
-  return logLine(mark, "salt.minion", messages[says]);
+  return logLine(sighting, "salt.minion", messages[says]);
 }
 
 const SIGN_IN_MESSAGES: Record<string, (id: string) => string> = {
@@ -122,28 +142,44 @@ function contextLines(context: Context): string[] {
 /** Writes observations out again, each in a form from which saltscope reads the same facts. */
 export class CaptureWriter {
   private readonly keys: Extract<Context, { about: "key" }>[] = [];
+  private form: Form = "events";
+
+  /** Rules ask what a form can show, so events that came from a lesser one must not pass for the whole bus. */
+  private declare(form: Form): string[] {
+    const declared = FORMS[form].rank === FORMS.events.rank ? "events" : form;
+    const isNew = declared !== this.form;
+    this.form = declared;
+    return isNew ? [formLine(declared)] : [];
+  }
 
   linesOf(observation: Observation): string[] {
     switch (observation.kind) {
       case "event":
-        return [eventLine(observation)];
+        return [
+          ...this.declare(observation.form),
+          eventLine(
+            observation.isTagInferred
+              ? { ...observation, data: { ...observation.data, _tag_inferred: true } }
+              : observation,
+          ),
+        ];
       case "run":
-        return observation.form === "terminal"
-          ? printedRun(observation)
-          : observation.form === "job-cache"
-            ? cachedRun(observation)
-            : loggedRun(observation);
+        if (FORMS[observation.form].writtenAs === "printed") return printedRun(observation);
+        if (FORMS[observation.form].writtenAs === "log") return loggedRun(observation);
+        return [...this.declare(observation.form), ...cachedRun(observation)];
       case "sign-in":
         return [
-          logLine(observation.mark, "salt.master", SIGN_IN_MESSAGES[observation.act]?.(observation.minion) ?? ""),
+          logLine(observation.sighting, "salt.master", SIGN_IN_MESSAGES[observation.act]?.(observation.minion) ?? ""),
         ];
       case "minion-log":
         return [minionLogLine(observation)];
       case "context":
         if (observation.about === "key") this.keys.push(observation);
         return contextLines(observation);
-      default:
-        return observation.kind === "gap" ? [GAP_LINE] : [];
+      case "gap":
+        return [GAP_LINE];
+      case "span":
+        return [spanLine(observation)];
     }
   }
 

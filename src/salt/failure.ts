@@ -37,4 +37,6 @@ export interface Failure {
   /** The jid of the state run that holds the lock. */
   lockedBy?: string;
   exitCode?: number;
+  /** A retcode or a summary shows that something failed, and the input lacks the error itself. */
+  isUnseen?: boolean;
 }

@@ -6,7 +6,7 @@ import { isStateRun, type StateSummary, stateFailures, summarizeStates, TRIMMED 
 import { clip, type Data, isData, numberOf, textOf } from "./values.js";
 
 /** What a return amounts to. `returned` means that the input does not show how it went. */
-export interface Verdict {
+export interface ReturnResult {
   outcome: "succeeded" | "failed" | "returned";
   failures: Failure[];
   states?: StateSummary;
@@ -46,7 +46,11 @@ function exitFailure(fun: string | undefined, body: unknown, retcode: number | u
     isStateRun(body) && Object.values(body).every((state) => isData(state) && state.result !== undefined);
   if (isAllThere && retcode === 1) return { cause: "nonzero-exit", exitCode: retcode, message: "no state failed" };
   if (runsStates(fun) && typeof body !== "string") {
-    return { cause: CAUSE_OF_RETCODE.get(retcode) ?? "state-failed", message: "the failed state is not in the input" };
+    return {
+      cause: CAUSE_OF_RETCODE.get(retcode) ?? "state-failed",
+      message: "the failed state is not in the input",
+      isUnseen: true,
+    };
   }
   const fields = isData(body) ? [body.stderr, body.error, body.Error, body.comment, body.message, body.stdout] : [body];
   const text = fields.map(textOf).find((field) => field?.trim() && field !== TRIMMED);
@@ -110,30 +114,30 @@ function isTrimmed(body: unknown, depth: number): boolean {
   );
 }
 
-function claimOf(ret: Data): Verdict["claimedSuccess"] {
+function claimOf(ret: Data): ReturnResult["claimedSuccess"] {
   if (ret.retcode === 0 && isStateRun(ret.return) && ret.schedule === undefined) return "onfail";
   return ret.success === true || ret.retcode === 0 ? "unchecked" : undefined;
 }
 
 /** Judges a return by its retcode and its state results, never by `success` alone. */
-export function judgeReturn(fun: string | undefined, ret: Data, options: JudgeOptions): Verdict {
+export function judgeReturn(fun: string | undefined, ret: Data, options: JudgeOptions): ReturnResult {
   const { mask } = options;
   const body = ret.return;
   const found = fun?.includes(",") ? failuresOfSeveral(fun.split(","), ret) : failuresOf(fun, ret);
   const isUnknown =
     ret.retcode === undefined && (options.isDamaged || (body === undefined && ret.success === undefined));
-  const verdict: Verdict = {
+  const result: ReturnResult = {
     outcome: found.length > 0 ? "failed" : isUnknown ? "returned" : "succeeded",
     failures: [],
   };
   if (found.length > 0) {
-    verdict.failures = found.slice(0, MOST_FAILURES).map((failure) => keepFailure(failure, mask));
-    verdict.claimedSuccess = claimOf(ret);
+    result.failures = found.slice(0, MOST_FAILURES).map((failure) => keepFailure(failure, mask));
+    result.claimedSuccess = claimOf(ret);
   }
-  if (isTrimmed(body, found.length > 0 ? 3 : 0)) verdict.isTrimmed = true;
+  if (isTrimmed(body, found.length > 0 ? 3 : 0)) result.isTrimmed = true;
   if (options.countsStates && isStateRun(body)) {
-    verdict.states = summarizeStates(body);
-    for (const state of verdict.states.slowest) state.id = keepText(state.id, mask);
+    result.states = summarizeStates(body);
+    for (const state of result.states.slowest) state.id = keepText(state.id, mask);
   }
-  return verdict;
+  return result;
 }

@@ -112,7 +112,11 @@ export function stateError(data: Data): Pick<Failure, "message" | "exitCode"> {
   return { message: detail === head ? head || "the input does not show why" : `${head} ${detail}` };
 }
 
+/** The key under which printed output gets a failed state that only its summary counts. */
+export const UNSEEN_STATE = stateKey("unknown", "?", "?", "unknown");
+
 function rootFailure({ id, fun, sls, data }: StateResult): Failure {
+  if (id === "?") return { cause: "state-failed", stateId: id, fun, followers: 0, ...stateError(data), isUnseen: true };
   if (fun !== "no.None") return { cause: "state-failed", stateId: id, fun, sls, followers: 0, ...stateError(data) };
   const comment = commentOf(data);
   return compileError(comment) ?? { cause: "no-top-match", message: firstLine(comment) };

@@ -80,3 +80,8 @@ export function bisect(length: number, isPast: (index: number) => boolean): numb
   }
   return low;
 }
+
+/** A shallow copy of an instance, with some of its fields changed. */
+export function copyWith<T extends object>(original: T, changes: Partial<T>): T {
+  return Object.assign(Object.create(Object.getPrototypeOf(original)), original, changes);
+}

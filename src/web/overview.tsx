@@ -11,22 +11,22 @@ import { CopyButton, Counts, timeText, usePaged } from "./parts.js";
 export function Overview({ model, filter }: { model: Model; filter: Filter }): JSX.Element {
   const { data } = model;
   const { summary, input } = data;
+  const { headline = summary.verdict } = summary;
   const { findings, jobs, minions } = useMemo(() => model.narrow(filter), [model, filter]);
   const [problems, moreProblems] = usePaged(input.problems, 5, "line");
-  const [scope, verdict = ""] = summary.verdict.split(": ");
   const hidden = data.ignored
     .filter(({ count }) => count > 0)
     .map(({ entry, reason, count }) => `Ignored ${entry}${reason ? ` (${reason})` : ""}: ${count}.`);
   return (
     <>
       <div class="verdict">
-        <h1>{verdict.charAt(0).toUpperCase() + verdict.slice(1)}</h1>
+        <h1>{headline.charAt(0).toUpperCase() + headline.slice(1)}</h1>
         <CopyButton text={() => renderTriage(data)} label="Copy a reply for the ticket" />
       </div>
       <p>
         <Counts counts={summary.outcomes} />{" "}
         <span class="faint">
-          {[scope, input.from && `from ${timeText(input.from)} UTC`].filter(Boolean).join(", ")}
+          {[summary.extent, input.from && `from ${timeText(input.from)} UTC`].filter(Boolean).join(", ")}
         </span>
       </p>
       {findings.length + jobs.length + minions.length === 0 && summary.jobs > 0 && (

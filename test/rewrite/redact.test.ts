@@ -5,12 +5,15 @@ import { analyze } from "../../src/index.js";
 import { capture, event, job, states } from "../support/bus.js";
 import { saltscope, scratch, scratchFile } from "../support/command.js";
 import { ALL_FOLDERS, cases, fixturePath, samplePath, textOf, verdictsOf } from "../support/fixtures.js";
+import { gistOf } from "../support/routes.js";
 
 const SECRETS = fixturePath("failures/secrets.log");
 
 test.each(cases(...ALL_FOLDERS))("$name keeps its verdicts when redacted, and when anonymized", ({ path, text }) => {
   const original = analyze(text);
-  expect(verdictsOf(analyze(saltscope(["redact", path]).stdout))).toEqual(verdictsOf(original));
+  const redacted = analyze(saltscope(["redact", path]).stdout);
+  expect(verdictsOf(redacted)).toEqual(verdictsOf(original));
+  expect(gistOf(redacted)).toEqual(gistOf(original));
 
   const mapping = join(scratch(), "mapping.json");
   const { stdout } = saltscope(["redact", "--mapping", mapping, path]);

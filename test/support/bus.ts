@@ -86,7 +86,15 @@ export function states(...results) {
   );
 }
 
-export const reportOn = (events, options = {}) => analyze(capture(events), options);
+/** The code of every finding that `reportOn` has given in this test file. */
+export const firedCodes = new Set();
+
+export function reportOn(events, options = {}) {
+  const report = analyze(capture(events), options);
+  for (const { code } of report.findings) firedCodes.add(code);
+  return report;
+}
+
 export const codesOf = ({ findings }) => findings.map(({ code }) => code).sort();
 
 /** A minion's status in a job, or its cause where it has one. */

@@ -1,11 +1,11 @@
-import { RULES } from "../../diagnose/catalog.js";
+import { RULES, ruleOf } from "../../diagnose/catalog.js";
 import type { Rule } from "../../diagnose/rule.js";
 import { renderCodes, renderRule } from "../../render/terminal/explain.js";
 import { EXIT, UserError } from "../errors.js";
 import { print, printView } from "../output.js";
 import type { Settings } from "../settings.js";
 
-const textsOf = ({ code, severity, summary, meaning, detection, remedy }: Rule): Rule => ({
+const textsOf = ({ code, severity, summary, meaning, detection, remedy }: Rule): Partial<Rule> => ({
   code,
   severity,
   summary,
@@ -15,7 +15,7 @@ const textsOf = ({ code, severity, summary, meaning, detection, remedy }: Rule):
 });
 
 export async function explain(code: string | undefined, settings: Settings): Promise<number> {
-  const rule = RULES.find((each) => each.code === code);
+  const rule = ruleOf(code);
   if (code !== undefined && !rule) {
     const similar = RULES.map((each) => each.code).filter((other) =>
       code.split(/\W/).some((word) => word.length > 2 && other.includes(word)),

@@ -61,12 +61,7 @@ async function runView(
 export function overview(invocation: Invocation): Promise<number> {
   const { settings } = invocation;
   const live = { watch: () => livePrinter(settings, true), waitsForLive: settings.format !== "ndjson" };
-  return runView(
-    invocation,
-    { ...needsOf(settings, false), listsEveryJob: settings.format === "ndjson" || settings.all },
-    renderOverview,
-    live,
-  );
+  return runView(invocation, needsOf(settings, false), renderOverview, live);
 }
 
 export function watch(invocation: Invocation): Promise<number> {
@@ -82,7 +77,7 @@ export function watch(invocation: Invocation): Promise<number> {
 }
 
 export function jobs(invocation: Invocation): Promise<number> {
-  return runView(invocation, { ...needsOf(invocation.settings, false), listsEveryJob: true }, renderJobs);
+  return runView(invocation, needsOf(invocation.settings, false), renderJobs);
 }
 
 export function minions(invocation: Invocation): Promise<number> {

@@ -46,7 +46,8 @@ export async function rewriteInputs(
   const isInTime = (at: number | undefined): boolean =>
     at === undefined || ((!since || at >= timeOf(since)) && (!until || at <= timeOf(until)));
   const observe = (observation: Observation): void => {
-    const at = "mark" in observation && observation.mark.timing !== "guess" ? observation.mark.at : undefined;
+    const at =
+      "sighting" in observation && observation.sighting.timing !== "guess" ? observation.sighting.at : undefined;
     latest = Math.max(latest, at ?? 0);
     if ((observation.kind !== "event" || passes(observation)) && (mustWait || isInTime(at)))
       ready.push({ at, lines: rewrite(observation) });

@@ -2,12 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Chunks } from "../../input/decompress.js";
-import { GAP_LINE } from "../../input/text/line-reader.js";
+import { GAP_LINE } from "../../input/markers.js";
 import { reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import { type Feed, untilAborted } from "./feed.js";
-import { bytesOf, lineBatches } from "./lines.js";
 
+/** A tab parts each event's tag from its data. */
+const [TAB, NEWLINE] = [9, 10];
 const NAME = "salt-run state.event";
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [500, 30_000];
 /** A listener that fails this often before its first event will not mend itself. */
@@ -29,18 +30,20 @@ async function* listen(configDir: string | undefined, log: Log, signal: AbortSig
       throw new UserError(`cannot start salt-run: ${reasonOf(error)}. Run this on the master, or pipe the events in`);
     });
     process.once("exit", stop);
+    let isInLine = false;
     try {
-      // Whole lines only, so that what a dying listener leaves is never joined to the next one's first event.
-      for await (const lines of lineBatches(untilAborted(child.stdout, signal))) {
-        if (lines.some((line) => line.includes("\t{"))) [hasWorked, failures] = [true, 0];
-        yield bytesOf(lines);
+      for await (const chunk of untilAborted(child.stdout, signal)) {
+        if (chunk.includes(TAB)) [hasWorked, failures] = [true, 0];
+        isInLine = chunk.at(-1) !== NEWLINE;
+        yield chunk;
       }
     } finally {
       process.off("exit", stop);
       stop();
     }
     if (signal.aborted) return;
-    yield bytesOf([GAP_LINE]);
+    // What a dying listener leaves must not be joined to the next one's first event.
+    yield Buffer.from(`${isInLine ? "\n" : ""}${GAP_LINE}\n`);
     const status = await closed;
     if (!hasWorked && status !== 0 && failures + 1 >= MOST_FALSE_STARTS)
       throw new UserError(`${NAME} keeps failing: ${complaint || `exit status ${status}`}`);

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { Counter, Gauge, Registry } from "prom-client";
-import { STATUSES } from "../../correlate/minion.js";
 import { RULES } from "../../diagnose/catalog.js";
 import type { Change } from "../../report/changes.js";
 import type { Report } from "../../report/types.js";
+import { STATUSES } from "../../store/minion.js";
 import { reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Address } from "../values.js";

@@ -15,12 +15,10 @@ import {
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import type { Chunks } from "../../input/decompress.js";
-import { Utf8Converter } from "../../input/encoding.js";
-import { GAP_LINE } from "../../input/text/line-reader.js";
+import { GAP_LINE } from "../../input/markers.js";
 import { codeOf, reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
-import { bytesOf, lineBatches } from "./lines.js";
+import { bytesOf } from "./lines.js";
 
 const LARGEST_FILE = 64 * 2 ** 20;
 const FILES_PER_CAP = 8;
@@ -65,26 +63,17 @@ export class FlightRecorder {
     }
   }
 
-  /** Passes the input on, after each line has been written. */
-  async *tee(chunks: Chunks): Chunks {
-    async function* asUtf8(): Chunks {
-      const converter = new Utf8Converter();
-      for await (const chunk of chunks) yield converter.convert(chunk);
-      yield converter.end();
+  async save(lines: string[]): Promise<void> {
+    for (const line of lines) {
+      // Input that comes faster than it can be compressed would pile up past the cap.
+      if (this.unpacked > 1) await this.packing;
+      this.record(line);
     }
-    try {
-      for await (const lines of lineBatches(asUtf8())) {
-        for (const line of lines) {
-          // Input that comes faster than it can be compressed would pile up past the cap.
-          if (this.unpacked > 1) await this.packing;
-          this.record(line);
-        }
-        yield bytesOf(lines);
-      }
-    } finally {
-      this.rotate();
-      await this.packing;
-    }
+  }
+
+  close(): Promise<void> {
+    this.rotate();
+    return this.packing;
   }
 
   private record(line: string): void {

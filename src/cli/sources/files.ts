@@ -5,6 +5,7 @@ import type { ByteReader } from "../../input/byte-reader.js";
 import { type Chunks, decompressed } from "../../input/decompress.js";
 import type { Reading } from "../../input/reading.js";
 import { parseStamp } from "../../salt/time.js";
+import { compareText } from "../../salt/values.js";
 import { reasonOf, UserError } from "../errors.js";
 import { Progress } from "../progress.js";
 import { gunzip } from "./gunzip.js";
@@ -108,12 +109,14 @@ interface Turn {
 export async function readFiles(files: InputFile[], reading: Reading, afterChunk?: () => Promise<void>): Promise<void> {
   const progress = new Progress(files.reduce((sum, { size }) => sum + size, 0));
   const turns: Turn[] = [];
-  for (const file of files) {
+  // The order in which they were named must not decide which of two equal lines is cited.
+  for (const file of files.toSorted((a, b) => compareText(a.name, b.name))) {
     const chunks = decompressed(chunksOf(file, files.length > 1 ? MERGE_CHUNK : CHUNK, progress), gunzip)[
       Symbol.asyncIterator
     ]();
     turns.push({ reader: reading.open(file.name), chunks, time: files.length > 1 ? await firstTimeOf(file) : 0 });
   }
+
   turns.sort((a, b) => a.time - b.time);
   for (let turn = turns.shift(); turn; turn = turns.shift()) {
     const { reader } = turn;

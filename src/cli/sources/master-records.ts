@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Context, Mark } from "../../input/observation.js";
+import type { Context, Sighting } from "../../input/observation.js";
 import type { Reading } from "../../input/reading.js";
 import type { Source } from "../../input/source.js";
 import { KEY_FOLDERS } from "../../input/terminal/records.js";
 import { isData } from "../../salt/values.js";
 import { codeOf, reasonOf, UserError } from "../errors.js";
 
-type Subject<T = Context> = T extends Context ? Omit<T, "kind" | "mark"> : never;
+type Subject<T = Context> = T extends Context ? Omit<T, "kind" | "sighting"> : never;
 
 const KEYS = "etc/salt/pki/master";
 const CACHE = "var/cache/salt/master";
@@ -74,7 +74,7 @@ export class MasterRecords {
   private emit(path: string, subject: Subject): void {
     const source = this.sources.get(path) ?? this.reading.addSource(path);
     this.sources.set(path, source);
-    const mark: Mark = { at: 0, timing: "guess", place: source.firstPlace };
-    source.emit("master-records", { kind: "context", mark, ...subject });
+    const sighting: Sighting = { at: 0, timing: "guess", place: source.firstPlace };
+    source.emit("master-records", { kind: "context", sighting, ...subject });
   }
 }

@@ -1,10 +1,11 @@
-import { REFUSALS } from "../../correlate/history.js";
-import type { Minion } from "../../correlate/minion.js";
-import type { Burst, RunLength } from "../../correlate/sign-ins.js";
 import { formatDuration, MINUTE, SECOND } from "../../salt/time.js";
+import { REFUSALS } from "../../store/activity.js";
+import type { Minion } from "../../store/minion.js";
+import type { Burst, RunLength } from "../../store/sign-ins.js";
+import { type Advice, type Citation, cite } from "../advice.js";
 import { masterLog, minionLog } from "../commands.js";
 import { count } from "../phrases.js";
-import { type Advice, type Citation, cite, type Strike, type SurveyRule } from "../rule.js";
+import type { Occurrence, SurveyRule } from "../rule.js";
 
 const FEWEST_MINIONS = 5;
 const MANY_MINIONS = 50;
@@ -16,16 +17,16 @@ function burstOf(minion: Minion, length: RunLength, within: number): (Burst & { 
 
 function citationOf(minion: Minion, { first, last, length }: Burst & { length: number }): Citation {
   return {
-    mark: last,
+    sighting: last,
     note: `${minion.id} signed in ${length} times in ${formatDuration((last.at - first.at) / SECOND)}`,
   };
 }
 
-function fleetStorm(minions: Minion[]): Strike[] {
+function fleetStorm(minions: Minion[]): Occurrence[] {
   // `salt-call` signs in for each run, and a minion that is turned away tries again: neither is a storm.
   const repeaters = minions.flatMap((minion) => {
     const burst =
-      minion.usesSaltCall || minion.history.lastUpTo(REFUSALS)
+      minion.usesSaltCall || minion.activity.has(REFUSALS)
         ? undefined
         : (burstOf(minion, 3, 100 * SECOND) ?? burstOf(minion, 5, 10 * MINUTE));
     return burst ? [{ minion, burst }] : [];
@@ -47,13 +48,21 @@ function fleetStorm(minions: Minion[]): Strike[] {
         },
       ],
     });
-    return { rule: authStorm, subject: "*", minion: minion.id, confidence: "medium", citation, advise };
+    return {
+      rule: { ...authStorm, scope: "fleet" },
+      subject: "*",
+      minion: minion.id,
+      confidence: "medium",
+      citation,
+      advise,
+    };
   });
 }
 
 export const authStorm: SurveyRule = {
   code: "auth-storm",
   severity: "warning",
+  scope: "minion",
   summary: "A minion, or the fleet, authenticates again and again.",
   meaning:
     "Each authentication costs the master an RSA operation, so a loop can starve it of time for jobs. One sign-in is normal: after a start, for each `salt-call`, and for the whole fleet when the master restarts or rotates its key.",
@@ -63,8 +72,8 @@ export const authStorm: SurveyRule = {
     "For one minion, look for a crash loop, a second process or a `salt-call` in a loop. For the fleet, find what restarts the master or deletes keys.",
   survey({ facts }) {
     const fleet = fleetStorm(facts.minions);
-    const inFleetStorm = new Set(fleet.map((strike) => strike.minion));
-    const single = facts.minions.flatMap((minion): Strike[] => {
+    const inFleetStorm = new Set(fleet.map((occurrence) => occurrence.minion));
+    const single = facts.minions.flatMap((minion): Occurrence[] => {
       const burst = inFleetStorm.has(minion.id) ? undefined : burstOf(minion, 10, 10 * SECOND);
       if (!burst) return [];
       const citation = citationOf(minion, burst);

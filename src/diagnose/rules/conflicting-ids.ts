@@ -4,6 +4,7 @@ import type { FailureRule } from "../rule.js";
 export const conflictingIds: FailureRule = {
   code: "conflicting-ids",
   severity: "error",
+  scope: "error",
   summary: "Two SLS files define one state ID, so no state ran.",
   meaning:
     "IDs must be unique across a whole run. A highstate with no `saltenv` merges the top files of every environment, so one SLS that exists in two of them conflicts with itself.",

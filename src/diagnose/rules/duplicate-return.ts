@@ -1,10 +1,12 @@
+import { type Advice, cite } from "../advice.js";
 import { onMinion } from "../commands.js";
 import { jobName, offset } from "../phrases.js";
-import { type Advice, cite, type Strike, type SurveyRule } from "../rule.js";
+import type { Occurrence, SurveyRule } from "../rule.js";
 
 export const duplicateReturn: SurveyRule = {
   code: "duplicate-return",
   severity: "warning",
+  scope: "minion",
   summary: "One minion id returned one job twice.",
   meaning:
     "Two hosts share an id and its key, as clones of one image do; two `salt-minion` processes run on one host; or a return was sent again after a timeout. In the first two cases every job runs twice, and Salt shows only the first result.",
@@ -12,22 +14,22 @@ export const duplicateReturn: SurveyRule = {
     "One source holds two return events with different stamps for one job and minion. A syndic's copies, legacy twins and repeated lines do not count. If the outcomes differ, the failure stands.",
   remedy:
     "Find the second host or process. Give a clone its own id, and delete its copy of the key so that it makes a new one.",
-  survey: (inquiry) =>
-    inquiry.jobs.flatMap((job) =>
-      inquiry.notableEntries(job).flatMap((entry): Strike[] => {
-        const duplicate = job.details?.get(entry.minion)?.duplicate;
-        if (!duplicate || job.isRelayed) return [];
-        const minion = inquiry.facts.minionAt(entry.minion);
+  survey: (context) =>
+    context.jobs.flatMap((job) =>
+      [...(job.details ?? [])].flatMap(([index, { duplicate }]): Occurrence[] => {
+        const row = duplicate && job.replies.get(index);
+        if (!row || job.isRelayed) return [];
+        const minion = context.facts.minionAt(row.minion);
         const citation = {
-          mark: duplicate.mark,
-          note: `${minion.id} returned ${jobName(job)} again${offset(duplicate.mark, entry, "the first time")}`,
+          sighting: duplicate.sighting,
+          note: `${minion.id} returned ${jobName(job)} again${offset(duplicate.sighting, row, "the first time")}`,
         };
         const advise = (): Advice => ({
           title: `${minion.id} returned twice`,
           why: duplicate.differs
             ? "The outcomes differ, so two hosts or processes share this id and key."
             : "Two hosts or processes share this id and key, or a return was sent again.",
-          evidence: [...cite(entry, "its return"), citation],
+          evidence: [...cite(row, "its return"), citation],
           check: [
             {
               command: onMinion(minion, "network.ip_addrs"),

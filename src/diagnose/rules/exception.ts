@@ -4,6 +4,7 @@ import type { FailureRule } from "../rule.js";
 export const exception: FailureRule = {
   code: "exception",
   severity: "error",
+  scope: "error",
   summary: "The function raised an error.",
   meaning:
     "It was called with arguments that it does not take, or met something that it could not handle. The finding shows the traceback's last line.",

@@ -4,6 +4,7 @@ import type { FailureRule } from "../rule.js";
 export const functionUnavailable: FailureRule = {
   code: "function-unavailable",
   severity: "error",
+  scope: "error",
   summary: "The minion has no such function.",
   meaning:
     "The name is mistyped, the module did not load for want of a library or program, a custom module is not synced, or this release has moved the module to a Salt extension.",

@@ -1,10 +1,13 @@
+import { cite } from "../advice.js";
 import { onMinion } from "../commands.js";
 import { jobLabel } from "../phrases.js";
-import { cite, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
 
 export const jobKilled: SilenceRule = {
   code: "job-killed",
   severity: "error",
+  scope: "minion",
+  recoversBy: "sign-of-life",
   summary: "Somebody killed the job on this minion.",
   meaning:
     "A killed job sends no return, and the `salt` command that waits for it reports the minion as not responding. The minion itself is fine.",

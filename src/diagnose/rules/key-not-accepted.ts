@@ -1,39 +1,43 @@
-import { LIFE, REFUSALS } from "../../correlate/history.js";
-import type { Mark } from "../../input/observation.js";
+import type { Sighting } from "../../input/observation.js";
 import { exactGlob } from "../../salt/glob.js";
 import { MINUTE } from "../../salt/time.js";
+import { LIFE, REFUSALS } from "../../store/activity.js";
+import { cite } from "../advice.js";
 import { deleteKey } from "../commands.js";
-import { cite, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
 
 export const REFUSED: Record<string, string> = {
   denied: "the master denied its key: another key holds this id",
   pend: "its key waits to be accepted",
   reject: "the master rejected its key",
+  refused: "the master refused its key, as it does one that was rejected earlier",
   full: "the master turned it away: max_minions is reached",
 };
 
 /** The authentication that the master turned away, with no sign of life between it and the job. */
-export function refusalOf(silence: Silence): (Mark & { kind: string }) | undefined {
-  const { history, keyRecords } = silence.minion;
+export function refusalOf(silence: Silence): (Sighting & { kind: string }) | undefined {
+  const { activity, keyRecords } = silence.minion;
   const back = silence.signAfter(silence.worked ?? silence.published);
   // If it came back, only a refusal at about the time of the job can be what kept it away.
-  const refusal = history.lastUpTo(REFUSALS, back && Math.min(back.at, silence.published.at + MINUTE));
+  const refusal = activity.lastUpTo(REFUSALS, back && Math.min(back.at, silence.published.at + MINUTE));
   if (refusal)
-    return (history.firstAfter(LIFE, refusal.at)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at
+    return (activity.firstAfter(LIFE, refusal.at)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at
       ? refusal
       : undefined;
-  const [state, mark] = [...(keyRecords ?? [])].find(([each]) => each !== "accepted") ?? [];
+  const [state, sighting] = [...(keyRecords ?? [])].find(([each]) => each !== "accepted") ?? [];
   // A denied key stays on file long after the host that offered it is mended.
-  const isCurrent = state === "denied" ? !history.lastUpTo(LIFE) : !keyRecords?.has("accepted");
-  return mark && isCurrent && !back
-    ? { ...mark, kind: { denied: "denied", pending: "pend" }[state as string] ?? "reject" }
+  const isCurrent = state === "denied" ? !activity.lastUpTo(LIFE) : !keyRecords?.has("accepted");
+  return sighting && isCurrent && !back
+    ? { ...sighting, kind: { denied: "denied", pending: "pend" }[state as string] ?? "reject" }
     : undefined;
 }
 
 export const keyNotAccepted: SilenceRule = {
   code: "key-not-accepted",
   severity: "error",
+  scope: "minion",
+  recoversBy: "sign-of-life",
   summary: "The master turns the minion's key away.",
   meaning:
     "Usually the host was rebuilt and has a new key, while the master still holds the old one under that id and so goes on listing it. It may also be another host claiming the id.",
@@ -43,7 +47,7 @@ export const keyNotAccepted: SilenceRule = {
     "Compare the fingerprint on the host with the master's. If the host is the right one, delete the old key, restart the minion, and accept the new key.",
   fits(silence) {
     const refusal = silence.provedUp ? undefined : refusalOf(silence);
-    return refusal && (silence.minion.history.lastUpTo(REFUSALS) ? "high" : "medium");
+    return refusal && (silence.minion.activity.lastUpTo(REFUSALS) ? "high" : "medium");
   },
   advise(silence) {
     const { minion, story } = silence;

@@ -1,33 +1,33 @@
-import { LIFE, REFUSALS } from "../../correlate/history.js";
 import { exactGlob } from "../../salt/glob.js";
-import type { Advice, Strike, SurveyRule } from "../rule.js";
+import { LIFE, REFUSALS } from "../../store/activity.js";
+import type { Advice } from "../advice.js";
+import type { Occurrence, SurveyRule } from "../rule.js";
 import { REFUSED } from "./key-not-accepted.js";
 
 export const keyRefused: SurveyRule = {
   code: "key-refused",
   severity: "info",
+  scope: "minion",
   summary: "The master turns a host away, and no job in the input has missed it.",
   meaning:
     "A new host waits for its key to be accepted, or a rebuilt one offers a new key under an id that is taken. It gets no jobs until that is settled.",
   detection:
     "Its latest authentication was turned away, it has shown no sign of life since, and no job was meant for it.",
   remedy: "Compare its fingerprint on the host with the master's, and accept the key if the host is yours.",
-  survey(inquiry) {
-    const refused = inquiry.facts.minions.flatMap((minion) => {
-      const refusal = minion.history.lastUpTo(REFUSALS);
-      return refusal && (minion.history.lastUpTo(LIFE)?.at ?? 0) < refusal.at ? [{ minion, refusal }] : [];
+  survey(context) {
+    const refused = context.facts.minions.flatMap((minion) => {
+      const refusal = minion.activity.lastUpTo(REFUSALS);
+      return refusal && (minion.activity.lastUpTo(LIFE)?.at ?? 0) < refusal.at ? [{ minion, refusal }] : [];
     });
-    const awaited = (refused.length > 0 ? inquiry.jobs : []).flatMap((job) => [
-      ...inquiry.strangersIn(job),
-      ...inquiry
-        .notableEntries(job)
-        .flatMap(({ minion, reply }) => (reply === "none" ? inquiry.facts.minionAt(minion).id : [])),
+    const awaited = (refused.length > 0 ? context.jobs : []).flatMap((job) => [
+      ...context.strangersIn(job),
+      ...job.replies.rows((reply) => reply === "none").map(({ minion }) => context.facts.minionAt(minion).id),
     ]);
     const missed = new Set(awaited);
     return refused
       .filter(({ minion }) => !missed.has(minion.id))
-      .map(({ minion: { id }, refusal }): Strike => {
-        const citation = { mark: refusal, note: `${id}: ${REFUSED[refusal.kind]}` };
+      .map(({ minion: { id }, refusal }): Occurrence => {
+        const citation = { sighting: refusal, note: `${id}: ${REFUSED[refusal.kind]}` };
         const advise = (): Advice => ({
           title: `${id} cannot sign in: ${REFUSED[refusal.kind]}`,
           why: "It gets no jobs until the master accepts its key.",

@@ -1,10 +1,26 @@
+import type { Job } from "../../store/job.js";
+import type { Row } from "../../store/reply-table.js";
+import { type Advice, cite } from "../advice.js";
 import { lookUp, minionLog } from "../commands.js";
 import { jobLabel, jobName, offset } from "../phrases.js";
-import { type Advice, cite, type Strike, type SurveyRule } from "../rule.js";
+import type { Occurrence, SurveyRule } from "../rule.js";
+
+/** The returns that came after that time, or from a minion that printed output gave up on. */
+function returnsAfterGivingUp(job: Job, at = Number.POSITIVE_INFINITY): Row[] {
+  const printed = [...(job.details ?? [])].flatMap(([minion, { gaveUp }]) => (gaveUp ? minion : []));
+  const late =
+    (job.lastReturn?.at ?? 0) > at ? job.replies.rows((reply) => reply !== "none").filter((row) => row.at > at) : [];
+  const minions = new Set([
+    ...printed.filter((minion) => job.hasReturned(minion)),
+    ...late.map(({ minion }) => minion),
+  ]);
+  return [...minions].map((minion) => job.replies.get(minion) as Row);
+}
 
 export const lateReturn: SurveyRule = {
   code: "late-return",
   severity: "warning",
+  scope: "minion",
   summary: "The minion returned after Salt had given up on it.",
   meaning:
     'The `salt` command printed "Minion did not return", but the job ran and its result is in the job cache. The minion was too busy, or its link too slow, to answer `find_job` in time.',
@@ -12,28 +28,26 @@ export const lateReturn: SurveyRule = {
     "The return came more than 10 s after a round of probes in which no minion was running the job, or printed output gives up on a minion whose return the input also holds.",
   remedy:
     "Do not run the job again: read its result with `jobs.lookup_jid`. Raise `-t`, or the master's `timeout` and `gather_job_timeout`, for slow minions.",
-  survey: (inquiry) =>
-    inquiry.jobs.flatMap((job) => {
-      const { gaveUp } = inquiry.probingOf(job);
-      return inquiry.notableEntries(job).flatMap((entry): Strike[] => {
-        const printed = job.details?.get(entry.minion)?.gaveUp;
+  survey: (context) =>
+    context.jobs.flatMap((job) => {
+      const { gaveUp } = context.probingOf(job);
+      return returnsAfterGivingUp(job, gaveUp?.at).flatMap((row): Occurrence[] => {
+        const printed = job.details?.get(row.minion)?.gaveUp;
         const wasAsked =
-          gaveUp?.probe.ledger.has(entry.minion) &&
-          entry.timing === gaveUp.probe.start.timing &&
-          entry.timing !== "guess";
-        if (entry.reply === "none" || !(printed || (gaveUp && wasAsked && entry.at > gaveUp.at))) return [];
-        const minion = inquiry.facts.minionAt(entry.minion);
-        const delay = job.hasStart ? offset(entry, job.startFor(entry.minion), "the publish") : "";
-        const citation = { mark: entry, note: `${minion.id} returned ${jobName(job)}${delay}` };
+          gaveUp?.probe.replies.has(row.minion) && row.timing === gaveUp.probe.start.timing && row.timing !== "guess";
+        if (!(printed || (gaveUp && wasAsked && row.at > gaveUp.at))) return [];
+        const minion = context.facts.minionAt(row.minion);
+        const delay = job.hasStart ? offset(row, job.startFor(row.minion), "the publish") : "";
+        const citation = { sighting: row, note: `${minion.id} returned ${jobName(job)}${delay}` };
         const advise = (): Advice => ({
           title: `${minion.id} returned ${jobLabel(job)}, though Salt had given up on it`,
           why:
-            entry.timing === "guess"
+            row.timing === "guess"
               ? "The job did run. The input does not show whether the return was late or the command missed it."
               : 'The command said "Minion did not return", but the job did run.',
           evidence: [
             ...cite(
-              printed?.mark ?? gaveUp?.probe.start,
+              printed?.sighting ?? gaveUp?.probe.start,
               printed ? "Salt gave up on it" : "Salt's last find_job, after which it waited 10s",
             ),
             citation,
@@ -51,7 +65,7 @@ export const lateReturn: SurveyRule = {
             subject: minion.id,
             minion: minion.id,
             job,
-            confidence: entry.timing === "guess" ? "medium" : "high",
+            confidence: row.timing === "guess" ? "medium" : "high",
             citation,
             advise,
           },

@@ -1,16 +1,16 @@
-import type { Job } from "../../correlate/job.js";
+import type { Job } from "../../store/job.js";
+import type { Advice } from "../advice.js";
 import { masterLog } from "../commands.js";
 import { count, jobName } from "../phrases.js";
-import type { Advice, Rule, Strike } from "../rule.js";
+import type { Occurrence, Rule } from "../rule.js";
 import type { Silence } from "../silence.js";
 
 const FEWEST_MINIONS = 10;
-/** Causes that only say that nothing came. The others explain themselves, however many minions they strike. */
-const UNEXPLAINED = ["offline", "unknown", "return-lost"];
 
 export const massSilence: Rule = {
   code: "mass-silence",
   severity: "error",
+  scope: "fleet",
   summary: "Most of a job's minions were silent at once.",
   meaning: "Hosts seldom fail together. Suspect what they share: the master, its key rotation, the network, or a site.",
   detection:
@@ -19,16 +19,20 @@ export const massSilence: Rule = {
     "Check the master's load, its log and its connections on ports 4505 and 4506. `--group-by` shows whether the silent minions share a site.",
 };
 
-/** Gives the job's strikes back, with those that only add up to one outage turned into that outage. */
-export function massSilenceOf(job: Job, silent: { strike: Strike; silence: Silence }[]): Strike[] {
-  const isUnexplained = ({ strike, silence }: (typeof silent)[number]): boolean =>
-    UNEXPLAINED.includes(strike.rule.code) ||
-    (strike.rule.code === "missing-cache" && strike.confidence === "low" && !silence.provedUp);
-  const unexplained = silent.filter(isUnexplained);
+export interface SilentOccurrence {
+  occurrence: Occurrence;
+  silence: Silence;
+  isUnexplained: boolean;
+}
+
+/** Gives the job's occurrences back, with those that only add up to one outage turned into that outage. */
+export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[] {
+  const unexplained = silent.filter(({ isUnexplained }) => isUnexplained);
   const size = Math.max(job.size, silent.length);
-  if (unexplained.length < FEWEST_MINIONS || unexplained.length * 2 < size) return silent.map(({ strike }) => strike);
+  if (unexplained.length < FEWEST_MINIONS || unexplained.length * 2 < size)
+    return silent.map(({ occurrence }) => occurrence);
   const citation = {
-    mark: job.start,
+    sighting: job.start,
     note: `${unexplained.length} of ${count(size, "minion")} were silent in ${jobName(job)}`,
   };
   const advise = (): Advice => ({
@@ -36,12 +40,12 @@ export function massSilenceOf(job: Job, silent: { strike: Strike; silence: Silen
     why: "Hosts seldom fail together, so suspect the master or the network before the minions.",
     evidence: [
       citation,
-      ...(unexplained[0]?.silence.story.slice(1) ?? []).map(({ mark, note }) => ({
-        mark,
+      ...(unexplained[0]?.silence.story.slice(1) ?? []).map(({ sighting, note }) => ({
+        sighting,
         note: `${unexplained[0]?.silence.minion.id}, for one: ${note}`,
       })),
     ],
-    alsoFits: [...new Set(unexplained.map(({ strike }) => strike.rule.code))],
+    alsoFits: [...new Set(unexplained.map(({ occurrence }) => occurrence.rule.code))],
     check: [
       {
         command: ["ss", "-tn", "state", "established", "sport = :4505"],
@@ -52,8 +56,8 @@ export function massSilenceOf(job: Job, silent: { strike: Strike; silence: Silen
     fix: [{ note: "mend what they share; if the master has just restarted, wait until they have signed in again" }],
   });
   return silent.map((each) =>
-    isUnexplained(each)
-      ? { ...each.strike, rule: massSilence, subject: "fleet", confidence: "high", citation, advise }
-      : each.strike,
+    each.isUnexplained
+      ? { ...each.occurrence, rule: massSilence, subject: "fleet", confidence: "high", citation, advise }
+      : each.occurrence,
   );
 }

@@ -1,10 +1,13 @@
+import { cite } from "../advice.js";
 import { lookUp, minionLog, onMinion } from "../commands.js";
 import { jobLabel, offset } from "../phrases.js";
-import { cite, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
 
 export const minionRestarted: SilenceRule = {
   code: "minion-restarted",
   severity: "error",
+  scope: "minion",
+  recoversBy: "sign-of-life",
   summary: "The minion started again in mid-job.",
   meaning:
     "Stopping the minion's service usually ends its jobs too, and the new process knows nothing of them. Often the job did it: by upgrading Salt, restarting `salt-minion`, or rebooting the host.",
@@ -13,21 +16,24 @@ export const minionRestarted: SilenceRule = {
   remedy:
     "See how far the job got before you run it again. If the job restarts the minion, make that its last step, and run it in the background.",
   fits(silence) {
-    const { worked, words, detail } = silence;
+    const { worked, answers, detail } = silence;
     const start = worked && !detail.log?.["return-failed"] ? silence.startAfter(worked) : undefined;
     // A job that was already gone before the restart was not lost to it.
-    if (!start || (words.notRunning && words.notRunning.at < start.at)) return undefined;
-    return words.lastRunning ? "high" : "medium";
+    if (!start || (answers.notRunning && answers.notRunning.at < start.at)) return undefined;
+    return answers.lastRunning ? "high" : "medium";
   },
   advise(silence) {
-    const { minion, job, story, worked, published, words } = silence;
+    const { minion, job, story, worked, published, answers } = silence;
     const start = worked && silence.startAfter(worked);
     return {
       title: `${minion.id} restarted while it ran ${jobLabel(job)}`,
       why: "The job ended with the old process, so its return will not come.",
       evidence: [
         ...story,
-        ...cite(worked, words.lastRunning ? "was running the job" : "asked for its pillar, as a state run does first"),
+        ...cite(
+          worked,
+          answers.lastRunning ? "was running the job" : "asked for its pillar, as a state run does first",
+        ),
         ...cite(start, `started again${start && job.hasStart ? offset(start, published, "the publish") : ""}`),
       ],
       alsoFits: ["return-lost"],

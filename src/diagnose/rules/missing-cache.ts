@@ -1,8 +1,9 @@
 import { dataTerms, readsCache } from "../../salt/targets.js";
 import { listsUncachedMinions } from "../../salt/versions.js";
+import { type Citation, cite } from "../advice.js";
 import { cachedGrains, deleteKey, refreshGrains } from "../commands.js";
 import { targetName } from "../phrases.js";
-import { type Citation, cite, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
 
 const RECORDS_CAVEAT = "The master's records show the present, not the time of the job.";
@@ -14,31 +15,33 @@ function recordOf({ minion, cache }: Silence): Silence["minion"]["cacheRecord"] 
 
 /** What shows that the master held this minion's data when it listed it for a data target. */
 export function proofOfCache(silence: Silence): Citation | undefined {
-  const { job, inquiry, detail, published } = silence;
+  const { job, context, detail, published } = silence;
   if (!job.target || !readsCache(job.target)) return undefined;
   const { leftOut, refreshBefore, unrelated } = silence.cache;
   const record = recordOf(silence);
-  if (record?.holdsData) return { mark: record.mark, note: "the master holds its grains now" };
+  if (record?.holdsData) return { sighting: record.sighting, note: "the master holds its grains now" };
   const isSubnet = dataTerms(job.target).some((term) => term.type === "ipcidr");
-  if (listsUncachedMinions(inquiry.version) === false && !isSubnet) {
+  if (listsUncachedMinions(context.version) === false && !isSubnet) {
     return {
-      mark: inquiry.facts.version?.mark ?? published,
-      note: `Salt ${inquiry.version} lists only minions whose data it holds`,
+      sighting: context.facts.version?.sighting ?? published,
+      note: `Salt ${context.version} lists only minions whose data it holds`,
     };
   }
   if (record && !(leftOut && leftOut.start.at > published.at)) return undefined;
   if (detail.gaveUp?.how === "not-connected")
-    return { mark: detail.gaveUp.mark, note: "Salt says [Not connected] only of a minion whose data it holds" };
+    return { sighting: detail.gaveUp.sighting, note: "Salt says [Not connected] only of a minion whose data it holds" };
   if (leftOut)
-    return { mark: leftOut.start, note: `was left out of ${targetName(leftOut)}, so the master held its data` };
+    return { sighting: leftOut.start, note: `was left out of ${targetName(leftOut)}, so the master held its data` };
   // A cache can be lost without an event. Data that fits two unrelated targets which the minion ignores is less likely.
   const isLost = silence.provedUp !== undefined && unrelated.length > 1;
-  return refreshBefore && !isLost ? { mark: refreshBefore, note: "the master had cached its data" } : undefined;
+  return refreshBefore && !isLost ? { sighting: refreshBefore, note: "the master had cached its data" } : undefined;
 }
 
 export const missingCache: SilenceRule = {
   code: "missing-cache",
   severity: "error",
+  scope: "minion",
+  recoversBy: "refresh-if-up",
   summary: "The master has no data for the minion, and so lists it for every grain or pillar target.",
   meaning:
     "The master forecasts who matches a grain, pillar or subnet from its cache. Up to 3006.25 and 3007.14, an accepted key with no cache counts as a match for all of them. The minion, if it is up, knows better and ignores the job; the master waits for it in vain. With `minion_data_cache: False` this holds for every minion.",
@@ -46,14 +49,15 @@ export const missingCache: SilenceRule = {
     "A data target listed it, and nothing shows that the master held its data or that it matches. From the bus alone this is a suspicion, which grows with each unrelated target that lists it too. `--master-root`, or the output of `salt-run cache.grains` among the inputs, confirms or clears it.",
   remedy:
     "If the minion is up, `saltutil.refresh_grains` restores the cache. If it is down, start it; if the host is gone, delete its key. Adding `and *` to the target changes nothing. `cache.clear_all` only drops the minion from those lists, and erases its mine data.",
+  isUnexplained: ({ provedUp }, confidence) => confidence === "low" && !provedUp,
   fits(silence) {
-    const { job, inquiry, provedUp } = silence;
+    const { job, context, provedUp } = silence;
     if (!job.target || dataTerms(job.target).length === 0 || silence.worked || silence.matchesByName) return undefined;
     if (proofOfCache(silence)) return undefined;
     if (recordOf(silence)?.holdsData === false) return silence.answeredTargetBefore ? undefined : "high";
     if (provedUp ? silence.answeredTargetBefore : silence.answeredTarget) return undefined;
     const weight = silence.cache.unrelated.length + (provedUp ? 1 : 0);
-    return weight >= 3 && inquiry.showsLife(job) ? "high" : weight >= 2 ? "medium" : "low";
+    return weight >= 3 && context.showsLife(job) ? "high" : weight >= 2 ? "medium" : "low";
   },
   advise(silence) {
     const { minion, job, story, provedUp, cache } = silence;
@@ -73,7 +77,7 @@ export const missingCache: SilenceRule = {
       evidence: [
         ...story,
         ...others.flatMap((other) => cite(other.start, `was listed for ${targetName(other)} too`)),
-        ...cite(record?.mark, "the master holds no grains for it"),
+        ...cite(record?.sighting, "the master holds no grains for it"),
         ...cite(provedUp && cache.refreshAfter, "its data was cached afterwards"),
       ],
       alsoFits: record ? [] : [provedUp ? "stale-cache" : "offline"],

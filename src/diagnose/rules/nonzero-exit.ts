@@ -4,6 +4,7 @@ import type { FailureRule } from "../rule.js";
 export const nonzeroExit: FailureRule = {
   code: "nonzero-exit",
   severity: "error",
+  scope: "error",
   summary: "The function, or the command that it ran, reported failure.",
   meaning:
     "For `cmd.run` the retcode is the shell's exit status. The finding shows the line of output that reads most like an error.",

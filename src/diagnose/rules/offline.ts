@@ -1,17 +1,21 @@
-import { LIFE } from "../../correlate/history.js";
-import type { Mark } from "../../input/observation.js";
+import type { Sighting } from "../../input/observation.js";
 import { answersAtOnce } from "../../salt/functions.js";
 import { PROBE_TIMEOUT } from "../../salt/time.js";
+import { LIFE } from "../../store/activity.js";
+import { cite } from "../advice.js";
 import { deleteKey, minionLog, ping } from "../commands.js";
 import { jobLabel, offset } from "../phrases.js";
-import { cite, type Rule, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
 import { refusalOf } from "./key-not-accepted.js";
 import { proofOfCache } from "./missing-cache.js";
 
-const RULE: Rule = {
+const RULE: Omit<SilenceRule, "fits" | "advise"> = {
   code: "offline",
   severity: "error",
+  scope: "minion",
+  recoversBy: "sign-of-life",
+  isUnexplained: () => true,
   summary: "The minion was down, or cut off from the master.",
   meaning:
     "The host is off, its `salt-minion` is stopped or hung, or it cannot reach the master's ports 4505 and 4506. The bus cannot tell these apart. Salt does not queue jobs, so a minion that comes back does not run what it missed.",
@@ -38,14 +42,14 @@ export const offlineUntilStart: SilenceRule = {
 };
 
 /** The moment from which an offline minion would have sent nothing. */
-const lastChance = ({ words, worked, published }: Silence): Mark => words.unanswered ?? worked ?? published;
+const lastChance = ({ answers, worked, published }: Silence): Sighting => answers.unanswered ?? worked ?? published;
 
 export const offline: SilenceRule = {
   ...RULE,
   fits(silence) {
-    const { job, words, detail, inquiry } = silence;
+    const { job, answers, detail, context } = silence;
     if (silence.provedUp) return undefined;
-    if (detail.gaveUp && !words.unanswered) {
+    if (detail.gaveUp && !answers.unanswered) {
       if (detail.gaveUp.how !== "no-response") return "medium";
       const isPlainSilence = answersAtOnce(job.fun) || silence.isInStreak;
       return isPlainSilence
@@ -55,7 +59,7 @@ export const offline: SilenceRule = {
         : undefined;
     }
     const next = silence.signAfter(lastChance(silence));
-    if (!next) return words.unanswered && inquiry.showsLife(job) ? "high" : "medium";
+    if (!next) return answers.unanswered && context.showsLife(job) ? "high" : "medium";
     // One that goes on sending beacons or events is up, and only deaf.
     const isBack =
       next.at - lastChance(silence).at > PROBE_TIMEOUT && ["return", "answer", "accept", "start"].includes(next.kind);
@@ -64,7 +68,7 @@ export const offline: SilenceRule = {
   advise(silence) {
     const { minion, story, worked, published, job } = silence;
     const next = silence.signAfter(lastChance(silence));
-    const last = worked ? undefined : minion.history.lastUpTo(LIFE, published.at);
+    const last = worked ? undefined : minion.activity.lastUpTo(LIFE, published.at);
     const proof = proofOfCache(silence);
     return {
       title: next
@@ -80,7 +84,7 @@ export const offline: SilenceRule = {
         ...cite(next, "was heard of again"),
         ...(proof ? [proof] : []),
       ],
-      alsoFits: silence.words.unanswered
+      alsoFits: silence.answers.unanswered
         ? []
         : ["return-lost", ...(silence.detail.gaveUp && job.target?.names ? ["unknown-minion"] : [])],
       check: [

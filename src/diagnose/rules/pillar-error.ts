@@ -4,6 +4,7 @@ import type { FailureRule } from "../rule.js";
 export const pillarError: FailureRule = {
   code: "pillar-error",
   severity: "error",
+  scope: "error",
   summary: "The master could not render the minion's pillar, so no state ran.",
   meaning:
     "The fault is in a pillar file or an external pillar, on the master. The minion is told only which file, since the error may hold secrets.",

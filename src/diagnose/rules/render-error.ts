@@ -1,7 +1,8 @@
-import type { Minion } from "../../correlate/minion.js";
 import type { TemplateRead } from "../../salt/failure.js";
+import type { Minion } from "../../store/minion.js";
+import type { Suggestion } from "../advice.js";
 import { onMinion, slsArguments } from "../commands.js";
-import type { FailureRule, Step } from "../rule.js";
+import type { FailureRule } from "../rule.js";
 
 const READ_TEXTS: Record<TemplateRead["source"], string> = {
   mine: "mine.get, which gives nothing for a minion that is gone, has lost its key, or has sent no such mine data",
@@ -9,7 +10,7 @@ const READ_TEXTS: Record<TemplateRead["source"], string> = {
   grains: "grains, which may lack that key on this minion",
 };
 
-function checkOf(minion: Minion | undefined, { source, name }: TemplateRead): Step {
+function checkOf(minion: Minion | undefined, { source, name }: TemplateRead): Suggestion {
   if (source === "mine")
     return {
       command: onMinion(minion, "mine.get", "*", name ?? "FUNCTION"),
@@ -36,6 +37,7 @@ function fixOf(reads: TemplateRead[] | undefined, conflictingId: string | undefi
 export const renderError: FailureRule = {
   code: "render-error",
   severity: "error",
+  scope: "error",
   summary: "An SLS could not be rendered, so no state ran.",
   meaning:
     "Jinja or YAML rejected the file, or the states in it do not compile. An undefined value usually means that the template is fine and its data is not: pillar, grains or the mine lack what it reads. A YAML error's line number counts lines after Jinja has run.",

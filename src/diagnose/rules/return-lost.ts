@@ -1,11 +1,14 @@
+import { cite } from "../advice.js";
 import { lookUp, minionLog, onMinion } from "../commands.js";
 import { jobLabel } from "../phrases.js";
-import { cite, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
 import { answerBeyondCache } from "./stale-cache.js";
 
 export const returnLost: SilenceRule = {
   code: "return-lost",
   severity: "error",
+  scope: "minion",
+  recoversBy: "sign-of-life",
   summary: "The minion is up and no longer runs the job, yet no return came.",
   meaning:
     "The job's process died, as under the out-of-memory killer, or the return could not be delivered to a busy master. If the minion was never seen running the job, the publish may not have reached it. The work may or may not have been done.",
@@ -13,15 +16,16 @@ export const returnLost: SilenceRule = {
     "It told `find_job` that it is not running the job, though it was seen running it, the target names it, or it has answered that target before. Or its own log says that sending the return failed.",
   remedy:
     "Look in the minion's log and the kernel's around that time. If returns time out, raise the master's `worker_threads`. With `cache_jobs: True` a minion keeps the returns that it could not send.",
+  isUnexplained: () => true,
   fits(silence) {
-    const { words, detail } = silence;
+    const { answers, detail } = silence;
     if (detail.log?.["return-failed"]) return "high";
-    if (!words.notRunning) return undefined;
-    if (words.lastRunning) return "high";
+    if (!answers.notRunning) return undefined;
+    if (answers.lastRunning) return "high";
     if (silence.worked || silence.matchesByName) return "medium";
     return silence.answeredTargetBefore && !answerBeyondCache(silence) ? "low" : undefined;
   },
-  advise({ minion, job, story, worked, words, detail, answeredTargetBefore, matchesByName }) {
+  advise({ minion, job, story, worked, answers, detail, answeredTargetBefore, matchesByName }) {
     const couldNotSend = detail.log?.["return-failed"] !== undefined;
     const cached =
       job.jid && /^\d/.test(job.jid)
@@ -44,7 +48,7 @@ export const returnLost: SilenceRule = {
       evidence: [
         ...story,
         ...cite(worked, "was running the job"),
-        ...cite(couldNotSend ? words.notRunning : undefined, "told find_job that it is not running the job"),
+        ...cite(couldNotSend ? answers.notRunning : undefined, "told find_job that it is not running the job"),
         ...cite(worked ? undefined : answeredTargetBefore, "answered the same target earlier"),
       ],
       alsoFits: worked || matchesByName ? [] : ["stale-cache"],

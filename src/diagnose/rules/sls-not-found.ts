@@ -4,6 +4,7 @@ import type { FailureRule } from "../rule.js";
 export const slsNotFound: FailureRule = {
   code: "sls-not-found",
   severity: "error",
+  scope: "error",
   summary: "The file server has no such SLS in that saltenv.",
   meaning:
     "The name is mistyped, the file is in another saltenv than the minion uses, or the file server has not fetched it yet.",

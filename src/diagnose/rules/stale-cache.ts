@@ -1,23 +1,26 @@
-import { REFRESHES } from "../../correlate/history.js";
 import { readsCache } from "../../salt/targets.js";
+import { REFRESHES } from "../../store/activity.js";
+import { type Citation, cite } from "../advice.js";
 import { cachedGrains, matchOnMinion, refreshGrains } from "../commands.js";
 import { targetName } from "../phrases.js";
-import { type Citation, cite, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
 import { proofOfCache } from "./missing-cache.js";
 
 /** Its return for a data target that did not list it: the cache was wrong about it the other way, too. */
 export function answerBeyondCache({ job, minion, cache }: Silence): Citation | undefined {
   const other = job.target && readsCache(job.target) ? cache.leftOut : undefined;
-  const entry = other?.ledger.get(minion.index);
-  return other && entry && entry.reply !== "none"
-    ? { mark: entry, note: `answered ${targetName(other)}, for which it was not listed` }
+  const row = other?.replies.get(minion.index);
+  return other && row && row.reply !== "none"
+    ? { sighting: row, note: `answered ${targetName(other)}, for which it was not listed` }
     : undefined;
 }
 
 export const staleCache: SilenceRule = {
   code: "stale-cache",
   severity: "error",
+  scope: "minion",
+  recoversBy: "refresh-if-up",
   summary: "The master's copy of the minion's grains or pillar is out of date.",
   meaning:
     "The master lists minions by its cached copy of their data, and each minion decides by its own. After a grain changes, the master waits for a minion that no longer matches, and does not wait for one that now does.",
@@ -27,7 +30,7 @@ export const staleCache: SilenceRule = {
   fits(silence) {
     if (!silence.provedUp || silence.worked || silence.matchesByName || !proofOfCache(silence)) return undefined;
     // With no probe to show that it ignored the job, a minion that answered this target before may just have missed it.
-    if (!silence.words.notRunning) return silence.answeredTargetBefore ? undefined : "low";
+    if (!silence.answers.notRunning) return silence.answeredTargetBefore ? undefined : "low";
     return answerBeyondCache(silence) ? "high" : "medium";
   },
   advise(silence) {
@@ -38,7 +41,7 @@ export const staleCache: SilenceRule = {
       evidence: [
         ...story,
         ...[provedUp, proofOfCache(silence), answerBeyondCache(silence)].filter((citation) => citation !== undefined),
-        ...cite(minion.history.firstAfter(REFRESHES, published.at), "its data was cached afresh"),
+        ...cite(minion.activity.firstAfter(REFRESHES, published.at), "its data was cached afresh"),
       ],
       alsoFits: answerBeyondCache(silence) ? [] : ["missing-cache", "return-lost"],
       check: [

@@ -5,16 +5,17 @@ import type { FailureRule } from "../rule.js";
 export const stateFailed: FailureRule = {
   code: "state-failed",
   severity: "error",
+  scope: "error",
   summary: "A state ran and failed.",
   meaning:
     "The finding names the state that failed by itself, with its real error, which for a command is in `changes.stderr`. States that failed only through requisites are counted under it. In an orchestration the state is a step.",
   detection:
     "A state has `result: false`, whatever the return's `success` and `retcode` say. A dry run's `result: null` is no failure.",
   remedy: "Mend what the error names. `state.sls_id` runs that one state with its requisites.",
-  advise({ failure: { stateId, fun, sls, message, followers = 0 }, job, minion }) {
+  advise({ failure: { stateId, fun, sls, message, followers = 0, isUnseen }, job, minion }) {
     const check = lookUp(job, "the whole output");
     if (!minion) {
-      const skipped = job.stepResults?.filter((step) => step.status === "skipped").map((step) => step.id) ?? [];
+      const skipped = job.runner?.stepResults?.filter((step) => step.status === "skipped").map((step) => step.id) ?? [];
       return {
         title: `${jobLabel(job)} broke at step '${stateId ?? "?"}': ${message}`,
         why:
@@ -28,10 +29,9 @@ export const stateFailed: FailureRule = {
     const args = slsArguments(sls ?? job.sls);
     const canRerun = args && stateId && /^\w[^=…*]*$/.test(stateId);
     return {
-      title:
-        stateId === undefined || stateId === "?"
-          ? `a state failed: ${message}`
-          : `state '${stateId}' (${[fun, sls].filter(Boolean).join(" in ")}) failed: ${message}`,
+      title: isUnseen
+        ? `a state failed: ${message}`
+        : `state '${stateId}' (${[fun, sls].filter(Boolean).join(" in ")}) failed: ${message}`,
       why: followers > 0 ? `${count(followers, "more state")} failed only because this one did.` : "",
       check,
       fix: [

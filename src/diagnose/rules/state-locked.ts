@@ -1,17 +1,19 @@
+import { cite } from "../advice.js";
 import { onMinion } from "../commands.js";
 import { jobName } from "../phrases.js";
-import { cite, type FailureRule } from "../rule.js";
+import type { FailureRule } from "../rule.js";
 
 export const stateLocked: FailureRule = {
   code: "state-locked",
   severity: "error",
+  scope: "error",
   summary: "Another state run was in progress, so this one did not start.",
   meaning: "A minion runs one state job at a time. The other is often a scheduled highstate, or a run that hangs.",
   detection: 'The state run returned `The function "…" is running as PID …`, which names the jid that holds the lock.',
   remedy:
     "Run the job again with `queue=True`, so that it waits its turn. If the other run hangs, end it with `saltutil.term_job`.",
-  advise({ failure: { lockedBy }, minion, inquiry }) {
-    const holder = lockedBy === undefined ? undefined : inquiry.facts.jobs.get(lockedBy);
+  advise({ failure: { lockedBy }, minion, context }) {
+    const holder = lockedBy === undefined ? undefined : context.facts.jobs.get(lockedBy);
     const hasEnded = minion !== undefined && holder?.hasReturned(minion.index) === true;
     const end =
       lockedBy && /^\d+(_\d+)?$/.test(lockedBy) && !hasEnded

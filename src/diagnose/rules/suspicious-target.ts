@@ -1,11 +1,12 @@
-import type { TargetDefinition } from "../../correlate/facts.js";
-import type { Job } from "../../correlate/job.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { asCompound, parseTarget, type Quirk, quirkOf, type Target } from "../../salt/targets.js";
 import { clip, hashText } from "../../salt/values.js";
-import type { Inquiry } from "../inquiry.js";
+import type { TargetDefinition } from "../../store/facts.js";
+import type { Job } from "../../store/job.js";
+import type { Citation, Suggestion } from "../advice.js";
+import type { RuleContext } from "../context.js";
 import { jobName } from "../phrases.js";
-import type { Citation, Step, Strike, SurveyRule } from "../rule.js";
+import type { Occurrence, SurveyRule } from "../rule.js";
 
 type Oddity = Quirk | { kind: "no-match"; intended?: undefined };
 
@@ -42,12 +43,12 @@ const TEXTS: Record<Oddity["kind"], [what: string, why: string, fix: string]> = 
   ],
 };
 
-function strikeOf(target: Target, oddity: Oddity, owner: string, citation: Citation, job?: Job): Strike {
+function occurrenceOf(target: Target, oddity: Oddity, owner: string, citation: Citation, job?: Job): Occurrence {
   const written = clip(maskSecrets(asCompound(target).slice(0, 1000)), 200);
   const [what, why, fix] = TEXTS[oddity.kind];
   const intended =
     oddity.intended && oddity.intended.length < 200 && !oddity.intended.startsWith("-") ? oddity.intended : undefined;
-  const preview: Step = intended
+  const preview: Suggestion = intended
     ? {
         command: ["salt", "-C", intended, "--preview-target"],
         note: "whom the mended target would list; sends nothing",
@@ -74,7 +75,7 @@ function definedTarget(definition: TargetDefinition): Target | undefined {
 }
 
 /** The nodegroups and top file entries of a paste that cannot match what they seem to. */
-export function oddDefinitions({ facts }: Inquiry): Strike[] {
+export function oddDefinitions({ facts }: RuleContext): Occurrence[] {
   return facts.definitions.flatMap((definition) => {
     const target = definedTarget(definition);
     const quirk = target && quirkOf(target);
@@ -82,8 +83,8 @@ export function oddDefinitions({ facts }: Inquiry): Strike[] {
     // A quoted key with a list under it may be any YAML, so only the plainest faults count against a top file.
     if (!target || !quirk || (definition.about === "top-entry" && quirk.kind === "bad-grammar")) return [];
     return [
-      strikeOf(target, quirk, owner, {
-        mark: definition.mark,
+      occurrenceOf(target, quirk, owner, {
+        sighting: definition.sighting,
         note: `${owner} ${clip(maskSecrets(definition.expression), 200)}`,
       }),
     ];
@@ -93,6 +94,7 @@ export function oddDefinitions({ facts }: Inquiry): Strike[] {
 export const suspiciousTarget: SurveyRule = {
   code: "suspicious-target",
   severity: "warning",
+  scope: "target",
   summary: "A target does not mean what it seems to.",
   meaning:
     "Salt accepts these without a word: a wildcard in a list, commas in a glob, a parenthesis without spaces around it, a compound that it cannot evaluate, and a nested nodegroup that reaches the minions as a list of words.",
@@ -100,16 +102,24 @@ export const suspiciousTarget: SurveyRule = {
     "Every target is parsed: those of jobs, and those of nodegroups and top files in a paste. A wildcard in a list always counts; the others count in a job only if somebody, or everybody, did not return it.",
   remedy:
     "Use `-L` for exact ids and `-C 'a* or b*'` for several globs. `--preview-target` shows whom the master would list, and sends nothing.",
-  survey(inquiry) {
-    const ofJobs = inquiry.jobs.flatMap((job) => {
+  survey(context) {
+    const ofJobs = context.jobs.flatMap((job) => {
       const { target } = job;
       const oddity: Oddity | undefined =
-        (target && quirkOf(target)) ?? (job.matchedNobody ? { kind: "no-match" } : undefined);
+        (target && quirkOf(target)) ?? (job.printed?.matchedNobody ? { kind: "no-match" } : undefined);
       const didHarm = job.answered === 0 || job.answered < job.size || oddity?.kind === "wildcard-in-list";
       return target && oddity && didHarm
-        ? [strikeOf(target, oddity, "the target", { mark: job.start, note: `the target of ${jobName(job)}` }, job)]
+        ? [
+            occurrenceOf(
+              target,
+              oddity,
+              "the target",
+              { sighting: job.start, note: `the target of ${jobName(job)}` },
+              job,
+            ),
+          ]
         : [];
     });
-    return [...oddDefinitions(inquiry), ...ofJobs];
+    return [...oddDefinitions(context), ...ofJobs];
   },
 };

@@ -1,14 +1,15 @@
-import { LIFE } from "../../correlate/history.js";
 import { asCompound, matchesById, quirkOf } from "../../salt/targets.js";
+import { LIFE } from "../../store/activity.js";
+import { cite } from "../advice.js";
 import { matchOnMinion, onMinion } from "../commands.js";
 import { targetName } from "../phrases.js";
-import { cite, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
 
-function isNested({ job, inquiry }: Silence): boolean {
+function isNested({ job, context }: Silence): boolean {
   const isOwnAndNested = (name: string, expression: string): boolean =>
     name === job.nodegroup && expression.includes("N@");
-  const isDefinedSo = inquiry.facts.definitions.some(
+  const isDefinedSo = context.facts.definitions.some(
     (each) => each.about === "nodegroup" && isOwnAndNested(each.name, each.expression),
   );
   return isDefinedSo || (job.target !== undefined && quirkOf(job.target)?.kind === "word-list");
@@ -18,7 +19,7 @@ const hasCommas = ({ job: { target } }: Silence): boolean =>
   target?.type === "glob" && quirkOf(target)?.kind === "comma-in-glob";
 
 function explanationOf(silence: Silence): { why: string; fix: string; isSure: boolean } {
-  const { version } = silence.inquiry;
+  const { version } = silence.context;
   if (hasCommas(silence)) {
     return {
       why: "The master splits this glob at its commas, and the minions take it whole.",
@@ -28,7 +29,7 @@ function explanationOf(silence: Silence): { why: string; fix: string; isSure: bo
   }
   if (isNested(silence)) {
     return {
-      why: `This nodegroup holds another one. Releases before 3001${version ? ` (here ${version})` : ""} publish it as a list of words, which the master matches and some minions do not.`,
+      why: `This nodegroup holds another one. Releases before 3001${version ? ` (here ${version})` : ""} publish it as a list of answers, which the master matches and some minions do not.`,
       fix: "write the inner nodegroup's expression out in the outer one, or target it with -C; or upgrade Salt to 3001 or later",
       isSure: true,
     };
@@ -43,6 +44,8 @@ function explanationOf(silence: Silence): { why: string; fix: string; isSure: bo
 export const targetMismatch: SilenceRule = {
   code: "target-mismatch",
   severity: "error",
+  scope: "minion",
+  recoversBy: "nothing",
   summary: "The master matched the minion to a target, and the minion did not.",
   meaning:
     "The master's list is only a forecast: each minion evaluates the target for itself. They can disagree on a compound, nodegroup or regular expression, for instance when their releases differ, when a glob has commas, or when a nested nodegroup reaches the minions as a list of words.",
@@ -51,18 +54,18 @@ export const targetMismatch: SilenceRule = {
   remedy:
     "Ask the minion with `match.compound`. Write the target in a simpler form, flatten nested nodegroups, or bring master and minions to one release.",
   fits(silence) {
-    const { job, provedUp, minion, words } = silence;
+    const { job, provedUp, minion, answers } = silence;
     if (!job.target || matchesById(job.target) || silence.worked || silence.answeredTargetBefore) return undefined;
-    if (hasCommas(silence) && !words.unanswered) return words.notRunning ? "high" : "medium";
-    if (isNested(silence) && !words.unanswered && minion.history.lastUpTo(LIFE))
+    if (hasCommas(silence) && !answers.unanswered) return answers.notRunning ? "high" : "medium";
+    if (isNested(silence) && !answers.unanswered && minion.activity.lastUpTo(LIFE))
       return job.target.isWordList ? "high" : "medium";
-    return provedUp && (words.notRunning ? "medium" : "low");
+    return provedUp && (answers.notRunning ? "medium" : "low");
   },
   advise(silence) {
-    const { minion, job, story, provedUp, inquiry, published } = silence;
+    const { minion, job, story, provedUp, context, published } = silence;
     const nested = isNested(silence);
     const { why, fix, isSure } = explanationOf(silence);
-    const definition = inquiry.facts.definitions.find(
+    const definition = context.facts.definitions.find(
       (each) => each.about === "nodegroup" && each.name === job.nodegroup,
     );
     const preview =
@@ -73,8 +76,8 @@ export const targetMismatch: SilenceRule = {
       why,
       evidence: [
         ...story,
-        ...(provedUp ? [provedUp] : cite(minion.history.lastUpTo(LIFE, published.at), "answered another target")),
-        ...cite(definition?.mark, "the nodegroup's definition"),
+        ...(provedUp ? [provedUp] : cite(minion.activity.lastUpTo(LIFE, published.at), "answered another target")),
+        ...cite(definition?.sighting, "the nodegroup's definition"),
       ],
       alsoFits: isSure ? [] : ["return-lost"],
       check: [

@@ -1,24 +1,25 @@
-import type { Job } from "../../correlate/job.js";
-import type { Minion } from "../../correlate/minion.js";
 import { readsCache } from "../../salt/targets.js";
 import { listsUncachedMinions } from "../../salt/versions.js";
+import type { Job } from "../../store/job.js";
+import type { Minion } from "../../store/minion.js";
+import { type Advice, type Citation, cite } from "../advice.js";
 import { cachedGrains, matchOnMinion, refreshGrains } from "../commands.js";
-import type { Inquiry } from "../inquiry.js";
+import type { RuleContext } from "../context.js";
 import { jobName, targetName } from "../phrases.js";
-import { type Advice, type Citation, cite, type Strike, type SurveyRule } from "../rule.js";
+import type { Occurrence, SurveyRule } from "../rule.js";
 
-function explain(inquiry: Inquiry, minion: Minion): string {
+function explain(context: RuleContext, minion: Minion): string {
   const record = minion.cacheRecord;
   const caveat = "Its records show the present, not the time of the job.";
   if (record)
     return record.holdsData
       ? `The master holds its data, so that was out of date. ${caveat}`
       : `Confirmed: the master has no cached data for it. ${caveat}`;
-  if (listsUncachedMinions(inquiry.version)) return "The master's copy of its data is out of date.";
+  if (listsUncachedMinions(context.version)) return "The master's copy of its data is out of date.";
   return "The master's copy of its data is out of date or, from 3006.26, 3007.15 and 3008.2 on, missing.";
 }
 
-function advise(inquiry: Inquiry, job: Job, minion: Minion, citation: Citation): Advice {
+function advise(context: RuleContext, job: Job, minion: Minion, citation: Citation): Advice {
   const isData = job.target !== undefined && readsCache(job.target);
   const evidence = [...cite(job.start, `the master did not list it for ${targetName(job)}`), citation];
   const title = `${minion.id} ran a job for which the master had not listed it`;
@@ -35,14 +36,17 @@ function advise(inquiry: Inquiry, job: Job, minion: Minion, citation: Citation):
   const record = minion.cacheRecord;
   return {
     title,
-    why: `${explain(inquiry, minion)} ${risk}`,
+    why: `${explain(context, minion)} ${risk}`,
     evidence: [
       ...evidence,
-      ...cite(record?.mark, record?.holdsData ? "the master holds its grains" : "the master holds no grains for it"),
+      ...cite(
+        record?.sighting,
+        record?.holdsData ? "the master holds its grains" : "the master holds no grains for it",
+      ),
     ],
     alsoFits: record
       ? [record.holdsData ? "stale-cache" : "missing-cache"]
-      : listsUncachedMinions(inquiry.version)
+      : listsUncachedMinions(context.version)
         ? ["stale-cache"]
         : ["stale-cache", "missing-cache"],
     check: [
@@ -55,33 +59,36 @@ function advise(inquiry: Inquiry, job: Job, minion: Minion, citation: Citation):
 export const unexpectedReturn: SurveyRule = {
   code: "unexpected-return",
   severity: "warning",
+  scope: "minion",
   summary: "A minion returned a job for which it was not listed.",
   meaning:
     "The minion matched a target that the master thought it did not. For a grain or pillar target the master's cache is out of date, or, on releases that do not list uncached minions, missing. Salt does not wait for such a minion, and sends no job at all if it lists nobody.",
   detection:
     "The master's whole list for the job is in the input, and lacks a minion that returned. Jobs that pass through a syndic are exempt, since their lists come in parts.",
   remedy: "Run `saltutil.refresh_grains` on the minion, addressed by its id.",
-  survey(inquiry) {
-    const { facts } = inquiry;
+  survey(context) {
+    const { facts } = context;
     if (facts.syndics.size > 0) return [];
-    const jobs = inquiry.jobs.filter((job) => job.isListWhole && !(job.hasIndirectReturns && facts.hasDirectReturns));
+    const jobs = context.jobs.filter((job) => job.isListWhole && !(job.hasIndirectReturns && facts.hasDirectReturns));
     return jobs.flatMap((job) =>
-      inquiry.notableEntries(job).flatMap((entry): Strike[] => {
-        const minion = facts.minionAt(entry.minion);
-        if (entry.isListed || entry.reply === "none" || job.missing?.has(minion.id)) return [];
-        const citation = { mark: entry, note: `${minion.id} returned ${jobName(job)}` };
-        return [
-          {
-            rule: unexpectedReturn,
-            subject: minion.id,
-            minion: minion.id,
-            job,
-            confidence: "high",
-            citation,
-            advise: () => advise(inquiry, job, minion, citation),
-          },
-        ];
-      }),
+      job.replies
+        .rows((reply, isListed) => reply !== "none" && !isListed)
+        .flatMap((row): Occurrence[] => {
+          const minion = facts.minionAt(row.minion);
+          if (job.listing?.missing?.has(minion.id)) return [];
+          const citation = { sighting: row, note: `${minion.id} returned ${jobName(job)}` };
+          return [
+            {
+              rule: unexpectedReturn,
+              subject: minion.id,
+              minion: minion.id,
+              job,
+              confidence: "high",
+              citation,
+              advise: () => advise(context, job, minion, citation),
+            },
+          ];
+        }),
     );
   },
 };

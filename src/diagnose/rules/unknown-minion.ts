@@ -1,12 +1,13 @@
-import { REFUSALS } from "../../correlate/history.js";
 import { exactGlob, hasWildcard } from "../../salt/glob.js";
-import type { Inquiry } from "../inquiry.js";
+import { REFUSALS } from "../../store/activity.js";
+import { type Advice, type Citation, cite } from "../advice.js";
+import type { RuleContext } from "../context.js";
 import { jobName } from "../phrases.js";
-import { type Advice, type Citation, cite, type Strike, type SurveyRule } from "../rule.js";
+import type { Occurrence, SurveyRule } from "../rule.js";
 
-function advise(inquiry: Inquiry, id: string, citation: Citation): Advice {
-  const minion = inquiry.facts.findMinion(id);
-  const refusal = minion?.history.lastUpTo(REFUSALS);
+function advise(context: RuleContext, id: string, citation: Citation): Advice {
+  const minion = context.facts.findMinion(id);
+  const refusal = minion?.activity.lastUpTo(REFUSALS);
   const pending = refusal?.kind === "pend" ? refusal : minion?.keyRecords?.get("pending");
   const otherwise = hasWildcard(id)
     ? "A list takes exact ids, not wildcards."
@@ -27,15 +28,16 @@ function advise(inquiry: Inquiry, id: string, citation: Citation): Advice {
 export const unknownMinion: SurveyRule = {
   code: "unknown-minion",
   severity: "warning",
+  scope: "minion",
   summary: "A list target names an id that has no accepted key.",
   meaning:
     'The job is never sent to that name, although the `salt` command prints "Minion did not return" for it. The name is mistyped, its key is pending or deleted, or it is a wildcard, which a list does not expand.',
   detection: "The name is in the publish's `missing` field, no syndic lists it, and it did not return.",
   remedy: "Compare the list with `salt-key -L`. Correct the name, or accept the key.",
-  survey: (inquiry) =>
-    inquiry.jobs.flatMap((job) =>
-      inquiry.strangersIn(job).map((id): Strike => {
-        const citation = { mark: job.start, note: `${jobName(job)} names ${id}, and the master has no such key` };
+  survey: (context) =>
+    context.jobs.flatMap((job) =>
+      context.strangersIn(job).map((id): Occurrence => {
+        const citation = { sighting: job.start, note: `${jobName(job)} names ${id}, and the master has no such key` };
         return {
           rule: unknownMinion,
           subject: id,
@@ -43,7 +45,7 @@ export const unknownMinion: SurveyRule = {
           job,
           confidence: "high",
           citation,
-          advise: () => advise(inquiry, id, citation),
+          advise: () => advise(context, id, citation),
         };
       }),
     ),

@@ -1,20 +1,37 @@
+import type { Minion } from "../../store/minion.js";
+import { type Advice, type Citation, cite } from "../advice.js";
 import { lookUp, onMinion, ping } from "../commands.js";
 import { jobLabel } from "../phrases.js";
-import { cite, type SilenceRule } from "../rule.js";
+import type { SilenceRule } from "../rule.js";
+
+export function lostEvidence(minion: Minion, evidence: Citation[]): Advice {
+  return {
+    title: `${minion.id} did not return, and what showed why is no longer kept`,
+    why: "An input that may never end keeps only so much. Give saltscope the capture as a file, which it keeps whole.",
+    evidence,
+    check: [ping(minion)],
+    fix: [{ note: "run the job on it again, if it still needs it" }],
+  };
+}
 
 export const unknown: SilenceRule = {
   code: "unknown",
   severity: "error",
+  scope: "minion",
+  isVague: true,
+  recoversBy: "sign-of-life",
   summary: "The minion did not return, and the input does not say why.",
   meaning:
     "There is good reason to think that no return is coming, but the evidence fits no one cause. Printed output alone often ends here, since it has no probes, starts or refreshes.",
   detection: "The minion is silent, and no other cause fits.",
   remedy:
     "Run `salt-run state.event > events.log` on the master, with no `tagmatch`, while you run the job again. Let it go on for 20 seconds after the `salt` command ends, and give saltscope that file with the minion's log.",
+  isUnexplained: () => true,
   fits: () => "low",
   advise(silence) {
-    const { minion, job, story, worked, published, words } = silence;
-    const next = silence.signAfter(words.unanswered ?? published);
+    const { minion, job, story, worked, published, answers } = silence;
+    if (silence.detail.hasLostEvidence) return lostEvidence(minion, story);
+    const next = silence.signAfter(answers.unanswered ?? published);
     const stillRunning =
       job.jid && /^\d+$/.test(job.jid)
         ? [{ command: onMinion(minion, "saltutil.find_job", job.jid), note: "is it still at work?" }]
@@ -22,7 +39,7 @@ export const unknown: SilenceRule = {
     return {
       title: `${minion.id} did not return ${jobLabel(job)}, and the input does not say why`,
       why:
-        next && words.unanswered
+        next && answers.unanswered
           ? "It sends events but does not answer jobs, as when its connection to the master's port 4505 is dead."
           : "It may have been down, slow or restarted, or its return may have been lost.",
       evidence: [...story, ...cite(worked, "was running the job"), ...cite(next, "showed a sign of life")],

@@ -94,7 +94,7 @@ export class FastPath {
       source.usedLines++;
       at = next;
     }
-    if (at > start) source.forms.add("events");
+    if (at > start) source.forms.add(source.declaredForm ?? "events");
     if (source.firstPlace + source.lines === this.routine.place) source.latest = this.routine.at;
     return at;
   }
@@ -148,6 +148,11 @@ export class FastPath {
     if (!template.ending.standsAt(view, at, end)) return -1;
     const answer = this.answerOf(template, body, bodyEnd);
     if (Number.isNaN(stamp) || !answer) return -1;
+    // "Running" is the job's own record, which may be all that the input has of it, so the first is parsed in full.
+    if (answer === "running" && !template.hasShownItsJob) {
+      template.hasShownItsJob = true;
+      return -1;
+    }
     this.emit(template.jid, minion, answer, stamp, returnIdentity(template.jidHash, names.hash));
     return at + template.ending.length;
   }

@@ -11,6 +11,8 @@ export interface Template {
   jid: string;
   jidHash: number;
   role: "probe" | "states" | "plain";
+  /** The plain parser has read one of this probe's "running" answers. */
+  hasShownItsJob: boolean;
   beforeTagId: Pattern;
   beforeId: Pattern;
   beforeBody: Pattern;
@@ -52,6 +54,7 @@ export function templateOf(bytes: Uint8Array, start: number, end: number, takesS
     !spans.has("cmd") ||
     spans.has("tgt") ||
     spans.has("_damaged") ||
+    spans.has("_tag_inferred") ||
     killsJobs(fun) ||
     (fun.startsWith("state.") && !takesStates)
   )
@@ -64,6 +67,7 @@ export function templateOf(bytes: Uint8Array, start: number, end: number, takesS
     jid: intern(jid),
     jidHash: hashText(jid),
     role: fun === PROBE_FUNCTION ? "probe" : fun.startsWith("state.") ? "states" : "plain",
+    hasShownItsJob: false,
     beforeTagId: between(start, tab - minion.length),
     beforeId: between(tab, id[0] + 1),
     beforeBody: between(id[1] - 1, body[0]),

@@ -1,5 +1,5 @@
 import { isData, namesOf } from "../../salt/values.js";
-import type { Context, KeyState, Mark } from "../observation.js";
+import type { Context, KeyState, Sighting } from "../observation.js";
 import type { Command } from "./command.js";
 import type { Entry } from "./items.js";
 
@@ -14,7 +14,7 @@ export const KEY_FOLDERS = new Map<string, KeyState>([
 const isEmpty = (value: unknown): boolean => isData(value) && Object.keys(value).length === 0;
 const isGrains = (value: unknown): boolean => isData(value) && "saltversion" in value;
 
-function keyRecords(entry: Entry, mark: Mark): Context[] {
+function keyRecords(entry: Entry, sighting: Sighting): Context[] {
   const state = KEY_FOLDERS.get(entry.id);
   const minions = namesOf(entry.value);
   if (!state || !minions) return [];
@@ -24,17 +24,17 @@ function keyRecords(entry: Entry, mark: Mark): Context[] {
       about: "key",
       minion,
       state,
-      mark: { ...mark, quote: `${entry.id}: ${minion}` },
+      sighting: { ...sighting, quote: `${entry.id}: ${minion}` },
     }),
   );
-  return state === "accepted" ? [...keys, { kind: "context", about: "all-keys", mark }] : keys;
+  return state === "accepted" ? [...keys, { kind: "context", about: "all-keys", sighting }] : keys;
 }
 
 /** Reads the output of `salt-key --out=json` and `salt-run cache.grains`; nothing if the entries are neither. */
 export function recordsOf(
   command: Command | undefined,
   entries: Entry[],
-  markOf: (entry: Entry) => Mark,
+  sightingOf: (entry: Entry) => Sighting,
 ): Context[] | undefined {
   const isKeys = (entry: Entry): boolean => KEY_FOLDERS.has(entry.id) && Array.isArray(entry.value);
   const isCache = (entry: Entry): boolean =>
@@ -43,9 +43,9 @@ export function recordsOf(
       : isEmpty(entry.value) || isGrains(entry.value);
   if (entries.length === 0 || !entries.every((entry) => isKeys(entry) || isCache(entry))) return undefined;
   return entries.flatMap((entry): Context[] => {
-    if (isKeys(entry)) return keyRecords(entry, markOf(entry));
+    if (isKeys(entry)) return keyRecords(entry, sightingOf(entry));
     const holdsData = isData(entry.value) && !isEmpty(entry.value);
-    const mark = { ...markOf(entry), quote: `${entry.id}: ${holdsData ? "{…}" : "{}"}` };
-    return [{ kind: "context", about: "cache", minion: entry.id, holdsData, mark }];
+    const sighting = { ...sightingOf(entry), quote: `${entry.id}: ${holdsData ? "{…}" : "{}"}` };
+    return [{ kind: "context", about: "cache", minion: entry.id, holdsData, sighting }];
   });
 }

@@ -1,5 +1,5 @@
 import { COMPILE_HEADING, compileErrors } from "../../salt/errors.js";
-import { stateKey } from "../../salt/states.js";
+import { stateKey, UNSEEN_STATE } from "../../salt/states.js";
 import { type Data, isData, setField } from "../../salt/values.js";
 import { indentOf } from "../text/clean.js";
 import { dedent, parseNested, RULE } from "./nested.js";
@@ -122,7 +122,7 @@ export function parseStateOutput(lines: string[], mayNest = true): Data {
   const run: Data = Object.fromEntries(states.map((fields, order) => stateOf(fields, order, mayNest)));
   const saysFailed = lines.slice(summaryAt).some((line) => /^\s*Failed: +[1-9]/.test(line));
   if (saysFailed && !Object.values(run).some((state) => isData(state) && state.result === false)) {
-    run[stateKey("unknown", "?", "?", "unknown")] = {
+    run[UNSEEN_STATE] = {
       result: false,
       comment: "the summary counts a failed state that is not in the input",
     };

@@ -2,13 +2,13 @@ import { PROBE_FUNCTION } from "../../salt/functions.js";
 import { hasWildcard, matchesGlob } from "../../salt/glob.js";
 import { jidTime } from "../../salt/time.js";
 import { nameOf } from "../../salt/values.js";
-import { type Mark, UNNAMED_MINION } from "../observation.js";
+import { type Sighting, UNNAMED_MINION } from "../observation.js";
 import { type FoundEvent, quoteOf, type Source } from "../source.js";
 import { isFence, type Line } from "../text/clean.js";
 import { type Command, isPrompt, parseCommand } from "./command.js";
 import { type Entry, type Item, ItemScanner } from "./items.js";
 import { recordsOf } from "./records.js";
-import { isJobRecord, jidOf, runOf } from "./runs.js";
+import { isJobRecord, jidOf, runOf } from "./reported-job.js";
 import { type PrintedLine, unwrapLines } from "./unwrap.js";
 
 /** Text that is not Salt's output is dropped in batches of this many lines, so that it cannot fill the memory. */
@@ -161,20 +161,20 @@ export class Transcript {
     const jid = jidOf(command, items) ?? typed?.jid;
     const isLookup = command?.program === "salt-run";
     const at = (isLookup ? undefined : jidTime(jid)) ?? Math.max(first.after, this.latestRun) + 10;
-    const markLine = (line: Line): Mark => ({
+    const sight = (line: Line): Sighting => ({
       at: at + 1,
       timing: "guess",
       place: this.source.firstPlace + line.number,
       quote: quoteOf(line.text),
     });
-    const records = recordsOf(command, entries, (entry) => markLine(entry.line));
+    const records = recordsOf(command, entries, (entry) => sight(entry.line));
     if (records) for (const record of records) this.source.emit("context", record);
     else if (command ? command.program !== "salt-key" : isUnmistakable(items) || isWholeInput) {
       // The typed line may hold any secret in its arguments.
       const quote = command
         ? quoteOf([command.program, command.tgt, command.fun].filter(Boolean).join(" "))
         : undefined;
-      const run = runOf(command, items, { ...markLine(first), at, quote }, jid, markLine);
+      const run = runOf(command, items, { ...sight(first), at, quote }, jid, sight);
       if (!command && !run.jid && run.results.length === 0 && !run.matchedNobody) return;
       for (const { minion } of run.results) this.knownMinions.add(minion);
       this.latestRun = Math.max(this.latestRun, at);

@@ -1,5 +1,5 @@
 import { namesOf } from "../../salt/values.js";
-import type { KeyState, Mark } from "../observation.js";
+import type { KeyState, Sighting } from "../observation.js";
 import { quoteOf, type Source } from "../source.js";
 import { indentOf, type Line } from "./clean.js";
 import { parseLiteral } from "./literal.js";
@@ -43,7 +43,7 @@ export class ContextReader {
     if (listed && listed.words.length > 0) this.emitNodegroup(listed.line, listed.name, listed.words);
   }
 
-  private mark(line: Line): Mark {
+  private sighting(line: Line): Sighting {
     return { at: line.after, timing: "guess", place: this.source.firstPlace + line.number, quote: quoteOf(line.text) };
   }
 
@@ -51,7 +51,7 @@ export class ContextReader {
     const state = KEY_HEADINGS.get(text);
     if (state) {
       if (this.keyState === "accepted" && this.hasAcceptedHeading)
-        this.source.emit("context", { kind: "context", about: "all-keys", mark: this.mark(line) });
+        this.source.emit("context", { kind: "context", about: "all-keys", sighting: this.sighting(line) });
       this.hasAcceptedHeading = state === "accepted";
     } else if (this.keyState && /^[\w.@-]+$/.test(text) && /\w/.test(text)) {
       this.source.emit("context", {
@@ -59,7 +59,7 @@ export class ContextReader {
         about: "key",
         minion: text,
         state: this.keyState,
-        mark: this.mark(line),
+        sighting: this.sighting(line),
       });
       return true;
     } else if (/^\W*\.\.\./.test(text) && this.keyState) {
@@ -75,7 +75,7 @@ export class ContextReader {
     if (asked) this.isAboutMinion = asked[1] === "salt-call" || asked[1] === "salt-minion" || text.includes("test.");
     const version = VERSION.exec(text)?.[1] ?? /^Salt master version: (\d[\d.]*)$/i.exec(text)?.[1];
     if (version && !this.isAboutMinion)
-      this.source.emit("context", { kind: "context", about: "version", version, mark: this.mark(line) });
+      this.source.emit("context", { kind: "context", about: "version", version, sighting: this.sighting(line) });
     return version !== undefined;
   }
 
@@ -103,7 +103,13 @@ export class ContextReader {
     const words = [value].flat();
     const isPatterns = Array.isArray(value) && !words.some((word) => /@|^(and|or|not)$|\s/.test(word));
     const expression = isIds ? `L@${words.join(",")}` : words.join(isPatterns ? " or " : " ");
-    this.source.emit("context", { kind: "context", about: "nodegroup", name, expression, mark: this.mark(line) });
+    this.source.emit("context", {
+      kind: "context",
+      about: "nodegroup",
+      name,
+      expression,
+      sighting: this.sighting(line),
+    });
   }
 
   /** A top file's entry is a quoted target followed by a list, whose first item may name the matcher. */
@@ -119,7 +125,7 @@ export class ContextReader {
       about: "top-entry",
       expression: entry.expression,
       matcher,
-      mark: this.mark(entry.line),
+      sighting: this.sighting(entry.line),
     });
     return true;
   }

@@ -1,6 +1,6 @@
 import { inferTag } from "../../salt/tags.js";
 import { type Data, isData, textOf } from "../../salt/values.js";
-import type { Form } from "../observation.js";
+import type { Form } from "../forms.js";
 import type { FoundEvent } from "../source.js";
 import { unbold } from "./clean.js";
 import { type LogLine, parseLogLine } from "./log-line.js";

@@ -1,6 +1,7 @@
 import { isData, textOf } from "../../salt/values.js";
+import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
-import type { Form } from "../observation.js";
+import { MARKER, parseMarker } from "../markers.js";
 import type { Source } from "../source.js";
 import { isPrompt } from "../terminal/command.js";
 import { Transcript } from "../terminal/transcript.js";
@@ -11,9 +12,6 @@ import { type Literal, parseLiteral } from "./literal.js";
 import { parseLogLine } from "./log-line.js";
 import { LogReader } from "./log-reader.js";
 import { OpenLiteral, parseJson } from "./open-literal.js";
-
-/** The line that the flight recorder writes where it was not listening. */
-export const GAP_LINE = "# saltscope: gap in the capture";
 
 const ANNOUNCED_TAG = /^\s{0,8}([Tt])ag: (.{1,1000})$/;
 const BETWEEN_EVENTS = /^\s{0,8}(?:retry: \d+|Event fired at .{0,40}|\*{25}|Data:)\s*$/;
@@ -120,7 +118,7 @@ export class LineReader {
         (/_stamp.{0,200}\}$/.test(text.slice(-210)) || (/^\{["'](?:tag|data)["']/.test(start) && !within.expectsValue))
       );
     if (!within && (prefix !== "" || /^(?:salt|minion|syndic)\/|^\d{4}-\d\d-\d\d /.test(start))) return true;
-    if (start === GAP_LINE || isFence(start) || isPrompt(start) || parseLogLine(start)) return true;
+    if (start.startsWith(MARKER) || isFence(start) || isPrompt(start) || parseLogLine(start)) return true;
     if (ANNOUNCED_TAG.test(start) || BETWEEN_EVENTS.test(start) || start.startsWith("data: {")) return true;
     const head = findHead(start)?.head;
     if (!within) return head?.tag !== undefined && isSaltTag(head.tag);
@@ -153,11 +151,14 @@ export class LineReader {
     if (tag)
       this.announced = { tag: unbold(tag).trim(), form: letter === "T" ? "eventlisten" : "event-stream", line: number };
     if (tag || BETWEEN_EVENTS.test(text)) return true;
-    if (text === GAP_LINE) this.source.host.observe({ kind: "gap", mark: this.source.guess(number) });
+    const marker = parseMarker(text);
+    if (marker?.kind === "form") this.source.declaredForm = marker.form;
+    else if (marker?.kind === "gap") this.source.host.observe({ kind: "gap", sighting: this.source.guess(number) });
+    else if (marker) this.source.host.observe(marker);
     // The rest of a long tag that was wrapped, or else proof that no data follows.
     else if (this.announced?.form === "eventlisten" && /^\S+$/.test(text)) this.announced.tag += text;
     else if (text.trim() !== "") this.announced = undefined;
-    return text === GAP_LINE;
+    return marker !== undefined;
   }
 
   private readText(line: Line): void {

@@ -1,7 +1,7 @@
 import { functionName } from "../../salt/functions.js";
 import { parseStamp } from "../../salt/time.js";
 import { type Data, isData, nameOf, namesOf, textOf } from "../../salt/values.js";
-import type { Mark, MinionStatement, Run } from "../observation.js";
+import type { MinionStatement, ReportedJob, Sighting } from "../observation.js";
 import { quoteOf, type Source } from "../source.js";
 import type { Line } from "./clean.js";
 import { parseLiteral } from "./literal.js";
@@ -69,23 +69,24 @@ export class LogReader {
   }
 
   private readMaster(line: Line, log: LogLine | undefined, message: string): boolean {
-    const mark = (jid?: string): Mark => this.clock.mark(line, log, quoteOf(message), jid);
+    const sighting = (jid?: string): Sighting => this.clock.sighting(line, log, quoteOf(message), jid);
     const [, minion, returnedJid] = RETURNED.exec(message) ?? [];
     if (minion) {
-      const at = mark();
-      return this.emitRun({ mark: at, jid: returnedJid, results: [{ minion, mark: at, ret: {} }] });
+      const at = sighting();
+      return this.emitRun({ sighting: at, jid: returnedJid, results: [{ minion, sighting: at, ret: {} }] });
     }
     const [, user, fun, jid] = PUBLISHED.exec(message) ?? [];
-    if (fun) return this.emitRun({ mark: mark(jid), isPublish: true, jid, user, fun: fun.replace(/u?'|[[\] ]/g, "") });
+    if (fun)
+      return this.emitRun({ sighting: sighting(jid), isPublish: true, jid, user, fun: fun.replace(/u?'|[[\] ]/g, "") });
     const [start, listedJid] = LISTED.exec(message) ?? [];
     const list = start ? parseLiteral(message, start.length - 1) : undefined;
     if (list && !list.fault)
-      return this.emitRun({ mark: mark(listedJid), jid: listedJid, listed: namesOf(list.value) });
+      return this.emitRun({ sighting: sighting(listedJid), jid: listedJid, listed: namesOf(list.value) });
     for (const [pattern, act] of SIGN_INS) {
       const [, id = "", otherId = ""] = pattern.exec(message) ?? [];
       if (!id && !otherId) continue;
       this.role = "master";
-      this.source.emit("master-log", { kind: "sign-in", mark: mark(), minion: id || otherId, act });
+      this.source.emit("master-log", { kind: "sign-in", sighting: sighting(), minion: id || otherId, act });
       return true;
     }
     return false;
@@ -109,18 +110,18 @@ export class LogReader {
     if (what === "client-return") {
       for (const [minion, ret] of Object.entries(data)) {
         if (!isData(ret) || !nameOf(ret.jid)) continue;
-        const mark = this.clock.mark(line, log, quoteOf(`return event: ${minion}`));
+        const sighting = this.clock.sighting(line, log, quoteOf(`return event: ${minion}`));
         this.emitRun({
-          mark,
+          sighting,
           jid: nameOf(ret.jid),
-          results: [{ minion, mark, ret: { return: ret.ret, retcode: ret.retcode, out: ret.out } }],
+          results: [{ minion, sighting, ret: { return: ret.ret, retcode: ret.retcode, out: ret.out } }],
         });
       }
     } else if (jid && what === "publish") {
-      const mark = this.clock.mark(line, log, quoteOf(quote), jid);
+      const sighting = this.clock.sighting(line, log, quoteOf(quote), jid);
       const args = Array.isArray(data.arg) ? data.arg : undefined;
       this.emitRun({
-        mark,
+        sighting,
         isPublish: true,
         jid,
         fun,
@@ -139,7 +140,7 @@ export class LogReader {
     }
   }
 
-  private emitRun(run: Pick<Run, "mark"> & Partial<Run>): true {
+  private emitRun(run: Pick<ReportedJob, "sighting"> & Partial<ReportedJob>): true {
     this.role = "master";
     this.source.emit("master-log", {
       kind: "run",
@@ -153,9 +154,9 @@ export class LogReader {
   }
 
   /** A minion's clock says nothing about the master's, so its lines carry no time. */
-  private emitMinion(line: Line, message: string, statement: Omit<MinionStatement, "kind" | "mark">): void {
+  private emitMinion(line: Line, message: string, statement: Omit<MinionStatement, "kind" | "sighting">): void {
     this.role = "minion";
-    const mark = this.source.guess(line.number, quoteOf(message));
-    this.source.emit("minion-log", { kind: "minion-log", mark, minion: this.minion, ...statement });
+    const sighting = this.source.guess(line.number, quoteOf(message));
+    this.source.emit("minion-log", { kind: "minion-log", sighting, minion: this.minion, ...statement });
   }
 }

@@ -1,8 +1,8 @@
-import { noCounts } from "../../correlate/minion.js";
 import { count } from "../../diagnose/phrases.js";
 import { isHealthy } from "../../report/rows.js";
 import type { Batch, Job, Report, StatusCounts } from "../../report/types.js";
 import { groupBy } from "../../salt/values.js";
+import { noCounts } from "../../store/minion.js";
 import { countParts, duration, jobTitle, targetText } from "../wording.js";
 import { footerLines, verdictLines } from "./footer.js";
 import { type Style, sections } from "./style.js";

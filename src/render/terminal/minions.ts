@@ -1,4 +1,5 @@
 import { count } from "../../diagnose/phrases.js";
+import { holdsPrintedOutput } from "../../input/forms.js";
 import type { Minion, Report } from "../../report/types.js";
 import { footerLines, verdictLines } from "./footer.js";
 import { countsText } from "./jobs.js";
@@ -49,7 +50,7 @@ export function renderMinions(style: Style, report: Report, onlyProblems: boolea
     .sort((a, b) => trouble(b) - trouble(a));
   const shown = listed.slice(0, style.most(MOST_MINIONS));
   const clock = style.clockFor(shown.map(({ lastSeen }) => lastSeen));
-  const hasTimes = report.input.from !== null && !report.input.forms.includes("terminal");
+  const hasTimes = report.input.from !== null && !holdsPrintedOutput(report.input.forms);
   const rows = shown.map(({ id, group, status, counts, starts, lastSeen, findings }) => [
     id,
     group ?? "",

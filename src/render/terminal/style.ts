@@ -66,14 +66,17 @@ export class Style {
     return (time) => this.dateTime(time).slice(isOneDay ? 11 : 5);
   }
 
+  uncolored(text: string): string {
+    return text.includes("\x1b") ? text.replace(COLOR_CODE, "") : text;
+  }
+
   measure(text: string): number {
-    const plain = text.includes("\x1b") ? text.replace(COLOR_CODE, "") : text;
+    const plain = this.uncolored(text);
     return MAYBE_WIDE.test(plain) ? this.options.measureWide(plain) : plain.length;
   }
 
-  pad(text: string, width: number, side: "left" | "right" = "left"): string {
-    const space = " ".repeat(Math.max(0, width - this.measure(text)));
-    return side === "left" ? text + space : space + text;
+  pad(text: string, width: number): string {
+    return text + " ".repeat(Math.max(0, width - this.measure(text)));
   }
 
   /** The longest start of uncoloured text that fits. */
@@ -90,7 +93,7 @@ export class Style {
 
   /** Shortens text to a width. Text that has to be shortened loses its colours. */
   cut(text: string, width: number): string {
-    return this.measure(text) <= width ? text : `${this.head(text.replace(COLOR_CODE, ""), width - 1)}…`;
+    return this.measure(text) <= width ? text : `${this.head(this.uncolored(text), width - 1)}…`;
   }
 
   /** Breaks uncoloured text at spaces, and a word only if it is wider than a line. */

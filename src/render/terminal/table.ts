@@ -4,15 +4,15 @@ import type { Style } from "./style.js";
 export interface Column {
   head: string;
   align?: "right";
-  /** The narrowest that it may be cut to when the table is too wide. Without it the column is never cut. */
+  /** The narrowest that it may be made when the table is too wide. Longer cells then wrap. Without it none does. */
   least?: number;
-  /** Columns are dropped in this order, from 1, when cutting is not enough. */
+  /** Columns are dropped in this order, from 1, when wrapping is not enough. */
   dropped?: number;
 }
 
 const GAP = 2;
-/** cli-table3 takes seconds for a few thousand rows, so longer tables are padded directly. */
-const MOST_ROWS_FOR_LIBRARY = 300;
+/** cli-table3's time grows with the square of the rows, so it is given a few at a time. */
+const ROWS_AT_ONCE = 20;
 const NO_BORDERS = Object.fromEntries(
   [
     "top",
@@ -63,27 +63,31 @@ function fit(style: Style, columns: Column[], rows: string[][], room: number): F
   return fitted;
 }
 
+function cellOf(style: Style, content: string, width: number): Table.Cell {
+  if (style.measure(content) <= width) return content;
+  if (content.split(" ").every((word) => style.measure(word) <= width)) return { content, wordWrap: true };
+  // The library would cut off a word that is wider than its column, and the end of an id is what tells it apart.
+  return style.wrap(style.uncolored(content), width).join("\n");
+}
+
 /** A table without borders that fits the width. A column with nothing in it is left out. */
 export function table(style: Style, columns: Column[], rows: string[][], indent = ""): string[] {
   if (rows.length === 0) return [];
   const fitted = fit(style, columns, rows, style.width - indent.length);
   const heads = columns.some(({ head }) => head !== "") ? [columns.map(({ head }) => style.color.dim(head))] : [];
-  const cells = [...heads, ...rows].map((row) => fitted.map(({ index, width }) => style.cut(row[index] ?? "", width)));
-  if (rows.length > MOST_ROWS_FOR_LIBRARY) {
-    return cells.map((row) =>
-      (
-        indent + fitted.map(({ width, align }, at) => style.pad(row[at] ?? "", width, align)).join(" ".repeat(GAP))
-      ).trimEnd(),
-    );
+  const cells = [...heads, ...rows].map((row) =>
+    fitted.map(({ index, width }) => cellOf(style, row[index] ?? "", width)),
+  );
+  const lines: string[] = [];
+  for (let first = 0; first < cells.length; first += ROWS_AT_ONCE) {
+    const grid = new Table({
+      chars: { ...NO_BORDERS, middle: " ".repeat(GAP) },
+      style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
+      colWidths: fitted.map(({ width }) => width),
+      colAligns: fitted.map(({ align }) => align ?? "left"),
+    });
+    grid.push(...cells.slice(first, first + ROWS_AT_ONCE));
+    for (const line of grid.toString().split("\n")) lines.push((indent + line).trimEnd());
   }
-  const grid = new Table({
-    chars: { ...NO_BORDERS, middle: " ".repeat(GAP) },
-    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
-    colAligns: fitted.map(({ align }) => align ?? "left"),
-  });
-  grid.push(...cells);
-  return grid
-    .toString()
-    .split("\n")
-    .map((line) => (indent + line).trimEnd());
+  return lines;
 }

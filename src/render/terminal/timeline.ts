@@ -19,7 +19,7 @@ function condense(entries: TimelineEntry[]): TimelineEntry[] {
   let open = new Map<string, TimelineEntry[]>();
   for (const entry of entries) {
     if (entry.minion === null) open = new Map();
-    const key = `${entry.kind} ${entry.kind === "progress" ? "" : entry.text.split(":", 1)[0]}`;
+    const key = `${entry.kind} ${entry.outcome}`;
     const group = open.get(key) ?? [];
     if (group.length === 0) groups.push(group);
     if (entry.minion !== null) open.set(key, group);
@@ -29,7 +29,8 @@ function condense(entries: TimelineEntry[]): TimelineEntry[] {
     const [first, last] = [group[0] as TimelineEntry, group.at(-1) as TimelineEntry];
     if (group.length === 1) return first;
     const minions = [...new Set(group.map(({ minion }) => minion ?? ""))];
-    const what = first.kind === "progress" ? count(group.length, "state") : first.text.split(":", 1)[0];
+    const what =
+      first.kind === "progress" ? count(group.length, "state") : (first.outcome?.replace("-", " ") ?? first.text);
     return {
       ...first,
       minion: minions.length > 2 ? count(minions.length, "minion") : someOf(minions),
@@ -42,10 +43,10 @@ export function timelineLines(style: Style, report: Report, { timeline = [] }: J
   const room = style.most(MOST_ROWS);
   const entries = timeline.length > room ? condense(timeline) : timeline;
   const shown = entries.length > room ? [...entries.slice(0, room / 2), ...entries.slice(-room / 2)] : entries;
-  const paint = ({ kind, text }: TimelineEntry): string =>
-    text.startsWith("failed")
+  const paint = ({ kind, text, outcome }: TimelineEntry): string =>
+    outcome === "failed"
       ? style.color.red(text)
-      : kind === "gave-up" || kind === "start" || text.endsWith("did not answer")
+      : kind === "gave-up" || kind === "start" || outcome === "unanswered"
         ? style.color.magenta(text)
         : text;
   const rows = shown.map((entry) => [

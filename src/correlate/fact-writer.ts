@@ -1,0 +1,212 @@
+import { FORMS, type Form } from "../input/forms.js";
+import { type Sighting, sourceOf, type Timing } from "../input/observation.js";
+import { killedJids, killsJobs, PROBE_FUNCTION, slsNames, subjectJid } from "../salt/functions.js";
+import { judgeReturn, type ReturnResult } from "../salt/returns.js";
+import { type Mask, maskFor } from "../salt/secrets.js";
+import { matchesById, parseTarget } from "../salt/targets.js";
+import { clip, type Data, detach, hashText, isData, nameOf, textOf } from "../salt/values.js";
+import { timingCode } from "../store/activity.js";
+import type { Facts } from "../store/facts.js";
+import type { Job } from "../store/job.js";
+import type { Minion } from "../store/minion.js";
+import type { Reply, ReplyTable, Row } from "../store/reply-table.js";
+
+export interface Description {
+  fun?: string;
+  args?: unknown;
+  tgt?: unknown;
+  tgtType?: unknown;
+  user?: unknown;
+}
+
+export interface ReturnOrigin {
+  isDirect: boolean;
+  isDamaged: boolean;
+}
+
+const FEWEST_WORTH_COPYING = 50;
+const asIs: Mask = (text) => text;
+/** Of two accounts of one reply, the one that says more stands, and bad news before good. */
+const REPLY_WEIGHT: Record<Reply, number> = {
+  none: 0,
+  returned: 1,
+  succeeded: 2,
+  "not-running": 2,
+  failed: 3,
+  running: 3,
+};
+
+export const isBetterSighting = (sighting: Sighting, than: Sighting | undefined): boolean =>
+  !than ||
+  (sighting.timing === than.timing
+    ? sighting.timing !== "guess" && sighting.at < than.at
+    : timingCode(sighting.timing) > timingCode(than.timing));
+
+/** Writes publishes and returns into the facts, in the same way whatever source told of them. */
+export class FactWriter {
+  /** The bare jid's list comes again at once in `new`, and the fast path hands over the same array. */
+  private lastListed: { job?: Job; ids?: readonly string[] } = {};
+  /** For a list that has come in two jobs, a table for the next ones to start from. */
+  private readonly modelTables = new WeakMap<readonly string[], ReplyTable | undefined>();
+
+  constructor(readonly facts: Facts) {}
+
+  maskOf(args: unknown): Mask {
+    return this.facts.plan.keepsData ? asIs : maskFor(args);
+  }
+
+  noteForm(job: Job, form: Form): void {
+    if (job.form === undefined || FORMS[form].rank > job.shows.rank) job.form = form;
+  }
+
+  /** Fills in what the job still lacks. */
+  describe(job: Job, { fun, args, tgt, tgtType, user }: Description, sighting: Sighting): void {
+    if (fun !== undefined) job.fun ??= clip(fun, 200);
+    if (job.fun === PROBE_FUNCTION) {
+      job.probe ??= { asksByList: false, firstRunningAt: Number.POSITIVE_INFINITY };
+      job.probe.asksByList ||=
+        tgt !== undefined && (tgtType === "list" || (tgtType === undefined && Array.isArray(tgt)));
+      this.linkProbe(job, subjectJid(args), sighting);
+      return;
+    }
+    if (args !== undefined && !job.call) {
+      const sls = slsNames(job.fun, args);
+      job.call = { sls: sls && detach(sls), hash: hashText(JSON.stringify(args).slice(0, 2000)) };
+      if (this.facts.plan.keepsData) job.call.args = args;
+    }
+    if (textOf(user)) job.user ??= clip(user as string, 200);
+    if (tgtType === "nodegroup") job.nodegroup ??= nameOf(tgt);
+    if (tgt === undefined || (job.target && (job.target.type !== "nodegroup" || tgtType === "nodegroup"))) return;
+    job.target = parseTarget(tgt, tgtType);
+    if (!job.target || matchesById(job.target)) return;
+    job.targetAnswers = this.facts.answersTo(job.target);
+    for (const { minion, timing, at, place } of job.replies.rows((reply) => reply !== "none"))
+      job.targetAnswers.keepEarliest(minion, timing, at, place);
+  }
+
+  private linkProbe(job: Job, jid: string | undefined, sighting: Sighting): void {
+    if (!job.probe || job.probe.subject !== undefined || jid === undefined || jid === job.jid) return;
+    const subject = this.facts.job(jid, sighting);
+    job.probe.subject = subject.key;
+    subject.probes.push(job);
+  }
+
+  publish(job: Job, sighting: Sighting): void {
+    if (job.origin === "unknown") job.origin = "publish";
+    if (isBetterSighting(sighting, job.publish)) job.publish = sighting;
+  }
+
+  /** Records the master's own list of who will run the job. */
+  recordListing(job: Job, ids: readonly string[], sighting: Sighting, isWhole: boolean): void {
+    this.list(job, ids);
+    job.listing ??= { isWhole };
+    job.listing.isWhole ||= isWhole;
+    if (isBetterSighting(sighting, job.listing.sighting)) job.listing.sighting = sighting;
+  }
+
+  list(job: Job, ids: readonly string[]): void {
+    const { replies } = job;
+    if (this.lastListed.job === job && this.lastListed.ids === ids) return;
+    this.lastListed = { job, ids };
+    const isFresh = replies.size === 0 && ids.length >= FEWEST_WORTH_COPYING;
+    const model = isFresh ? this.modelTables.get(ids) : undefined;
+    if (model) {
+      job.replies = model.copy();
+      return;
+    }
+    replies.reserve(ids.length);
+    for (const id of ids) replies.add(this.facts.minion(id).index, true);
+    if (isFresh && !job.probe) this.modelTables.set(ids, this.modelTables.has(ids) ? replies.copy() : undefined);
+  }
+
+  /** Reads a return's fields, records its outcome, and keeps what explains it. */
+  readReturn(job: Job, minion: Minion, ret: Data, sighting: Sighting, origin: ReturnOrigin): void {
+    const body = ret.return;
+    if (job.probe) {
+      const isRunning = isData(body) && Object.keys(body).length > 0;
+      const isEmpty = (isData(body) || body === "") && !isRunning && !(origin.isDamaged && ret.retcode === undefined);
+      if (isRunning) this.linkProbe(job, nameOf(body.jid), sighting);
+      const subject = isRunning ? this.facts.jobs.get(job.probe.subject ?? "") : undefined;
+      if (isRunning && subject) {
+        this.describe(
+          subject,
+          { fun: textOf(body.fun), args: body.arg, tgt: body.tgt, tgtType: body.tgt_type, user: body.user },
+          sighting,
+        );
+      }
+      this.reply(
+        job,
+        minion.index,
+        isRunning ? "running" : isEmpty ? "not-running" : "returned",
+        origin.isDirect,
+        sighting.timing,
+        sighting.at,
+        sighting.place,
+      );
+      return;
+    }
+    const result = this.judge(job, ret, origin.isDamaged);
+    if (!this.reply(job, minion.index, result.outcome, origin.isDirect, sighting.timing, sighting.at, sighting.place))
+      return;
+    this.keepDetail(job, minion, result, body, sighting);
+    if (killsJobs(job.fun) && result.outcome !== "failed")
+      job.detailOf(minion.index).killed = killedJids(ret.fun_args, body).map(detach);
+  }
+
+  judge(job: Job, ret: Data, isDamaged: boolean): ReturnResult {
+    return judgeReturn(job.fun, ret, {
+      mask: this.maskOf(ret.fun_args),
+      countsStates: this.facts.plan.keepsHealthyDetails,
+      isDamaged,
+    });
+  }
+
+  private keepDetail(job: Job, minion: Minion, result: ReturnResult, body: unknown, sighting: Sighting): void {
+    if (result.outcome === "failed" || result.states || result.isTrimmed)
+      Object.assign(job.detailOf(minion.index), { result, quote: sighting.quote });
+    if (this.facts.plan.keepsData && body !== undefined) job.detailOf(minion.index).body = body;
+  }
+
+  /** Records a reply, and says whether it is now the one that stands for this minion. */
+  reply(job: Job, index: number, reply: Reply, isDirect: boolean, timing: Timing, at: number, place: number): boolean {
+    this.facts.activityLog.add(index, job.probe ? "answer" : "return", timing, at, place, job.serial);
+    if (reply === "running" && job.probe && at < job.probe.firstRunningAt) job.probe.firstRunningAt = at;
+    job.targetAnswers?.keepEarliest(index, timing, at, place);
+    if (!job.replies.setFirstReply(index, reply, isDirect, timing, at, place)) {
+      return this.replyAgain(job, { minion: index, isListed: false, reply, isDirect, timing, at, place });
+    }
+    if (timing === "guess") return true;
+    if (!job.lastReturn) job.lastReturn = { at, place, minion: index };
+    else if (at > job.lastReturn.at) {
+      job.lastReturn.at = at;
+      job.lastReturn.place = place;
+      job.lastReturn.minion = index;
+    }
+    return true;
+  }
+
+  private replyAgain(job: Job, next: Row): boolean {
+    const known = job.replies.get(next.minion) as Row;
+    // The same return as two masters saw it has two stamps, so only one source can show a second return.
+    const isSecond =
+      known.isDirect && next.isDirect && sourceOf(known.place) === sourceOf(next.place) && known.at !== next.at;
+    if (isSecond && !job.probe && known.timing === "stamp" && next.timing === "stamp") {
+      const { at, timing, place } = next.at > known.at ? next : known;
+      job.detailOf(next.minion).duplicate = { sighting: { at, timing, place }, differs: known.reply !== next.reply };
+    }
+    const isBetter = next.isDirect !== known.isDirect ? next.isDirect : isBetterSighting(next, known);
+    // The bus knows the retcode, which printed output lacks; between equals the worse news stands.
+    const overrules = next.isDirect !== known.isDirect && next.reply !== "returned" && known.reply !== "returned";
+    const wins = overrules
+      ? next.isDirect
+      : REPLY_WEIGHT[next.reply] === REPLY_WEIGHT[known.reply]
+        ? isBetter
+        : REPLY_WEIGHT[next.reply] > REPLY_WEIGHT[known.reply];
+    const reply = wins ? next.reply : known.reply;
+    const cited = reply === "failed" ? (wins ? next : known) : isBetter ? next : known;
+    job.replies.replace({ ...cited, reply });
+    const detail = job.details?.get(next.minion);
+    if (wins && detail) detail.result = undefined;
+    return wins;
+  }
+}

@@ -1,0 +1,181 @@
+import type { Sighting } from "../input/observation.js";
+import { answersAtOnce } from "../salt/functions.js";
+import { dataTerms } from "../salt/targets.js";
+import { CLIENT_TIMEOUT, formatDuration, MINUTE, PROBE_TIMEOUT, SECOND } from "../salt/time.js";
+import { LIFE } from "../store/activity.js";
+import type { Job } from "../store/job.js";
+import type { Minion, Status } from "../store/minion.js";
+import type { Citation } from "./advice.js";
+import type { RuleContext } from "./context.js";
+import { jobName, offset } from "./phrases.js";
+import { Silence } from "./silence.js";
+
+/** An empty answer can overtake the job's own return. */
+const RETURN_GRACE = 5 * SECOND;
+const SLOWEST_PEER_FACTOR = 10;
+const SHORTEST_PATIENCE = MINUTE;
+
+/** How a minion stands in a job that the master has no return for. */
+export interface AwaitedStatus {
+  status: Status;
+  silence: Silence;
+  cause?: string;
+  note?: string;
+}
+
+const PRINTED = {
+  "no-response": "Salt gave up on it: no response",
+  "not-connected": "Salt gave up on it: not connected",
+  "missed-ping": "missed the batch's opening ping, so the job was never sent to it",
+};
+
+/** Reasons that the minion itself gave. */
+function statedReason({ detail, kill }: Silence): Citation | undefined {
+  if (kill) return { sighting: kill, note: "confirmed that it had killed the job" };
+  const failed = detail.log?.["return-failed"];
+  return failed && { sighting: failed, note: "its log says that sending the return failed" };
+}
+
+/** Salt's own word holds, unless a `find_job` typed afterwards shows the job still running. */
+function printedReason({ detail, answers }: Silence): Citation | undefined {
+  const isStillRunning = answers.lastRunning && answers.lastRunning.timing === "guess" && !answers.notRunning;
+  return detail.gaveUp && !isStillRunning
+    ? { sighting: detail.gaveUp.sighting, note: PRINTED[detail.gaveUp.how] }
+    : undefined;
+}
+
+function probedReason(silence: Silence): Citation | undefined {
+  const { context, job, published, worked } = silence;
+  const { notRunning, unanswered } = silence.answers;
+  const late = (sighting: Sighting): string => (job.hasStart ? offset(sighting, published, "the publish") : "");
+  if (notRunning) {
+    const hasRestarted = (silence.startAfter(worked ?? published)?.at ?? Number.POSITIVE_INFINITY) < notRunning.at;
+    if (hasRestarted || context.facts.listenedSince(notRunning) >= RETURN_GRACE) {
+      return { sighting: notRunning, note: `told find_job that it is not running the job${late(notRunning)}` };
+    }
+  }
+  const isOverdue = unanswered && context.facts.listenedSince(unanswered) >= PROBE_TIMEOUT;
+  return isOverdue ? { sighting: unanswered, note: `did not answer find_job${late(unanswered)}` } : undefined;
+}
+
+/** The return of the slowest peer, from which on nothing more came. */
+function lastReturnOf({ context, job, published: { timing } }: Silence): Sighting | undefined {
+  if (!job.lastReturn) return undefined;
+  const { at, place, minion } = job.lastReturn;
+  return {
+    at,
+    place,
+    timing,
+    quote: job.shows.hasTags ? `salt/job/${job.jid}/ret/${context.facts.minionAt(minion).id} {…}` : undefined,
+  };
+}
+
+/** Reasons that rest on time alone, which hold only for a minion that has said nothing about the job. */
+function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boolean): Citation | undefined {
+  const { context, job, published } = silence;
+  if (!job.hasStart || !context.showsReturns(job)) return undefined;
+  const waited = context.facts.listenedSince(published);
+  const overdue = (note: string): Citation => ({ sighting: lastReturnOf(silence) ?? published, note });
+  const time = formatDuration(waited / SECOND);
+  if (answersAtOnce(job.fun) && waited >= CLIENT_TIMEOUT)
+    return overdue(
+      `${job.lastReturn ? "its last peer answered here; " : ""}${job.fun} answers at once, and it sent nothing in ${time}`,
+    );
+  if (isBusy || !context.showsLife(job) || (silence.signAfter(published) && !silence.comeback)) return undefined;
+  if (havePeersFinished && waited >= CLIENT_TIMEOUT)
+    return overdue("its peers reported progress and finished; it never began");
+  const slowest = job.lastReturn && job.lastReturn.at - published.at;
+  const patience =
+    context.options.timeout ??
+    (slowest === undefined ? undefined : Math.max(SHORTEST_PATIENCE, SLOWEST_PEER_FACTOR * slowest));
+  if (patience === undefined || waited < patience) return undefined;
+  return overdue(
+    slowest === undefined
+      ? `nothing came from it in ${time}`
+      : `its slowest peer needed ${formatDuration(slowest / SECOND)}; it sent nothing in ${time}`,
+  );
+}
+
+/** It was silent before, for a reason that holds for this job too, and has not been heard of since. */
+function carriedReason(silence: Silence, earlier: Silence | undefined): Citation | undefined {
+  if (
+    !earlier?.reason ||
+    silence.signAfter(earlier.answers.lastRunning ?? earlier.published) ||
+    !silence.context.showsReturns(silence.job)
+  )
+    return undefined;
+  const isSameStretch =
+    silence.context.facts.listenedSince(earlier.published) >= silence.published.at - earlier.published.at;
+  const mayHaveIgnoredIt = !earlier.answers.unanswered && !earlier.matchesByName && !earlier.worked;
+  const { target } = silence.job;
+  if (!isSameStretch || (mayHaveIgnoredIt && !(target && dataTerms(target).length > 0))) return undefined;
+  return {
+    sighting: earlier.reason.sighting,
+    note: `was silent in ${jobName(earlier.job)}, and has not been heard of since`,
+  };
+}
+
+/** The minions that owe the job a return: those listed, and those that a probe shows to be involved. */
+function awaitedIn(context: RuleContext, job: Job): Minion[] {
+  const indexes = new Set(job.replies.rows((reply) => reply === "none").map(({ minion }) => minion));
+  for (const probe of job.isListWhole && !job.isRelayed ? [] : job.probes) {
+    for (const { minion, reply } of probe.replies.rows()) {
+      if ((probe.probe?.asksByList || reply === "running") && !job.hasReturned(minion)) indexes.add(minion);
+    }
+  }
+  const strangers = new Set(indexes.size > 0 ? context.strangersIn(job) : []);
+  // A syndic's own key is listed whether or not a minion runs under it.
+  const isBareSyndic = (minion: Minion): boolean => context.facts.syndics.has(minion.id) && !minion.activity.has(LIFE);
+  return [...indexes]
+    .map((index) => context.facts.minionAt(index))
+    .filter((minion) => !strangers.has(minion.id) && !isBareSyndic(minion));
+}
+
+/** Decides, job by job in the order of time, how each minion without a return stands. */
+export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, AwaitedStatus>> {
+  const awaited = new Map<Job, Map<Minion, AwaitedStatus>>();
+  const lastSilence = new Map<Minion, Silence>();
+  const busy = new Set<Minion>();
+  for (const job of context.jobs) {
+    const silences = awaitedIn(context, job).map((minion) => new Silence(context, job, minion));
+    if (silences.length === 0) continue;
+    const havePeersFinished =
+      job.hasProgress && job.answered > 0 && !job.batch?.waves && silences.every((silence) => !silence.worked);
+    const ofJob = new Map<Minion, AwaitedStatus>();
+    for (const silence of silences) {
+      const { minion, answers, detail } = silence;
+      const earlier = lastSilence.get(minion);
+      silence.reason =
+        statedReason(silence) ?? (answers.leftOut ? undefined : probedReason(silence)) ?? printedReason(silence);
+      const isMute = !answers.leftOut && !answers.lastRunning && !detail.log;
+      if (isMute)
+        silence.reason ??= timedReason(silence, busy.has(minion), havePeersFinished) ?? carriedReason(silence, earlier);
+      ofJob.set(minion, statusOf(silence));
+      if (silence.reason) {
+        if (earlier && (earlier.signAfter(earlier.published)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at)
+          earlier.isInStreak = silence.isInStreak = true;
+        lastSilence.set(minion, silence);
+        busy.delete(minion);
+      } else if (silence.worked && !silence.startAfter(silence.worked)) busy.add(minion);
+    }
+    awaited.set(job, ofJob);
+  }
+  return awaited;
+}
+
+function statusOf(silence: Silence): AwaitedStatus {
+  const { answers, detail } = silence;
+  if (silence.reason) return { status: "silent", silence };
+  if (detail.log?.returning && silence.job.shows.witness === "minion")
+    return { status: detail.result?.outcome ?? "returned", silence };
+  if (answers.leftOut)
+    return {
+      status: "pending",
+      silence,
+      note: "find_job left it out, so it had returned; the input lacks that return",
+    };
+  return {
+    status: (answers.lastRunning ?? detail.log?.started) && !answers.notRunning ? "running" : "pending",
+    silence,
+  };
+}

@@ -1,0 +1,96 @@
+import type { Sighting } from "../input/observation.js";
+import { addTo } from "../salt/values.js";
+import type { FactsView } from "../store/facts.js";
+import type { Job } from "../store/job.js";
+import type { Row } from "../store/reply-table.js";
+import { CacheListings } from "./cache-evidence.js";
+import { type Probing, probingOf } from "./probing.js";
+
+export interface DiagnosisOptions {
+  /** How long a minion with no sign of life may take, in place of ten times its slowest peer. */
+  timeout?: number;
+  saltVersion?: string;
+}
+
+/** The listener's own run is on the bus too, and never returns. */
+const isListener = ({ fun, runner }: Job): boolean =>
+  fun === "runner.state.event" && runner?.returned?.result.outcome !== "failed";
+
+/** Equal for jobs that do the same thing. */
+export function callOf({ fun, call }: Job): string | undefined {
+  return fun && (/^state\.(apply|sls|highstate)$/.test(fun) ? `state ${call?.sls}` : `${fun} ${call?.hash}`);
+}
+
+/** What rules are given: the facts, the jobs in order, and answers that several rules would otherwise work out again. */
+export class RuleContext {
+  readonly jobs: Job[];
+  readonly version: string | undefined;
+  readonly cacheListings: CacheListings;
+  /** Error messages without what differs between hosts, by the message as it came. */
+  readonly generalized = new Map<string, string>();
+  private readonly probings = new Map<Job, Probing>();
+  private readonly kills = new Map<string, Sighting>();
+  private reruns: Map<string | undefined, Job[]> | undefined;
+
+  constructor(
+    readonly facts: FactsView,
+    readonly options: DiagnosisOptions,
+  ) {
+    this.jobs = [...facts.jobs.values()].filter((job) => !job.probe && !isListener(job));
+    this.jobs.sort((a, b) => a.start.at - b.start.at || a.start.place - b.start.place);
+    this.version = options.saltVersion ?? facts.version?.text;
+    this.cacheListings = new CacheListings(this.jobs);
+    for (const job of this.jobs) {
+      for (const [minion, { killed }] of job.details ?? []) {
+        for (const jid of killed ?? []) this.kills.set(`${minion} ${jid}`, job.replies.get(minion) as Row);
+      }
+    }
+  }
+
+  probingOf(job: Job): Probing {
+    const probing = this.probings.get(job) ?? probingOf(job);
+    if (job.probes.length > 0) this.probings.set(job, probing);
+    return probing;
+  }
+
+  /**
+   * The names in a list target that have no accepted key. Printed output treats such a name like a silent minion,
+   * so there only the master's keys can tell.
+   */
+  strangersIn(job: Job): string[] {
+    const { facts } = this;
+    const missing = job.listing?.missing;
+    const keysTell = facts.allKeys !== undefined && job.shows.witness === "command";
+    const names = missing ?? (keysTell ? job.target?.names?.filter((id) => !facts.findMinion(id)?.keyRecords) : []);
+    return [...(names ?? [])].filter((id) => {
+      const index = facts.findMinion(id)?.index ?? -1;
+      return !job.hasReturned(index) && !(missing && job.replies.isListed(index));
+    });
+  }
+
+  killOf(job: Job, minion: number): Sighting | undefined {
+    return this.kills.size === 0 ? undefined : this.kills.get(`${minion} ${job.jid}`);
+  }
+
+  /** Whether the source would show a minion's refreshes, starts and beacons, so that their absence means something. */
+  showsLife({ shows: { signsOfLife } }: Job): boolean {
+    return signsOfLife === "if-seen" ? this.facts.hasOtherEvents : signsOfLife === "always";
+  }
+
+  /** A capture of nothing but publishes was filtered, and its lack of returns is no minion's fault. */
+  showsReturns({ shows: { returns }, answered }: Job): boolean {
+    if (returns === "always" || returns === "never") return returns === "always";
+    return answered > 0 || this.facts.hasReturnEvents || (returns === "unless-bare" && this.facts.hasOtherEvents);
+  }
+
+  /** A run of the same call, after that time, that worked on the minion. */
+  laterSuccess(call: string | undefined, after: number, minion: number): Job | undefined {
+    if (!this.reruns) {
+      this.reruns = new Map();
+      for (const job of this.jobs) addTo(this.reruns, callOf(job), job);
+    }
+    return (call === undefined ? [] : (this.reruns.get(call) ?? []))
+      .slice(-100)
+      .findLast((job) => job.start.at > after && job.replies.replyOf(minion) === "succeeded");
+  }
+}

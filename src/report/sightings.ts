@@ -1,0 +1,54 @@
+import { lineOf, type Sighting } from "../input/observation.js";
+import { formatStamp, SECOND } from "../salt/time.js";
+import type { MinionEvent } from "../store/activity.js";
+import type { FactsView } from "../store/facts.js";
+import type { Position, Time } from "./types.js";
+
+export type Locate = (place: number) => Position;
+
+/** Guesses that only count lines start in 1970; those from a jid are good enough to show. */
+const EARLIEST_REAL_TIME = Date.UTC(2000, 0) * 1000;
+
+export const timeAt = (at: number | undefined): Time | null =>
+  at !== undefined && at > EARLIEST_REAL_TIME ? `${formatStamp(at)}Z` : null;
+
+export const timeOf = (sighting: Sighting | undefined): Time | null =>
+  sighting?.timing === "guess" ? null : timeAt(sighting?.at);
+
+/** The seconds from one mark to another, where both were read off the same clock. */
+export function secondsBetween(from: Sighting, to: Pick<Sighting, "at" | "timing">): number | null {
+  return from.timing === "guess" || from.timing !== to.timing
+    ? null
+    : Math.round((to.at - from.at) / 1000) / (SECOND / 1000);
+}
+
+function tagOf(facts: FactsView, minion: string, { kind, job }: MinionEvent): string | undefined {
+  const jid = facts.jobBySerial(job)?.jid;
+  if (kind === "return" || kind === "answer") return jid && `salt/job/${jid}/ret/${minion}`;
+  if (kind === "progress") return jid && `salt/job/${jid}/prog/${minion}/…`;
+  if (kind.startsWith("key-")) return "salt/key";
+  if (kind.startsWith("presence-")) return "salt/presence/change";
+  const tags: Partial<Record<MinionEvent["kind"], string | undefined>> = {
+    refresh: `minion/refresh/${minion}`,
+    start: `salt/minion/${minion}/start`,
+    "start-twin": "minion_start",
+    beacon: `salt/beacon/${minion}/…`,
+    event: undefined,
+  };
+  return kind in tags ? tags[kind] : "salt/auth";
+}
+
+/** The cited line. One that is stored as bare numbers is written out again from its minion's activity. */
+export function quoteOf(facts: FactsView, sighting: Sighting, minionId: string | undefined): string | null {
+  const kept = sighting.quote ?? facts.quoteAt(sighting.place);
+  const minion =
+    kept === undefined && sighting.timing === "stamp" && lineOf(sighting.place) > 0
+      ? facts.findMinion(minionId ?? "")
+      : undefined;
+  const event = minion?.activity.at(sighting);
+  const tag = minion && event && tagOf(facts, minion.id, event);
+  if (!tag) return kept ?? null;
+  // Only what the event must have held is written out.
+  const act = tag === "salt/auth" && event.kind !== "refused" ? `"act": "${event.kind}", ` : "";
+  return `${tag} {${tag === "salt/auth" ? `${act}"id": ${JSON.stringify(minionId)}, ` : ""}…}`;
+}

@@ -1,0 +1,71 @@
+import type { Diagnosis } from "../diagnose/diagnose.js";
+import type { Job } from "../store/job.js";
+import { noCounts, STATUSES } from "../store/minion.js";
+import { isSettled, statusOf } from "./jobs.js";
+import type { Status, StatusCounts } from "./types.js";
+
+export interface MinionTally {
+  counts: StatusCounts;
+  /** Its status in the latest job that was counted, and when that job began. */
+  status: Status | null;
+  at: number;
+}
+
+export const emptyTally = (): MinionTally => ({ counts: noCounts(), status: null, at: Number.NEGATIVE_INFINITY });
+
+export function countOutcome(tally: MinionTally, status: Status, at: number): void {
+  // Nearly all are this one, and a named field is far quicker than a computed one.
+  if (status === "succeeded") tally.counts.succeeded++;
+  else tally.counts[status]++;
+  if (at < tally.at) return;
+  tally.status = status;
+  tally.at = at;
+}
+
+export const totalOf = (counts: StatusCounts): number => STATUSES.reduce((sum, status) => sum + counts[status], 0);
+
+/** Visits each minion of a job with its status, and gives the job's counts. */
+export function visitOutcomes(
+  { awaited }: Diagnosis,
+  job: Job,
+  visit: (minion: number, status: Status) => void,
+): StatusCounts {
+  const counts = noCounts();
+  job.replies.forEach((minion, reply) => {
+    if (reply === "succeeded") counts.succeeded++;
+    else if (reply === "failed" || reply === "returned") counts[reply]++;
+    else return;
+    visit(minion, reply);
+  });
+  for (const [{ index }, { status }] of awaited.get(job) ?? []) {
+    counts[status]++;
+    visit(index, status);
+  }
+  return counts;
+}
+
+/** The jobs that the summary speaks of, added up. */
+export class JobTotals {
+  jobs = 0;
+  unfinishedJobs = 0;
+  silentJobs = 0;
+  failedJobs = 0;
+  readonly outcomes = noCounts();
+
+  /** `shown` counts the minions that the filters let through, and `counts` all of them. */
+  add(job: Job, counts: StatusCounts, shown = counts): void {
+    this.jobs++;
+    if (!isSettled(job, counts)) this.unfinishedJobs++;
+    if (shown.silent > 0) this.silentJobs++;
+    if (shown.failed > 0 || (counts.failed === 0 && statusOf(job, counts) === "failed")) this.failedJobs++;
+    for (const status of STATUSES) this.outcomes[status] += shown[status];
+  }
+
+  /** Nothing more can be learnt of a job that was dropped, so it is not counted as unfinished. */
+  addDropped(dropped: JobTotals): void {
+    this.jobs += dropped.jobs;
+    this.silentJobs += dropped.silentJobs;
+    this.failedJobs += dropped.failedJobs;
+    for (const status of STATUSES) this.outcomes[status] += dropped.outcomes[status];
+  }
+}

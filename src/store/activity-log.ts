@@ -1,0 +1,110 @@
+import type { Timing } from "../input/observation.js";
+import { Activity, codeOf, type EventColumns, kindBitOf, LIFE, type MinionEventKind } from "./activity.js";
+import { ActivityBlock, AT, CODE, MINION, PLACE, STRIDE } from "./activity-block.js";
+
+/**
+ * What every minion did. Filing each event under its minion would cost a cache miss, so events are appended as they
+ * come, packed a block at a time, and gathered only for the minions that a rule asks about.
+ */
+export class ActivityLog {
+  private blocks: ActivityBlock[] = [];
+  private cells = new Float64Array(1024 * STRIDE);
+  private length = 0;
+  /** By minion: the kinds of event that it has, and the time of its latest timed sign of life. */
+  private readonly kindsSeen: number[] = [];
+  private readonly lastSeen: number[] = [];
+  /** What has been worked out since the last event came. */
+  private cache: { unpacked: ActivityBlock; byMinion: Map<number, Activity> } | undefined;
+
+  get size(): number {
+    return this.blocks.reduce((sum, block) => sum + block.size, this.length / STRIDE);
+  }
+
+  addMinion(): void {
+    this.kindsSeen.push(0);
+    this.lastSeen.push(Number.NEGATIVE_INFINITY);
+  }
+
+  add(minion: number, kind: MinionEventKind, timing: Timing, at: number, place: number, job = 0): void {
+    const code = codeOf(kind, timing, job);
+    const bit = kindBitOf(code);
+    (this.kindsSeen[minion] as number) |= bit;
+    if ((bit & LIFE) !== 0 && timing !== "guess" && at > (this.lastSeen[minion] as number)) this.lastSeen[minion] = at;
+    this.append(minion, at, place, code);
+  }
+
+  of(minion: number): Activity {
+    this.cache ??= { unpacked: this.blockOfCells(), byMinion: new Map() };
+    const { unpacked, byMinion } = this.cache;
+    const activity =
+      byMinion.get(minion) ??
+      new Activity(this.kindsSeen[minion] ?? 0, () => gather([...this.blocks, unpacked], minion));
+    byMinion.set(minion, activity);
+    return activity;
+  }
+
+  lastSeenAt(minion: number): number | undefined {
+    const at = this.lastSeen[minion];
+    return at !== undefined && Number.isFinite(at) ? at : undefined;
+  }
+
+  /** Where and when a minion replied to a job, for a reply between those times that has been packed. */
+  findReply(minion: number, job: number, from: number, to: number): { at: number; place: number } {
+    for (const block of this.blocks) {
+      const reply = block.overlaps(from, to) ? block.findReply(minion, job) : undefined;
+      if (reply) return reply;
+    }
+    throw new Error("a compacted reply is missing from the activity log");
+  }
+
+  pack(): void {
+    if (this.length > 0) this.blocks.push(this.blockOfCells());
+    this.length = 0;
+    this.cache = undefined;
+  }
+
+  /** Packs again all but the latest `spared` events, with only those of each minion that `choose` gives. */
+  thin(spared: number, choose: (minion: number, events: EventColumns) => number[]): void {
+    this.pack();
+    let newer = 0;
+    const lastOld = this.blocks.findLastIndex(({ size }) => {
+      newer += size;
+      return newer > spared;
+    });
+    const [old, recent] = [this.blocks.slice(0, lastOld + 1), this.blocks.slice(lastOld + 1)];
+    this.blocks = [];
+    for (let minion = 0; minion < this.kindsSeen.length; minion++) {
+      const events = gather(old, minion);
+      for (const index of choose(minion, events))
+        this.append(minion, events.at[index] as number, events.place[index] as number, events.code[index] as number);
+      if (this.length >= spared) this.pack();
+    }
+    this.pack();
+    this.blocks.push(...recent);
+  }
+
+  private append(minion: number, at: number, place: number, code: number): void {
+    if (this.length === this.cells.length) {
+      const larger = new Float64Array(2 * this.length);
+      larger.set(this.cells);
+      this.cells = larger;
+    }
+    const { cells, length } = this;
+    cells[length + MINION] = minion;
+    cells[length + AT] = at;
+    cells[length + PLACE] = place;
+    cells[length + CODE] = code;
+    this.length += STRIDE;
+    this.cache = undefined;
+  }
+
+  private blockOfCells(): ActivityBlock {
+    return new ActivityBlock(this.cells.subarray(0, this.length), this.kindsSeen.length);
+  }
+}
+
+function gather(blocks: ActivityBlock[], minion: number): EventColumns {
+  const columns: EventColumns = { at: [], place: [], code: [] };
+  for (const block of blocks) block.copyInto(columns, minion);
+  return columns;
+}

@@ -1,0 +1,148 @@
+import { type Context, type Sighting, UNNAMED_MINION } from "../input/observation.js";
+import { asCompound, type Target } from "../salt/targets.js";
+import { copyWith, intern } from "../salt/values.js";
+import { ActivityLog } from "./activity-log.js";
+import { Compaction } from "./compaction.js";
+import { Coverage } from "./coverage.js";
+import { Job } from "./job.js";
+import { Minion } from "./minion.js";
+import type { Plan } from "./plan.js";
+import { ReplyTable } from "./reply-table.js";
+import { SpareCells } from "./spare-cells.js";
+
+export type TargetDefinition = Extract<Context, { about: "nodegroup" | "top-entry" }>;
+
+/** The facts as rules and reports have them: with no way to write, and no word of compaction. */
+export type FactsView = Readonly<
+  Omit<Facts, "job" | "minion" | "touch" | "forget" | "answersTo" | "keepQuote" | "compaction" | "activityLog" | "plan">
+>;
+
+const MOST_QUOTES = 20_000;
+const MOST_TARGETS = 500;
+
+/** Everything that the input has shown so far. It records, and judges nothing. */
+export class Facts {
+  readonly jobs = new Map<string, Job>();
+  readonly minions: Minion[] = [];
+  readonly activityLog = new ActivityLog();
+  readonly compaction: Compaction;
+  /** The master's clock, and that of logs whose zone is uncertain. */
+  readonly coverage = { stamp: new Coverage(), log: new Coverage() };
+  readonly syndics = new Set<string>();
+  readonly definitions: TargetDefinition[] = [];
+  version: { text: string; sighting?: Sighting } | undefined;
+  /** Where the master's records named every accepted key. */
+  allKeys: Sighting | undefined;
+  /** Events of other kinds than jobs got through, so a minion's lack of them means something. */
+  hasOtherEvents = false;
+  hasReturnEvents = false;
+  hasDirectReturns = false;
+
+  private readonly minionsById = new Map<string, Minion>();
+  private readonly jobsBySerial = new Map<number, Job>();
+  private readonly answersByTarget = new Map<string, ReplyTable>();
+  private readonly quotes = new Map<number, string>();
+  private readonly spareCells = new SpareCells();
+  private serials = 0;
+  private unnamedJobs = 0;
+
+  constructor(readonly plan: Plan) {
+    this.compaction = new Compaction(this);
+  }
+
+  minion(id: string): Minion {
+    let minion = this.minionsById.get(id);
+    if (!minion) {
+      minion = new Minion(intern(id), this.minions.length, this.activityLog);
+      this.minions.push(minion);
+      this.minionsById.set(minion.id, minion);
+      this.activityLog.addMinion();
+    }
+    return minion;
+  }
+
+  findMinion(id: string): Minion | undefined {
+    const last = this.minions.at(-1);
+    // A view's stand-in comes last, and is not in the index.
+    return this.minionsById.get(id) ?? (last?.id === id ? last : undefined);
+  }
+
+  minionAt(index: number): Minion {
+    return this.minions[index] as Minion;
+  }
+
+  /** The minion to whom a view gives a log that nothing else claims. It is not added to the facts. */
+  unnamedMinion(): Minion {
+    return this.findMinion(UNNAMED_MINION) ?? new Minion(UNNAMED_MINION, this.minions.length, this.activityLog);
+  }
+
+  /** These facts with other jobs, and perhaps the stand-in among the minions. The facts themselves stay as they are. */
+  viewWith(jobs: Map<string, Job>, unnamed: Minion | undefined): FactsView {
+    const minions = unnamed?.index === this.minions.length ? [...this.minions, unnamed] : this.minions;
+    return copyWith<Facts>(this, { jobs, minions });
+  }
+
+  /** The job of this jid, made if it is new. Each call without a jid makes another. */
+  job(jid: string | undefined, sighting: Sighting): Job {
+    let job = jid === undefined ? undefined : this.jobs.get(jid);
+    if (!job) {
+      const key = jid === undefined ? `no-jid-${++this.unnamedJobs}` : intern(jid);
+      job = new Job(
+        key,
+        jid === undefined ? undefined : key,
+        ++this.serials,
+        sighting,
+        new ReplyTable(this.spareCells),
+      );
+      this.jobs.set(key, job);
+      this.jobsBySerial.set(job.serial, job);
+    }
+    if (sighting.timing !== "guess" && (job.first.timing === "guess" || sighting.at < job.first.at))
+      job.first = sighting;
+    this.touch(job, sighting.at);
+    return job;
+  }
+
+  touch(job: Job, at: number): void {
+    if (at > job.lastAt) job.lastAt = at;
+    this.compaction.noteChange(job);
+  }
+
+  jobBySerial(serial: number): Job | undefined {
+    return this.jobsBySerial.get(serial);
+  }
+
+  /** Drops a job and its probes. */
+  forget(key: string): void {
+    const job = this.jobs.get(key);
+    for (const each of job ? [job, ...job.probes] : []) {
+      this.jobs.delete(each.key);
+      this.jobsBySerial.delete(each.serial);
+    }
+  }
+
+  /** Who has ever answered this target. A stream of ever new targets keeps only the latest ones. */
+  answersTo(target: Target): ReplyTable {
+    const key = asCompound(target);
+    const answers = this.answersByTarget.get(key) ?? new ReplyTable();
+    this.answersByTarget.delete(key);
+    this.answersByTarget.set(key, answers);
+    if (this.answersByTarget.size > MOST_TARGETS)
+      this.answersByTarget.delete(this.answersByTarget.keys().next().value as string);
+    return answers;
+  }
+
+  /** Keeps the text of a line whose fact is stored as bare numbers. */
+  keepQuote({ place, quote }: Sighting): void {
+    if (quote !== undefined && this.quotes.size < MOST_QUOTES) this.quotes.set(place, quote);
+  }
+
+  quoteAt(place: number): string | undefined {
+    return this.quotes.get(place);
+  }
+
+  /** For how long the capture went on without a gap after this. A guessed time measures nothing. */
+  listenedSince({ timing, at }: Sighting): number {
+    return timing === "guess" ? 0 : this.coverage[timing].listenedSince(at);
+  }
+}

@@ -1,0 +1,82 @@
+import type { MinionStatement, Sighting } from "../input/observation.js";
+import type { StepResult } from "../salt/orchestration.js";
+import type { ReturnResult } from "../salt/returns.js";
+
+export interface ProgressStep {
+  sighting: Sighting;
+  /** From 1. A start event is step 0. */
+  step: number;
+  state?: string;
+}
+
+/** What is known of one minion in one job beyond its reply. Most healthy minions have none. */
+export interface Detail {
+  result?: ReturnResult;
+  /** The quoted line of a return that is worth citing. */
+  quote?: string;
+  body?: unknown;
+  progress?: { last: ProgressStep; of?: number; steps?: ProgressStep[] };
+  duplicate?: { sighting: Sighting; differs: boolean };
+  /** Salt itself said that there was no return. */
+  gaveUp?: { sighting: Sighting; how: "no-response" | "not-connected" | "missed-ping" };
+  /** The jids that this minion's return says it killed. */
+  killed?: string[];
+  /** The publish of its own wave, where waves share one jid. */
+  published?: Sighting;
+  log?: Partial<Record<MinionStatement["says"], Sighting>>;
+  /** An endless input has dropped something that the cause of its silence rested on. */
+  hasLostEvidence?: boolean;
+}
+
+/** A line of a minion's own log about the job, with the return that it shows already judged. */
+export interface LoggedStep extends Pick<MinionStatement, "says" | "sighting" | "minion"> {
+  result?: ReturnResult;
+}
+
+export interface StepStart {
+  sighting: Sighting;
+  name: string;
+  type: string;
+  target: string | undefined;
+}
+
+/** What only a runner or wheel job has: an outcome of its own and, for an orchestration, steps. */
+export interface RunnerPart {
+  family: "runner" | "wheel";
+  returned?: { sighting: Sighting; result: ReturnResult; body?: unknown };
+  stepStarts?: StepStart[];
+  stepResults?: StepResult[];
+  parentJid?: string;
+}
+
+/** What only a `saltutil.find_job` has. */
+export interface ProbePart {
+  /** The key of the job that it asks about. */
+  subject?: string;
+  /** The waiting client lists those that have not returned. Any other probe says nothing by whom it leaves out. */
+  asksByList: boolean;
+  firstRunningAt: number;
+}
+
+/** What only a batch has whose waves share one jid, or one command's output. */
+export interface BatchPart {
+  waves?: { sighting: Sighting; minions: string[] }[];
+  /** What the batch events of 3008 say. Between two waves only they show that more is to come. */
+  phase?: "open" | "complete" | "halted";
+}
+
+/** What the command printed about the job as a whole. */
+export interface PrintedPart {
+  /** The line that says that some minion failed, where the output does not show which. */
+  errorExit?: Sighting;
+  matchedNobody?: boolean;
+}
+
+/** The master's forecast of who will run the job. */
+export interface Listing {
+  sighting?: Sighting;
+  /** Nothing was cut from it, so a minion that it lacks was not listed. */
+  isWhole: boolean;
+  /** The names in a list target that have no accepted key. */
+  missing?: Set<string>;
+}

@@ -1,0 +1,132 @@
+import { type Form, type FormTraits, traitsOf } from "../input/forms.js";
+import type { Sighting } from "../input/observation.js";
+import type { Target } from "../salt/targets.js";
+import type { BatchPart, Detail, Listing, LoggedStep, PrintedPart, ProbePart, RunnerPart } from "./job-parts.js";
+import type { ReplyTable } from "./reply-table.js";
+
+export type JobOrigin = "publish" | "schedule" | "salt-call" | "salt-ssh" | "unknown";
+
+/** What was called, beyond the function's name. */
+export interface Call {
+  sls: string | undefined;
+  /** Equal for equal arguments, which are themselves kept only on request. */
+  hash: number;
+  args?: unknown;
+}
+
+/**
+ * Everything recorded under one jid. Whether that is a probe, a runner or a batch may come out only in a later event,
+ * so those are parts that a job gains, and not classes of their own.
+ */
+export class Job {
+  origin: JobOrigin = "unknown";
+  /** The form that showed it best. */
+  form: Form | undefined;
+  fun: string | undefined;
+  call: Call | undefined;
+  user: string | undefined;
+  target: Target | undefined;
+  /** The nodegroup that was typed, which goes out as a compound. */
+  nodegroup: string | undefined;
+  publish: Sighting | undefined;
+  listing: Listing | undefined;
+  isRelayed = false;
+  /** Some return lacks the `cmd` that a minion sends, so a syndic or salt-ssh passed it on. */
+  hasIndirectReturns = false;
+
+  details: Map<number, Detail> | undefined;
+  hasProgress = false;
+  lastReturn: { at: number; place: number; minion: number } | undefined;
+  /** The first reply of each minion to any job with this target. */
+  targetAnswers: ReplyTable | undefined;
+  probes: Job[] = [];
+  logged: LoggedStep[] | undefined;
+
+  probe: ProbePart | undefined;
+  runner: RunnerPart | undefined;
+  batch: BatchPart | undefined;
+  printed: PrintedPart | undefined;
+
+  /** The latest mention. */
+  lastAt: number;
+
+  constructor(
+    readonly key: string,
+    readonly jid: string | undefined,
+    readonly serial: number,
+    /** The earliest mention. */
+    public first: Sighting,
+    public replies: ReplyTable,
+  ) {
+    this.lastAt = first.at;
+  }
+
+  get kind(): "minion" | RunnerPart["family"] {
+    return this.runner?.family ?? "minion";
+  }
+
+  get sls(): string | undefined {
+    return this.call?.sls;
+  }
+
+  /** What the input can show of this job. */
+  get shows(): FormTraits {
+    return traitsOf(this.form);
+  }
+
+  get start(): Sighting {
+    return this.publish ?? this.listing?.sighting ?? this.first;
+  }
+
+  /** Whether `start` is the job's real beginning, and not just the first that the capture heard of it. */
+  get hasStart(): boolean {
+    return this.publish !== undefined || this.listing?.sighting !== undefined;
+  }
+
+  /** The latest mention of it or of a probe about it. */
+  get endAt(): number {
+    return this.probes.reduce((latest, probe) => Math.max(latest, probe.lastAt), this.lastAt);
+  }
+
+  get isListWhole(): boolean {
+    return this.listing?.isWhole === true;
+  }
+
+  /** The command's closing line about a failure, unless other inputs have since shown how each return went. */
+  get unplacedError(): Sighting | undefined {
+    const errorExit = this.printed?.errorExit;
+    const isOpen = errorExit && (this.answered === 0 || this.replies.rows((reply) => reply === "returned").length > 0);
+    return isOpen ? errorExit : undefined;
+  }
+
+  get size(): number {
+    return this.replies.size;
+  }
+
+  get answered(): number {
+    return this.replies.answered;
+  }
+
+  startFor(minion: number): Sighting {
+    return this.details?.get(minion)?.published ?? this.start;
+  }
+
+  /** Whether the master listed it. Without the whole list, any mention of it under this job must do. */
+  lists(minion: number): boolean {
+    return this.isListWhole ? this.replies.isListed(minion) : this.replies.has(minion);
+  }
+
+  hasReturned(minion: number): boolean {
+    return this.replies.replyOf(minion) !== "none";
+  }
+
+  detailOf(minion: number): Detail {
+    this.details ??= new Map();
+    let detail = this.details.get(minion);
+    if (!detail) {
+      detail = {};
+      this.details.set(minion, detail);
+    }
+    return detail;
+  }
+}

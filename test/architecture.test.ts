@@ -1,0 +1,40 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { RULES } from "../src/diagnose/catalog.js";
+import { ROOT } from "./support/command.js";
+import { textOf } from "./support/fixtures.js";
+
+/** For each source file, the source files that it imports, types included. */
+const imports = new Map(
+  readdirSync(join(ROOT, "src"), { recursive: true })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => [
+      name.replace(/\.tsx?$/, ""),
+      [...textOf(join(ROOT, "src", name)).matchAll(/"(\.[\w./-]+)\.js"/g)].map(([, path]) => join(dirname(name), path)),
+    ]),
+);
+
+test("each folder imports only from those above it on the architecture page", () => {
+  const layers = [...textOf(join(ROOT, "docs/architecture.md")).matchAll(/^\| `src\/(\w+)\/`/gm)].map(
+    ([, name]) => name,
+  );
+  const rankOf = (file) => layers.indexOf(file.split("/")[0]);
+  const inFolders = [...imports].filter(([file]) => file.includes("/"));
+  expect(inFolders.filter(([file]) => rankOf(file) < 0)).toEqual([]);
+  expect(inFolders.filter(([file, others]) => others.some((other) => rankOf(other) > rankOf(file)))).toEqual([]);
+});
+
+test("no file of the diagnosis imports itself by way of others", () => {
+  const inCircle = [...imports.keys()].filter((file) => {
+    const reached = new Set(imports.get(file));
+    for (const other of reached) for (const next of imports.get(other) ?? []) reached.add(next);
+    return file.startsWith("diagnose/") && reached.has(file);
+  });
+  expect(inCircle).toEqual([]);
+});
+
+// support/rule-fired.ts then fails each of these files in which its rule does not fire.
+test("each rule has a test file of its own", () => {
+  expect(RULES.filter(({ code }) => !existsSync(join(ROOT, `test/diagnose/rules/${code}.test.ts`)))).toEqual([]);
+});
