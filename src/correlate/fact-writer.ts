@@ -172,17 +172,10 @@ export class FactWriter {
     this.facts.activityLog.add(index, job.probe ? "answer" : "return", timing, at, place, job.serial);
     if (reply === "running" && job.probe && at < job.probe.firstRunningAt) job.probe.firstRunningAt = at;
     job.targetAnswers?.keepEarliest(index, timing, at, place);
-    if (!job.replies.setFirstReply(index, reply, isDirect, timing, at, place)) {
-      return this.replyAgain(job, { minion: index, isListed: false, reply, isDirect, timing, at, place });
-    }
-    if (timing === "guess") return true;
-    if (!job.lastReturn) job.lastReturn = { at, place, minion: index };
-    else if (at > job.lastReturn.at) {
-      job.lastReturn.at = at;
-      job.lastReturn.place = place;
-      job.lastReturn.minion = index;
-    }
-    return true;
+    return (
+      job.replies.setFirstReply(index, reply, isDirect, timing, at, place) ||
+      this.replyAgain(job, { minion: index, isListed: false, reply, isDirect, timing, at, place })
+    );
   }
 
   private replyAgain(job: Job, next: Row): boolean {

@@ -7,6 +7,8 @@ import type { Minion } from "../store/minion.js";
 
 /** What the capture shows of the master's cache for one minion, between two of its refreshes. */
 export interface CacheEvidence {
+  /** When that period began. */
+  since: number;
   /** A plain data target that did not list it, which takes cached data. */
   leftOut: Job | undefined;
   refreshBefore: Sighting | undefined;
@@ -40,6 +42,7 @@ export class CacheListings {
     const known = this.known.get(key);
     if (known) return known;
     const evidence: CacheEvidence = {
+      since: from,
       leftOut: undefined,
       refreshBefore: activity.lastUpTo(REFRESHES, at),
       refreshAfter: activity.firstAfter(REFRESHES, at),

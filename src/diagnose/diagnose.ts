@@ -47,7 +47,7 @@ function markAnswersAround(silences: Silence[]): void {
 }
 
 function causeOf(silence: Silence): [SilenceRule, Confidence] {
-  for (const rule of silence.detail.hasLostEvidence ? [unknown] : SILENCE_RULES) {
+  for (const rule of silence.hasLostEvidence ? [unknown] : SILENCE_RULES) {
     const confidence = rule.fits(silence);
     if (confidence) return [rule, confidence];
   }

@@ -1,7 +1,7 @@
 import type { Sighting } from "../input/observation.js";
 import { runsStates } from "../salt/functions.js";
 import { matchesGlob } from "../salt/glob.js";
-import { matchesById } from "../salt/targets.js";
+import { matchesById, readsCache } from "../salt/targets.js";
 import { MINUTE, SECOND } from "../salt/time.js";
 import { kindsOf, LIFE, type MinionEvent, REFRESHES } from "../store/activity.js";
 import type { Job } from "../store/job.js";
@@ -116,6 +116,13 @@ export class Silence {
   get answeredTargetBefore(): Sighting | undefined {
     const answer = this.answeredTarget;
     return answer && answer.at < this.published.at ? answer : undefined;
+  }
+
+  /** An endless input has dropped something that its cause may rest on. */
+  get hasLostEvidence(): boolean {
+    const { job, minion, detail } = this;
+    const restsOnCache = job.target !== undefined && readsCache(job.target) && !this.worked;
+    return detail.hasLostEvidence === true || (restsOnCache && minion.lostListingAt > this.cache.since);
   }
 
   get cache(): CacheEvidence {

@@ -22,12 +22,13 @@ export class Archive {
   /** `sample` is the key of a job with the same silence that is still kept, and so can still be judged afresh. */
   private kept = new Map<string, { occurrence: Occurrence; sample: string | undefined }>();
 
-  /** If later evidence has changed the sample's cause, nothing can be said any more of the jobs that it stood for. */
+  /** A dropped silence keeps its cause only while its sample, judged with all the later evidence, still has it. */
   occurrencesIn({ context: { facts }, awaited }: Diagnosis): Occurrence[] {
     return [...this.kept.values()].map(({ occurrence, sample }) => {
       const [job, minion] = [facts.jobs.get(sample ?? ""), facts.findMinion(occurrence.minion ?? "")];
       const cause = job && minion && awaited.get(job)?.get(minion)?.cause;
-      if (!minion || cause === undefined || cause === occurrence.outcome?.cause) return occurrence;
+      const isOwnSilence = occurrence.outcome?.status === "silent" && occurrence.rule.scope === "minion";
+      if (!minion || !isOwnSilence || cause === occurrence.outcome?.cause) return occurrence;
       const outcome = { status: "silent" as const, cause: unknown.code };
       const advise = fixed(lostEvidence(minion, [occurrence.citation]));
       return { ...occurrence, rule: unknown, subject: minion.id, outcome, confidence: "low", advise };

@@ -111,6 +111,8 @@ export class Retention {
       ...selected,
     ]);
     this.held = new Set([...held].map(({ key }) => key));
+    for (const job of jobs)
+      if (wanted.has(job) && !held.has(job) && job.target && readsCache(job.target)) this.facts.loseListing(job);
     const sampleJobs = new Map([...samples].map(([key, { job }]) => [key, job as Job]));
     this.archive.add(
       diagnosis,
@@ -133,14 +135,23 @@ export class Retention {
   }
 }
 
+/** Equal for jobs that listed the same minions, and heard from the same ones that they had not listed. */
+function listingHash({ replies }: Job): number {
+  let hash = 0;
+  replies.forEach((minion) => {
+    hash = (hash + (Math.imul(2 * minion + (replies.isListed(minion) ? 1 : 2), 0x9e3779b1) >>> 7) ** 2) % 2 ** 50;
+  });
+  return hash;
+}
+
 /**
  * The old jobs that later verdicts may rest on: the latest with each silence and those that its finding cites,
- * the latest that each minion is still running, and the latest for each target that the master's cache resolved.
+ * the latest that each minion is still running, and the latest with each list that the master drew from its cache.
  */
 function evidenceJobs({ awaited, context }: Diagnosis, old: Job[], samples: Occurrence[]): Set<Job | undefined> {
   const latest = new Map<string | number, Job>();
   for (const job of old) {
-    if (job.target && readsCache(job.target)) latest.set(asCompound(job.target), job);
+    if (job.target && readsCache(job.target)) latest.set(`${asCompound(job.target)} ${listingHash(job)}`, job);
     for (const [{ index }, { status }] of awaited.get(job) ?? []) if (status === "running") latest.set(index, job);
   }
   const jobAt = new Map(old.flatMap((job) => [job, ...job.probes].map(({ start }) => [start.place, job] as const)));

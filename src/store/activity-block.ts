@@ -1,3 +1,4 @@
+import { bisect } from "../salt/values.js";
 import { type EventColumns, jobOf, kindBitOf, REPLY_KINDS } from "./activity.js";
 
 /** An event that has not been packed yet is four numbers, in this order. */
@@ -28,7 +29,27 @@ class Column {
   }
 }
 
-/** A stretch of the activity log, sorted by minion and packed into about twelve bytes an event. */
+function inOrderOfTime(cells: Float64Array): number[] {
+  const events = Array.from({ length: cells.length / STRIDE }, (_, event) => event);
+  return events.sort((a, b) => (cells[a * STRIDE + AT] as number) - (cells[b * STRIDE + AT] as number));
+}
+
+/** Gives each event the next slot of its minion; nothing if that would put some minion's events out of order. */
+function slotsOf(cells: Float64Array, starts: Uint32Array, order?: number[]): Uint32Array | undefined {
+  const next = starts.slice();
+  const latest = new Float64Array(starts.length);
+  const slots = new Uint32Array(cells.length / STRIDE);
+  for (let turn = 0; turn < slots.length; turn++) {
+    const event = order ? (order[turn] as number) : turn;
+    const [minion, at] = [cells[event * STRIDE + MINION] as number, cells[event * STRIDE + AT] as number];
+    if (!order && at < (latest[minion] as number)) return undefined;
+    latest[minion] = at;
+    slots[event] = (next[minion] as number)++;
+  }
+  return slots;
+}
+
+/** A stretch of the activity log, sorted by minion and time, and packed into about twelve bytes an event. */
 export class ActivityBlock {
   readonly size: number;
   /** The slot at which each minion's events begin. */
@@ -42,10 +63,7 @@ export class ActivityBlock {
     const starts = new Uint32Array(minions + 1);
     for (let cell = MINION; cell < cells.length; cell += STRIDE) (starts[(cells[cell] as number) + 1] as number)++;
     for (let minion = 0; minion < minions; minion++) (starts[minion + 1] as number) += starts[minion] as number;
-    const next = starts.slice();
-    const slots = new Uint32Array(this.size);
-    for (let event = 0; event < this.size; event++)
-      slots[event] = (next[cells[event * STRIDE + MINION] as number] as number)++;
+    const slots = slotsOf(cells, starts) ?? (slotsOf(cells, starts, inOrderOfTime(cells)) as Uint32Array);
     this.starts = starts;
     this.at = new Column(cells, AT, slots);
     this.place = new Column(cells, PLACE, slots);
@@ -64,8 +82,9 @@ export class ActivityBlock {
     }
   }
 
-  findReply(minion: number, job: number): { at: number; place: number } | undefined {
-    for (let slot = this.starts[minion] ?? 0, end = this.starts[minion + 1] ?? 0; slot < end; slot++) {
+  findReply(minion: number, job: number, from: number): { at: number; place: number } | undefined {
+    const [start, end] = [this.starts[minion] ?? 0, this.starts[minion + 1] ?? 0];
+    for (let slot = start + bisect(end - start, (index) => this.at.get(start + index) >= from); slot < end; slot++) {
       const code = this.code.get(slot);
       if (jobOf(code) === job && (kindBitOf(code) & REPLY_KINDS) !== 0)
         return { at: this.at.get(slot), place: this.place.get(slot) };

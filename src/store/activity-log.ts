@@ -51,7 +51,7 @@ export class ActivityLog {
   /** Where and when a minion replied to a job, for a reply between those times that has been packed. */
   findReply(minion: number, job: number, from: number, to: number): { at: number; place: number } {
     for (const block of this.blocks) {
-      const reply = block.overlaps(from, to) ? block.findReply(minion, job) : undefined;
+      const reply = block.overlaps(from, to) ? block.findReply(minion, job, from) : undefined;
       if (reply) return reply;
     }
     throw new Error("a compacted reply is missing from the activity log");

@@ -14,7 +14,19 @@ export type TargetDefinition = Extract<Context, { about: "nodegroup" | "top-entr
 
 /** The facts as rules and reports have them: with no way to write, and no word of compaction. */
 export type FactsView = Readonly<
-  Omit<Facts, "job" | "minion" | "touch" | "forget" | "answersTo" | "keepQuote" | "compaction" | "activityLog" | "plan">
+  Omit<
+    Facts,
+    | "job"
+    | "minion"
+    | "touch"
+    | "forget"
+    | "loseListing"
+    | "answersTo"
+    | "keepQuote"
+    | "compaction"
+    | "activityLog"
+    | "plan"
+  >
 >;
 
 const MOST_QUOTES = 20_000;
@@ -43,6 +55,7 @@ export class Facts {
   private readonly answersByTarget = new Map<string, ReplyTable>();
   private readonly quotes = new Map<number, string>();
   private readonly spareCells = new SpareCells();
+  private lastLostListingAt = Number.NEGATIVE_INFINITY;
   private serials = 0;
   private unnamedJobs = 0;
 
@@ -54,6 +67,7 @@ export class Facts {
     let minion = this.minionsById.get(id);
     if (!minion) {
       minion = new Minion(intern(id), this.minions.length, this.activityLog);
+      minion.lostListingAt = this.lastLostListingAt;
       this.minions.push(minion);
       this.minionsById.set(minion.id, minion);
       this.activityLog.addMinion();
@@ -119,6 +133,14 @@ export class Facts {
       this.jobs.delete(each.key);
       this.jobsBySerial.delete(each.serial);
     }
+  }
+
+  /** Notes that a list is dropped which showed, of each minion that it left out, that the master held its data. */
+  loseListing(job: Job): void {
+    const { at } = job.start;
+    this.lastLostListingAt = Math.max(this.lastLostListingAt, at);
+    for (const minion of this.minions)
+      if (!job.lists(minion.index)) minion.lostListingAt = Math.max(minion.lostListingAt, at);
   }
 
   /** Who has ever answered this target. A stream of ever new targets keeps only the latest ones. */

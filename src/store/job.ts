@@ -2,7 +2,7 @@ import { type Form, type FormTraits, traitsOf } from "../input/forms.js";
 import type { Sighting } from "../input/observation.js";
 import type { Target } from "../salt/targets.js";
 import type { BatchPart, Detail, Listing, LoggedStep, PrintedPart, ProbePart, RunnerPart } from "./job-parts.js";
-import type { ReplyTable } from "./reply-table.js";
+import type { ReplyTable, Row } from "./reply-table.js";
 
 export type JobOrigin = "publish" | "schedule" | "salt-call" | "salt-ssh" | "unknown";
 
@@ -36,7 +36,6 @@ export class Job {
 
   details: Map<number, Detail> | undefined;
   hasProgress = false;
-  lastReturn: { at: number; place: number; minion: number } | undefined;
   /** The first reply of each minion to any job with this target. */
   targetAnswers: ReplyTable | undefined;
   probes: Job[] = [];
@@ -97,6 +96,10 @@ export class Job {
     const errorExit = this.printed?.errorExit;
     const isOpen = errorExit && (this.answered === 0 || this.replies.rows((reply) => reply === "returned").length > 0);
     return isOpen ? errorExit : undefined;
+  }
+
+  get lastReturn(): Row | undefined {
+    return this.replies.latest;
   }
 
   get size(): number {

@@ -16,6 +16,8 @@ export const noCounts = (): StatusCounts => ({
 });
 
 export class Minion {
+  /** The time of the latest data target that left it out, and that an endless input has dropped. */
+  lostListingAt = Number.NEGATIVE_INFINITY;
   starts = 0;
   startTwins = 0;
   refreshes = 0;

@@ -52,6 +52,9 @@ export class ReplyTable {
   answered = 0;
   private open: RowCells;
   private compacted: Compacted | undefined;
+  /** The latest reply that has a time. It is worked out again after a row has been replaced. */
+  private latestAt = 0;
+  private latestMinion: number | "none" | "stale" = "none";
 
   constructor(spares?: SpareCells) {
     this.open = new RowCells(spares);
@@ -60,6 +63,14 @@ export class ReplyTable {
   /** How many rows take their full room: those that wait, failed or were put together, and any since the last sweep. */
   get troubled(): number {
     return this.open.size;
+  }
+
+  get latest(): Row | undefined {
+    if (this.latestMinion === "stale") {
+      [this.latestAt, this.latestMinion] = [0, "none"];
+      for (const { minion, timing, at } of this.rows((reply) => reply !== "none")) this.noteTime(minion, timing, at);
+    }
+    return typeof this.latestMinion === "number" ? this.get(this.latestMinion) : undefined;
   }
 
   has(minion: number): boolean {
@@ -128,12 +139,14 @@ export class ReplyTable {
     if ((this.open.cells[cell + FLAGS] as number) >> REPLY_SHIFT !== 0) return false;
     this.answered++;
     this.write(cell, reply, isDirect ? DIRECT : 0, timing, at, place);
+    if (this.latestMinion !== "stale") this.noteTime(minion, timing, at);
     return true;
   }
 
   /** Overwrites a row that has a reply. */
   replace({ minion, reply, isDirect, timing, at, place }: Row): void {
     this.write(this.claim(minion), reply, MERGED | (isDirect ? DIRECT : 0), timing, at, place);
+    this.latestMinion = "stale";
   }
 
   /** For a table that only tells when each minion first returned. */
@@ -175,6 +188,12 @@ export class ReplyTable {
     }
     this.compacted = { groups, log, job, from, to };
     this.open.keepOnly(kept);
+  }
+
+  private noteTime(minion: number, timing: Timing, at: number): void {
+    if (timing === "guess" || at <= this.latestAt) return;
+    this.latestAt = at;
+    this.latestMinion = minion;
   }
 
   private groupOf(minion: number): Compacted["groups"][number] | undefined {

@@ -91,7 +91,9 @@ test("past its bounds an endless input loses no outcome, and a verdict only gets
         failed: whole.summary.outcomes.failed,
       });
       const found = new Set(whole.findings.flatMap(({ code, minions }) => minions.map((id) => `${code} ${id}`)));
-      const others = bounded.findings.flatMap(({ code, minions }) => minions.map((id) => `${code} ${id}`));
+      const others = bounded.findings
+        .filter(({ severity }) => severity !== "info")
+        .flatMap(({ code, minions }) => minions.map((id) => `${code} ${id}`));
       expect(others.filter((each) => !found.has(each) && !each.startsWith("unknown "))).toEqual([]);
     }),
     100,

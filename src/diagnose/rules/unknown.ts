@@ -30,7 +30,7 @@ export const unknown: SilenceRule = {
   fits: () => "low",
   advise(silence) {
     const { minion, job, story, worked, published, answers } = silence;
-    if (silence.detail.hasLostEvidence) return lostEvidence(minion, story);
+    if (silence.hasLostEvidence) return lostEvidence(minion, story);
     const next = silence.signAfter(answers.unanswered ?? published);
     const stillRunning =
       job.jid && /^\d+$/.test(job.jid)
