@@ -23,7 +23,7 @@ export interface AnalyzeOptions extends ReportOptions {
 }
 
 /** What only the command line, the page and the tests set. */
-export interface AnalysisOptions extends AnalyzeOptions, ViewOptions, Omit<ReadingOptions, "fastPath"> {
+export interface AnalysisOptions extends AnalyzeOptions, ViewOptions, Omit<ReadingOptions, "fastPath" | "onSource"> {
   /** The view shows when each progress event came. */
   showsProgress?: boolean;
   search?: ByteSearch;
@@ -62,6 +62,7 @@ export class Analysis {
     const isPlain = options.isPlain || plan.keepsData || countsTags;
     this.reading = new Reading(this, {
       ...options,
+      onSource: (name) => this.facts.sourceNames.push(name),
       fastPath: isPlain ? undefined : { takesStates: !plan.keepsHealthyDetails, search: options.search },
     });
   }
@@ -89,7 +90,7 @@ export class Analysis {
   /** Only reads, so no later report depends on whether this one was asked for. */
   report(view: ViewOptions = {}): Report {
     const { reading, correlator, retention } = this;
-    const diagnosis = diagnose(joinFacts(this.facts).facts, this.diagnosisOptions);
+    const diagnosis = diagnose(joinFacts(this.facts), this.diagnosisOptions);
     return new ReportBuilder({ reading, correlator, retention, diagnosis }, { ...this.options, ...view }).build();
   }
 

@@ -123,7 +123,7 @@ export function createProgram(version: string, finish: (status: number) => void)
   program
     .command("explain")
     .description("what a finding means, how it is detected, and what to do")
-    .argument("[code]", "a finding's code; none lists them all")
+    .argument("[code]", "a finding's code or reason; none lists them all")
     .action(async (code: string | undefined, _: unknown, command: Command) =>
       finish(await explain(code, command.optsWithGlobals<Settings>())),
     );

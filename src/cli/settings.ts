@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import { RULES } from "../diagnose/catalog.js";
 import type { Status } from "../report/types.js";
+import { REASONS } from "../salt/reasons/catalog.js";
 import { STATUSES } from "../store/minion.js";
 import { LOG_LEVELS, type LogLevel } from "./log.js";
 import {
@@ -84,12 +85,16 @@ export function sharedOptions(): Option[] {
       new Option("-m, --minion <globs>", "these minions").argParser(listOf()),
       new Option("--user <globs>", "jobs of these users").argParser(listOf()),
       new Option("--status <statuses>", `minions that are ${STATUSES.join(", ")}`).argParser(listOf(STATUSES)),
-      new Option("--cause <codes>", 'findings with these codes; "saltscope explain" lists them').argParser(
-        listOf(RULES.map(({ code }) => code)),
+      new Option("--cause <codes>", 'findings with these codes or reasons; "saltscope explain" lists them').argParser(
+        listOf(
+          [...RULES.map(({ code }) => code), ...REASONS.map(({ name }) => name)],
+          'Give a code or a reason; "saltscope explain" lists them.',
+        ),
       ),
-      new Option("--ignore <entries>", "hide and count these minions or codes, or those listed in a file").argParser(
-        listOf(),
-      ),
+      new Option(
+        "--ignore <entries>",
+        "hide and count these minions, codes or reasons, or those listed in a file",
+      ).argParser(listOf()),
     ),
     ...inGroup(
       "Judgement:",

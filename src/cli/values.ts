@@ -71,11 +71,11 @@ export function parseAddress(text: string): Address {
 
 /** Options that take several values may be repeated, or given a list with commas. */
 export const listOf =
-  (allowed?: readonly string[]) =>
+  (allowed?: readonly string[], hint = `Choose from ${allowed?.join(", ")}.`) =>
   (text: string, earlier: string[] = []): string[] => {
     const items = text.split(",").filter(Boolean);
     const stranger = allowed && items.find((item) => !allowed.includes(item));
-    return stranger ? reject(`Choose from ${allowed.join(", ")}.`) : [...earlier, ...items];
+    return stranger ? reject(hint) : [...earlier, ...items];
   };
 
 export function parseMoment(option: string, text: string | undefined, zone: string): Moment | undefined {

@@ -1,4 +1,4 @@
-import type { BusEvent, Context, MinionStatement, Observation, Routine } from "../input/observation.js";
+import type { BusEvent, Context, Message, MinionStatement, Observation, Routine } from "../input/observation.js";
 import { tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import { clip } from "../salt/values.js";
 import type { Facts } from "../store/facts.js";
@@ -30,12 +30,15 @@ export class Correlator {
   observe(observation: Observation): void {
     const { facts } = this;
     if (observation.kind === "span") facts.coverage.stamp.addStretch(observation.from, observation.to);
-    else if (observation.sighting.timing !== "guess")
-      facts.coverage[observation.sighting.timing].add(observation.sighting.at);
+    else if (observation.sighting.timing !== "guess") {
+      const isOtherLog = observation.kind === "message" || observation.kind === "minion-log";
+      facts.coverage[isOtherLog ? "other" : observation.sighting.timing].add(observation.sighting.at);
+    }
     if (observation.kind === "event") this.observeEvent(observation);
     else if (observation.kind === "run") recordReportedJob(this.writer, observation);
     else if (observation.kind === "context") this.observeContext(observation);
     else if (observation.kind === "minion-log") this.observeStatement(observation);
+    else if (observation.kind === "message") this.observeMessage(observation);
     else if (observation.kind === "gap") facts.coverage.stamp.addBreak();
     else if (observation.kind === "sign-in") {
       facts.keepQuote(observation.sighting);
@@ -74,15 +77,21 @@ export class Correlator {
     this.tagCounts.set(key, (this.tagCounts.get(key) ?? 0) + 1);
   }
 
-  private observeStatement({ jid, fun, says, minion, ret, sighting }: MinionStatement): void {
+  private observeStatement({ jid, fun, says, minion, host, ret, sighting }: MinionStatement): void {
     const { facts, writer } = this;
     const job = facts.job(jid, sighting);
     writer.noteForm(job, "minion-log");
     writer.describe(job, { fun }, sighting);
     const id = minion === undefined ? undefined : facts.minion(minion).id;
     job.logged ??= [];
-    job.logged.push({ says, sighting, minion: id, result: ret && writer.judge(job, ret, false) });
+    job.logged.push({ says, sighting, minion: id, host, result: ret && writer.judge(job, ret, false) });
     if (job.logged.length > MOST_LOGGED_STEPS) job.logged.shift();
+  }
+
+  private observeMessage(message: Message): void {
+    const id = message.reason?.facts.minion ?? message.minion;
+    if (id !== undefined) this.facts.minion(id);
+    this.facts.messages.add(message);
   }
 
   private observeContext(context: Context): void {

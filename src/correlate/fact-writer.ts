@@ -1,6 +1,6 @@
 import { FORMS, type Form } from "../input/forms.js";
 import { type Sighting, sourceOf, type Timing } from "../input/observation.js";
-import { killedJids, killsJobs, PROBE_FUNCTION, slsNames, subjectJid } from "../salt/functions.js";
+import { decisiveKeywords, killedJids, killsJobs, PROBE_FUNCTION, slsNames, subjectJid } from "../salt/functions.js";
 import { judgeReturn, type ReturnResult } from "../salt/returns.js";
 import { type Mask, maskFor } from "../salt/secrets.js";
 import { matchesById, parseTarget } from "../salt/targets.js";
@@ -71,7 +71,11 @@ export class FactWriter {
     }
     if (args !== undefined && !job.call) {
       const sls = slsNames(job.fun, args);
-      job.call = { sls: sls && detach(sls), hash: hashText(JSON.stringify(args).slice(0, 2000)) };
+      job.call = {
+        sls: sls && detach(sls),
+        hash: hashText(JSON.stringify(args).slice(0, 2000)),
+        keywords: decisiveKeywords(job.fun, args),
+      };
       if (this.facts.plan.keepsData) job.call.args = args;
     }
     if (textOf(user)) job.user ??= clip(user as string, 200);

@@ -1,10 +1,10 @@
-import { sourceOf } from "../input/observation.js";
 import { MINUTE, SECOND } from "../salt/time.js";
 import { addTo, copyWith } from "../salt/values.js";
 import type { Facts, FactsView } from "../store/facts.js";
 import type { Job } from "../store/job.js";
-import type { Detail, LoggedStep } from "../store/job-parts.js";
+import type { Detail } from "../store/job-parts.js";
 import type { Minion } from "../store/minion.js";
+import { LogOwners } from "./log-owners.js";
 
 const LONGEST_WAIT_FOR_RETURN = 30 * MINUTE;
 
@@ -13,8 +13,7 @@ export interface JoinedFacts {
   facts: FactsView;
   /** For the key of a job, the key of the one that was joined into it. */
   absorbed: Map<string, string>;
-  /** For a minion's log, by the number of its source, whose it is. */
-  logOwners: Map<number, Minion>;
+  logOwners: LogOwners;
 }
 
 function withDetail(job: Job, minion: number, detail: Detail): Job {
@@ -22,14 +21,6 @@ function withDetail(job: Job, minion: number, detail: Detail): Job {
   const replies = job.replies.has(minion) ? job.replies : job.replies.copy();
   if (replies !== job.replies) replies.add(minion, false);
   return copyWith(job, { details, replies });
-}
-
-function soleMinionOf(job: Job): number {
-  let sole = -1;
-  job.replies.forEach((minion) => {
-    sole = minion;
-  });
-  return sole;
 }
 
 /** A scheduled or `salt-call` run reports progress under one jid and returns under another. */
@@ -43,11 +34,11 @@ function joinOwnRuns(jobs: Map<string, Job>): Map<string, string> {
   for (const job of unreturned.length > 0 ? lone.sort((a, b) => a.first.at - b.first.at) : []) {
     const isOwnRun =
       (job.origin === "schedule" || job.origin === "salt-call") && !job.hasProgress && job.fun?.startsWith("state.");
-    const minion = soleMinionOf(job);
+    const minion = job.replies.anyMinion;
     if (isOwnRun && job.details?.get(minion)?.result?.failures[0]?.cause !== "state-locked") addTo(runsOf, minion, job);
   }
   for (const begun of unreturned.sort((a, b) => b.lastAt - a.lastAt)) {
-    const minion = soleMinionOf(begun);
+    const minion = begun.replies.anyMinion;
     const runs = runsOf.get(minion) ?? [];
     const index = runs.findLastIndex((job) => job.first.at < begun.lastAt - SECOND) + 1;
     const run = runs[index];
@@ -61,29 +52,13 @@ function joinOwnRuns(jobs: Map<string, Job>): Map<string, string> {
   return absorbed;
 }
 
-/** A minion's log seldom names the minion, but a job in it that went to one minion alone does. */
-function ownerOf(facts: Facts, job: Job, { minion, says }: LoggedStep): Minion | undefined {
-  if (minion !== undefined) return facts.findMinion(minion);
-  if (job.size === 1) return facts.minionAt(soleMinionOf(job));
-  const [silent, another] = says === "return-failed" ? job.replies.rows((reply) => reply === "none") : [];
-  return silent && !another ? facts.minionAt(silent.minion) : undefined;
-}
-
-function joinMinionLogs(facts: Facts, jobs: Map<string, Job>, unnamed: Minion): Map<number, Minion> {
+function joinMinionLogs(jobs: Map<string, Job>, owners: LogOwners, unnamed: Minion): void {
   const logged = [...jobs.values()].filter((job) => job.logged);
-  const owners = new Map<number, Minion>();
-  for (const job of logged) {
-    for (const step of job.logged ?? []) {
-      const owner = ownerOf(facts, job, step);
-      if (owner) owners.set(sourceOf(step.sighting.place), owner);
-    }
-  }
   for (const job of logged.filter(({ probe }) => !probe)) {
     let joined = job;
-    const ownerInJob = job.logged?.map((step) => ownerOf(facts, job, step)).find(Boolean);
     for (const step of job.logged ?? []) {
       const { says, sighting, result } = step;
-      const { index } = ownerOf(facts, job, step) ?? owners.get(sourceOf(sighting.place)) ?? ownerInJob ?? unnamed;
+      const { index } = owners.ofStep(job, step) ?? unnamed;
       const isStranger = step.minion === undefined && job.size > 0 && !job.replies.has(index);
       if (isStranger || job.hasReturned(index)) continue;
       const known = joined.details?.get(index);
@@ -91,7 +66,6 @@ function joinMinionLogs(facts: Facts, jobs: Map<string, Job>, unnamed: Minion): 
     }
     jobs.set(job.key, joined);
   }
-  return owners;
 }
 
 /** Writes nothing, so what arrives later can still overturn a join. */
@@ -99,7 +73,8 @@ export function joinFacts(facts: Facts): JoinedFacts {
   const jobs = new Map(facts.jobs);
   const unnamed = facts.unnamedMinion();
   const absorbed = joinOwnRuns(jobs);
-  const logOwners = joinMinionLogs(facts, jobs, unnamed);
+  const logOwners = new LogOwners(facts);
+  joinMinionLogs(jobs, logOwners, unnamed);
   const isNeeded = [...jobs.values()].some((job) => job.logged && job.replies.has(unnamed.index));
   return { facts: facts.viewWith(jobs, isNeeded ? unnamed : undefined), absorbed, logOwners };
 }

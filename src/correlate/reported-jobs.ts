@@ -1,5 +1,6 @@
 import { FORMS } from "../input/forms.js";
 import type { ReportedJob } from "../input/observation.js";
+import { maskSecrets } from "../salt/secrets.js";
 import { isStateRun } from "../salt/states.js";
 import { type Data, setField } from "../salt/values.js";
 import type { Job } from "../store/job.js";
@@ -16,7 +17,8 @@ function recordRunner(writer: FactWriter, job: Job, run: ReportedJob): void {
     FORMS[run.form].witness === "master" && first
       ? first.ret
       : { return: isOrchestration ? { data: body, outputter: "highstate" } : body };
-  if (first) recordRunnerResult(writer, job, ret, first.sighting, false);
+  if (first) recordRunnerResult(writer, job, ret, first.sighting, first.isCut === true);
+  if (first?.stateLines) job.runner.stateLines = first.stateLines;
 }
 
 /**
@@ -55,15 +57,17 @@ export function recordReportedJob(writer: FactWriter, run: ReportedJob): void {
   if (run.listed) writer.recordListing(job, run.listed, run.sighting, !isPrinted);
   else if (job.probe?.asksByList && Array.isArray(run.tgt)) writer.list(job, run.tgt.map(String));
   if (run.waves) job.batch ??= { waves: run.waves.map((minions) => ({ sighting: run.sighting, minions })) };
+  if (run.options?.length) job.printed = { ...job.printed, options: run.options.map(maskSecrets) };
   if (run.matchedNobody) job.printed = { ...job.printed, matchedNobody: true };
-  for (const { minion: id, sighting, ret, silence } of run.results) {
+  for (const { minion: id, sighting, ret, silence, isCut = false, stateLines } of run.results) {
     const minion = facts.minion(id);
     // The command prints a line for each name that it waited for, whether or not the master listed it.
     if (isPrinted) job.replies.add(minion.index, false);
     if (silence) job.detailOf(minion.index).gaveUp ??= { sighting, how: silence };
     else {
       facts.keepQuote(sighting);
-      writer.readReturn(job, minion, { ...ret, fun_args: run.args }, sighting, { isDirect: false, isDamaged: false });
+      writer.readReturn(job, minion, { ...ret, fun_args: run.args }, sighting, { isDirect: false, isDamaged: isCut });
+      if (stateLines?.size) job.detailOf(minion.index).stateLines = stateLines;
     }
   }
   placeBlame(writer, job, run);

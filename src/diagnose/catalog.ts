@@ -9,6 +9,7 @@ import { jobKilled } from "./rules/job-killed.js";
 import { keyNotAccepted } from "./rules/key-not-accepted.js";
 import { keyRefused } from "./rules/key-refused.js";
 import { lateReturn } from "./rules/late-return.js";
+import { loggedError } from "./rules/logged-error.js";
 import { massSilence } from "./rules/mass-silence.js";
 import { minionRestarted } from "./rules/minion-restarted.js";
 import { missingCache } from "./rules/missing-cache.js";
@@ -16,14 +17,17 @@ import { noTopMatch } from "./rules/no-top-match.js";
 import { nonzeroExit } from "./rules/nonzero-exit.js";
 import { offline, offlineUntilStart } from "./rules/offline.js";
 import { pillarError } from "./rules/pillar-error.js";
+import { printedError } from "./rules/printed-error.js";
 import { renderError } from "./rules/render-error.js";
 import { returnLost } from "./rules/return-lost.js";
 import { slsNotFound } from "./rules/sls-not-found.js";
+import { sshFailed } from "./rules/ssh-failed.js";
 import { staleCache } from "./rules/stale-cache.js";
 import { stateFailed } from "./rules/state-failed.js";
 import { stateLocked } from "./rules/state-locked.js";
 import { suspiciousTarget } from "./rules/suspicious-target.js";
 import { targetMismatch } from "./rules/target-mismatch.js";
+import { unansweredProbe } from "./rules/unanswered-probe.js";
 import { unexpectedReturn } from "./rules/unexpected-return.js";
 import { unknown } from "./rules/unknown.js";
 import { unknownMinion } from "./rules/unknown-minion.js";
@@ -52,6 +56,7 @@ export const FAILURE_RULES: Record<FailureCause, FailureRule> = {
   "function-unavailable": functionUnavailable,
   "state-failed": stateFailed,
   exception,
+  "ssh-failed": sshFailed,
   "nonzero-exit": nonzeroExit,
 };
 
@@ -63,11 +68,13 @@ export const SURVEY_RULES: readonly SurveyRule[] = [
   suspiciousTarget,
   authStorm,
   keyRefused,
+  unansweredProbe,
 ];
 
 export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[] = [
   { heading: "Why a minion is silent", rules: SILENCE_RULES.filter((rule) => rule !== offlineUntilStart) },
   { heading: "Why a minion failed", rules: Object.values(FAILURE_RULES) },
+  { heading: "Errors outside any job", rules: [loggedError, printedError] },
   { heading: "Other findings", rules: [massSilence, ...SURVEY_RULES] },
 ];
 

@@ -9,15 +9,12 @@ import type { Suggestion } from "./advice.js";
 type Named = Pick<Minion, "id">;
 
 /** `salt-call` prints `local` for its minion, and a minion's log may not name it at all. */
-const isOnHost = (minion: Named | undefined): boolean =>
-  minion === undefined || minion.id === UNNAMED_MINION || minion.id === "local";
+export const isNamed = ({ id }: Named): boolean => id !== UNNAMED_MINION && id !== "local";
 
 /** Runs a function on one minion. Salt takes ids as globs, so an id such as `*` is escaped. */
 export function onMinion(minion: Named | undefined, ...call: string[]): string[] {
-  return minion && !isOnHost(minion) ? ["salt", exactGlob(minion.id), ...call] : ["salt-call", ...call];
+  return minion && isNamed(minion) ? ["salt", exactGlob(minion.id), ...call] : ["salt-call", ...call];
 }
-
-export const ping = (minion: Named): Suggestion => ({ command: onMinion(minion, "test.ping"), note: "is it up now?" });
 
 export const cachedGrains = (minion: Named): string[] => [
   "salt-run",
@@ -31,11 +28,11 @@ export const refreshGrains = (minion: Named): string[] => onMinion(minion, "salt
 /** Deleting a key cannot be undone, so it is offered only where the glob can match no other id. */
 export function deleteKey(minion: Named, note: string): Suggestion[] {
   const glob = exactGlob(minion.id);
-  return /\?(?!\])/.test(glob) || isOnHost(minion) ? [] : [{ command: ["salt-key", "-d", glob], note }];
+  return /\?(?!\])/.test(glob) || !isNamed(minion) ? [] : [{ command: ["salt-key", "-d", glob], note }];
 }
 
-export function lookUp(job: Job, note: string): Suggestion[] {
-  return job.jid !== undefined && /^\w[\w-]*$/.test(job.jid)
+export function lookUp(job: Job | undefined, note: string): Suggestion[] {
+  return job?.jid !== undefined && /^\w[\w-]*$/.test(job.jid)
     ? [{ command: ["salt-run", "jobs.lookup_jid", job.jid], note }]
     : [];
 }
@@ -44,6 +41,14 @@ export const minionLog = (note: string): Suggestion => ({
   command: ["tail", "-n", "200", "/var/log/salt/minion"],
   note: `on the host: ${note}`,
 });
+
+/** Where to look for a minion that does not answer. The ping that just failed would only fail again. */
+export const HOST_CHECKS: Suggestion[] = [
+  { command: ["systemctl", "status", "salt-minion"], note: "on the host: is the service running?" },
+  { command: ["nc", "-vz", "-w", "5", "MASTER", "4505"], note: "on the host: does it reach the port for jobs?" },
+  { command: ["nc", "-vz", "-w", "5", "MASTER", "4506"], note: "and the port for signing in and returns?" },
+  minionLog("give this to saltscope too"),
+];
 
 export const masterLog = (note: string): Suggestion => ({
   command: ["tail", "-n", "200", "/var/log/salt/master"],

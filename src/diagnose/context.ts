@@ -1,3 +1,5 @@
+import type { JoinedFacts } from "../correlate/joins.js";
+import type { LogOwners } from "../correlate/log-owners.js";
 import type { Sighting } from "../input/observation.js";
 import { addTo } from "../salt/values.js";
 import type { FactsView } from "../store/facts.js";
@@ -23,6 +25,8 @@ export function callOf({ fun, call }: Job): string | undefined {
 
 /** What rules are given: the facts, the jobs in order, and answers that several rules would otherwise work out again. */
 export class RuleContext {
+  readonly facts: FactsView;
+  readonly logOwners: LogOwners;
   readonly jobs: Job[];
   readonly version: string | undefined;
   readonly cacheListings: CacheListings;
@@ -33,9 +37,10 @@ export class RuleContext {
   private reruns: Map<string | undefined, Job[]> | undefined;
 
   constructor(
-    readonly facts: FactsView,
+    { facts, logOwners }: JoinedFacts,
     readonly options: DiagnosisOptions,
   ) {
+    [this.facts, this.logOwners] = [facts, logOwners];
     this.jobs = [...facts.jobs.values()].filter((job) => !job.probe && !isListener(job));
     this.jobs.sort((a, b) => a.start.at - b.start.at || a.start.place - b.start.place);
     this.version = options.saltVersion ?? facts.version?.text;

@@ -1,6 +1,6 @@
+import type { JoinedFacts } from "../correlate/joins.js";
 import { MINUTE } from "../salt/time.js";
 import { LIFE } from "../store/activity.js";
-import type { FactsView } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Advice, Confidence } from "./advice.js";
@@ -9,6 +9,7 @@ import { type Batch, batchesOf } from "./batches.js";
 import { SILENCE_RULES, SURVEY_RULES } from "./catalog.js";
 import { type DiagnosisOptions, RuleContext } from "./context.js";
 import { failureOccurrences, unplacedFailure } from "./failures.js";
+import { withMessages } from "./messages.js";
 import { type OrchestrationStep, orchestrationsOf } from "./orchestrations.js";
 import { jobLabel, jobName } from "./phrases.js";
 import type { Recovery } from "./recovery.js";
@@ -77,10 +78,25 @@ function silenceOccurrence(silence: Silence, batch: Batch | undefined): SilentOc
   };
   const outcome = { status: "silent" as const, cause: rule.code };
   const recovery = recoveryOf(rule, silence);
+  const isUnexplained = rule.isUnexplained?.(silence, confidence) === true;
+  const reason = rule.reasonOf?.(silence);
+  const logsMayExplain = isUnexplained || reason !== undefined || (!silence.provedUp && !silence.kill);
   return {
-    occurrence: { rule, subject: minion.id, minion: minion.id, job, outcome, confidence, citation, advise, recovery },
+    occurrence: {
+      rule,
+      subject: minion.id,
+      minion: minion.id,
+      job,
+      outcome,
+      confidence,
+      citation,
+      advise,
+      recovery,
+      reason,
+      logsMayExplain,
+    },
     silence,
-    isUnexplained: rule.isUnexplained?.(silence, confidence) === true,
+    isUnexplained,
   };
 }
 
@@ -99,7 +115,7 @@ function failuresIn(context: RuleContext, job: Job, awaited: Map<Minion, Awaited
 }
 
 /** A pure function of the facts and their clock. It changes nothing, and may be run as often as needed. */
-export function diagnose(facts: FactsView, options: DiagnosisOptions): Diagnosis {
+export function diagnose(facts: JoinedFacts, options: DiagnosisOptions): Diagnosis {
   const context = new RuleContext(facts, options);
   const awaited = awaitedStatuses(context);
   const batches = batchesOf(context);
@@ -119,7 +135,7 @@ export function diagnose(facts: FactsView, options: DiagnosisOptions): Diagnosis
   return {
     context,
     awaited,
-    occurrences: occurrences.concat(surveyed),
+    occurrences: withMessages(context, occurrences.concat(surveyed), new Set()),
     batches,
     orchestrations: orchestrationsOf(context),
   };

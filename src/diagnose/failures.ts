@@ -1,39 +1,84 @@
 import type { Sighting } from "../input/observation.js";
-import { fingerprint } from "../salt/fingerprint.js";
+import type { Failure } from "../salt/failure.js";
+import { digest, fingerprint } from "../salt/fingerprint.js";
+import { reasonByRule } from "../salt/reasons/match.js";
 import type { ReturnResult } from "../salt/returns.js";
-import { hashText } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
-import { type Advice, cite } from "./advice.js";
+import { type Advice, type Citation, cite, type Suggestion } from "./advice.js";
 import { FAILURE_RULES } from "./catalog.js";
-import { lookUp } from "./commands.js";
+import { lookUp, slsArguments } from "./commands.js";
 import { callOf, type RuleContext } from "./context.js";
-import { jobName } from "./phrases.js";
+import { jobName, sentences } from "./phrases.js";
+import { adviceOfReason } from "./reason-advice.js";
 import type { FailedReturn, Occurrence } from "./rule.js";
+import { withSameCall } from "./same-call.js";
 
 const CLAIMS = {
   onfail: "Salt reported retcode 0, as it does when an onfail state handled the failure.",
   unchecked: "Salt reported success, which in scheduled runs and old releases only means that nothing threw.",
 };
 
-function adviceOf(run: FailedReturn, result: ReturnResult, occurrence: Occurrence): Advice {
-  const { job, minion, context, failure } = run;
-  const advice = FAILURE_RULES[failure.cause].advise(run);
+const distinct = (steps: Suggestion[]): Suggestion[] =>
+  steps.filter(
+    ({ command }, at) => !command || steps.findIndex((other) => other.command?.join() === command.join()) === at,
+  );
+
+/** The rule's advice, in which a reason's title, check and fix replace the general ones. */
+export function failureAdvice(failed: FailedReturn, citation: Citation): Advice {
+  const { failure, job, minion } = failed;
+  const { lead, lasting, knowsMore, ...own } = FAILURE_RULES[failure.cause].advise(failed);
+  const [sls, saltenv] = slsArguments(failure.sls ?? job?.sls) ?? [];
+  const known = {
+    jid: job?.jid,
+    sls,
+    saltenv: saltenv?.split("=")[1],
+    id: failure.stateId,
+    function: failure.fun ?? job?.fun,
+  };
+  const told =
+    failure.reason && !knowsMore ? adviceOfReason(failure.reason, { minion, isOnMaster: !minion, known }) : undefined;
+  const { title, why, check, fix } = told ? { ...told, title: lead ? `${lead}: ${told.title}` : told.title } : own;
+  const advice = {
+    ...own,
+    title,
+    why: sentences(why, lasting?.why),
+    evidence: [citation, ...(own.evidence ?? [])],
+    check: distinct(check),
+    fix: [...fix, ...(lasting?.fix ?? [])],
+  };
+  return withSameCall(advice, job, job?.origin === "salt-ssh" || failure.cause === "ssh-failed");
+}
+
+function adviceOf(failed: FailedReturn & { job: Job }, result: ReturnResult, citation: Citation): Advice {
+  const { job, minion, context } = failed;
+  const advice = failureAdvice(failed, citation);
   const later = minion && context.laterSuccess(callOf(job), job.start.at, minion.index);
   const trimmed = result.isTrimmed ? "The master trimmed this return on the bus (VALUE_TRIMMED)." : undefined;
   return {
     ...advice,
-    why: [advice.why, result.claimedSuccess && CLAIMS[result.claimedSuccess], trimmed].filter(Boolean).join(" "),
+    why: sentences(advice.why, result.claimedSuccess && CLAIMS[result.claimedSuccess], trimmed),
     evidence: [
-      occurrence.citation,
-      ...(advice.evidence ?? []),
+      ...advice.evidence,
       ...(later ? cite(later.start, `a later ${jobName(later)} worked on ${minion.id}`) : []),
     ],
-    check: [...(trimmed ? lookUp(job, "the whole return, from the job cache") : []), ...advice.check].filter(
-      (step, index, steps) =>
-        !step.command || steps.findIndex((other) => other.command?.join() === step.command?.join()) === index,
-    ),
+    check: distinct([...(trimmed ? lookUp(job, "the whole return, from the job cache") : []), ...advice.check]),
   };
+}
+
+export function subjectOf(
+  context: RuleContext,
+  failure: Failure,
+  fun: string | undefined,
+  minion: Minion | undefined,
+): string {
+  return (minion ? "" : "master-") + digest(fingerprint(failure, fun, minion?.id ?? "", context.generalized));
+}
+
+/** A lock that the refused job itself holds shows that the job came twice. */
+function withReasonByRule(failure: Failure, job: Job): Failure {
+  const isOwnLock = failure.lockedBy !== undefined && failure.lockedBy === job.jid;
+  return isOwnLock ? { ...failure, reason: reasonByRule("job-arrived-twice") } : failure;
 }
 
 /** One occurrence for each distinct error in a failed return. */
@@ -42,30 +87,30 @@ export function failureOccurrences(
   job: Job,
   minion: Minion | undefined,
   result: ReturnResult,
-  sighting: Sighting,
+  returned: Sighting,
 ): Occurrence[] {
   const occurrences = new Map<string, Occurrence>();
-  for (const failure of result.failures) {
-    const print = fingerprint(failure, job.fun, minion?.id ?? "", context.generalized);
-    // Two hashes, of the text and of its reverse, since one error must never hide behind another.
-    const hashes = [print, print.split("").reverse().join("")].map((text) => (hashText(text) >>> 0).toString(36));
-    const subject = `${minion ? "" : "master-"}${hashes.join("")}`;
-    const occurrence: Occurrence = {
+  const { stateLines } = (minion ? job.details?.get(minion.index) : job.runner) ?? {};
+  for (const failure of result.failures.map((each) => withReasonByRule(each, job))) {
+    const subject = subjectOf(context, failure, job.fun, minion);
+    const citation = {
+      sighting: stateLines?.get(failure.stateId ?? "") ?? returned,
+      note: minion ? `${minion.id} failed ${jobName(job)}` : `${jobName(job)} failed on the master`,
+    };
+    if (occurrences.has(failure.cause + subject)) continue;
+    occurrences.set(failure.cause + subject, {
       rule: FAILURE_RULES[failure.cause],
       subject,
       minion: minion?.id,
       job,
       outcome: { status: "failed", cause: failure.cause },
       failure,
+      reason: failure.reason,
       confidence: failure.isUnseen ? "medium" : "high",
-      citation: {
-        sighting,
-        note: minion ? `${minion.id} failed ${jobName(job)}` : `${jobName(job)} failed on the master`,
-      },
-      advise: () => adviceOf({ failure, job, minion, context }, result, occurrence),
+      citation,
+      advise: () => adviceOf({ failure, job, minion, context }, result, citation),
       recovery: minion && { by: "rerun", after: job.start.at, call: callOf(job) },
-    };
-    if (!occurrences.has(failure.cause + subject)) occurrences.set(failure.cause + subject, occurrence);
+    });
   }
   return [...occurrences.values()];
 }

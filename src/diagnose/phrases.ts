@@ -12,6 +12,8 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
   return `${grouped(number)} ${number === 1 ? noun : plural}`;
 }
 
+export const sentences = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(" ");
+
 /** The first few names, and how many more there are. */
 export function someOf(names: readonly string[], most = 3): string {
   return names.length <= most + 1

@@ -1,5 +1,6 @@
 import type { Sighting } from "../input/observation.js";
 import type { Failure } from "../salt/failure.js";
+import type { ReasonMatch } from "../salt/reasons/reason.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Advice, Citation, Confidence } from "./advice.js";
@@ -37,9 +38,12 @@ export interface Occurrence {
   /** The line that is cited for this occurrence when another one leads the finding. */
   citation: Citation;
   failure?: Failure;
+  reason?: ReasonMatch;
+  /** It shows that the minion was out of reach, and a log may show why. */
+  logsMayExplain?: boolean;
   recovery?: Recovery;
-  /** An endless input drops old jobs. One occurrence then stands for all of theirs: how many, and the first. */
-  past?: { count: number; first: Sighting };
+  /** It stands for several: the repeats of a logged error, or those in jobs that an endless input has dropped. */
+  repeats?: { count: number; first: Sighting };
   /** Most occurrences are only counted, so their texts are made on demand. */
   advise(): Advice;
 }
@@ -51,19 +55,32 @@ export interface SilenceRule extends Rule {
   fits(silence: Silence): Confidence | undefined;
   /** Whether this says no more than that nothing came. Many such silences at once are one outage. */
   isUnexplained?(silence: Silence, confidence: Confidence): boolean;
+  /** The reason, where the events alone show it. */
+  reasonOf?(silence: Silence): ReasonMatch | undefined;
   advise(silence: Silence): Advice;
 }
 
 export interface FailedReturn {
   failure: Failure;
-  job: Job;
+  /** Absent where only a log or a scrap of output shows the error. */
+  job: Job | undefined;
   /** Absent for a runner, whose failure is the master's. */
   minion: Minion | undefined;
   context: RuleContext;
 }
 
+/** A reason's title, check and fix replace these, unless the rule `knowsMore`. */
+export interface FailureAdvice extends Omit<Advice, "evidence"> {
+  evidence?: Citation[];
+  /** The start of the title, which a reason's title follows. */
+  lead?: string;
+  /** What holds whatever the reason. */
+  lasting?: Partial<Pick<Advice, "why" | "fix">>;
+  knowsMore?: boolean;
+}
+
 export interface FailureRule extends Rule {
-  advise(failed: FailedReturn): Omit<Advice, "evidence"> & { evidence?: Citation[] };
+  advise(failed: FailedReturn): FailureAdvice;
 }
 
 /** A rule that looks over the whole capture by itself. */

@@ -41,6 +41,7 @@ const TRAITS = {
   "job-cache": { ...NO_JOBS, name: "the job cache", rank: 2, returns: "always", hasLines: false },
   terminal: { ...NO_JOBS, name: "printed output", rank: 1, witness: "command", writtenAs: "printed" },
   "minion-log": { ...NO_JOBS, name: "a minion's log", witness: "minion" },
+  log: { ...NO_JOBS, name: "lines of Salt's log" },
   context: { ...NO_JOBS, name: "keys, versions or configuration" },
   "master-records": { ...NO_JOBS, name: "the master's records", hasLines: false },
 } satisfies Record<string, FormTraits>;

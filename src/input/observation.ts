@@ -1,3 +1,4 @@
+import type { Trouble } from "../salt/trouble.js";
 import type { Data } from "../salt/values.js";
 import type { Form } from "./forms.js";
 
@@ -59,6 +60,10 @@ export interface ReportedResult {
   sighting: Sighting;
   /** The fields of a return that the source shows: `return`, `retcode`, `success`. Empty if it shows none. */
   ret: Data;
+  /** The output is cut short, so it does not show that nothing failed. */
+  isCut?: boolean;
+  /** The line of each state that failed, by its id. */
+  stateLines?: Map<string, Sighting>;
   /** Salt said that there was no return, and how it put that. */
   silence?: "no-response" | "not-connected" | "missed-ping";
 }
@@ -74,6 +79,8 @@ export interface ReportedJob {
   jid?: string;
   fun?: string;
   args?: unknown[];
+  /** Options of the command that decide where its states and its hosts come from. */
+  options?: string[];
   tgt?: unknown;
   tgtType?: string;
   user?: string;
@@ -101,7 +108,27 @@ export interface MinionStatement {
   jid: string;
   fun?: string;
   minion?: string;
+  host?: string;
   ret?: Data;
+}
+
+export type Side = "minion" | "master";
+
+/** An error that stands outside any return. */
+export interface Message extends Trouble {
+  kind: "message";
+  sighting: Sighting;
+  /**
+   * A log's record: a `warning`, an `error`, or a `command-log`, which tells of a command that exited with a status.
+   * Or a loose line: an error that was `printed`, a mere `mention` of another program's error, or the sign of a
+   * `failure` or a `silence` in output that could not be read as a job.
+   */
+  shape: "warning" | "error" | "command-log" | "printed" | "mention" | "failure" | "silence";
+  /** Who wrote it, as far as the lines around it show. */
+  side?: Side;
+  host?: string;
+  minion?: string;
+  jid?: string;
 }
 
 export type KeyState = "accepted" | "pending" | "rejected" | "denied";
@@ -132,4 +159,4 @@ export interface Span {
   to: number;
 }
 
-export type Observation = BusEvent | ReportedJob | SignIn | MinionStatement | Context | Gap | Span;
+export type Observation = BusEvent | ReportedJob | SignIn | MinionStatement | Message | Context | Gap | Span;

@@ -10,6 +10,7 @@ export interface ReadingOptions {
   fastPath?: FastPathOptions;
   /** Gives the same bytes back as a subclass with faster searches, as Node's `Buffer` is. */
   adoptBytes?: (bytes: Uint8Array) => Uint8Array;
+  onSource?: (name: string) => void;
   localToUtc?: (local: number) => number;
 }
 
@@ -38,6 +39,7 @@ export class Reading implements SourceHost {
   addSource(name: string): Source {
     const source = new Source(name, this.sources.length, this);
     this.sources.push(source);
+    this.options.onSource?.(name);
     return source;
   }
 

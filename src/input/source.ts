@@ -36,6 +36,8 @@ export class Source {
   /** The latest time seen, from which facts without a time of their own take their order. */
   latest = 0;
   hasBinaryBytes = false;
+  hasLogLines = false;
+  hasText = false;
   /** The form that the events had before `redact` rewrote them, where a marker line has said so. */
   declaredForm: Form | undefined;
   readonly firstPlace: number;

@@ -40,8 +40,29 @@ export function positionText({ file, line }: Position, { files }: Input): string
 
 export function frequencyText({ count: times, chances, minions, jobs, scope }: Finding): string | undefined {
   if (jobs.length === 0 && times <= minions.length) return undefined;
-  if (minions.length === 0 || chances === 1) return times > 1 ? count(times, "time") : undefined;
+  if (minions.length === 0 || chances === 1 || (jobs.length === 0 && chances === times))
+    return times > 1 ? count(times, "time") : undefined;
   return `in ${grouped(times)} of ${count(chances, scope === "minion" ? "job" : "expected return")}`;
+}
+
+export const FAULTS: Partial<Record<string, string>> = {
+  minion: "the minion's fault",
+  master: "the master's fault",
+  host: "the host's fault",
+  link: "a fault between minion and master",
+  caller: "the caller's fault",
+  states: "a fault in the states",
+  pillar: "a fault in the pillar",
+};
+
+export const reasonText = ({ reason, fault }: Finding): string | undefined =>
+  reason && [reason, FAULTS[fault ?? ""]].filter(Boolean).join(": ");
+
+/** The error in its own words, where the title has put it in others. */
+export function errorText({ error, title, evidence }: Finding): string | undefined {
+  const isShown = (text: string): boolean => title.includes(text) || evidence.some(({ note }) => note.includes(text));
+  const parts = [error?.message, error?.detail].filter((text) => text !== undefined);
+  return parts.every(isShown) ? undefined : parts.join(" ");
 }
 
 export function recoveryText({ recovered, error }: Finding): string | undefined {

@@ -31,7 +31,15 @@ export class Archive {
       if (!minion || !isOwnSilence || cause === occurrence.outcome?.cause) return occurrence;
       const outcome = { status: "silent" as const, cause: unknown.code };
       const advise = fixed(lostEvidence(minion, [occurrence.citation]));
-      return { ...occurrence, rule: unknown, subject: minion.id, outcome, confidence: "low", advise };
+      return {
+        ...occurrence,
+        rule: unknown,
+        subject: minion.id,
+        outcome,
+        confidence: "low",
+        reason: undefined,
+        advise,
+      };
     });
   }
 
@@ -61,11 +69,11 @@ export class Archive {
 
 function merge({ context }: Diagnosis, unordered: Occurrence[]): Occurrence {
   const group = unordered.toSorted((a, b) => timeOfOccurrence(a) - timeOfOccurrence(b));
-  const { rule, subject, minion, outcome, confidence, failure, advise } = leadingOccurrence(group);
+  const { rule, subject, minion, outcome, confidence, failure, reason, advise } = leadingOccurrence(group);
   const [first, { citation, recovery }] = [group[0] as Occurrence, group.at(-1) as Occurrence];
-  const past = {
-    count: group.reduce((sum, each) => sum + (each.past?.count ?? 1), 0),
-    first: first.past?.first ?? first.job?.start ?? first.citation.sighting,
+  const repeats = {
+    count: group.reduce((sum, each) => sum + (each.repeats?.count ?? 1), 0),
+    first: first.repeats?.first ?? first.job?.start ?? first.citation.sighting,
   };
   // What showed the recovery may be dropped too.
   const settled = recovery && hasRecovered(context, minion, recovery) ? { by: "already" as const } : recovery;
@@ -76,8 +84,9 @@ function merge({ context }: Diagnosis, unordered: Occurrence[]): Occurrence {
     outcome,
     confidence,
     failure,
+    reason,
     citation,
-    past,
+    repeats,
     recovery: settled,
     advise: fixed(advise()),
   };

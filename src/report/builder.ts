@@ -31,14 +31,14 @@ export interface Ingredients {
   diagnosis: Diagnosis;
 }
 
-/** The codes of occurrences, by job and minion. One with no minion stands under `undefined`. */
+/** The codes and reasons of occurrences, by job and minion. One with no minion stands under `undefined`. */
 type Named = Map<JobFacts, Map<string | undefined, string[]>>;
 
-function name(named: Named, { job, minion, rule }: Occurrence): void {
+function name(named: Named, { job, minion, rule, reason }: Occurrence): void {
   if (!job) return;
   const ofJob = named.get(job) ?? new Map();
   named.set(job, ofJob);
-  addTo(ofJob, minion, rule.code);
+  for (const kind of [rule.code, reason?.name]) if (kind) addTo(ofJob, minion, kind);
 }
 
 /** Turns one diagnosis into the report's plain data, as far as the filters let it through. */
@@ -86,9 +86,9 @@ export class ReportBuilder {
     const brevity = options.onlyProblems ? ["Healthy jobs and minions are counted, not listed."] : [];
     return {
       schemaVersion: 1,
-      summary: summaryOf(this.totals, minions, findings, selection.narrowsJobs ? undefined : input),
+      summary: summaryOf(this.totals, minions, findings, input, selection),
       input,
-      notes: [...inputNotes(input, facts), ...brevity, ...retention.notes],
+      notes: [...inputNotes(input, facts, this.totals.silentJobs > 0), ...brevity, ...retention.notes],
       findings,
       jobs,
       batches: diagnosis.batches

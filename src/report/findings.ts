@@ -3,6 +3,7 @@ import type { RuleContext } from "../diagnose/context.js";
 import { hasRecovered } from "../diagnose/recovery.js";
 import { findingId, type Occurrence } from "../diagnose/rule.js";
 import type { Failure } from "../salt/failure.js";
+import { reasonNamed } from "../salt/reasons/catalog.js";
 import { quoteCommand } from "../salt/shell.js";
 import { compareText, groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
@@ -21,9 +22,12 @@ const MORE_CITED = 2;
 
 export const timeOfOccurrence = ({ job, citation }: Occurrence): number => (job?.start ?? citation.sighting).at;
 
-/** The surest occurrence tells the story, and among equals the first. */
+/** The worst occurrence tells the story: one with a reason before one without, then the surest, then the first. */
 export function leadingOccurrence(occurrences: Occurrence[]): Occurrence {
-  const rank = (occurrence: Occurrence): number => CONFIDENCES.indexOf(occurrence.confidence);
+  const rank = (occurrence: Occurrence): number =>
+    CONFIDENCES.indexOf(occurrence.confidence) +
+    (occurrence.reason ? 3 : 0) -
+    6 * SEVERITIES.indexOf(occurrence.rule.severity);
   return occurrences.reduce((best, occurrence) => (rank(occurrence) > rank(best) ? occurrence : best));
 }
 
@@ -65,7 +69,7 @@ function recoveryOf({ context }: FindingContext, occurrences: Occurrence[]): boo
   return latest.every(({ minion, recovery }) => recovery && hasRecovered(context, minion, recovery));
 }
 
-const detailsOf = ({ isUnseen: _, ...details }: Failure): ErrorDetails => details;
+const detailsOf = ({ isUnseen: _, reason: __, awaits: ___, ...details }: Failure): ErrorDetails => details;
 
 function findingOf(context: FindingContext, id: string, unordered: Occurrence[]): Finding {
   const occurrences = unordered.toSorted(
@@ -75,20 +79,21 @@ function findingOf(context: FindingContext, id: string, unordered: Occurrence[])
   const advice = lead.advise();
   const minions = [...new Set(occurrences.flatMap(({ minion }) => minion ?? []))].sort(compareText);
   const jobs = [...new Set(occurrences.flatMap(({ job }): Job | Job[] => job ?? []))];
-  const count = occurrences.reduce((sum, { past }) => sum + (past?.count ?? 1), 0);
-  const isAboutMinion = lead.rule.scope === "minion" && (jobs.length > 0 || lead.past !== undefined);
+  const count = occurrences.reduce((sum, { repeats }) => sum + (repeats?.count ?? 1), 0);
+  const isAboutMinion = lead.rule.scope === "minion" && (lead.outcome !== undefined || jobs.length > 0);
   const chances = isAboutMinion
     ? context.jobsOf(lead.subject)
     : minions.length === 0
       ? count
       : jobs.reduce((sum, job) => sum + job.size, 0);
   const first = occurrences.reduce(
-    (earliest, occurrence) => Math.min(earliest, occurrence.past?.first.at ?? timeOfOccurrence(occurrence)),
+    (earliest, occurrence) => Math.min(earliest, occurrence.repeats?.first.at ?? timeOfOccurrence(occurrence)),
     Number.POSITIVE_INFINITY,
   );
   return {
     id,
     code: lead.rule.code,
+    ...(lead.reason && { reason: lead.reason.name, fault: reasonNamed(lead.reason.name)?.fault }),
     severity: lead.rule.severity,
     scope: lead.rule.scope,
     title: advice.title,
@@ -115,6 +120,7 @@ function compareFindings(a: Finding, b: Finding): number {
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
     Number(a.recovered === true) - Number(b.recovered === true) ||
     Number(b.scope === "fleet") - Number(a.scope === "fleet") ||
+    Number(a.jobs.length === 0 && !a.reason) - Number(b.jobs.length === 0 && !b.reason) ||
     b.count - a.count ||
     Number(a.minions.length === 0) - Number(b.minions.length === 0) ||
     compareText(a.first ?? "", b.first ?? "") ||
@@ -128,6 +134,6 @@ export function findingsOf(context: FindingContext, occurrences: Occurrence[]): 
     .map(([id, group]) => findingOf(context, id, group))
     .sort(compareFindings);
   return [
-    ...groupBy(findings, (finding) => (finding.minions.length === 1 ? finding.minions[0] : finding)).values(),
+    ...groupBy(findings, (finding) => (finding.scope === "minion" ? finding.minions[0] : finding)).values(),
   ].flat();
 }

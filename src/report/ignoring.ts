@@ -14,11 +14,11 @@ export class Ignoring {
 
   constructor(private readonly entries: IgnoreEntry[] = []) {}
 
-  hides({ rule, subject, minion, job, citation, past, outcome }: Occurrence): boolean {
+  hides({ rule, subject, minion, job, citation, repeats, outcome, reason }: Occurrence): boolean {
     if (this.entries.length === 0) return false;
-    const cause = outcome?.cause;
-    const names = [rule.code, `${rule.code}:${subject}`, ...(cause ? [cause] : [])];
-    const ids = minion === undefined ? [] : [minion, `${rule.code}:${minion}`, `${cause}:${minion}`];
+    const kinds = [rule.code, outcome?.cause, reason?.name].filter((kind) => kind !== undefined);
+    const names = [...kinds, `${rule.code}:${subject}`];
+    const ids = minion === undefined ? [] : [minion, ...kinds.map((kind) => `${kind}:${minion}`)];
     const key = [...names, ...ids].join("\n");
     const isMatch = ({ pattern }: IgnoreEntry): boolean =>
       names.includes(pattern) ||
@@ -26,7 +26,7 @@ export class Ignoring {
     const matching = this.matching.get(key) ?? this.entries.filter(isMatch);
     this.matching.set(key, matching);
     const entry = matching.find((each) => (job?.start ?? citation.sighting).at < endOf(each));
-    if (entry) this.counts.set(entry, (this.counts.get(entry) ?? 0) + (past?.count ?? 1));
+    if (entry) this.counts.set(entry, (this.counts.get(entry) ?? 0) + (repeats?.count ?? 1));
     return entry !== undefined;
   }
 

@@ -6,9 +6,20 @@ import type { FactsView } from "../store/facts.js";
 import { timeAt } from "./sightings.js";
 import type { Input } from "./types.js";
 
+/** The inputs that held something, in which nothing was recognised or which could not be opened. */
+function unreadOf({ sources, problems }: Reading): string[] {
+  const names = new Set(sources.filter(({ forms }) => forms.size > 0).map(({ name }) => name));
+  const blank = sources
+    .filter(({ lines, forms, hasText }) => lines > 0 && forms.size === 0 && hasText)
+    .map(({ name }) => name);
+  return [...new Set([...blank, ...problems.map(({ file }) => file).filter((file) => !names.has(file))])];
+}
+
 export function inputOf(reading: Reading, { facts, version }: RuleContext, unknownTags: number): Input {
   const { sources, events, damagedEvents, repeatedEvents, problems, problemCount } = reading;
-  const stretches = facts.coverage.stamp.all.length > 0 ? facts.coverage.stamp.all : facts.coverage.log.all;
+  const { stretches } = facts;
+  // A log at the default level is quiet for hours, and misses nothing in them.
+  const listened = stretches === facts.coverage.other.all ? [] : stretches;
   const texts = sources.filter(({ lines, forms }) => lines > 0 || [...forms].every((form) => FORMS[form].hasLines));
   return {
     events,
@@ -19,11 +30,12 @@ export function inputOf(reading: Reading, { facts, version }: RuleContext, unkno
     skippedLines: texts.reduce((sum, { lines, usedLines }) => sum + Math.max(0, lines - usedLines), 0),
     forms: [...new Set(sources.flatMap(({ forms }) => [...forms]))].sort(),
     files: texts.map(({ name, lines, forms }) => ({ name, lines, forms: [...forms].sort() })),
+    unread: unreadOf(reading),
     problems: [...problems],
     problemCount,
     from: timeAt(stretches[0]?.from),
     to: timeAt(stretches.at(-1)?.to),
-    gaps: stretches
+    gaps: listened
       .slice(1)
       .map(({ from }, index) => ({ from: timeAt(stretches[index]?.to) ?? "", to: timeAt(from) ?? "" })),
     saltVersion: version ?? null,
@@ -31,11 +43,11 @@ export function inputOf(reading: Reading, { facts, version }: RuleContext, unkno
 }
 
 /** What the forms that were read cannot show. */
-export function inputNotes({ forms, events, gaps }: Input, facts: FactsView): string[] {
+export function inputNotes({ forms, events, gaps }: Input, facts: FactsView, hasSilence: boolean): string[] {
   const has = (form: Form): boolean => forms.includes(form);
   const notes: [boolean, string][] = [
     [
-      has("terminal") && events === 0,
+      has("terminal") && events === 0 && hasSilence,
       "Printed output has no probes, starts or cache refreshes, so it seldom proves why a minion was silent. A capture from salt-run state.event does.",
     ],
     [
@@ -47,12 +59,16 @@ export function inputNotes({ forms, events, gaps }: Input, facts: FactsView): st
       "This export holds only job events, so no minion was called silent for a lack of other signs of life.",
     ],
     [
-      has("master-log") && events === 0,
+      has("master-log") && events === 0 && facts.jobs.size > 0,
       "This log has no events. It shows who returned, but not how it went, and only at debug level who was expected.",
     ],
     [
       has("master-records") || facts.minions.some((minion) => minion.cacheRecord),
       "The master's records show the present, not the time of the jobs.",
+    ],
+    [
+      facts.messages.dropped > 0,
+      `The logs hold too many different errors to keep: the oldest ${count(facts.messages.dropped, "line")} are only counted.`,
     ],
     [gaps.length > 0, `The capture has ${count(gaps.length, "gap")}. Time in a gap counts against no minion.`],
   ];

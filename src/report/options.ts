@@ -17,7 +17,7 @@ export interface Filters {
 }
 
 export interface IgnoreEntry {
-  /** A glob of minion ids, a finding's code, or both as `code:glob`. */
+  /** A glob of minion ids, a finding's code or reason, or both as `code:glob`. */
   pattern: string;
   reason?: string;
   /** The last day on which it holds, as `YYYY-MM-DD` in UTC, compared with the capture's own time. */

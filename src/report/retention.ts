@@ -50,7 +50,7 @@ export class Retention {
     const isOver = this.latestWithin(counted, 1).length < counted.length;
     if (!isOver && !facts.compaction.needsThinning) return;
     const joined = joinFacts(facts);
-    const before = diagnose(joined.facts, this.options);
+    const before = diagnose(joined, this.options);
     if (isOver) {
       const recent = new Set(this.latestWithin(counted, SHARE_KEPT));
       const old = new Set(quiet.filter((job) => !recent.has(job)).map(({ key }) => key));
@@ -123,7 +123,7 @@ export class Retention {
 
   /** A silence that would get another cause for want of what was just dropped gets none. */
   private markChangedCauses({ awaited }: Diagnosis): void {
-    const after = diagnose(joinFacts(this.facts).facts, this.options);
+    const after = diagnose(joinFacts(this.facts), this.options);
     for (const [{ key }, statuses] of awaited) {
       const job = after.context.facts.jobs.get(key);
       for (const [minion, { cause }] of job ? statuses : []) {

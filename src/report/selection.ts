@@ -39,8 +39,7 @@ export class Selection {
     private readonly filters: Filters,
     diagnosis: Diagnosis,
   ) {
-    const { coverage } = diagnosis.context.facts;
-    const end = coverage.stamp.latest ?? coverage.log.latest ?? diagnosis.context.jobs.at(-1)?.start.at ?? 0;
+    const end = diagnosis.context.facts.stretches.at(-1)?.to ?? diagnosis.context.jobs.at(-1)?.start.at ?? 0;
     const timeOf = (moment: Moment): number =>
       moment instanceof Date ? moment.getTime() * 1000 : end - moment.secondsBeforeEnd * SECOND;
     this.since = filters.since ? timeOf(filters.since) : Number.NEGATIVE_INFINITY;
@@ -84,12 +83,18 @@ export class Selection {
   }
 
   /** `status` is that of the occurrence's minion in its job. */
-  showsOccurrence({ job, minion, rule, citation, outcome }: Occurrence, status: Status | undefined): boolean {
+  showsOccurrence(
+    { job, minion, rule, reason, citation, outcome, repeats }: Occurrence,
+    status: Status | undefined,
+  ): boolean {
     const { funs, users } = this.filters;
     const isJobShown = job
       ? this.showsJob(job)
       : !(funs ?? users ?? this.family) &&
-        (citation.sighting.timing === "guess" || this.showsTime(citation.sighting.at));
-    return isJobShown && this.showsMinion(minion) && this.showsOutcome(status, [rule.code, outcome?.cause]);
+        (citation.sighting.timing === "guess" ||
+          this.showsTime(repeats?.first.at ?? citation.sighting.at, citation.sighting.at));
+    return (
+      isJobShown && this.showsMinion(minion) && this.showsOutcome(status, [rule.code, outcome?.cause, reason?.name])
+    );
   }
 }

@@ -1,16 +1,13 @@
 import { lineOf, type Sighting } from "../input/observation.js";
-import { formatStamp, SECOND } from "../salt/time.js";
+import { formatStamp, isRealTime, SECOND } from "../salt/time.js";
 import type { MinionEvent } from "../store/activity.js";
 import type { FactsView } from "../store/facts.js";
 import type { Position, Time } from "./types.js";
 
 export type Locate = (place: number) => Position;
 
-/** Guesses that only count lines start in 1970; those from a jid are good enough to show. */
-const EARLIEST_REAL_TIME = Date.UTC(2000, 0) * 1000;
-
 export const timeAt = (at: number | undefined): Time | null =>
-  at !== undefined && at > EARLIEST_REAL_TIME ? `${formatStamp(at)}Z` : null;
+  at !== undefined && isRealTime(at) ? `${formatStamp(at)}Z` : null;
 
 export const timeOf = (sighting: Sighting | undefined): Time | null =>
   sighting?.timing === "guess" ? null : timeAt(sighting?.at);

@@ -5,6 +5,7 @@ export type Time = string;
 
 export type Status = "succeeded" | "failed" | "returned" | "running" | "pending" | "silent";
 export type Severity = "error" | "warning" | "info";
+export type Assessment = "problems" | "healthy" | "inconclusive";
 export type Confidence = "low" | "medium" | "high";
 
 export interface StatusCounts {
@@ -40,6 +41,8 @@ export interface Suggestion {
 export interface ErrorDetails {
   cause: string;
   message: string;
+  /** The line that says why, where `message` only announces it. */
+  detail?: string;
   /** The SLS, as `saltenv:name` where Salt gave both. */
   sls?: string;
   /** The line in that SLS, and its text. */
@@ -63,6 +66,10 @@ export interface Finding {
   id: string;
   /** An open set: later releases may add codes. */
   code: string;
+  /** Why it happened, where that is known. An open set. */
+  reason?: string;
+  /** With a reason, whose fault it is: `minion`, `master`, `host`, `link`, `caller`, `states`, `pillar` or `nobody`. */
+  fault?: string;
   severity: Severity;
   /** What it is about: one minion, one error on any number of them, one target, or the fleet. An open set. */
   scope?: string;
@@ -266,6 +273,8 @@ export interface Input {
   /** An open set. */
   forms: string[];
   files: { name: string; lines: number; forms: string[] }[];
+  /** The inputs in which nothing was recognised, or which could not be opened. */
+  unread?: string[];
   /** The first thousand things that could not be read, and how many there were. */
   problems: (Position & { message: string })[];
   problemCount: number;
@@ -281,6 +290,8 @@ export interface Summary {
   /** Its two halves: how much was looked at, and what was found. */
   extent?: string;
   headline?: string;
+  /** `healthy` needs a judged job, none unfinished, and nothing unread. `problems` is any finding above `info`. */
+  assessment?: Assessment;
   /** These count what the filters let through, whether or not `jobs` lists it. */
   jobs: number;
   unfinishedJobs: number;

@@ -63,8 +63,27 @@ export class Anonymizer {
         return {
           ...observation,
           minion: observation.minion && minion(observation.minion),
+          host: undefined,
           ret: observation.ret && this.data(observation.ret),
         };
+      case "message": {
+        const { reason, failure, host } = observation;
+        for (const id of [reason?.facts.minion, observation.minion]) if (id) minion(id);
+        if (reason?.facts.master) this.aliases.of("hosts", reason.facts.master);
+        const inText = (text: string): string => this.aliases.inText(text);
+        return {
+          ...observation,
+          minion: observation.minion && minion(observation.minion),
+          host: host && (inText(host) === host ? this.aliases.of("hosts", host) : inText(host)),
+          text: inText(observation.text),
+          reason: reason && { ...reason, excerpt: inText(reason.excerpt) },
+          failure: failure && {
+            ...failure,
+            message: inText(failure.message),
+            stateId: failure.stateId && inText(failure.stateId),
+          },
+        };
+      }
       case "sign-in":
         return { ...observation, minion: minion(observation.minion) };
       case "context":

@@ -1,9 +1,18 @@
 import { functionError } from "../salt/errors.js";
 import { killsJobs, PROBE_FUNCTION, slsNames } from "../salt/functions.js";
 import { orchestrationRun, runnerResult } from "../salt/orchestration.js";
-import { judgeReturn } from "../salt/returns.js";
+import { judgeReturn, keepFailure } from "../salt/returns.js";
 import { type Mask, maskSecrets } from "../salt/secrets.js";
-import { commentOf, isFollower, isStateRun, stateError, stateKey, stateResult, TRIMMED } from "../salt/states.js";
+import {
+  commentOf,
+  isFollower,
+  isStateRun,
+  stateError,
+  stateFailures,
+  stateKey,
+  stateResult,
+  TRIMMED,
+} from "../salt/states.js";
 import { type Data, isData, numberOf, textOf } from "../salt/values.js";
 
 export const REDACTED = "REDACTED";
@@ -106,11 +115,16 @@ export class Bodies {
       return body === "" || (HARMLESS_RETURNS.test(fun ?? "") && typeof body !== "object" && String(body).length < 60)
         ? body
         : this.remove("returns");
-    const { cause, message, exitCode } = failure;
-    if (cause === "nonzero-exit") return isData(body) ? { retcode: exitCode, stderr: message } : message;
+    const { cause, message, exitCode, reason } = failure;
+    const excerpt = reason && !message.includes(reason.excerpt) ? [reason.excerpt] : [];
+    const output = [...excerpt, message].join("\n");
+    if (cause === "ssh-failed") return isData(body) ? { _error: message, retcode: exitCode, stderr: output } : message;
+    if (cause === "nonzero-exit") return isData(body) ? { retcode: exitCode, stderr: output } : output;
     if (cause === "exception" && !functionError(message, true))
-      return `The minion function caused an exception: ${message}`;
-    if (cause === "exception" || cause === "function-unavailable") return message;
+      return [`The minion function caused an exception: ${message}`, ...excerpt].join("\n");
+    if (cause === "exception" || cause === "function-unavailable") return [message, ...excerpt].join("\n");
+    if (isData(body) && cause === "state-failed") return { name: message, result: "False" };
+    if (isData(body)) return { _errors: [message] };
     return [body]
       .flat()
       .map((each) => (typeof each === "string" ? this.compileError(each, mask) : this.remove("returns")));
@@ -139,7 +153,12 @@ export class Bodies {
     if (fun === "no.None" || isFollower(data)) return { ...kept, comment: this.compileError(commentOf(data), mask) };
     const { message, exitCode } = stateError(data);
     const comment = this.masked(message, mask);
-    return exitCode ? { ...kept, comment: "", changes: { retcode: exitCode, stderr: comment } } : { ...kept, comment };
+    const [failure] = stateFailures({ [stateKey(fun.split(".")[0] ?? "", "", "", "")]: data });
+    const { reason, detail } = failure ? keepFailure(failure, mask) : {};
+    const excerpt = [reason?.excerpt, detail].filter((text) => text !== undefined && !comment.includes(text));
+    if (exitCode)
+      return { ...kept, comment: "", changes: { retcode: exitCode, stderr: [...excerpt, comment].join("\n") } };
+    return { ...kept, comment: [comment, ...excerpt].join("\n") };
   }
 
   private states(run: Data, mask: Mask): Data {

@@ -3,6 +3,7 @@ import { formLine, GAP_LINE, spanLine } from "../input/markers.js";
 import type {
   BusEvent,
   Context,
+  Message,
   MinionStatement,
   Observation,
   ReportedJob,
@@ -11,7 +12,9 @@ import type {
 } from "../input/observation.js";
 import { KEY_FOLDERS } from "../input/terminal/records.js";
 import { quoteCommand } from "../salt/shell.js";
+import { stateKey } from "../salt/states.js";
 import { formatStamp } from "../salt/time.js";
+import { isCommandLog } from "../salt/trouble.js";
 import type { Data } from "../salt/values.js";
 import { pythonJson } from "./python-json.js";
 
@@ -22,9 +25,9 @@ export const dataOf = ({ data, isDamaged }: BusEvent): Data => (isDamaged ? { ..
 export const eventLine = (event: BusEvent): string =>
   `${event.tag.replace(/[\0-\x1f\x7f]/g, "?")}\t${pythonJson(dataOf(event))}`;
 
-function logLine({ at, timing }: Sighting, logger: string, message: string): string {
+function logLine({ at, timing }: Sighting, logger: string, message: string, level = "INFO    "): string {
   const time = timing === "guess" ? "" : `${formatStamp(at).slice(0, 23).replace("T", " ").replace(".", ",")} `;
-  return `${time}[${logger}][INFO    ] ${message}`;
+  return `${time}[${logger}][${level}] ${message}`;
 }
 
 function loggedRun({
@@ -63,12 +66,12 @@ function commandOf({ client, fun, tgt, tgtType, args = [], jid }: ReportedJob): 
   return [client, ...target, fun.replace(/^runner\./, ""), ...args.filter((arg) => typeof arg === "string")];
 }
 
-function printedResult({ minion, ret, silence }: ReportedResult): string {
+function printedResult({ minion, ret, silence, isCut }: ReportedResult): string {
   if (silence === "missed-ping") return `Minion ${minion} did not respond. No job will be sent.`;
   const full =
-    ret.retcode === undefined && ret.success === undefined
+    ret.retcode === undefined && ret.success === undefined && !isCut
       ? (ret.return ?? null)
-      : { ret: ret.return ?? null, retcode: ret.retcode, success: ret.success };
+      : { ret: ret.return ?? null, retcode: ret.retcode, success: ret.success, _damaged: isCut || undefined };
   return pythonJson(
     Object.fromEntries([
       [
@@ -111,6 +114,33 @@ function minionLogLine({ says, jid, fun, minion, ret, sighting }: MinionStatemen
     "return-failed": `The minion failed to return the job information for job ${jid}.`,
   };
   return logLine(sighting, "salt.minion", messages[says]);
+}
+
+/** Writes of an error only the lines that show its reason, or else the one that tells most. */
+function messageLines({ sighting, shape, side, host, minion, jid, text, reason, failure }: Message): string[] {
+  const told = reason?.excerpt ?? text;
+  const lines = (
+    failure?.stateId && failure.cause === "state-failed"
+      ? `${stateKey(failure.fun?.split(".")[0] ?? "", failure.stateId, "", failure.fun?.split(".")[1] ?? "")}(retcode=2): ${failure.message}`
+      : told
+  ).split("\n");
+  if (shape !== "error" && shape !== "warning" && shape !== "command-log") {
+    const prompt = `${host ? `root@${host}:~#` : "$"} ${side === "master" ? "salt-run" : side === "minion" ? "salt-call" : "salt"} (the command is not known)`;
+    return [
+      prompt,
+      ...(reason || failure || shape !== "printed" ? lines : [text.startsWith("ERROR") ? text : `ERROR: ${text}`]),
+      "",
+    ];
+  }
+  const [first = "", ...rest] =
+    shape === "command-log" && reason && !isCommandLog(told)
+      ? ["Command 'command' failed with return code: 1", ...lines]
+      : lines;
+  const logger = `salt.${side ?? "log"}`;
+  const named = minion === undefined ? [] : [logLine(sighting, logger, `Setting up the Salt Minion "${minion}"`)];
+  const record = logLine(sighting, logger, first, shape === "warning" ? "WARNING " : "ERROR   ");
+  const prompt = host ? [`root@${host}:~# cat log`] : [];
+  return [...prompt, ...named, record, ...rest, ...(jid && !told.includes(jid) ? [`  jid=${jid}`] : [])];
 }
 
 const SIGN_IN_MESSAGES: Record<string, (id: string) => string> = {
@@ -176,6 +206,8 @@ export class CaptureWriter {
       case "context":
         if (observation.about === "key") this.keys.push(observation);
         return contextLines(observation);
+      case "message":
+        return messageLines(observation);
       case "gap":
         return [GAP_LINE];
       case "span":

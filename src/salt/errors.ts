@@ -7,6 +7,8 @@ const LONGEST_ERROR = 32_000;
 /** What the `salt` command prints above the errors of a state run. */
 export const COMPILE_HEADING = "Data failed to compile:";
 
+export const TRACEBACK = "Traceback (most recent call last)";
+
 function linesOf(text: string): string[] {
   return text
     .split("\n")
@@ -20,7 +22,7 @@ export const firstLine = (text: string): string => linesOf(text.slice(0, LONGEST
 export function errorLine(text: string): string {
   const lines = linesOf(text.slice(-LONGEST_ERROR));
   const soundsWrong = /error|fatal|fail|denied|refused|cannot|can't|unable|not found|no such|timed out|^E: /i;
-  if (text.includes("Traceback (most recent call last)")) {
+  if (text.includes(TRACEBACK)) {
     return (
       lines.findLast((line) => /^[\w.]*(?:Error|Exception|Exit|Interrupt|Timeout)\w*(?::|$)/.test(line)) ??
       lines.at(-1) ??
@@ -32,6 +34,11 @@ export function errorLine(text: string): string {
 
 /** Recognises one message of a state run that did not compile. */
 export function compileError(whole: string): Failure | undefined {
+  const failure = parseCompileError(whole);
+  return failure && { ...failure, texts: [whole] };
+}
+
+function parseCompileError(whole: string): Failure | undefined {
   const text = whole.slice(0, LONGEST_ERROR).trim();
   const render = /^Rendering (?:SLS|Primary Top file) '?([^\s']*)'? ?failed(?:, render error)?[:.]\s*/.exec(text);
   if (render) return parseRenderError(render[1] || undefined, text.slice(render[0].length));
@@ -78,7 +85,14 @@ export function compileErrors(messages: string[]): Failure[] {
   const pillarAt = messages.findIndex((message) => message.trimStart().startsWith("Pillar failed to render"));
   if (pillarAt >= 0) {
     const detail = messages[pillarAt + 1] ?? messages[pillarAt]?.replace(/^.*\n/, "") ?? "";
-    return [{ cause: "pillar-error", message: firstLine(detail), sls: compileError(detail)?.sls }];
+    return [
+      {
+        cause: "pillar-error",
+        message: firstLine(detail),
+        sls: compileError(detail)?.sls,
+        texts: [messages.slice(pillarAt + 1).join("\n"), messages.join("\n")],
+      },
+    ];
   }
   return messages.slice(0, 100).flatMap((message) => compileError(message) ?? []);
 }
@@ -86,13 +100,13 @@ export function compileErrors(messages: string[]): Failure[] {
 const UNAVAILABLE =
   /^(?:(?:Function )?['"]?[\w.]+['"]? is (?:not available|unavailable)|['"][\w.]+['"] __virtual__ returned False|Module '\w+' is not available)/;
 const EXCEPTION =
-  /^(?:The minion function caused an exception|ERROR executing |Passed invalid arguments|Exception occurred in (?:runner|wheel)|TypeError encountered executing|Command required for )/;
+  /^(?:The minion function caused an exception|ERROR executing |Passed invalid arguments|Exception occurred in (?:runner|wheel)|TypeError encountered executing|Command required for |Unhandled exception running )/;
 
 /** Recognises the text that Salt returns in place of a function's answer. A shell may print `ERROR: ` by itself. */
 export function functionError(whole: string, mayBeShellOutput: boolean): Failure | undefined {
   const text = whole.trimStart();
   const head = firstLine(text);
-  if (UNAVAILABLE.test(head)) return { cause: "function-unavailable", message: head };
+  if (UNAVAILABLE.test(head)) return { cause: "function-unavailable", message: head, texts: [text] };
   if (!EXCEPTION.test(head) && (mayBeShellOutput || !head.startsWith("ERROR: "))) return undefined;
-  return { cause: "exception", message: text.includes("Traceback (most recent call last)") ? errorLine(text) : head };
+  return { cause: "exception", message: text.includes(TRACEBACK) ? errorLine(text) : head, texts: [text] };
 }

@@ -1,3 +1,5 @@
+import type { ReasonMatch } from "./reasons/reason.js";
+
 export type FailureCause =
   | "render-error"
   | "conflicting-ids"
@@ -8,6 +10,7 @@ export type FailureCause =
   | "function-unavailable"
   | "state-failed"
   | "exception"
+  | "ssh-failed"
   | "nonzero-exit";
 
 export interface TemplateRead {
@@ -19,7 +22,13 @@ export interface TemplateRead {
 /** What a person needs to fix one error. All text is short, and masked unless the user asked for data. */
 export interface Failure {
   cause: FailureCause;
+  /** Findings are told apart by this line, so a change in how it is chosen changes their ids. */
   message: string;
+  /** The line that says why, where `message` only announces it. */
+  detail?: string;
+  reason?: ReasonMatch;
+  /** The whole of the error, likeliest part first, in which the reason is looked for. It is never kept. */
+  texts?: string[];
   /** The SLS, as `saltenv:name` where Salt gave both. */
   sls?: string;
   /** The line in that SLS, and its text. */
@@ -32,6 +41,8 @@ export interface Failure {
   fun?: string;
   /** How many states failed only because this one did. */
   followers?: number;
+  /** It never ran, because of this failed requisite, which the input lacks. */
+  awaits?: string;
   /** The two SLS files that define `stateId`. */
   definedIn?: string[];
   /** The jid of the state run that holds the lock. */

@@ -1,4 +1,5 @@
 import type { Failure } from "./failure.js";
+import { hashText } from "./values.js";
 
 /** What differs between hosts in one and the same error. Short numbers stay, since 404 and 500 are different errors. */
 const VARIABLE_PARTS: [RegExp, string][] = [
@@ -12,6 +13,13 @@ const VARIABLE_PARTS: [RegExp, string][] = [
   [/\[\d+\]:|\b0x[0-9a-f]+\b|\b(?=[a-f-]*\d)[0-9a-f-]{8,}\b|\d{4,}/gi, "#"],
   [/\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?|minutes?|bytes|[kKMG]i?B)\b/g, "#"],
 ];
+
+export const generalize = (text: string): string =>
+  VARIABLE_PARTS.reduce((rest, [pattern, stand]) => rest.replace(pattern, stand), text);
+
+/** Two hashes, of the text and of its reverse, since one error must never hide behind another. */
+export const digest = (text: string): string =>
+  [text, text.split("").reverse().join("")].map((each) => (hashText(each) >>> 0).toString(36)).join("");
 
 function withoutHost(text: string, minion: string): string {
   let general = text;
@@ -34,8 +42,7 @@ export function fingerprint(
   if (cause === "state-locked" || cause === "no-top-match") return "";
   const general = (text: string): string => {
     const own = withoutHost(text, minion);
-    const result =
-      known.get(own) ?? VARIABLE_PARTS.reduce((rest, [pattern, stand]) => rest.replace(pattern, stand), own);
+    const result = known.get(own) ?? generalize(own);
     known.set(own, result);
     return result;
   };

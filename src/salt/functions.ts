@@ -1,4 +1,4 @@
-import { isData, nameOf } from "./values.js";
+import { detach, isData, nameOf } from "./values.js";
 
 export const PROBE_FUNCTION = "saltutil.find_job";
 
@@ -56,4 +56,19 @@ export function slsNames(fun: string | undefined, args: unknown): string | undef
   const mods = keywordArgument(args, "mods") ?? args[0];
   const names = Array.isArray(mods) && mods.every((mod) => typeof mod === "string") ? mods.join(",") : mods;
   return typeof names === "string" && /^[\w.,/*-]{1,200}$/.test(names) ? names : undefined;
+}
+
+/** Pillar may hold secrets, so it is only named. Salt refuses this value, and so cannot run the job without it. */
+const SAME_PILLAR = "pillar=SAME_AS_IN_THE_JOB";
+const NO_KEYWORDS: readonly string[] = [];
+
+/** The keyword arguments of a state run that decide what it applies, as they are typed. */
+export function decisiveKeywords(fun: string | undefined, args: unknown): readonly string[] {
+  if (!runsStates(fun) || !Array.isArray(args) || args.length === 0) return NO_KEYWORDS;
+  const plain = ["saltenv", "pillarenv", "exclude", "localconfig", "pillar_enc"].flatMap((name) => {
+    const value = keywordArgument(args, name);
+    if (value === undefined || value === null) return [];
+    return `${name}=${/^[\w.,/*-]{1,200}$/.test(nameOf(value) ?? "") && value !== "REDACTED" ? value : "SAME_AS_IN_THE_JOB"}`;
+  });
+  return [...plain, ...(keywordArgument(args, "pillar") ? [SAME_PILLAR] : [])].map(detach);
 }

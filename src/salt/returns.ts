@@ -1,6 +1,7 @@
 import { compileErrors, errorLine, firstLine, functionError } from "./errors.js";
 import type { Failure, FailureCause } from "./failure.js";
 import { asksQuestion, runsShell, runsStates } from "./functions.js";
+import { findReason } from "./reasons/match.js";
 import type { Mask } from "./secrets.js";
 import { isStateRun, type StateSummary, stateFailures, summarizeStates, TRIMMED } from "./states.js";
 import { clip, type Data, isData, numberOf, textOf } from "./values.js";
@@ -24,6 +25,12 @@ export interface JudgeOptions {
 
 const MOST_FAILURES = 20;
 const LONGEST_MESSAGE = 300;
+const EMPTY_RUN = "the run held no states";
+/** What salt-ssh prints, as plain text, for a host on which nothing ran. */
+const SSH_ERROR =
+  /^(?:Failed to return clean data|Permission denied(?: for host|, no auth| \(publickey)|ssh: |The host key needs to be accepted|Target '\S+' did not return any data|Host key verification failed)/;
+/** These answer with the words of a run that was refused. */
+const TELLS_OF_RUNS = /^state\.(running|check_request|list_disabled)$/;
 /** What a state run's retcode says when the run itself is gone. */
 const CAUSE_OF_RETCODE = new Map<unknown, FailureCause>([
   [1, "render-error"],
@@ -38,13 +45,15 @@ function compileFailures(fun: string | undefined, body: unknown): Failure[] {
   const messages = messagesOf(body);
   const known = compileErrors(messages ?? (typeof body === "string" ? [body] : []));
   if (known.length > 0 || !messages || !runsStates(fun)) return known;
-  return [{ cause: "render-error", message: firstLine(messages[0] ?? "") }];
+  return [{ cause: "render-error", message: firstLine(messages[0] ?? ""), texts: [messages.join("\n")] }];
 }
 
 function exitFailure(fun: string | undefined, body: unknown, retcode: number | undefined): Failure {
   const isAllThere =
     isStateRun(body) && Object.values(body).every((state) => isData(state) && state.result !== undefined);
   if (isAllThere && retcode === 1) return { cause: "nonzero-exit", exitCode: retcode, message: "no state failed" };
+  if (runsStates(fun) && isData(body) && Object.keys(body).length === 0)
+    return { cause: "state-failed", message: EMPTY_RUN, texts: [EMPTY_RUN] };
   if (runsStates(fun) && typeof body !== "string") {
     return {
       cause: CAUSE_OF_RETCODE.get(retcode) ?? "state-failed",
@@ -53,12 +62,31 @@ function exitFailure(fun: string | undefined, body: unknown, retcode: number | u
     };
   }
   const fields = isData(body) ? [body.stderr, body.error, body.Error, body.comment, body.message, body.stdout] : [body];
-  const text = fields.map(textOf).find((field) => field?.trim() && field !== TRIMMED);
+  const texts = fields.flatMap((field) => (textOf(field)?.trim() && field !== TRIMMED ? (field as string) : []));
+  const [text] = texts;
   return {
     cause: "nonzero-exit",
     exitCode: retcode || undefined,
     message: text ? errorLine(text) : body === false ? "returned False" : "no message",
+    texts,
   };
+}
+
+/** Failures that come back as a function's ordinary answer, whatever its retcode. */
+function disguisedFailure(fun: string | undefined, body: unknown): Failure | undefined {
+  if (!isData(body)) {
+    const isSsh = typeof body === "string" && !runsShell(fun) && SSH_ERROR.test(body);
+    return isSsh ? { cause: "ssh-failed", message: firstLine(body), texts: [body] } : undefined;
+  }
+  const pillarErrors = /^pillar\./.test(fun ?? "pillar.") ? messagesOf(body._errors) : undefined;
+  if (pillarErrors) return compileErrors(["Pillar failed to render", ...pillarErrors])[0];
+  if (runsStates(fun) && String(body.result) === "False" && typeof body.name === "string")
+    return { cause: "state-failed", message: body.name, texts: [body.name] };
+  const exitCode = numberOf(body.retcode) || undefined;
+  const isBareSsh = exitCode !== undefined && "stderr" in body && "stdout" in body && Object.keys(body).length === 3;
+  if (typeof body._error !== "string" && !isBareSsh) return undefined;
+  const texts = [body.stderr, body.stdout, body._error].flatMap((text) => textOf(text)?.trim() || []);
+  return { cause: "ssh-failed", message: errorLine(texts[0] ?? "no message"), exitCode, texts };
 }
 
 function failuresOf(fun: string | undefined, ret: Data): Failure[] {
@@ -69,6 +97,9 @@ function failuresOf(fun: string | undefined, ret: Data): Failure[] {
   const saysNothing = retcode === undefined && success === undefined;
   const found = isStateRun(body) ? stateFailures(body) : [];
   if (found.length > 0) return found;
+  const disguised = disguisedFailure(fun, body);
+  if (disguised) return [disguised];
+  if (!saysFailed && TELLS_OF_RUNS.test(fun ?? "")) return [];
   if (!saysFailed && !saysNothing && !fun?.startsWith("state.")) return [];
   const compiled = runsShell(fun) ? [] : compileFailures(fun, body);
   if (compiled.length > 0) return compiled;
@@ -97,9 +128,11 @@ export function keepText(text: string, mask: Mask): string {
   return clip(mask(text.slice(0, 10 * LONGEST_MESSAGE)), LONGEST_MESSAGE);
 }
 
-function keepFailure(failure: Failure, mask: Mask): Failure {
+/** Finds the failure's reason, and keeps of its text only what is short and masked. */
+export function keepFailure({ texts = [], ...failure }: Failure, mask: Mask): Failure {
   const kept: Failure = { ...failure, message: keepText(failure.message, mask) };
-  for (const key of ["sls", "source", "stateId", "fun", "lockedBy"] as const) {
+  for (const text of failure.awaits ? [] : texts) kept.reason ??= findReason(text, mask);
+  for (const key of ["detail", "awaits", "sls", "source", "stateId", "fun", "lockedBy"] as const) {
     const text = failure[key];
     if (text !== undefined) kept[key] = keepText(text, mask);
   }

@@ -1,4 +1,4 @@
-import { compileError, errorLine, firstLine } from "./errors.js";
+import { compileError, errorLine, firstLine, TRACEBACK } from "./errors.js";
 import type { Failure } from "./failure.js";
 import { type Data, isData, numberOf, textOf } from "./values.js";
 
@@ -106,21 +106,73 @@ export function stateError(data: Data): Pick<Failure, "message" | "exitCode"> {
   if (exitCode) return { message: `exit status ${exitCode}`, exitCode };
   const comment = commentOf(data);
   const head = firstLine(comment);
-  if (comment.includes("Traceback (most recent call last)")) return { message: errorLine(comment) };
+  if (comment.includes(TRACEBACK)) return { message: errorLine(comment) };
   // A first line such as "Problem encountered installing package(s). Additional info follows:" only announces the error.
   const detail = head.endsWith(":") ? errorLine(comment) : head;
   return { message: detail === head ? head || "the input does not show why" : `${head} ${detail}` };
 }
 
+/** A module or a runner that a state called has its output a level or two down in the changes. */
+function outputsOf(changes: unknown, depth = 0): string[] {
+  if (!isData(changes) || depth > 2) return [];
+  const own = [
+    changes.stderr,
+    (numberOf(changes.retcode) ?? 0) !== 0 && changes.stdout,
+    changes.error,
+    changes.return,
+  ].flatMap((text) => (textOf(text)?.trim() && text !== TRIMMED ? (text as string) : []));
+  return own.length > 0
+    ? own
+    : Object.values(changes)
+        .slice(0, 20)
+        .flatMap((inner) => outputsOf(inner, depth + 1));
+}
+
+/** The texts in which a failed state's cause may stand, and the line of them that its message leaves out. */
+function explanationOf(
+  { data, fun }: StateResult,
+  { message, exitCode }: Pick<Failure, "message" | "exitCode">,
+): Pick<Failure, "detail" | "texts"> {
+  const comment = commentOf(data);
+  // An orchestration's step holds its minions' errors, which are theirs.
+  const outputs = /^salt\.(state|function)$/.test(fun) ? [] : outputsOf(data.changes);
+  const later = comment
+    .slice(0, 32_000)
+    .split("\n")
+    .slice(1)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const detail = outputs[0]
+    ? errorLine(outputs[0])
+    : /requisites were not found/.test(message)
+      ? later.join(" ")
+      : later.findLast((line) => /^(?:Reason: |(?:- )?E: |Error: |ERROR: |error: )/.test(line));
+  // A command's comment only repeats the command.
+  return {
+    detail: detail && !message.includes(detail) ? detail : undefined,
+    texts: exitCode ? outputs : [...outputs, comment],
+  };
+}
+
 /** The key under which printed output gets a failed state that only its summary counts. */
 export const UNSEEN_STATE = stateKey("unknown", "?", "?", "unknown");
 
-function rootFailure({ id, fun, sls, data }: StateResult): Failure {
-  if (id === "?") return { cause: "state-failed", stateId: id, fun, followers: 0, ...stateError(data), isUnseen: true };
-  if (fun !== "no.None") return { cause: "state-failed", stateId: id, fun, sls, followers: 0, ...stateError(data) };
+function rootFailure(state: StateResult): Failure {
+  const { id, fun, sls, data } = state;
+  const error = stateError(data);
+  if (id === "?") return { cause: "state-failed", stateId: id, fun, followers: 0, ...error, isUnseen: true };
+  if (fun !== "no.None")
+    return { cause: "state-failed", stateId: id, fun, sls, followers: 0, ...error, ...explanationOf(state, error) };
   const comment = commentOf(data);
   return compileError(comment) ?? { cause: "no-top-match", message: firstLine(comment) };
 }
+
+/** Old releases wrote the failed requisites as a dictionary of their comments. */
+const requisitesOf = (data: Data): string[] =>
+  commentOf(data)
+    .replace(FOLLOWER, "")
+    .replace(/^\{u?'([^']*)'[\s\S]*/, "$1")
+    .split(", ", 50);
 
 /** One failure for each state that failed by itself, with those that failed through requisites counted under it. */
 export function stateFailures(run: Data): Failure[] {
@@ -128,12 +180,15 @@ export function stateFailures(run: Data): Failure[] {
   const rootOf = new Map<string, Failure>();
   for (const state of statesOf(run, (data) => data.result === false)) {
     // Requisites are named `sls.id`, but printed output lacks the SLS, so try each ending of the name as an id.
-    const requisite = commentOf(state.data).replace(FOLLOWER, "").split(", ", 1)[0] ?? "";
-    const endings = requisite.split(".", 20).map((_, at, parts) => parts.slice(at).join("."));
-    let root = isFollower(state.data) ? (endings.map((name) => rootOf.get(name)).find(Boolean) ?? roots[0]) : undefined;
+    const requisites = isFollower(state.data) ? requisitesOf(state.data) : [];
+    const endings = requisites.flatMap((name) => name.split(".", 20).map((_, at, parts) => parts.slice(at).join(".")));
+    // A whole return holds the root, however it is named. A paste may not.
+    const isWhole = requisites.length > 0 && state.sls !== undefined;
+    let root = endings.map((name) => rootOf.get(name)).find(Boolean) ?? (isWhole ? roots[0] : undefined);
     if (root) root.followers = (root.followers ?? 0) + 1;
     else {
-      root = rootFailure(state);
+      root = { ...rootFailure(state), awaits: requisites[0] };
+      if (requisites[0]) rootOf.set(requisites[0], root);
       roots.push(root);
     }
     rootOf.set(state.id, root);

@@ -8,6 +8,9 @@ export const CLIENT_TIMEOUT = 5 * SECOND;
 /** How long it waits for a probe's answers (`gather_job_timeout`). */
 export const PROBE_TIMEOUT = 10 * SECOND;
 
+/** Guesses that only count lines start in 1970; those from a jid are real times. */
+export const isRealTime = (at: number): boolean => at > Date.UTC(2000, 0) * 1000;
+
 const STAMP = /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d):(\d\d)(?:[.,](\d{1,9}))?(?:Z|([+-])(\d\d):?(\d\d))?$/;
 const JID = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d{6})(?:_\d+)?$/;
 

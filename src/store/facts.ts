@@ -3,8 +3,9 @@ import { asCompound, type Target } from "../salt/targets.js";
 import { copyWith, intern } from "../salt/values.js";
 import { ActivityLog } from "./activity-log.js";
 import { Compaction } from "./compaction.js";
-import { Coverage } from "./coverage.js";
+import { Coverage, type Stretch } from "./coverage.js";
 import { Job } from "./job.js";
+import { Messages } from "./messages.js";
 import { Minion } from "./minion.js";
 import type { Plan } from "./plan.js";
 import { ReplyTable } from "./reply-table.js";
@@ -38,8 +39,11 @@ export class Facts {
   readonly minions: Minion[] = [];
   readonly activityLog = new ActivityLog();
   readonly compaction: Compaction;
-  /** The master's clock, and that of logs whose zone is uncertain. */
-  readonly coverage = { stamp: new Coverage(), log: new Coverage() };
+  /** The master's clock; that of its log, whose zone is uncertain; and other logs' times, which show no waiting. */
+  readonly coverage = { stamp: new Coverage(), log: new Coverage(), other: new Coverage() };
+  readonly messages = new Messages();
+  /** The name of each source, by its number. A log's path may say whose it is. */
+  readonly sourceNames: string[] = [];
   readonly syndics = new Set<string>();
   readonly definitions: TargetDefinition[] = [];
   version: { text: string; sighting?: Sighting } | undefined;
@@ -161,6 +165,12 @@ export class Facts {
 
   quoteAt(place: number): string | undefined {
     return this.quotes.get(place);
+  }
+
+  /** The stretches of time that the input covers, by the best clock that it has. */
+  get stretches(): readonly Stretch[] {
+    const { stamp, log, other } = this.coverage;
+    return [stamp, log].find(({ all }) => all.length > 0)?.all ?? other.all;
   }
 
   /** For how long the capture went on without a gap after this. A guessed time measures nothing. */

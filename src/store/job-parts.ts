@@ -15,6 +15,8 @@ export interface Detail {
   /** The quoted line of a return that is worth citing. */
   quote?: string;
   body?: unknown;
+  /** In printed output, the line of each state that failed, by its id. */
+  stateLines?: Map<string, Sighting>;
   progress?: { last: ProgressStep; of?: number; steps?: ProgressStep[] };
   duplicate?: { sighting: Sighting; differs: boolean };
   /** Salt itself said that there was no return. */
@@ -29,7 +31,7 @@ export interface Detail {
 }
 
 /** A line of a minion's own log about the job, with the return that it shows already judged. */
-export interface LoggedStep extends Pick<MinionStatement, "says" | "sighting" | "minion"> {
+export interface LoggedStep extends Pick<MinionStatement, "says" | "sighting" | "minion" | "host"> {
   result?: ReturnResult;
 }
 
@@ -44,6 +46,7 @@ export interface StepStart {
 export interface RunnerPart {
   family: "runner" | "wheel";
   returned?: { sighting: Sighting; result: ReturnResult; body?: unknown };
+  stateLines?: Map<string, Sighting>;
   stepStarts?: StepStart[];
   stepResults?: StepResult[];
   parentJid?: string;
@@ -70,6 +73,8 @@ export interface PrintedPart {
   /** The line that says that some minion failed, where the output does not show which. */
   errorExit?: Sighting;
   matchedNobody?: boolean;
+  /** The command's options that a suggested command must repeat, such as `--local`. */
+  options?: string[];
 }
 
 /** The master's forecast of who will run the job. */

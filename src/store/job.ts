@@ -11,6 +11,8 @@ export interface Call {
   sls: string | undefined;
   /** Equal for equal arguments, which are themselves kept only on request. */
   hash: number;
+  /** The keyword arguments that a suggested command must repeat. */
+  keywords: readonly string[];
   args?: unknown;
 }
 

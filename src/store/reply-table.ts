@@ -73,6 +73,15 @@ export class ReplyTable {
     return typeof this.latestMinion === "number" ? this.get(this.latestMinion) : undefined;
   }
 
+  /** For a job with one minion, that minion. */
+  get anyMinion(): number {
+    let any = -1;
+    this.forEach((minion) => {
+      any = minion;
+    });
+    return any;
+  }
+
   has(minion: number): boolean {
     return this.flagsOf(minion) !== undefined;
   }

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { printable } from "../render/printable.js";
-import { frequencyText, jobTitle, positionText, recoveryText } from "../render/wording.js";
+import { errorText, frequencyText, jobTitle, positionText, reasonText, recoveryText } from "../render/wording.js";
 import type { Evidence, Finding, Suggestion } from "../report/types.js";
 import type { Model } from "./model.js";
 import { CopyButton, MinionLink, timeText, usePaged } from "./parts.js";
@@ -49,7 +49,14 @@ function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Mode
   const { severity, code, title, why, error, alsoFits } = finding;
   const [minions, moreMinions] = usePaged(finding.minions, 6, "minion");
   const [jobs, moreJobs] = usePaged(finding.jobs, 4, "job");
-  const facts = [`${finding.confidence} confidence`, frequencyText(finding), recoveryText(finding), finding.change];
+  const said = finding.reason && errorText(finding);
+  const facts = [
+    reasonText(finding),
+    `${finding.confidence} confidence`,
+    frequencyText(finding),
+    recoveryText(finding),
+    finding.change,
+  ];
   return (
     <details class={`finding card ${severity}`} open={isOpen}>
       <summary>
@@ -60,6 +67,7 @@ function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Mode
         <span class="faint">{facts.filter(Boolean).join(" · ")}</span>
       </summary>
       {why && <p>{printable(why)}</p>}
+      {said && <pre class="source">{printable(said)}</pre>}
       {error?.source && <pre class="source">{printable(`${error.line ?? ""} │ ${error.source}`)}</pre>}
       <div class="columns">
         <div>

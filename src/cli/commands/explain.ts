@@ -1,6 +1,8 @@
 import { RULES, ruleOf } from "../../diagnose/catalog.js";
+import { explanationOf } from "../../diagnose/reason-advice.js";
 import type { Rule } from "../../diagnose/rule.js";
-import { renderCodes, renderRule } from "../../render/terminal/explain.js";
+import { renderCodes, renderReason, renderRule } from "../../render/terminal/explain.js";
+import { REASONS, reasonNamed } from "../../salt/reasons/catalog.js";
 import { EXIT, UserError } from "../errors.js";
 import { print, printView } from "../output.js";
 import type { Settings } from "../settings.js";
@@ -14,18 +16,25 @@ const textsOf = ({ code, severity, summary, meaning, detection, remedy }: Rule):
   remedy,
 });
 
-export async function explain(code: string | undefined, settings: Settings): Promise<number> {
-  const rule = ruleOf(code);
-  if (code !== undefined && !rule) {
-    const similar = RULES.map((each) => each.code).filter((other) =>
-      code.split(/\W/).some((word) => word.length > 2 && other.includes(word)),
+function noSuchName(name: string): UserError {
+  const words = name.split(/\W/).filter((word) => word.length > 2);
+  const similar = [...RULES.map(({ code }) => code), ...REASONS.map((each) => each.name)].filter((other) =>
+    words.some((word) => other.includes(word)),
+  );
+  const hint =
+    similar.length > 0 ? `did you mean ${similar.slice(0, 8).join(" or ")}?` : '"saltscope explain" lists them';
+  return new UserError(`no finding has the code or reason ${name}; ${hint}`);
+}
+
+export async function explain(name: string | undefined, settings: Settings): Promise<number> {
+  const [rule, reason] = [ruleOf(name), reasonNamed(name)];
+  if (name !== undefined && !rule && !reason) throw noSuchName(name);
+  if (settings.format === "json") {
+    const data = rule ? textsOf(rule) : reason ? explanationOf(reason) : RULES.map(textsOf);
+    await print([JSON.stringify(data, null, 2), "\n"]);
+  } else
+    await printView(settings, undefined, (style) =>
+      rule ? renderRule(style, rule) : reason ? renderReason(style, reason) : renderCodes(style),
     );
-    throw new UserError(
-      `no finding has the code ${code}; ${similar.length > 0 ? `did you mean ${similar.join(" or ")}?` : '"saltscope explain" lists them'}`,
-    );
-  }
-  if (settings.format === "json")
-    await print([JSON.stringify(rule ? textsOf(rule) : RULES.map(textsOf), null, 2), "\n"]);
-  else await printView(settings, undefined, (style) => (rule ? renderRule(style, rule) : renderCodes(style)));
   return EXIT.fine;
 }

@@ -63,11 +63,10 @@ export async function serveMetrics({ host, port }: Address, log: Log): Promise<W
       setTotal(gaps, input.gaps.length);
       inFlight.set(summary.unfinishedJobs);
       lastEvent.set(input.to ? Date.parse(input.to) / 1000 : 0);
-      for (const { code, severity } of RULES)
-        findings.set(
-          { code, severity },
-          report.findings.filter((each) => each.code === code && !each.recovered).length,
-        );
+      // An error that a log shows has the severity of its reason, so one code may have several.
+      findings.reset();
+      for (const { code, severity } of RULES) findings.set({ code, severity }, 0);
+      for (const { code, severity, recovered } of report.findings) if (!recovered) findings.inc({ code, severity });
       for (const status of STATUSES)
         minions.set({ status }, report.minions.filter((each) => each.status === status).length);
       for (const change of changes) {

@@ -12,16 +12,29 @@ export const exception: FailureRule = {
     "The return begins `The minion function caused an exception`, `ERROR:`, `ERROR executing`, `Passed invalid arguments` or `Exception occurred in runner`.",
   remedy: "Read the traceback with `jobs.lookup_jid`, and compare the call with `sys.doc`.",
   advise({ failure, job, minion }) {
-    const fun = failure.fun ?? job.fun;
+    const fun = failure.fun ?? job?.fun;
     const doc =
       minion && fun && /^\w+\.\w+$/.test(fun)
         ? [{ command: onMinion(minion, "sys.doc", fun), note: "the arguments that it takes" }]
         : [];
     return {
       title: `${fun ?? "the function"} raised an error: ${failure.message}`,
-      why: "",
-      check: [...lookUp(job, "the whole traceback"), ...doc],
-      fix: [{ note: "correct the call, or mend what the error names" }],
+      why: "The function met something that it could not handle. The last frames of its traceback name the module at fault.",
+      check: [
+        ...lookUp(job, "the whole traceback"),
+        ...doc,
+        {
+          command: minion ? onMinion(minion, "test.versions_report") : ["salt", "--versions-report"],
+          note: "the releases of Salt and its libraries",
+        },
+      ],
+      fix: [
+        {
+          note: minion
+            ? "run the same function on the host by salt-call -l debug, which shows each command and request that it makes"
+            : "run it again with -l debug, which shows each step that it takes",
+        },
+      ],
     };
   },
 };

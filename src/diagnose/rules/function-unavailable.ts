@@ -12,7 +12,7 @@ export const functionUnavailable: FailureRule = {
   remedy:
     "List the module's functions with `sys.list_functions`. Install what it needs, or sync custom modules with `saltutil.sync_modules`.",
   advise({ failure, job, minion }) {
-    const module = /^(?:runner\.|wheel\.)?(\w+)\./.exec(failure.fun ?? job.fun ?? "")?.[1];
+    const module = /^(?:runner\.|wheel\.)?(\w+)\./.exec(failure.fun ?? job?.fun ?? "")?.[1];
     return {
       title: failure.message,
       why: "The name is mistyped, or its module did not load or is not installed there.",
@@ -22,7 +22,11 @@ export const functionUnavailable: FailureRule = {
           : { command: ["salt-run", "-d"], note: "the runners that there are" },
       ],
       fix: [
-        { note: "correct the name, or install what the module needs" },
+        { note: "if the module has other functions, use the name as it is listed there" },
+        {
+          command: ["salt-call", "--local", "-l", "debug", "sys.doc", module ?? "MODULE"],
+          note: "on the host, if it has none: says why the module did not load; salt-pip installs a missing library",
+        },
         ...(minion ? [{ command: onMinion(minion, "saltutil.sync_modules"), note: "if it is a custom module" }] : []),
       ],
     };

@@ -1,5 +1,7 @@
 import type { Sighting } from "../../input/observation.js";
 import { exactGlob } from "../../salt/glob.js";
+import { reasonByRule } from "../../salt/reasons/match.js";
+import type { ReasonMatch } from "../../salt/reasons/reason.js";
 import { MINUTE } from "../../salt/time.js";
 import { LIFE, REFUSALS } from "../../store/activity.js";
 import { cite } from "../advice.js";
@@ -14,6 +16,18 @@ export const REFUSED: Record<string, string> = {
   refused: "the master refused its key, as it does one that was rejected earlier",
   full: "the master turned it away: max_minions is reached",
 };
+
+const REASON_OF_REFUSAL: Partial<Record<string, string>> = {
+  denied: "key-denied",
+  pend: "key-pending",
+  reject: "key-rejected",
+  refused: "key-rejected",
+};
+
+export function reasonOfRefusal(kind: string | undefined): ReasonMatch | undefined {
+  const name = REASON_OF_REFUSAL[kind ?? ""];
+  return name === undefined ? undefined : reasonByRule(name);
+}
 
 /** The authentication that the master turned away, with no sign of life between it and the job. */
 export function refusalOf(silence: Silence): (Sighting & { kind: string }) | undefined {
@@ -49,6 +63,7 @@ export const keyNotAccepted: SilenceRule = {
     const refusal = silence.provedUp ? undefined : refusalOf(silence);
     return refusal && (silence.minion.activity.lastUpTo(REFUSALS) ? "high" : "medium");
   },
+  reasonOf: (silence) => reasonOfRefusal(refusalOf(silence)?.kind),
   advise(silence) {
     const { minion, story } = silence;
     const refusal = refusalOf(silence);

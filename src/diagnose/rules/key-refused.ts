@@ -2,7 +2,7 @@ import { exactGlob } from "../../salt/glob.js";
 import { LIFE, REFUSALS } from "../../store/activity.js";
 import type { Advice } from "../advice.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
-import { REFUSED } from "./key-not-accepted.js";
+import { REFUSED, reasonOfRefusal } from "./key-not-accepted.js";
 
 export const keyRefused: SurveyRule = {
   code: "key-refused",
@@ -47,7 +47,16 @@ export const keyRefused: SurveyRule = {
             },
           ],
         });
-        return { rule: keyRefused, subject: id, minion: id, confidence: "high", citation, advise };
+        return {
+          rule: keyRefused,
+          subject: id,
+          minion: id,
+          confidence: "high",
+          citation,
+          advise,
+          reason: reasonOfRefusal(refusal.kind),
+          logsMayExplain: true,
+        };
       });
   },
 };

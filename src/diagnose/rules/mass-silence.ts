@@ -53,11 +53,23 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
       },
       masterLog("a restart, a key rotation, or overload"),
     ],
-    fix: [{ note: "mend what they share; if the master has just restarted, wait until they have signed in again" }],
+    fix: [
+      {
+        note: "if few are connected, restore the network or the firewall between them and the master; after a restart of the master, wait until they have signed in again",
+      },
+    ],
   });
   return silent.map((each) =>
     each.isUnexplained
-      ? { ...each.occurrence, rule: massSilence, subject: "fleet", confidence: "high", citation, advise }
+      ? {
+          ...each.occurrence,
+          rule: massSilence,
+          subject: "fleet",
+          confidence: "high",
+          citation,
+          advise,
+          logsMayExplain: false,
+        }
       : each.occurrence,
   );
 }

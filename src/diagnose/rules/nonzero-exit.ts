@@ -1,3 +1,4 @@
+import { runsShell } from "../../salt/functions.js";
 import { lookUp } from "../commands.js";
 import type { FailureRule } from "../rule.js";
 
@@ -13,9 +14,19 @@ export const nonzeroExit: FailureRule = {
   remedy:
     "Read the whole output with `jobs.lookup_jid`. If that status is no error for your command, pass `success_retcodes`.",
   advise: ({ failure, job }) => ({
-    title: `${failure.fun ?? job.fun ?? "the function"} ${failure.exitCode ? `exited with ${failure.exitCode}` : "failed"}: ${failure.message}`,
+    title: `${failure.fun ?? job?.fun ?? "the function"} ${failure.exitCode ? `exited with ${failure.exitCode}` : "failed"}: ${failure.message}`,
     why: "",
+    lead: `${failure.fun ?? job?.fun ?? "the function"} ${failure.exitCode ? `exited with ${failure.exitCode}` : "failed"}`,
     check: lookUp(job, "the whole output"),
-    fix: [{ note: "mend what the output names, then run the job again" }],
+    fix: runsShell(failure.fun ?? job?.fun)
+      ? [
+          {
+            note: "run the command on the host as the minion's user: Salt gives it no login shell, so PATH and other variables may differ",
+          },
+          ...(failure.exitCode
+            ? [{ note: `if that status is no error for this command, pass success_retcodes=[${failure.exitCode}]` }]
+            : []),
+        ]
+      : [{ note: "run the same function on the host by salt-call -l debug, which shows each command that it runs" }],
   }),
 };

@@ -3,7 +3,7 @@ import { answersAtOnce } from "../../salt/functions.js";
 import { PROBE_TIMEOUT } from "../../salt/time.js";
 import { LIFE } from "../../store/activity.js";
 import { cite } from "../advice.js";
-import { deleteKey, minionLog, ping } from "../commands.js";
+import { deleteKey, HOST_CHECKS, minionLog } from "../commands.js";
 import { jobLabel, offset } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
@@ -36,7 +36,7 @@ export const offlineUntilStart: SilenceRule = {
       ...cite(comeback, `signed in and started${comeback ? offset(comeback, published, "the publish") : ""}`),
     ],
     alsoFits: answersAtOnce(job.fun) ? [] : ["minion-restarted"],
-    check: [ping(minion), minionLog("why it was down")],
+    check: [minionLog("why it was down")],
     fix: [{ note: "run the job on it again, if it still needs it" }],
   }),
 };
@@ -87,12 +87,9 @@ export const offline: SilenceRule = {
       alsoFits: silence.answers.unanswered
         ? []
         : ["return-lost", ...(silence.detail.gaveUp && job.target?.names ? ["unknown-minion"] : [])],
-      check: [
-        ping(minion),
-        { command: ["systemctl", "status", "salt-minion"], note: "on the host: is the service running?" },
-      ],
+      check: next ? [minionLog("why it was away")] : HOST_CHECKS,
       fix: next
-        ? [{ note: "run the job on it again, and look in its log for why it was away" }]
+        ? [{ note: "run the job on it again, if it still needs it" }]
         : [
             { note: "start the minion, or let it reach the master on ports 4505 and 4506; then run the job again" },
             ...deleteKey(minion, "only if the host is gone for good"),

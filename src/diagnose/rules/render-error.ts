@@ -1,4 +1,4 @@
-import type { TemplateRead } from "../../salt/failure.js";
+import type { Failure, TemplateRead } from "../../salt/failure.js";
 import type { Minion } from "../../store/minion.js";
 import type { Suggestion } from "../advice.js";
 import { onMinion, slsArguments } from "../commands.js";
@@ -27,11 +27,14 @@ function checkOf(minion: Minion | undefined, { source, name }: TemplateRead): Su
   };
 }
 
-function fixOf(reads: TemplateRead[] | undefined, conflictingId: string | undefined): string {
+function fixOf({ reads, stateId: conflictingId, line }: Failure): string {
   if (conflictingId !== undefined) return "give each state its own ID; in a loop, put the loop's variable in the ID";
   if (reads?.some(({ source }) => source === "mine"))
     return "take hosts that are gone out of the list that the template loops over (often in pillar), or skip an empty result";
-  return reads ? "supply the missing value, or give the template a default for it" : "correct the SLS at that line";
+  if (reads) return "supply the missing value, or give the template a default for it";
+  return line
+    ? `edit the file at line ${line}; a YAML error counts its lines after Jinja has run, as slsutil.renderer shows them`
+    : "the error gives no line: salt-call -l debug on the host logs each file as Jinja rendered it, and the last is the faulty one";
 }
 
 export const renderError: FailureRule = {
@@ -59,7 +62,9 @@ export const renderError: FailureRule = {
       title: sls
         ? `${sls} does not render${line ? ` at line ${line}` : ""}: ${message}`
         : `the states do not compile: ${message}`,
-      why: `No state ran. ${why}`.trim(),
+      why,
+      lasting: { why: "No state ran." },
+      knowsMore: Boolean(reads?.length),
       check: [
         ...(reads ?? []).map((each) => checkOf(minion, each)),
         {
@@ -70,7 +75,7 @@ export const renderError: FailureRule = {
           note: "renders it without running anything",
         },
       ],
-      fix: [{ note: fixOf(reads, stateId) }],
+      fix: [{ note: fixOf(failure) }],
     };
   },
 };

@@ -27,7 +27,9 @@ export const slsNotFound: FailureRule = {
         ...ownSaltenv,
       ],
       fix: [
-        { note: "correct the name, or pass saltenv=" },
+        {
+          note: "use a name from that list: a.b stands for a/b.sls or a/b/init.sls under file_roots; if the file is in another saltenv, pass saltenv=",
+        },
         { command: ["salt-run", "fileserver.update"], note: "if the file is new in git" },
       ],
     };

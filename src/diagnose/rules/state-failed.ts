@@ -1,6 +1,10 @@
+import type { Failure } from "../../salt/failure.js";
+import { runsShell } from "../../salt/functions.js";
+import type { Job } from "../../store/job.js";
+import type { Minion } from "../../store/minion.js";
 import { lookUp, onMinion, slsArguments } from "../commands.js";
-import { count, jobLabel, someOf } from "../phrases.js";
-import type { FailureRule } from "../rule.js";
+import { count, jobLabel, sentences, someOf } from "../phrases.js";
+import type { FailureAdvice, FailureRule } from "../rule.js";
 
 export const stateFailed: FailureRule = {
   code: "state-failed",
@@ -11,37 +15,112 @@ export const stateFailed: FailureRule = {
     "The finding names the state that failed by itself, with its real error, which for a command is in `changes.stderr`. States that failed only through requisites are counted under it. In an orchestration the state is a step.",
   detection:
     "A state has `result: false`, whatever the return's `success` and `retcode` say. A dry run's `result: null` is no failure.",
-  remedy: "Mend what the error names. `state.sls_id` runs that one state with its requisites.",
-  advise({ failure: { stateId, fun, sls, message, followers = 0, isUnseen }, job, minion }) {
+  remedy:
+    "Follow the reason. Without one, `salt-call -l debug` on the host shows each command that the state runs. `state.sls_id` runs that one state with its requisites.",
+  advise({ failure, job, minion }) {
+    if (!minion) return stepAdvice(failure, job);
+    const { stateId, fun, sls, message, detail, followers = 0, awaits } = failure;
     const check = lookUp(job, "the whole output");
-    if (!minion) {
-      const skipped = job.runner?.stepResults?.filter((step) => step.status === "skipped").map((step) => step.id) ?? [];
+    if (awaits) return unseenRootAdvice(failure, awaits, minion);
+    if (failure.isUnseen || stateId === undefined) {
       return {
-        title: `${jobLabel(job)} broke at step '${stateId ?? "?"}': ${message}`,
-        why:
-          skipped.length > 0
-            ? `${count(skipped.length, "later step")} never ran: ${someOf(skipped, 5)}.`
-            : "No other step depended on it.",
-        check,
-        fix: [{ note: "mend the step's own failure, then run the orchestration again" }],
+        title: `a state failed: ${message}`,
+        why: "Only that state's own block, with Result: False, says which it was and why.",
+        check: [
+          ...check,
+          {
+            command: onMinion(
+              minion,
+              "--state-output=mixed",
+              "state.apply",
+              ...(slsArguments(job?.sls) ?? []),
+              "test=True",
+            ),
+            note: "a dry run, which prints in full only what fails",
+          },
+        ],
+        fix: [{ note: "send that block, from ID: to Changes:" }],
       };
     }
-    const args = slsArguments(sls ?? job.sls);
-    const canRerun = args && stateId && /^\w[^=…*]*$/.test(stateId);
+    const args = slsArguments(sls ?? job?.sls);
+    const id = /^\w[^=…*]*$/.test(stateId) ? stateId : undefined;
+    const rerun = args && id ? ["state.sls_id", id, ...args] : undefined;
+    const lead = `state '${stateId}' (${[fun, sls].filter(Boolean).join(" in ")}) failed`;
+    const doc =
+      /^\w+\.\w+$/.test(fun ?? "") && !runsShell(fun)
+        ? [{ command: onMinion(minion, "sys.state_doc", fun as string), note: "its arguments, and what it needs" }]
+        : [];
     return {
-      title: isUnseen
-        ? `a state failed: ${message}`
-        : `state '${stateId}' (${[fun, sls].filter(Boolean).join(" in ")}) failed: ${message}`,
-      why: followers > 0 ? `${count(followers, "more state")} failed only because this one did.` : "",
-      check,
+      title: `${lead}: ${message}${detail ? ` ${detail}` : ""}`,
+      lead,
+      why: "",
+      check: [...check, ...doc],
       fix: [
-        canRerun
+        runsShell(fun)
           ? {
-              command: onMinion(minion, "state.sls_id", stateId, ...args, "test=True"),
-              note: "after mending the cause, tries just this state; drop test=True to apply it",
+              note: "run its command on the host as the minion's user: Salt gives it no login shell, so PATH and other variables may differ",
             }
-          : { note: "mend what the error names, then run the job again" },
+          : {
+              command: ["salt-call", "-l", "debug", ...(rerun ?? ["state.sls_id", id ?? "ID", "SLS"])],
+              note: "on the host: applies just this state, and shows each command and error behind it",
+            },
       ],
+      lasting: {
+        why: followers > 0 ? `${count(followers, "more state")} failed only because this one did.` : undefined,
+        fix: rerun && [
+          {
+            command: onMinion(minion, ...rerun, "test=True"),
+            note: "afterwards, tries just this state; drop test=True to apply it",
+          },
+        ],
+      },
     };
   },
 };
+
+function stepAdvice({ stateId, message, detail }: Failure, job: Job | undefined): FailureAdvice {
+  const steps = job?.runner?.stepResults ?? [];
+  const skipped = steps.filter((step) => step.status === "skipped").map((step) => step.id);
+  const lead = `${job ? jobLabel(job) : "an orchestration"} broke at step '${stateId ?? "?"}'`;
+  const hasMinions = steps.some((step) => step.id === stateId && step.childJid !== undefined);
+  return {
+    title: `${lead}: ${message}${detail ? ` ${detail}` : ""}`,
+    lead,
+    why: hasMinions
+      ? "The step only passes on what happened on its minions. A bare False stands for one that did not return."
+      : "",
+    check: lookUp(job, "the whole output"),
+    fix: [
+      {
+        note: hasMinions
+          ? "see to the findings about those minions, then run the orchestration again"
+          : "run the step's own job or runner by hand with -l debug, which shows its whole result",
+      },
+    ],
+    lasting: {
+      why: skipped.length > 0 ? `${count(skipped.length, "later step")} never ran: ${someOf(skipped, 5)}.` : undefined,
+    },
+  };
+}
+
+/** A paste may hold only the states that were skipped, and not the one that failed. */
+function unseenRootAdvice({ stateId, followers = 0 }: Failure, requisite: string, minion: Minion): FailureAdvice {
+  return {
+    title: `state '${stateId}' was skipped, because its requisite ${requisite} failed`,
+    why: sentences(
+      "The real error is in that state's block, which is not in the input.",
+      followers > 0 ? `${count(followers, "more state")} followed it.` : undefined,
+    ),
+    check: [
+      {
+        command: onMinion(minion, "state.sls_id", "ID", "SLS", "test=True"),
+        note: `with the two parts of ${requisite}, which is SLS.ID`,
+      },
+    ],
+    fix: [
+      {
+        note: "look further up in the output for the first Result: False whose comment names no requisite, and send that block",
+      },
+    ],
+  };
+}

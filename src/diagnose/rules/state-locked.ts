@@ -20,6 +20,7 @@ export const stateLocked: FailureRule = {
         ? [{ command: onMinion(minion, "saltutil.term_job", lockedBy), note: "only if that run hangs" }]
         : [];
     return {
+      lead: "a state run was refused",
       title: `a state run was refused while ${holder ? jobName(holder) : lockedBy ? `job ${lockedBy}` : "another"} held the lock`,
       why: `No state ran. ${hasEnded ? "The other run has ended since." : "A minion runs one state job at a time."}`,
       evidence: cite(holder?.start, "the job that held the lock"),

@@ -1,6 +1,6 @@
 import type { Minion } from "../../store/minion.js";
 import { type Advice, type Citation, cite } from "../advice.js";
-import { lookUp, onMinion, ping } from "../commands.js";
+import { HOST_CHECKS, lookUp, onMinion } from "../commands.js";
 import { jobLabel } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";
 
@@ -9,7 +9,7 @@ export function lostEvidence(minion: Minion, evidence: Citation[]): Advice {
     title: `${minion.id} did not return, and what showed why is no longer kept`,
     why: "An input that may never end keeps only so much. Give saltscope the capture as a file, which it keeps whole.",
     evidence,
-    check: [ping(minion)],
+    check: HOST_CHECKS,
     fix: [{ note: "run the job on it again, if it still needs it" }],
   };
 }
@@ -44,7 +44,7 @@ export const unknown: SilenceRule = {
           : "It may have been down, slow or restarted, or its return may have been lost.",
       evidence: [...story, ...cite(worked, "was running the job"), ...cite(next, "showed a sign of life")],
       alsoFits: ["offline", "return-lost", "minion-restarted"],
-      check: [ping(minion), ...lookUp(job, "did a return come later?"), ...stillRunning],
+      check: [...lookUp(job, "did a return come later?"), ...stillRunning, ...HOST_CHECKS],
       fix: [
         {
           command: ["salt-run", "state.event"],

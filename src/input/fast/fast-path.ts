@@ -31,6 +31,8 @@ const STAMP_KEY = patternOf(', "_stamp": "');
 const ZONED_END = patternOf('+00:00"}');
 const TRIMMED_BODY = patternOf(`"${TRIMMED}"`);
 const RESULT_KEY = patternOf('"result"');
+const UNDERSCORE = 95;
+const STATE_KEY = new TextEncoder().encode("_|-");
 const FALSE = new TextEncoder().encode("false");
 /** Up to here a body is walked byte by byte; a longer one is only searched. */
 const SMALL_BODY = 1024;
@@ -175,7 +177,12 @@ export class FastPath {
       if (first !== OPEN) return undefined;
       return bodyEnd - body === 2 ? "not-running" : this.bytes[body + 1] === QUOTE ? "running" : undefined;
     }
-    if (first === OPEN) return this.mayHoldFalseResult(body, bodyEnd) ? undefined : "succeeded";
+    if (first === OPEN) {
+      // A disabled highstate and salt-ssh's errors are objects too, and may come with retcode 0.
+      const start = this.bytes.subarray(body, Math.min(bodyEnd, body + 100));
+      const isOdd = role === "states" ? this.search(start, STATE_KEY, 0) < 0 : this.bytes[body + 2] === UNDERSCORE;
+      return isOdd || this.mayHoldFalseResult(body, bodyEnd) ? undefined : "succeeded";
+    }
     // A state run that returns a list or text did not compile, whatever its retcode says.
     if (role === "states" || first === 32 || TRIMMED_BODY.standsAt(this.view, body, bodyEnd)) return undefined;
     return "succeeded";

@@ -56,6 +56,8 @@ export function templateOf(bytes: Uint8Array, start: number, end: number, takesS
     spans.has("_damaged") ||
     spans.has("_tag_inferred") ||
     killsJobs(fun) ||
+    // A broken pillar comes back as a healthy return.
+    fun.startsWith("pillar.") ||
     (fun.startsWith("state.") && !takesStates)
   )
     return undefined;

@@ -9,14 +9,20 @@ export interface Command {
   fun?: string;
   args: string[];
   output?: string;
+  /** The options that decide where states, pillar and hosts come from. */
+  options: string[];
 }
 
 const FULL_PROMPT =
   /^\s{0,8}(?:\([\w.-]{1,40}\) )?(?:\[[\w.-]{1,40}@[^\]]{1,200}\] ?[#$%]|[\w.-]{1,40}@[\w.-]{1,100}(?:[: ][^#$%>]{0,200})?[#$%>]|[\w.-]{1,60}:[~/]\S{0,200} ?[#$]|PS [A-Z]:\\[^>]{0,200}>|(?:ba|z)?sh-[\d.]+[#$])(?: |$)/;
 const BARE_PROMPT = /^\s{0,8}(?:\S{0,60}[#$%❯➜]|\+) {0,3}/;
+/** Any other prompt, known only by the command after it. */
+const ODD_PROMPT = /^(?! {4})[^`]{0,120}?(?:[#$%❯➜»]|\S>|➜ +\S+) {1,3}(?=sudo |\S{0,100}salt)/;
+const IN_PROSE = /`((?:sudo )?salt[^`]{1,1000})`/;
 const WRAPPERS =
   /^(?:(?:sudo(?: -[EiH]| -u \S+)?|time|docker(?:[- ]compose)? exec(?: -\w+)* \S+|kubectl exec .{1,100}? --) +){0,3}/;
-const PROGRAM = /^(?:\/[\w/.-]{1,100}\/)?(salt(?:-call|-run|-ssh|-key)?)(?: +|$)/;
+const PROGRAM =
+  /^(?:(?:[A-Za-z]:|\.)?[\w/\\.-]{0,100}[/\\])?(?:venv-)?(salt(?:-call|-run|-ssh|-key)?)(?:\.bat|\.exe)?(?: +|$)/;
 const FUNCTION = /^[a-z_]\w*\.\w+(?:,[a-z_]\w*\.\w+)*$/i;
 
 const TARGET_TYPES = new Map<string, string>(
@@ -39,6 +45,8 @@ const TARGET_TYPES = new Map<string, string>(
 const TAKES_VALUE =
   /^(?:-[tblcam]|--(?:timeout|batch|batch-size|batch-wait|batch-safe-\w+|log-level|log-file|log-file-level|config-dir|auth|eauth|username|password|subset|return|out|output|out-indent|out-file|state[-_](?:output|verbose)|delimiter|metadata|id|master|file-root|pillar-root|module-dirs|roster|roster-file|user|passwd|priv|saltfile))$/;
 
+const SOURCES = /^(?:-c|--(?:config-dir|file-root|pillar-root|roster|roster-file))$/;
+
 export const isPrompt = (text: string): boolean => FULL_PROMPT.test(text);
 
 function readWords(command: Command, words: string[]): Command | undefined {
@@ -48,9 +56,11 @@ function readWords(command: Command, words: string[]): Command | undefined {
     const [flag = "", inline] = word.split("=", 2);
     if (!/^--?[A-Za-z]/.test(word)) positional.push(word);
     else if (TARGET_TYPES.has(flag)) command.tgtType = TARGET_TYPES.get(flag);
+    else if (flag === "--local") command.options.push(flag);
     else if (TAKES_VALUE.test(flag)) {
       const value = inline ?? words[++at];
       if (flag === "--out" || flag === "--output") command.output = value;
+      if (value !== undefined && SOURCES.test(flag)) command.options.push(flag, value);
     }
   }
   if (command.program === "salt-key") return command;
@@ -62,15 +72,18 @@ function readWords(command: Command, words: string[]): Command | undefined {
 /** Reads a line on which someone typed one of Salt's commands. */
 export function parseCommand(text: string): Command | undefined {
   if (text.length > 100_000 || !text.includes("salt")) return undefined;
-  const prompt = FULL_PROMPT.exec(text)?.[0] ?? BARE_PROMPT.exec(text)?.[0];
-  const typed = text
-    .slice(prompt?.length ?? 0)
-    .trim()
-    .replace(/^`|`$/g, "")
-    .replace(WRAPPERS, "");
+  for (const pattern of [FULL_PROMPT, BARE_PROMPT, ODD_PROMPT]) {
+    const prompt = pattern.exec(text)?.[0];
+    const command = prompt === undefined ? undefined : parseTyped(text.slice(prompt.length), true);
+    if (command || (prompt !== undefined && pattern === FULL_PROMPT)) return command;
+  }
+  const quoted = /^\s{4}/.test(text) ? undefined : IN_PROSE.exec(text)?.[1];
+  return parseTyped(quoted ?? text, false);
+}
+
+function parseTyped(text: string, hasPrompt: boolean): Command | undefined {
+  const typed = text.trim().replace(/^`|`$/g, "").replace(WRAPPERS, "");
   const [start, program] = PROGRAM.exec(typed) ?? [];
   const words = start === undefined ? undefined : splitCommand(typed.slice(start.length));
-  return (
-    words && readWords({ program: program as Command["program"], hasPrompt: prompt !== undefined, args: [] }, words)
-  );
+  return words && readWords({ program: program as Command["program"], hasPrompt, args: [], options: [] }, words);
 }

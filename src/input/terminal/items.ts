@@ -1,27 +1,15 @@
-import { COMPILE_HEADING, compileError, functionError } from "../../salt/errors.js";
-import { isStateRun } from "../../salt/states.js";
+import { COMPILE_HEADING } from "../../salt/errors.js";
 import { isData } from "../../salt/values.js";
 import { UNNAMED_MINION } from "../observation.js";
-import { indentOf, type Line } from "../text/clean.js";
+import { indentOf } from "../text/clean.js";
 import { OpenLiteral } from "../text/open-literal.js";
+import { type Item, isUnmistakableValue, NO_RETURN } from "./entry.js";
 import { RULE } from "./nested.js";
-import { type Notice, parseNotice } from "./notices.js";
-import { beginsStates } from "./state-output.js";
+import { parseNotice } from "./notices.js";
+import { beginsStates, isTerse, parseStateOutput, STATE_LAYOUT } from "./state-output.js";
+import type { PrintedLine as Line } from "./unwrap.js";
 import { beginsYamlStates, parsePrinted } from "./values.js";
-
-/** What was printed under one id. */
-export interface Entry {
-  kind: "entry";
-  id: string;
-  value: unknown;
-  /** The line that best stands for it, and how many it has. */
-  line: Line;
-  size: number;
-  /** Only Salt prints this, so it counts even with no command before it. */
-  isUnmistakable: boolean;
-}
-
-export type Item = Entry | Notice | { kind: "prose" };
+import { unwrapResults } from "./wrapped-results.js";
 
 export interface Expectation {
   /** A command comes first, so even a bare `id: value` is its output. */
@@ -32,19 +20,11 @@ export interface Expectation {
 }
 
 const HEADER = /^([^\s:'"]{1,255}|'[^\s']{1,255}'):(?: +(\S.*))?$/;
-const NOT_AN_ID = /^(?:Changes|Comment|Warnings|Name|Result|stdout|stderr|ret|ERROR|Usage|WARNING)$/;
+const NOT_AN_ID =
+  /^(?:Changes|Comment|Warnings|Name|Function|ID|Result|Reason|Started|Duration|Succeeded|Failed|stdout|stderr|ret|errors?|ERROR|[Uu]sage|WARNING|Note|[\w.]*(?:Error|Exception|Warning))$/;
 const SUMMARY_END = /^Total(?: states run| run time)?:/;
-export const NO_RETURN = /^['"]?Minion did not return\b/;
 
-function isUnmistakableValue(value: unknown): boolean {
-  if (typeof value === "string") return NO_RETURN.test(value) || functionError(value, true) !== undefined;
-  return (
-    isStateRun(value) ||
-    (Array.isArray(value) &&
-      typeof value[0] === "string" &&
-      (compileError(value[0]) !== undefined || value[0].startsWith("Pillar failed")))
-  );
-}
+const hasSummary = (body: string[]): boolean => body.some((text) => /^\s*Failed: +\d/.test(text));
 
 /** Splits printed output into each minion's part, Salt's notices, and whatever else. Indentation may be lost. */
 export class ItemScanner {
@@ -67,10 +47,12 @@ export class ItemScanner {
         this.readScrap(line, text)
       )
         continue;
-      if (/\w/.test(text) && this.items.at(-1)?.kind !== "prose") this.items.push({ kind: "prose" });
+      if (/\w/.test(text) && text !== "Summary" && this.items.at(-1)?.kind !== "prose")
+        this.items.push({ kind: "prose" });
       this.at++;
     }
-    return this.items;
+    const hasOutputter = this.items.some((item) => item.kind === "entry" && item.id === "outputter");
+    return this.items.flatMap((item): Item[] => (item.kind === "entry" ? unwrapResults(item, hasOutputter) : [item]));
   }
 
   private text(at: number): string {
@@ -100,6 +82,7 @@ export class ItemScanner {
     if (first === COMPILE_HEADING) return "compile";
     if (beginsStates(first, this.text(this.next(next)))) return "states";
     return beginsYamlStates(first) ||
+      (first === RULE && /^_errors?:$|_\|-/.test(this.text(this.next(next)))) ||
       isUnmistakableValue(first) ||
       (first.startsWith("- ") && isUnmistakableValue([first.replace(/^- ['"]?/, "").replaceAll("''", "'")]))
       ? "message"
@@ -129,16 +112,16 @@ export class ItemScanner {
     const { value } = literal.close();
     const entries = isData(value) ? Object.entries(value) : [];
     const isPing = entries.every(([, answer]) => answer === true);
+    const lines = this.lines.slice(this.at, end);
     let cursor = this.at;
     for (const [id, item] of entries) {
       while (cursor < end - 1 && !this.text(cursor).includes(id)) cursor++;
-      const size = id === entries[0]?.[0] ? end - this.at : 0;
       this.items.push({
         kind: "entry",
         id,
         value: item,
         line: this.lines[cursor] ?? line,
-        size,
+        lines,
         isUnmistakable: isPing || isUnmistakableValue(item),
       });
     }
@@ -149,6 +132,7 @@ export class ItemScanner {
   private readEntry(line: Line, text: string): boolean {
     const [, quotedId, inline] = HEADER.exec(text) ?? [];
     if (quotedId === undefined || (NOT_AN_ID.test(quotedId) && text !== "Result:")) return false;
+    if (/^salt(?:-\w+)?$/.test(quotedId) && inline?.startsWith("error:")) return false;
     const id = quotedId.replace(/^'|'$/g, "");
     const start = this.at;
     const next = this.next(start);
@@ -160,17 +144,20 @@ export class ItemScanner {
         inline === undefined
           ? isIndented
             ? !this.isUnmistakableHeader(next)
-            : isExpected
+            : isExpected || (id === "return" && this.text(next).startsWith("- "))
           : isExpected || (/^(true|True)$/.test(inline) && this.items.length === 0);
       if (!isPlausible) return false;
     }
+    if (inline !== undefined && this.text(start + 1).startsWith(`${id}:`)) return this.readTxt(line, id);
     const layout = inline === undefined ? this.layoutAfter(start) : undefined;
     const end =
       layout === "compile"
         ? this.endOfErrors()
         : layout === "states"
           ? this.endOfStates()
-          : this.endOfValue(isIndented || inline !== undefined);
+          : id === "return" && !isIndented && inline === undefined
+            ? this.endOfList()
+            : this.endOfValue(isIndented || inline !== undefined);
     const body = this.lines
       .slice(start + 1, end)
       .map((each) => each.text.slice(Math.min(this.indent(start), indentOf(each.text))));
@@ -185,23 +172,51 @@ export class ItemScanner {
       id,
       value,
       line: quoted,
-      size: end - start,
+      lines: this.lines.slice(start, end),
       isUnmistakable: isUnmistakable || isPing,
+      isCut: layout === "states" && !hasSummary(body),
     });
     this.at = end;
     return true;
   }
 
+  /** `--out=txt` repeats the id on each line of a result. */
+  private readTxt(line: Line, id: string): boolean {
+    const start = this.at;
+    while (this.text(this.at).startsWith(`${id}:`)) this.at++;
+    const lines = this.lines.slice(start, this.at);
+    const value = lines.map(({ text }) => text.trim().slice(id.length + 2)).join("\n");
+    this.items.push({ kind: "entry", id, value, line, lines, isUnmistakable: isUnmistakableValue(value) });
+    return true;
+  }
+
   /** A state run's output that has lost the id above it. Its summary may still name the minion. */
   private readScrap(line: Line, text: string): boolean {
-    const isStates = text.startsWith("ID: ") && this.text(this.next(this.at)).startsWith("Function: ");
+    const next = this.text(this.next(this.at));
+    const isBlock = (text.startsWith("ID: ") && next.startsWith("Function: ")) || /^Function: \w+\.\w+$/.test(text);
+    const isSummary =
+      (text.startsWith("Summary for ") && next.startsWith(RULE)) ||
+      (text.startsWith("Succeeded: ") && next.startsWith("Failed: "));
+    const isStates = isBlock || isSummary || isTerse(text);
     if (!isStates && text !== COMPILE_HEADING) return false;
     const start = this.at;
-    const end = isStates ? this.endOfStates() : this.endOfErrors();
-    const body = this.lines.slice(start, end).map((each) => each.text);
+    // Where the rules between the states would stand, though the whole may be indented.
+    const margin = Math.max(0, isBlock ? line.text.indexOf(":") - 12 : this.indent(start) - (isSummary ? 0 : 2));
+    const end = isStates ? this.endOfStates(margin) : this.endOfErrors();
+    const lines = this.lines.slice(start, end);
+    const body = lines.map((each) => each.text.slice(isStates ? Math.min(margin, indentOf(each.text)) : 0));
     const id = body.map((each) => /^\s*Summary for (\S+)$/.exec(each)?.[1]).findLast(Boolean) ?? UNNAMED_MINION;
-    const value = parsePrinted(undefined, isStates ? [RULE, ...body] : body, false);
-    this.items.push({ kind: "entry", id, value, line, size: end - start, isUnmistakable: true });
+    const opening = isSummary ? ["Summary"] : text.startsWith("Function: ") ? [`${" ".repeat(10)}ID: (not shown)`] : [];
+    const value = isStates ? parseStateOutput([RULE, ...opening, ...body]) : parsePrinted(undefined, body, false);
+    this.items.push({
+      kind: "entry",
+      id,
+      value,
+      line,
+      lines,
+      isUnmistakable: true,
+      isCut: isStates && !hasSummary(body),
+    });
     this.at = end;
     return true;
   }
@@ -229,13 +244,24 @@ export class ItemScanner {
     return this.lines.length;
   }
 
-  private endOfStates(): number {
+  private endOfStates(margin = this.indent(this.at)): number {
+    let isIndented = false;
     for (let at = this.at + 1; at < this.lines.length; at++) {
-      if (this.endsEntry(at)) return at;
-      const isOwn = this.indent(at) <= this.indent(this.at);
-      if (isOwn && SUMMARY_END.test(this.text(at)) && !SUMMARY_END.test(this.text(this.next(at)))) return at + 1;
+      const text = this.text(at);
+      if (this.indent(at) > margin + 1) isIndented = true;
+      else if (this.endsEntry(at)) return at;
+      else if (SUMMARY_END.test(text) && !SUMMARY_END.test(this.text(this.next(at)))) return at + 1;
+      // Where the indentation has survived, what stands at the margin after an empty line is somebody's prose.
+      else if (isIndented && /\w/.test(text) && this.text(at - 1) === "" && !STATE_LAYOUT.test(text)) return at;
     }
     return this.lines.length;
+  }
+
+  /** YAML does not indent a list under its key. */
+  private endOfList(): number {
+    let end = this.at + 1;
+    while (this.text(end) !== "" && (this.text(end).startsWith("- ") || this.indent(end) > this.indent(this.at))) end++;
+    return end;
   }
 
   private endOfValue(isIndented: boolean): number {

@@ -1,7 +1,7 @@
 import { isData, namesOf } from "../../salt/values.js";
 import type { Context, KeyState, Sighting } from "../observation.js";
 import type { Command } from "./command.js";
-import type { Entry } from "./items.js";
+import type { Entry } from "./entry.js";
 
 /** The folders of the master's keys, which are also the keys of `salt-key --out=json`. */
 export const KEY_FOLDERS = new Map<string, KeyState>([

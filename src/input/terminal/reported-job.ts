@@ -1,19 +1,19 @@
 import { functionName } from "../../salt/functions.js";
+import { isStateRun, statesOf } from "../../salt/states.js";
 import { jidTime } from "../../salt/time.js";
 import { type Data, isData, nameOf, namesOf, numberOf, textOf } from "../../salt/values.js";
 import type { ReportedJob, ReportedResult, Sighting } from "../observation.js";
 import type { Line } from "../text/clean.js";
 import type { Command } from "./command.js";
-import { type Entry, type Item, NO_RETURN } from "./items.js";
+import { type Entry, entriesOf, type Item, NO_RETURN } from "./entry.js";
 
 export type Sight = (line: Line) => Sighting;
 
 const LOOKUPS = ["jobs.lookup_jid", "jobs.list_job", "jobs.print_job"];
 /** Batches and runners print these beside the results, as if they were minions. */
 const BESIDE_RESULTS = ["retcode", "jid", "outputter"];
+const MOST_CITED_STATES = 50;
 const HINTED_JID = /jobs\.lookup_jid\s+([\w#*-]{8,64})/;
-
-const entriesOf = (items: Item[]): Entry[] => items.filter((item) => item.kind === "entry");
 
 /** The jid, from wherever the command or its output happens to show it. */
 export function jidOf(command: Command | undefined, items: Item[]): string | undefined {
@@ -32,7 +32,10 @@ export function jidOf(command: Command | undefined, items: Item[]): string | und
 }
 
 function resultOf(minion: string, value: unknown, sighting: Sighting): ReportedResult {
-  const isFull = isData(value) && ("ret" in value || "return" in value) && ("retcode" in value || "success" in value);
+  const isFull =
+    isData(value) &&
+    ("ret" in value || "return" in value) &&
+    ("retcode" in value || "success" in value || "_damaged" in value);
   const ret: Data = isFull
     ? { return: value.ret ?? value.return, retcode: value.retcode, success: value.success }
     : { return: value };
@@ -76,8 +79,40 @@ function addItem(run: ReportedJob, item: Item, sight: Sight): void {
   else if (item.kind === "missed-ping")
     run.results.push({ minion: item.minion, sighting: sight(item.line), ret: {}, silence: "missed-ping" });
   else if (item.kind === "entry" && !BESIDE_RESULTS.includes(item.id))
-    run.results.push(resultOf(item.id, item.value, sight(item.line)));
+    run.results.push({
+      ...resultOf(item.id, item.value, sight(item.line)),
+      isCut: item.isCut || (isData(item.value) && item.value._damaged === true),
+      stateLines: failedStateLines(item, sight),
+    });
 }
+
+/** Where each failed state begins: at its `ID:`, its terse line or its key. */
+function failedStateLines({ value, lines }: Entry, sight: Sight): Map<string, Sighting> | undefined {
+  if (!isStateRun(value)) return undefined;
+  const found = new Map<string, Sighting>();
+  for (const { id } of statesOf(value, (data) => data.result === false).slice(0, MOST_CITED_STATES)) {
+    const isOwn = ({ text }: Line, at: number): boolean =>
+      text.endsWith(`ID: ${id}`)
+        ? lines.slice(at + 1, at + 8).some((each) => each.text.endsWith("Result: False"))
+        : text.includes(`_|-${id}_|-`) || (text.includes(`Name: ${id}`) && text.includes("Failed"));
+    const line = lines.find(isOwn);
+    // A key or a terse line holds the state's name, which may be a command with a secret in it.
+    if (line && !found.has(id))
+      found.set(id, { ...sight(line), quote: line.text.endsWith(`ID: ${id}`) ? sight(line).quote : undefined });
+  }
+  return found;
+}
+
+/** `--summary` names the minions whose retcode was not 0. */
+function addFailures({ results }: ReportedJob, items: Item[]): void {
+  const failed = new Set(items.flatMap((item) => (item.kind === "failed" ? item.minions : [])));
+  for (const { minion, ret, silence } of failed.size > 0 ? results : [])
+    if (!silence) ret.success = !failed.has(minion);
+}
+
+/** Only an orchestration has states of the `salt` module. */
+const holdsSteps = ({ ret }: ReportedResult): boolean =>
+  isStateRun(ret.return) && Object.keys(ret.return).some((key) => key.startsWith("salt_|-"));
 
 /** A batch prints a retcode with each result: after it or, where the keys are sorted, before it. */
 function addRetcodes({ results }: ReportedJob, items: Item[]): void {
@@ -109,19 +144,23 @@ export function runOf(
   if (items.some((item) => item.kind === "wave")) run.waves = [];
   for (const item of items) addItem(run, item, sight);
   addRetcodes(run, items);
+  addFailures(run, items);
   if (run.waves) run.listed = run.waves.flat();
   if (!command || command.program === "salt-key") {
+    if (run.results.length === 1 && run.results.every(holdsSteps))
+      return { ...run, client: "salt-run", fun: "runner.state.orchestrate" };
     const isLocal = run.results.length === 1 && run.results[0]?.minion === "local";
     return isLocal ? { ...run, client: "salt-call" } : run;
   }
   if (command.program === "salt-run" && LOOKUPS.includes(command.fun ?? "")) return { ...run, client: "lookup" };
-  const { program: client, tgt, tgtType, args } = command;
+  const { program: client, tgt, tgtType, args, options } = command;
   return {
     ...run,
     client,
     isPublish: true,
     fun: client === "salt-run" ? `runner.${command.fun}` : command.fun,
     args,
+    options,
     tgt,
     tgtType,
   };

@@ -5,7 +5,13 @@ import { indentOf } from "../text/clean.js";
 import { dedent, parseNested, RULE } from "./nested.js";
 
 const FIELD = /^(ID|State|Function|Name|Result|Comment|Started|Duration|Changes|Warnings):(?:\s+(.*))?$/;
-const TERSE = /^Name: (.{1,2000}?) - Function: (\w+\.\w+) - Result: (\w+)(?:.{0,60}?Duration: ([\d.]+))?/;
+/** A state's warnings are printed just before its terse line, with no line break. */
+const TERSE =
+  /(?:^| {2})Name: (?<name>.{1,2000}?) - Function: (?<fun>\w+\.\w+) - Result: (?<result>\w+)(?:.{0,60}?Duration: (?<duration>[\d.]+))?/;
+const TABULAR =
+  /^(?:[\d:.]+ \[ *(?<duration>[\d.]+) ms\] +)?(?<fun>\w+\.\w+) +(?<result>Clean|Changed|Failed|Differs) +Name: (?<name>.{1,2000})/;
+/** The lines that Salt prints at the margin of a state run. */
+export const STATE_LAYOUT = /^(?:Summary|Succeeded:|Failed:|Warnings:|Total |ID: |Name: |Not Run:)/;
 const SUMMARY = /^Summary(?: for \S+)?$/;
 const RESULTS = new Map([
   ["True", true],
@@ -19,10 +25,14 @@ const RESULTS = new Map([
 
 type Fields = Map<string, string[]>;
 
+const terseOf = (text: string): Partial<Record<string, string>> | undefined =>
+  text.includes("Name: ") ? (TERSE.exec(text) ?? TABULAR.exec(text))?.groups : undefined;
+export const isTerse = (text: string): boolean => terseOf(text) !== undefined;
+
 /** Whether these two lines begin a state run's output, in today's layout, that of 2012, or the terse one. */
 export function beginsStates(first: string, second: string): boolean {
   if (first === RULE) return /^(?:ID: |State: - )/.test(second);
-  return TERSE.test(first) || (SUMMARY.test(first) && second.startsWith(RULE));
+  return isTerse(first) || first === "Warnings:" || (SUMMARY.test(first) && second.startsWith(RULE));
 }
 
 /** The messages under "Data failed to compile", which rules of dashes set apart. */
@@ -51,7 +61,11 @@ function stepReturns(lines: string[]): Data {
     setField(
       returns,
       minion,
-      isCompileError ? parseCompileOutput(body) : body[0] === RULE ? parseStateOutput(body, false) : parseNested(body),
+      isCompileError
+        ? parseCompileOutput(body)
+        : body[0] === RULE || isTerse(body[0] ?? "")
+          ? parseStateOutput(body, false)
+          : parseNested(body),
     );
   }
   return returns;
@@ -85,7 +99,7 @@ function stateOf(fields: Fields, order: number, mayNest: boolean): [string, Data
   return [stateKey(module, id, `${order}`, fun), data];
 }
 
-function terseFields([, name = "", fun = "", result = "", duration = ""]: RegExpExecArray): Fields {
+function terseFields({ name = "", fun = "", result = "", duration = "" }: Partial<Record<string, string>>): Fields {
   const changes = result === "Changed" ? ["", RULE, "changed:", "    True"] : [];
   return new Map(
     Object.entries({ Name: [name], Function: [fun], Result: [result], Duration: [duration], Changes: changes }),
@@ -103,7 +117,7 @@ export function parseStateOutput(lines: string[], mayNest = true): Data {
     const text = line.trim();
     // Fields are right-aligned, and whatever is nested in a field stands to the right of their colons.
     const isOwn = indentOf(line) < (colonColumn ?? margin + 12) && (text !== RULE || indentOf(line) <= margin);
-    const [terse, named] = isOwn ? [TERSE.exec(text), FIELD.exec(text)] : [];
+    const [terse, named] = isOwn ? [terseOf(text), FIELD.exec(text)] : [];
     if (isOwn && SUMMARY.test(text)) {
       summaryAt = at;
       break;

@@ -1,19 +1,26 @@
-import { PROBE_FUNCTION } from "../../salt/functions.js";
+import { PROBE_FUNCTION, runsStates } from "../../salt/functions.js";
 import { hasWildcard, matchesGlob } from "../../salt/glob.js";
+import { mayHoldReason } from "../../salt/reasons/match.js";
+import { isStateRun, statesOf } from "../../salt/states.js";
 import { jidTime } from "../../salt/time.js";
 import { nameOf } from "../../salt/values.js";
+import type { Strays } from "../messages/strays.js";
 import { type Sighting, UNNAMED_MINION } from "../observation.js";
 import { type FoundEvent, quoteOf, type Source } from "../source.js";
 import { isFence, type Line } from "../text/clean.js";
+import { withoutPrefix } from "../text/wrappers.js";
 import { type Command, isPrompt, parseCommand } from "./command.js";
-import { type Entry, type Item, ItemScanner } from "./items.js";
+import { entriesOf, type Item } from "./entry.js";
+import { ItemScanner } from "./items.js";
 import { recordsOf } from "./records.js";
 import { isJobRecord, jidOf, runOf } from "./reported-job.js";
 import { type PrintedLine, unwrapLines } from "./unwrap.js";
 
 /** Text that is not Salt's output is dropped in batches of this many lines, so that it cannot fill the memory. */
 const MOST_PROSE_LINES = 10_000;
-const MIGHT_BE_OUTPUT = /^\s{0,12}(?:[^\s:]{1,255}:(?: |$)|\{|Minion |Execut|No minions|Data failed)/;
+const MOST_LINES_BACK = 20;
+const MOST_SCRAPS = 1000;
+const MIGHT_BE_OUTPUT = /^\s{0,40}(?:[^\s:]{1,255}:(?: |$)|\{|Minion |Execut|No minions|Data failed)| Name: /;
 
 interface Typed {
   command: Command;
@@ -48,22 +55,42 @@ function stretchesOf(items: Item[]): Item[][] {
 const isUnmistakable = (items: Item[]): boolean =>
   items.some((item) => (item.kind === "entry" ? item.isUnmistakable : item.kind !== "remark")) || isJobRecord(items);
 
+/** The entries of one JSON object share their lines. */
+const linesOf = (items: Item[]): Set<PrintedLine[]> =>
+  new Set(items.map((item) => (item.kind === "entry" ? item.lines : item.kind === "prose" ? [] : [item.line])));
+
+/** What tells one failure from another: the ids of failed states, or the start of an error that kept them from running. */
+const errorsIn = (items: Item[]): string[] =>
+  entriesOf(items).flatMap(({ value }) =>
+    isStateRun(value)
+      ? statesOf(value, (data) => data.result === false).map(({ id }) => id)
+      : Array.isArray(value)
+        ? String(value[0]).slice(0, 60)
+        : [],
+  );
+
 /** Reads a terminal session: it gathers what follows each command, and makes a job of it. */
 export class Transcript {
   private typed: Typed | undefined;
   private lines: PrintedLine[] = [];
   private mightHoldOutput = false;
   private latestRun = 0;
-  private scrap: Item[] | undefined;
+  private readonly scraps: Item[][] = [];
+  private readonly knownErrors = new Set<string>();
   private readonly knownMinions = new Set<string>();
 
-  constructor(private readonly source: Source) {}
+  constructor(
+    private readonly source: Source,
+    private readonly strays: Strays,
+  ) {}
 
   push(line: PrintedLine): void {
     const previous = this.lines.at(-1);
     // Salt's hint under "Minion did not return" is a command too, but nobody typed it.
     const isHint = line.text.includes("jobs.lookup_jid") && !/^\s*\S*[#$%] |@/.test(line.text) && this.followsHint();
-    const command = isHint ? undefined : parseCommand(line.text);
+    const named = isHint ? undefined : parseCommand(line.text);
+    // So do some of Salt's errors name one.
+    const command = named && !named.hasPrompt && mayHoldReason(line.text) ? undefined : named;
     const wrapped = !command && previous && this.lines.length === 1 ? this.parseWrapped(previous, line) : undefined;
     if (wrapped) {
       this.lines = [];
@@ -73,10 +100,22 @@ export class Transcript {
       this.typed = { command, line };
     } else if (isPrompt(line.text) || /^\s{0,8}[#$] (?:sudo )?salt/.test(line.text)) {
       this.end();
-      this.lines.push(line);
+      this.lines.push({ ...line, isQuiet: true });
     } else if (isFence(line.text)) {
-      if (this.mightHoldOutput) this.end();
+      // People put prose between a command and its output, so one that has printed nothing yet waits.
+      if (this.mightHoldOutput) this.typed = this.end();
+      else this.keep({ ...line, text: "" });
     } else this.keep(line);
+  }
+
+  /** Takes a prefix that has only now been recognised off the lines before. */
+  stripPrefix(shape: RegExp): void {
+    const latest = this.lines.splice(-MOST_LINES_BACK);
+    this.mightHoldOutput = this.lines.length > 0 && this.mightHoldOutput;
+    for (const line of latest) {
+      const stripped = withoutPrefix(line, shape);
+      this.push({ ...stripped, width: stripped.text.length });
+    }
   }
 
   /** A command run with `-l debug` or `-l trace` names its jid among its own log lines. */
@@ -89,36 +128,60 @@ export class Transcript {
     if (this.typed && isOwn && !this.mightHoldOutput) this.typed.jid ??= nameOf(data.jid);
   }
 
-  private end(): void {
-    const { typed, lines, mightHoldOutput } = this;
+  /** Reads what has been gathered. Gives the command back if none of it was that command's output. */
+  private end(): Typed | undefined {
+    const { typed, mightHoldOutput } = this;
+    const lines = unwrapLines(this.lines);
     [this.typed, this.lines, this.mightHoldOutput] = [undefined, [], false];
-    if (!mightHoldOutput) return;
     const command = typed?.command;
     const expectation = {
       followsCommand: command !== undefined,
       isYaml: command?.output === "yaml",
       isMinion: (id: string) => this.isMinion(command, id),
     };
-    const stretches = stretchesOf(new ItemScanner(unwrapLines(lines), expectation).scan());
-    // Output that comes after prose still belongs to a prompt that has printed nothing else.
-    const own = command?.hasPrompt && stretches[0]?.length === 0 ? stretches.findIndex(isUnmistakable) : 0;
+    const stretches = mightHoldOutput ? stretchesOf(new ItemScanner(lines, expectation).scan()) : [[]];
+    const isOwn = (items: Item[]): boolean =>
+      isUnmistakable(items) && (command?.hasPrompt || this.fits(command, items));
+    const own =
+      stretches[0]?.length === 0 || (!command?.hasPrompt && isUnmistakable(stretches[0] ?? []))
+        ? stretches.findIndex(isOwn)
+        : 0;
     const isWholeInput =
       stretches.length === 1 &&
       lines[0]?.number === 1 &&
       lines[1]?.text.startsWith("    ") &&
       !/:(?: |$)/.test(lines[1].text);
+    const used = new Set<PrintedLine>();
     for (const [index, items] of stretches.entries()) {
       const owner = index === own ? typed : undefined;
-      const isScrap = !owner && items.some((item) => item.kind === "entry" && item.id === UNNAMED_MINION);
-      if (isScrap) this.scrap ??= items;
-      else if (items.length > 0) this.emit(owner, items, isWholeInput === true);
+      const isScrap = !owner && entriesOf(items).some(({ id }) => id === UNNAMED_MINION);
+      if (isScrap && this.scraps.length < MOST_SCRAPS) this.scraps.push(items);
+      else if (items.length === 0 || !this.emit(owner, items, isWholeInput === true)) continue;
+      for (const group of linesOf(items)) for (const line of group) used.add(line);
+    }
+    this.source.usedLines += used.size;
+    this.strays.read(lines.filter((line) => !used.has(line)));
+    return own < 0 ? typed : undefined;
+  }
+
+  /** Output that names no minion is often a second quotation, so it counts only if it says something new. */
+  finish(): void {
+    this.end();
+    for (const items of this.scraps.splice(0)) {
+      const errors = errorsIn(items);
+      const isNew =
+        errors.length > 0 ? errors.some((error) => !this.knownErrors.has(error)) : this.knownMinions.size === 0;
+      if (isNew) this.emit(undefined, items, false);
     }
   }
 
-  /** Output that names no minion is mostly a second quotation, so it counts only where there is nothing better. */
-  finish(): void {
-    this.end();
-    if (this.scrap && !this.source.forms.has("terminal")) this.emit(undefined, this.scrap, false);
+  /** A command that prose only mentions owns output that it could have printed. */
+  private fits(command: Command | undefined, items: Item[]): boolean {
+    return entriesOf(items).every(
+      ({ id, value }) =>
+        (id === UNNAMED_MINION || this.matchesTarget(command, id) !== false) &&
+        (!isStateRun(value) || command?.program === "salt-run" || runsStates(command?.fun)),
+    );
   }
 
   private keep(line: PrintedLine): void {
@@ -145,7 +208,10 @@ export class Transcript {
   }
 
   private isMinion(command: Command | undefined, id: string): boolean | undefined {
-    if (this.knownMinions.has(id) || id === "retcode" || id === "jid") return true;
+    return this.knownMinions.has(id) || id === "retcode" || id === "jid" || this.matchesTarget(command, id);
+  }
+
+  private matchesTarget(command: Command | undefined, id: string): boolean | undefined {
     if (command?.program === "salt-call") return id === "local";
     const { tgt, tgtType = "glob" } = command ?? {};
     if (tgt === undefined || tgt === "*") return undefined;
@@ -153,11 +219,12 @@ export class Transcript {
     return tgtType === "glob" ? (hasWildcard(tgt) ? matchesGlob(tgt, id) : tgt === id) : undefined;
   }
 
-  private emit(typed: Typed | undefined, items: Item[], isWholeInput: boolean): void {
+  /** Returns whether the items were Salt's output. */
+  private emit(typed: Typed | undefined, items: Item[], isWholeInput: boolean): boolean {
     const command = typed?.command;
-    const entries = items.filter((item): item is Entry => item.kind === "entry");
+    const entries = entriesOf(items);
     const first = typed?.line ?? items.find((item) => item.kind !== "prose")?.line;
-    if (!first) return;
+    if (!first) return false;
     const jid = jidOf(command, items) ?? typed?.jid;
     const isLookup = command?.program === "salt-run";
     const at = (isLookup ? undefined : jidTime(jid)) ?? Math.max(first.after, this.latestRun) + 10;
@@ -175,14 +242,15 @@ export class Transcript {
         ? quoteOf([command.program, command.tgt, command.fun].filter(Boolean).join(" "))
         : undefined;
       const run = runOf(command, items, { ...sight(first), at, quote }, jid, sight);
-      if (!command && !run.jid && run.results.length === 0 && !run.matchedNobody) return;
+      if (!command && !run.jid && run.results.length === 0 && !run.matchedNobody) return false;
       for (const { minion } of run.results) this.knownMinions.add(minion);
       this.latestRun = Math.max(this.latestRun, at);
+      for (const error of errorsIn(items)) this.knownErrors.add(error);
       this.source.emit("terminal", run);
-    } else return;
-    this.source.usedLines += items.reduce(
-      (count, item) => count + (item.kind === "entry" ? item.size : 1),
-      typed ? 1 : 0,
-    );
+      for (const { value, lines } of entries)
+        if (!isStateRun(value) && entries.length < MOST_SCRAPS) this.strays.readOutput(lines);
+    } else return false;
+    if (typed) this.source.usedLines++;
+    return true;
   }
 }

@@ -10,8 +10,8 @@ export interface Line {
 }
 
 const ESCAPE_CODES =
-  /\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\x1b[(=>]B?|(?:\^\[|#033|␛)\[[\d;]{0,20}[mK]/g;
-const NEEDS_CLEANING = /[\0\r\x1b\u00a0\u2007\u202f\u200b\ufeff␛]|\^\[\[|#033\[/;
+  /\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\x1b[(=>]B?|(?:\^\[|#033|␛)\[[\d;]{0,20}[mK]|\[[01](?:;\d\d?)?m/g;
+const NEEDS_CLEANING = /[\0\r\x1b\u00a0\u2007\u202f\u200b\ufeff␛]|\^\[\[|#033\[|\[[01](?:;\d\d?)?m/;
 const MAIL_QUOTE = /^ {0,3}>(?: ?>){0,20} ?/;
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)`;
 const SYSLOG_TIME = String.raw`[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d{1,6})?`;

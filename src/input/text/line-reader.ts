@@ -2,6 +2,10 @@ import { isData, textOf } from "../../salt/values.js";
 import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
 import { MARKER, parseMarker } from "../markers.js";
+import { TroubleReader } from "../messages/describe.js";
+import { LogRecords } from "../messages/log-records.js";
+import { Speaker } from "../messages/speaker.js";
+import { Strays } from "../messages/strays.js";
 import type { Source } from "../source.js";
 import { isPrompt } from "../terminal/command.js";
 import { Transcript } from "../terminal/transcript.js";
@@ -9,9 +13,11 @@ import { cleanLine, indentOf, isFence, type Line, straightenQuotes, stripControl
 import { ContextReader } from "./context-reader.js";
 import { eventOf, findHead, type Head, isSaltTag } from "./event-head.js";
 import { type Literal, parseLiteral } from "./literal.js";
-import { parseLogLine } from "./log-line.js";
+import { LogClock } from "./log-clock.js";
+import { type LogLine, parseLogLine } from "./log-line.js";
 import { LogReader } from "./log-reader.js";
 import { OpenLiteral, parseJson } from "./open-literal.js";
+import { PrefixLearner, unflatten } from "./wrappers.js";
 
 const ANNOUNCED_TAG = /^\s{0,8}([Tt])ag: (.{1,1000})$/;
 const BETWEEN_EVENTS = /^\s{0,8}(?:retry: \d+|Event fired at .{0,40}|\*{25}|Data:)\s*$/;
@@ -37,10 +43,18 @@ export class LineReader {
   private readonly context: ContextReader;
   private readonly transcript: Transcript;
 
+  private readonly speaker: Speaker;
+  private readonly records: LogRecords;
+  private readonly prefixes: PrefixLearner;
+
   constructor(private readonly source: Source) {
-    this.logs = new LogReader(source);
+    const parts = { speaker: new Speaker(source.name), clock: new LogClock(source), troubles: new TroubleReader() };
+    this.speaker = parts.speaker;
+    this.logs = new LogReader(source, parts.speaker, parts.clock);
+    this.records = new LogRecords(source, parts, (line) => this.readPrinted(line, false));
     this.context = new ContextReader(source);
-    this.transcript = new Transcript(source);
+    this.transcript = new Transcript(source, new Strays(source, parts.speaker, parts.troubles));
+    this.prefixes = new PrefixLearner((shape) => this.transcript.stripPrefix(shape));
   }
 
   /** Whether no earlier line waits for the next one. */
@@ -54,6 +68,7 @@ export class LineReader {
     if (this.readPlainEvent(raw, number)) return true;
     this.source.hasBinaryBytes ||= raw.includes("\0");
     const plain = stripControls(raw);
+    this.source.hasText ||= plain.trim() !== "" && !plain.startsWith(MARKER);
     const isGlued = plain.indexOf('\t{"') !== plain.lastIndexOf('\t{"');
     for (const part of isGlued ? plain.split(GLUED_EVENT) : [plain]) this.read(part, number);
     return false;
@@ -61,8 +76,11 @@ export class LineReader {
 
   end(): void {
     this.close();
+    this.records.close();
     this.context.end();
     this.transcript.finish();
+    // A log with nothing to tell was still read.
+    if (this.source.hasLogLines && this.source.forms.size === 0) this.source.forms.add("log");
   }
 
   private readPlainEvent(raw: string, number: number): boolean {
@@ -79,16 +97,19 @@ export class LineReader {
   }
 
   private read(plain: string, number: number): void {
-    const line = cleanLine(plain, number, this.source.latest);
-    if (this.open && !this.startsRecord(line, this.open.literal)) {
+    const cleaned = cleanLine(plain, number, this.source.latest);
+    if (this.open && !this.startsRecord(cleaned, this.open.literal)) {
       const { literal, first } = this.open;
-      const { text } = cleanLine(plain, number, line.after, first);
-      literal.add(line, text.slice(Math.min(indentOf(first.text), indentOf(text))));
+      const { text } = cleanLine(plain, number, cleaned.after, first);
+      literal.add(cleaned, text.slice(Math.min(indentOf(first.text), indentOf(text))));
       if (literal.size > MAX_EVENT_SIZE) this.source.complain(first.number, TOO_LARGE);
       if (!literal.isOpen || literal.size > MAX_EVENT_SIZE) this.close();
       return;
     }
     this.close();
+    // State output inside an event is that event's own, so a line with a dictionary is first tried as one.
+    if (!findHead(cleaned.text) && this.readFlattened(cleaned)) return;
+    const line = this.prefixes.strip(cleaned, parseLogLine(cleaned.text) !== undefined);
     const { unfinished } = this;
     this.unfinished = undefined;
     const isContinuation = unfinished !== undefined && line.text !== "" && !this.startsRecord(line);
@@ -129,8 +150,8 @@ export class LineReader {
   /** Reads a line that begins an event or states a fact. A joined line must leave no doubt that it does. */
   private readRecord(line: Line, isJoined: boolean): boolean {
     const log = parseLogLine(line.text);
-    if (log) this.logs.noteOrigin(line, log);
     const found = findHead(line.text);
+    if (log && !isJoined) this.beginLogRecord(line, log);
     if (found && (!isJoined || found.head.isCertain || found.head.logged)) {
       const { announced } = this;
       const head = announced && found.head.tag === undefined && !log ? { ...announced, isCertain: true } : found.head;
@@ -141,9 +162,24 @@ export class LineReader {
       return true;
     }
     const isUsed = this.logs.read(line, log) || (!isJoined && this.readFraming(line));
-    if (isUsed) this.source.usedLines++;
-    else if (log && !isJoined) this.transcript.noteLog(log.message);
+    if (isUsed || (log && log.level !== "quiet" && !isJoined)) this.source.usedLines++;
+    if (log && !isUsed && !isJoined) this.transcript.noteLog(log.message);
     return isUsed;
+  }
+
+  private beginLogRecord(line: Line, log: LogLine): void {
+    this.records.begin(line, log, this.speaker.noteLog(line, log));
+    this.source.hasLogLines = true;
+  }
+
+  private readFlattened(line: Line): boolean {
+    const texts = unflatten(line.text);
+    for (const text of texts ?? []) {
+      const log = parseLogLine(text);
+      if (log) this.beginLogRecord({ ...line, text }, log);
+      else this.readText({ ...line, text });
+    }
+    return texts !== undefined;
   }
 
   private readFraming({ text, number }: Line): boolean {
@@ -173,14 +209,20 @@ export class LineReader {
     }
     if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60)))
       this.source.complain(number, "the line holds only the end of an event");
-    const { wasQuoted, prefix, after } = line;
+    const readable = { ...line, text: unbold(straightenQuotes(text)).trimEnd(), width: text.length };
+    const isTyped = isPrompt(readable.text);
+    if (!this.records.takes(readable, isTyped)) this.readPrinted(readable, isTyped);
+  }
+
+  private readPrinted(line: Line, isTyped: boolean): void {
+    const { speaker } = this;
+    speaker.noteText(line, isTyped);
     const readable = {
-      text: unbold(straightenQuotes(text)).trimEnd(),
-      width: text.length,
-      number,
-      wasQuoted,
-      prefix,
-      after,
+      width: line.text.length,
+      ...line,
+      isQuiet: this.records.isQuiet(line),
+      side: speaker.side,
+      host: speaker.hostOf(line),
     };
     if (this.context.read(readable)) this.source.usedLines++;
     this.transcript.push(readable);
@@ -204,14 +246,14 @@ export class LineReader {
     }
     for (const line of literal.lines.slice(isUsed ? closed.lineCount : 0)) {
       if (this.logs.read(line, undefined)) this.source.usedLines++;
-      else this.readText(line);
+      else if (!this.readFlattened(line)) this.readText(line);
     }
   }
 
   private readLiteral(head: Head, first: Line, literal: Literal): boolean {
     const value = isData(literal.value) ? literal.value : {};
     if (head.logged) this.logs.readData(first, head.log, head.logged, value);
-    if (head.logged || (head.log && this.logs.role === "minion")) return true;
+    if (head.logged || (head.log && this.speaker.side === "minion")) return true;
     // Docker's and journald's JSON records each hold one line of the real log.
     const inner = head.tag === undefined ? textOf("stream" in value ? value.log : value.MESSAGE) : undefined;
     if (inner !== undefined && !inner.startsWith('{"log"')) {

@@ -1,11 +1,12 @@
 import { functionName } from "../../salt/functions.js";
 import { parseStamp } from "../../salt/time.js";
 import { type Data, isData, nameOf, namesOf, textOf } from "../../salt/values.js";
+import type { Speaker } from "../messages/speaker.js";
 import type { MinionStatement, ReportedJob, Sighting } from "../observation.js";
 import { quoteOf, type Source } from "../source.js";
 import type { Line } from "./clean.js";
 import { parseLiteral } from "./literal.js";
-import { LogClock } from "./log-clock.js";
+import type { LogClock } from "./log-clock.js";
 import type { LogLine } from "./log-line.js";
 
 /** A jid of fewer than twenty digits has been cut by a line wrap, unless it is masked. */
@@ -28,8 +29,6 @@ const SIGN_INS: [RegExp, string][] = [
   [/^(?:Public key rejected for (\S+)\. Key is|(?:New|Pending) public key for (\S+) rejected via)/, "reject"],
   [/^Too many minions connected \(max_minions=\d+\)\. Rejecting connection from id (\S+)/, "full"],
 ];
-const FROM_MINION = /salt-minion|\[salt\.(?:minion|cli\.caller)\b|MinionEvent P/;
-const FROM_MASTER = /salt-(?:master|api|syndic)|\[salt\.(?:master|client|utils\.job|channel\.server)\b|MasterEvent P/;
 
 export type LoggedData = "publish" | "command" | "minion-return" | "client-return";
 
@@ -43,20 +42,11 @@ export const LOGGED_DATA = new Map<string, LoggedData>([
 
 /** Reads what master and minion logs say about jobs and keys in plain words. */
 export class LogReader {
-  /** Whose log the latest lines are from. A minion's `Sending event` lines are about its own bus. */
-  role: "master" | "minion" = "master";
-  private minion: string | undefined;
-  private readonly clock: LogClock;
-
-  constructor(private readonly source: Source) {
-    this.clock = new LogClock(source);
-  }
-
-  noteOrigin(line: Line, log: LogLine): void {
-    const origin = `${line.prefix}${log.fields}${log.message.slice(0, 16)}`;
-    if (FROM_MINION.test(origin)) this.role = "minion";
-    else if (FROM_MASTER.test(origin)) this.role = "master";
-  }
+  constructor(
+    private readonly source: Source,
+    private readonly speaker: Speaker,
+    private readonly clock: LogClock,
+  ) {}
 
   noteEvent(line: Line, log: LogLine | undefined, data: Data): void {
     this.clock.calibrate(line, log, parseStamp(data._stamp));
@@ -65,7 +55,7 @@ export class LogReader {
   /** Returns whether the line said something. */
   read(line: Line, log: LogLine | undefined): boolean {
     const message = (log?.message ?? line.text).trim();
-    return /^[A-Z]/.test(message) && (this.readMaster(line, log, message) || this.readMinion(line, message));
+    return /^[A-Z]/.test(message) && (this.readMaster(line, log, message) || this.readMinion(line, log, message));
   }
 
   private readMaster(line: Line, log: LogLine | undefined, message: string): boolean {
@@ -85,22 +75,26 @@ export class LogReader {
     for (const [pattern, act] of SIGN_INS) {
       const [, id = "", otherId = ""] = pattern.exec(message) ?? [];
       if (!id && !otherId) continue;
-      this.role = "master";
+      this.speaker.side = "master";
       this.source.emit("master-log", { kind: "sign-in", sighting: sighting(), minion: id || otherId, act });
       return true;
     }
     return false;
   }
 
-  private readMinion(line: Line, message: string): boolean {
+  private readMinion(line: Line, log: LogLine | undefined, message: string): boolean {
     const named = MINION_ID.exec(message);
-    if (named) this.minion = named[1] ?? named[2];
+    if (named) [this.speaker.minion, this.speaker.side] = [named[1] ?? named[2], "minion"];
     const [, fun, executed] = EXECUTING.exec(message) ?? [];
     const started = executed ?? STARTING.exec(message)?.[1];
     const returning = RETURNING.exec(message)?.[1];
     const jid = started ?? returning ?? RETURN_FAILED.exec(message)?.[1];
-    if (!jid) return false;
-    this.emitMinion(line, message, { says: started ? "started" : returning ? "returning" : "return-failed", jid, fun });
+    if (!jid) return named !== null;
+    this.emitMinion(line, log, message, {
+      says: started ? "started" : returning ? "returning" : "return-failed",
+      jid,
+      fun,
+    });
     return true;
   }
 
@@ -131,9 +125,10 @@ export class LogReader {
         user: textOf(data.user),
       });
     } else if (jid) {
-      this.minion = nameOf(data.id) ?? this.minion;
+      this.speaker.minion = nameOf(data.id) ?? this.speaker.minion;
       this.emitMinion(
         line,
+        log,
         quote,
         what === "command" ? { says: "started", jid, fun } : { says: "returning", jid, fun, ret: data },
       );
@@ -141,7 +136,7 @@ export class LogReader {
   }
 
   private emitRun(run: Pick<ReportedJob, "sighting"> & Partial<ReportedJob>): true {
-    this.role = "master";
+    this.speaker.side = "master";
     this.source.emit("master-log", {
       kind: "run",
       form: "master-log",
@@ -153,10 +148,25 @@ export class LogReader {
     return true;
   }
 
-  /** A minion's clock says nothing about the master's, so its lines carry no time. */
-  private emitMinion(line: Line, message: string, statement: Omit<MinionStatement, "kind" | "sighting">): void {
-    this.role = "minion";
-    const sighting = this.source.guess(line.number, quoteOf(message));
-    this.source.emit("minion-log", { kind: "minion-log", sighting, minion: this.minion, ...statement });
+  private emitMinion(
+    line: Line,
+    log: LogLine | undefined,
+    message: string,
+    statement: Omit<MinionStatement, "kind" | "sighting">,
+  ): void {
+    this.speaker.side = "minion";
+    const sighting = this.clock.sighting(
+      line,
+      log,
+      quoteOf(message),
+      statement.says === "started" ? statement.jid : undefined,
+    );
+    this.source.emit("minion-log", {
+      kind: "minion-log",
+      sighting,
+      minion: this.speaker.minion,
+      host: this.speaker.hostOf(line),
+      ...statement,
+    });
   }
 }

@@ -1,5 +1,9 @@
 import { RULE_GROUPS } from "../../diagnose/catalog.js";
+import { type Explanation, explanationOf } from "../../diagnose/reason-advice.js";
 import type { Rule } from "../../diagnose/rule.js";
+import { REASON_GROUPS } from "../../salt/reasons/catalog.js";
+import type { Reason } from "../../salt/reasons/reason.js";
+import { FAULTS } from "../wording.js";
 import { type Style, sections } from "./style.js";
 
 const CODE_WIDTH = 22;
@@ -11,7 +15,14 @@ export function renderCodes(style: Style): string[] {
       style.hang(`  ${style.pad(style.severity(severity)(code), CODE_WIDTH)}`, summary),
     ),
   ]);
-  return sections(...groups, style.aside('"saltscope explain CODE" tells more.'));
+  const reasons = REASON_GROUPS.flatMap(({ subject, reasons: group }) =>
+    style.hang(`  ${style.color.dim(`${subject}:`)} `, group.map(({ name }) => name).join(", "), undefined, 4),
+  );
+  return sections(
+    ...groups,
+    [style.color.bold("Reasons, which say why"), ...reasons],
+    style.aside('"saltscope explain NAME" tells more of a code or a reason.'),
+  );
 }
 
 export function renderRule(style: Style, { code, severity, summary, meaning, detection, remedy }: Rule): string[] {
@@ -21,5 +32,24 @@ export function renderRule(style: Style, { code, severity, summary, meaning, det
     part("What it means", meaning),
     part("How it is detected", detection),
     part("What to do", remedy),
+  );
+}
+
+export function renderReason(style: Style, reason: Reason): string[] {
+  const { summary, fault, releases, why, example, check, fix } = explanationOf(reason);
+  const { bold, cyan } = style.color;
+  const steps = (heading: string, all: Explanation["check"]): string[] => [
+    bold(heading),
+    ...all.flatMap(({ command, note }) =>
+      command ? [`  ${cyan(command)}`, ...style.aside(note, "    ")] : style.hang("  ", note),
+    ),
+  ];
+  const facts = [FAULTS[fault], releases && `releases: ${releases}`].filter(Boolean).join(" · ");
+  return sections(
+    [...style.hang(`${bold(`reason[${reason.name}]`)} `, summary, bold, 2), ...(facts ? style.aside(facts, "  ") : [])],
+    [bold("Why it happens"), ...style.hang("  ", why)],
+    example ? [bold("How it reads"), ...example.split("\n").flatMap((line) => style.hang("  ", line))] : [],
+    steps("Check", check),
+    steps("Fix", fix),
   );
 }

@@ -1,7 +1,7 @@
 import { count, someOf } from "../../diagnose/phrases.js";
 import type { Finding, Report, Suggestion } from "../../report/types.js";
 import { groupBy } from "../../salt/values.js";
-import { frequencyText, namesItsMinion, positionText, recoveryText } from "../wording.js";
+import { errorText, frequencyText, namesItsMinion, positionText, reasonText, recoveryText } from "../wording.js";
 import { type Style, sections } from "./style.js";
 
 const MOST_IN_FULL = 12;
@@ -11,10 +11,10 @@ const MOST_NAMES = 12;
 const MOST_ALIKE = 3;
 const LABEL_WIDTH = 9;
 
-export function headline(style: Style, finding: Finding): string[] {
+export function headline(style: Style, finding: Finding, isFurther = false): string[] {
   const label = style.severity(finding.severity)(`${finding.severity}[${finding.code}]`);
   return style.hang(
-    `${label} ${finding.change === "new" ? `${style.color.inverse("new")} ` : ""}`,
+    `${isFurther ? "  also " : ""}${label} ${finding.change === "new" ? `${style.color.inverse("new")} ` : ""}`,
     finding.title,
     style.color.bold,
     2,
@@ -64,8 +64,8 @@ function groupsText(report: Report, minions: string[]): string {
   return ` (${someOf(shares, 6)})`;
 }
 
-/** Headline, evidence, check, fix. `told` holds the advice that the finding above already gave. */
-export function findingLines(style: Style, finding: Finding, report: Report, told: Suggestion[] = []): string[] {
+/** Headline, evidence, check, fix. A further finding about one minion is given `told`, the advice above it. */
+export function findingLines(style: Style, finding: Finding, report: Report, told?: Suggestion[]): string[] {
   const { dim, bold } = style.color;
   const { evidence, error, minions } = finding;
   const places = evidence.map((each) => positionText(each, report.input));
@@ -73,24 +73,27 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
   const label = (text: string, paint = dim): string => `  ${paint(text.padStart(width))}  `;
   const advice = (name: string, steps: Suggestion[]): string[] =>
     steps
-      .filter((step) => !told.some(({ command, note }) => (command ?? note) === (step.command ?? step.note)))
+      .filter((step) => !told?.some(({ command, note }) => (command ?? note) === (step.command ?? step.note)))
       .flatMap((step, index) => suggestionLines(style, label(index === 0 ? name : "", bold), step));
   const facts = [
+    reasonText(finding),
     `${finding.confidence} confidence`,
     frequencyText(finding),
     spanText(style, finding),
     recoveryText(finding),
     finding.change === "ongoing" && "ongoing",
   ];
+  const said = finding.reason ? errorText(finding) : undefined;
   const who =
     minions.length > 0 && !namesItsMinion(finding)
       ? someOf(minions, style.most(MOST_NAMES)) + groupsText(report, minions)
       : "";
   return [
-    ...headline(style, finding),
+    ...headline(style, finding, told !== undefined),
     ...style.aside(facts.filter(Boolean).join(" · "), "  "),
     ...(finding.why ? style.hang("  ", finding.why) : []),
     ...(who ? style.hang(label(minions.length > 1 ? `on ${minions.length}` : "on"), who) : []),
+    ...(said ? style.hang(label("error"), said, style.color.yellow) : []),
     ...(error?.source ? style.hang(label(`${error.line ?? ""} │`), error.source, style.color.yellow) : []),
     ...evidence.flatMap(({ note }, index) => {
       const place = places[index] ?? "";
@@ -104,14 +107,41 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
   ];
 }
 
-/** The findings to tell, each with the others that are just like it but for their minion. */
-function condensed(style: Style, findings: Finding[]): { finding: Finding; alike: Finding[] }[] {
-  const groups = groupBy(findings.filter(namesItsMinion), ({ code }) => code);
-  return findings.flatMap((finding) => {
-    const group = namesItsMinion(finding) ? (groups.get(finding.code) ?? []) : [];
-    if (group.length <= style.most(MOST_ALIKE)) return [{ finding, alike: [] }];
-    return group[0] === finding ? [{ finding, alike: group.slice(1) }] : [];
+/** One minion's findings, or one finding about several; and the other minions whose findings are just the same. */
+interface Block {
+  findings: [Finding, ...Finding[]];
+  alike: Finding[];
+}
+
+function blocksOf(style: Style, findings: Finding[]): Block[] {
+  const groups = [
+    ...groupBy(findings, (finding) => (namesItsMinion(finding) ? finding.minions[0] : finding)).values(),
+  ] as Block["findings"][];
+  const kindOf = (group: Block["findings"]): string | Finding =>
+    namesItsMinion(group[0])
+      ? group
+          .map(({ code, reason }) => `${code} ${reason}`)
+          .sort()
+          .join()
+      : group[0];
+  const byKind = groupBy(groups, kindOf);
+  return groups.flatMap((group) => {
+    const same = byKind.get(kindOf(group)) ?? [];
+    if (same.length <= style.most(MOST_ALIKE)) return [{ findings: group, alike: [] }];
+    return same[0] === group ? [{ findings: group, alike: same.slice(1).map(([first]) => first) }] : [];
   });
+}
+
+function blockLines(style: Style, report: Report, { findings, alike }: Block): string[] {
+  const lines = findings.flatMap((finding, at) =>
+    findingLines(
+      style,
+      finding,
+      report,
+      at === 0 ? undefined : findings.slice(0, at).flatMap(({ check, fix }) => [...check, ...fix]),
+    ),
+  );
+  return [...lines, ...alikeLines(style, report, alike)];
 }
 
 function alikeLines(style: Style, report: Report, alike: Finding[]): string[] {
@@ -132,20 +162,12 @@ function alikeLines(style: Style, report: Report, alike: Finding[]): string[] {
 }
 
 export function findingsSection(style: Style, report: Report, findings = report.findings): string[] {
-  const items = condensed(style, findings);
+  const items = blocksOf(style, findings);
   const full = items.slice(0, style.most(MOST_IN_FULL));
   const brief = items.slice(full.length, full.length + MOST_HEADLINES);
   const hidden = items.slice(full.length + brief.length).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
-  const blocks = full.map(({ finding, alike }, index) => {
-    const above = full[index - 1]?.finding;
-    const isSameMinion =
-      above && namesItsMinion(above) && namesItsMinion(finding) && above.minions[0] === finding.minions[0];
-    return [
-      ...findingLines(style, finding, report, isSameMinion ? [...above.check, ...above.fix] : []),
-      ...alikeLines(style, report, alike),
-    ];
-  });
-  const headlines = brief.flatMap(({ finding, alike }) => {
+  const blocks = full.map((block) => blockLines(style, report, block));
+  const headlines = brief.flatMap(({ findings: [finding], alike }) => {
     const others =
       alike.length > 0
         ? ` (and ${count(alike.length, "more minion")})`

@@ -7,7 +7,7 @@ const MOST_PROBLEMS = 5;
 
 export function verdictLines(style: Style, { summary }: Report): string[] {
   const { bold, green } = style.color;
-  return style.hang("", summary.verdict, summary.errors + summary.warnings === 0 ? (text) => bold(green(text)) : bold);
+  return style.hang("", summary.verdict, summary.assessment === "healthy" ? (text) => bold(green(text)) : bold);
 }
 
 /** What was hidden, what could not be read, and what was. */

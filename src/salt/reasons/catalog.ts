@@ -24,22 +24,29 @@ import { TEMPLATE_REASONS } from "./templates.js";
 import { WINDOWS_REASONS } from "./windows.js";
 import { YAML_REASONS } from "./yaml.js";
 
+interface ReasonGroup {
+  subject: string;
+  reasons: readonly Reason[];
+  /** These keep a minion from answering jobs, so one in its log can explain its silence. */
+  silences?: boolean;
+}
+
 /**
  * Where several reasons fit one text, the first wins, so the deeper causes come first. The master's subjects and the
  * pillar stand before Jinja and other servers: their messages wrap those errors, and say where they arose.
  * What is harmless comes last, so that it never hides a fault in the same text.
  */
-export const REASON_GROUPS: readonly { subject: string; reasons: readonly Reason[] }[] = [
-  { subject: "A host's condition", reasons: HOST_REASONS },
-  { subject: "Keys", reasons: KEY_REASONS },
-  { subject: "Releases and protocol", reasons: PROTOCOL_REASONS },
-  { subject: "Reaching the master", reasons: CONNECTION_REASONS },
+export const REASON_GROUPS: readonly ReasonGroup[] = [
+  { subject: "A host's condition", reasons: HOST_REASONS, silences: true },
+  { subject: "Keys", reasons: KEY_REASONS, silences: true },
+  { subject: "Releases and protocol", reasons: PROTOCOL_REASONS, silences: true },
+  { subject: "Reaching the master", reasons: CONNECTION_REASONS, silences: true },
   { subject: "The master", reasons: MASTER_REASONS },
   { subject: "Git", reasons: GIT_REASONS },
   { subject: "salt-ssh", reasons: SSH_REASONS },
   { subject: "The caller", reasons: CALLER_REASONS },
   { subject: "Pillar", reasons: PILLAR_REASONS },
-  { subject: "Starting a daemon", reasons: DAEMON_REASONS },
+  { subject: "Starting a daemon", reasons: DAEMON_REASONS, silences: true },
   { subject: "Jinja", reasons: TEMPLATE_REASONS },
   { subject: "YAML and the shape of an SLS", reasons: YAML_REASONS },
   { subject: "Compiling", reasons: COMPILING_REASONS },
@@ -58,5 +65,9 @@ export const REASON_GROUPS: readonly { subject: string; reasons: readonly Reason
 
 export const REASONS: readonly Reason[] = REASON_GROUPS.flatMap(({ reasons }) => reasons);
 
-export const reasonNamed = (name: string | undefined): Reason | undefined =>
-  REASONS.find((reason) => reason.name === name);
+const BY_NAME = new Map(REASONS.map((reason) => [reason.name, reason]));
+const SILENCING = new Set(REASON_GROUPS.flatMap(({ reasons, silences }) => (silences ? reasons : [])));
+
+export const reasonNamed = (name: string | undefined): Reason | undefined => BY_NAME.get(name ?? "");
+
+export const silencesMinion = (reason: Reason): boolean => reason.silences ?? SILENCING.has(reason);

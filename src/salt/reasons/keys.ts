@@ -38,7 +38,7 @@ export const KEY_REASONS: Reason[] = [
     why: "The host was rebuilt and has a new key, or two hosts use one id. If there are two, the one with the accepted key still works.",
     check: [
       { master: "salt-key -f {minion}", note: "the key that was there first, and the denied one" },
-      { host: "salt-call --local key.finger", note: "run on the minion: which of them is its own" },
+      { host: "salt-call --local key.finger", note: "which of them is its own" },
     ],
     fix: [
       { note: "if two hosts share the id, give the newer one its own in /etc/salt/minion_id, and restart its minion" },
@@ -143,7 +143,7 @@ export const KEY_REASONS: Reason[] = [
     why: "The master was rebuilt or restored without its keys, or its name now leads to another master. An impostor would look the same.",
     check: [
       { master: "salt-key -F master", note: "the fingerprint of master.pub now" },
-      { host: "salt-call --local key.finger_master", note: "run on the minion: the one that it trusts" },
+      { host: "salt-call --local key.finger_master", note: "the one that it trusts" },
     ],
     fix: [
       {
@@ -178,7 +178,7 @@ export const KEY_REASONS: Reason[] = [
     why: "The key was replaced or deleted while the minion ran, or a clone uses its id. The master drops such requests.",
     check: [
       { master: "salt-key -f {minion}", note: "the key that the master holds" },
-      { host: "salt-call --local key.finger", note: "run on the minion: its own" },
+      { host: "salt-call --local key.finger", note: "its own" },
     ],
     fix: [
       {

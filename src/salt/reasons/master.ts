@@ -211,7 +211,7 @@ export const MASTER_REASONS: Reason[] = [
     fault: "master",
     summary: "A reaction did not render, or could not be started.",
     patterns: [
-      { literal: 'Failed to render "', regex: /Failed to render "(?<path>\/[^"\n]{1,200})": /, from: "master" },
+      { literal: 'Failed to render "', regex: /Failed to render "(?<path>\/[^"\n]{1,200})":/, from: "master" },
       {
         literal: "' failed to execute ",
         regex: /Reactor '(?<reaction>[^'\n]{1,100})' failed to execute/,

@@ -1,3 +1,5 @@
+import type { Mask } from "../secrets.js";
+import { clip } from "../values.js";
 import { REASONS } from "./catalog.js";
 import type { Pattern, Reason, ReasonMatch } from "./reason.js";
 
@@ -5,6 +7,9 @@ import type { Pattern, Reason, ReasonMatch } from "./reason.js";
 const [BEFORE, AFTER] = [400, 1200];
 /** A literal that comes more often than this without its expression matching is given up. */
 const MOST_TRIES = 5;
+/** Of a longer error, only this much of the start and of the end is searched. */
+const SEARCHED = 16_000;
+const [LONGEST_FACT, LONGEST_LINE, LONGEST_EXCERPT] = [200, 300, 1200];
 
 interface Index {
   anyLiteral: RegExp;
@@ -21,30 +26,64 @@ function buildIndex(): Index {
   return { anyLiteral: new RegExp(literals.join("|")), patterns };
 }
 
-function matchAt(text: string, at: number, reason: Reason, pattern: Pattern): ReasonMatch | undefined {
+/** Widens a stretch of text to whole lines. */
+function linesAround(text: string, from: number, to: number): string {
+  const end = text.indexOf("\n", to);
+  return text.slice(text.lastIndexOf("\n", from) + 1, end < 0 ? undefined : end).trim();
+}
+
+function matchAt(text: string, at: number, reason: Reason, pattern: Pattern, mask: Mask): ReasonMatch | undefined {
   const start = Math.max(0, at - BEFORE);
   const around = text.slice(start, at + AFTER);
   const required = pattern.regex?.exec(around);
   if (required === null) return undefined;
   const facts: ReasonMatch["facts"] = {};
+  const shown = mask(around);
   for (const found of [required, ...(reason.facts ?? []).map((regex) => regex.exec(around))]) {
-    for (const [name, value] of Object.entries(found?.groups ?? {})) if (value) facts[name] ??= value;
+    // A fact that masking has taken out of the text is a secret, or part of one.
+    for (const [name, value] of Object.entries(found?.groups ?? {}))
+      if (value && shown.includes(value)) facts[name] ??= clip(value.replace(/\s+/g, " "), LONGEST_FACT);
   }
-  const line = around.slice(around.lastIndexOf("\n", at - start) + 1).split("\n", 1)[0] ?? "";
-  return { name: reason.name, facts, line: line.trim(), from: pattern.from };
+  const own = at - start;
+  const [from, to] = required ? [required.index, required.index + required[0].length - 1] : [own, own];
+  const line = mask(linesAround(around, own, own));
+  // In a long line the decisive words may stand far from its start.
+  const cut = line.length > LONGEST_LINE ? Math.max(0, line.indexOf(pattern.literal) - LONGEST_LINE / 3) : 0;
+  return {
+    name: reason.name,
+    facts,
+    literal: pattern.literal,
+    line: clip((cut > 0 ? "…" : "") + line.slice(cut), LONGEST_LINE),
+    excerpt: clip(mask(linesAround(around, Math.min(own, from), Math.max(own, to))), LONGEST_EXCERPT),
+    from: pattern.from,
+  };
 }
 
-/** The known cause that the text of an error shows, wherever that text stood. */
-export function matchReason(text: string): ReasonMatch | undefined {
+export function mayHoldReason(text: string): boolean {
   index ??= buildIndex();
-  if (!index.anyLiteral.test(text)) return undefined;
+  return index.anyLiteral.test(text);
+}
+
+/** The known cause that the text of an error shows, wherever that text stood. What it keeps of the text is masked. */
+export function findReason(whole: string, mask: Mask): ReasonMatch | undefined {
+  const text = whole.length > 2 * SEARCHED ? `${whole.slice(0, SEARCHED)}\n${whole.slice(-SEARCHED)}` : whole;
+  if (!mayHoldReason(text) || !index) return undefined;
   for (const [reason, pattern] of index.patterns) {
     let at = text.indexOf(pattern.literal);
     for (let tries = 0; at >= 0 && tries < MOST_TRIES; tries++) {
-      const match = matchAt(text, at, reason, pattern);
+      const match = matchAt(text, at, reason, pattern, mask);
       if (match) return match;
       at = text.indexOf(pattern.literal, at + pattern.literal.length);
     }
   }
   return undefined;
 }
+
+/** A reason that a rule has found from events, with no text to match. */
+export const reasonByRule = (name: string, facts: ReasonMatch["facts"] = {}): ReasonMatch => ({
+  name,
+  facts,
+  literal: "",
+  line: "",
+  excerpt: "",
+});

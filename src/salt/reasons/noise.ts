@@ -5,6 +5,7 @@ export const NOISE_REASONS: Reason[] = [
     name: "minion-stopped",
     fault: "nobody",
     summary: "The minion was told to stop.",
+    silences: true,
     severity: "info",
     isSymptom: true,
     patterns: [

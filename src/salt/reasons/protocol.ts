@@ -21,7 +21,7 @@ export const PROTOCOL_REASONS: Reason[] = [
     ],
     why: "An upgraded master refuses the older sign-in protocol by default. No event fires, so on the bus the minion only looks dead.",
     check: [
-      { host: "salt-call --version", note: "run on the minion: its release" },
+      { host: "salt-call --version", note: "its release" },
       { master: "grep -F protocol /var/log/salt/master", note: "the sign-ins that were refused for this" },
     ],
     fix: [
@@ -104,7 +104,7 @@ export const PROTOCOL_REASONS: Reason[] = [
     facts: [/in this payload from (?<minion>\S{1,255})\.(?!\S)/],
     titles: ["the master drops its returns, as they are not signed"],
     why: "The master has require_minion_sign_messages on. The job did run.",
-    check: [{ host: "salt-call --local config.get minion_sign_messages", note: "run on the minion: whether it signs" }],
+    check: [{ host: "salt-call --local config.get minion_sign_messages", note: "whether it signs" }],
     fix: [{ note: "set minion_sign_messages: True on the minion, and restart it" }],
     samples: [
       "_return: Master is requiring minions to sign their messages, but there is no signature in this payload from web1.example.com.",
@@ -156,7 +156,7 @@ export const PROTOCOL_REASONS: Reason[] = [
     why: "The master compares the request's time with its own clock. The minion's clock is behind, or the request waited too long for a worker.",
     check: [
       { master: "timedatectl", note: "the master's clock, and whether it is synchronised" },
-      { host: "timedatectl", note: "run on the minion: its clock" },
+      { host: "timedatectl", note: "its clock" },
     ],
     fix: [{ note: "synchronise both clocks; if they agree, raise request_server_ttl" }],
     samples: ["Received request from web1 with expired ttl: 412 > 300"],
@@ -181,6 +181,7 @@ export const PROTOCOL_REASONS: Reason[] = [
   },
   {
     name: "returns-differ",
+    silences: false,
     fault: "minion",
     summary: "The master received two different returns for one job from one id.",
     releases: "3006.26, 3007.15, 3008.2 and later",
@@ -195,7 +196,7 @@ export const PROTOCOL_REASONS: Reason[] = [
     titles: ["two different returns came for one job, and the master kept the first"],
     why: "The job probably ran twice: in two daemons on one host, or on two hosts that share the id and the key.",
     check: [
-      { host: "pgrep -af salt-minion", note: "run on the minion: more than one daemon, not counting child processes" },
+      { host: "pgrep -af salt-minion", note: "more than one daemon, not counting child processes" },
       {
         master: "salt {minion} grains.item machine_id ipv4",
         note: "answers that change from run to run mean two hosts",
@@ -210,6 +211,7 @@ export const PROTOCOL_REASONS: Reason[] = [
   },
   {
     name: "return-repeated",
+    silences: false,
     fault: "link",
     summary: "The master received a second return for one job from one id.",
     releases: "up to 3006.25, 3007.14 and 3008.1",

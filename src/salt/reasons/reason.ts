@@ -39,6 +39,8 @@ export interface Reason {
   severity?: "warning" | "info";
   /** It often only follows from something else, so any other reason in the same text wins. */
   isSymptom?: boolean;
+  /** Whether it keeps a minion from answering jobs, where that differs from the rest of its subject. */
+  silences?: boolean;
   /** Empty for a reason that only a pattern of events shows. */
   patterns: Pattern[];
   /** Tried in the text around the literal. Their named groups are further facts; they need not match. */
@@ -59,7 +61,9 @@ export interface ReasonMatch {
   /** The reason's name. */
   name: string;
   facts: Record<string, string>;
-  /** The line that holds the literal. */
+  literal: string;
+  /** The line that holds the literal, and the lines from which the same match can be made again. */
   line: string;
+  excerpt: string;
   from?: Pattern["from"];
 }

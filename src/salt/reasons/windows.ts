@@ -7,7 +7,7 @@ export const WINDOWS_REASONS: Reason[] = [
     summary: "A Windows installer ended with an error.",
     patterns: [
       {
-        literal: "; installer output: ",
+        literal: "; installer output:",
         regex: /Failed to install (?<package>\w[\w.+-]{0,100}); retcode: (?<code>-?\d{1,10})/,
         from: "minion",
       },

@@ -1,0 +1,115 @@
+import { type Sighting, sourceOf } from "../input/observation.js";
+import { REASONS, reasonNamed, silencesMinion } from "../salt/reasons/catalog.js";
+import type { ReasonMatch } from "../salt/reasons/reason.js";
+import { HOUR, isRealTime, MINUTE } from "../salt/time.js";
+import { addTo, groupBy } from "../salt/values.js";
+import { LIFE } from "../store/activity.js";
+import type { Episode } from "../store/messages.js";
+import type { Minion } from "../store/minion.js";
+import type { Advice } from "./advice.js";
+import type { RuleContext } from "./context.js";
+import { sentences } from "./phrases.js";
+import { adviceOfReason } from "./reason-advice.js";
+import type { Occurrence } from "./rule.js";
+
+/** A minion notices within this time that something is wrong, and its clock is seldom further off. */
+const SLACK = 2 * MINUTE;
+/** With nothing known of a minion in between, a log further from its silence than this is about something else. */
+const FURTHEST = 24 * HOUR;
+/** Only so many of a minion's latest episodes are compared with its silences. */
+const MOST_COMPARED = 100;
+
+/** Causes before symptoms, and among them the deeper first. */
+export function depthOf(match: ReasonMatch | undefined): number {
+  const reason = reasonNamed(match?.name);
+  return reason ? REASONS.indexOf(reason) + (reason.isSymptom ? REASONS.length : 0) : 2 * REASONS.length;
+}
+
+export function isSilencing({ message }: Episode): boolean {
+  const reason = reasonNamed(message.reason?.name);
+  return (
+    reason !== undefined && silencesMinion(reason) && message.shape !== "mention" && message.shape !== "command-log"
+  );
+}
+
+/** Whether the episode and the occurrence fall into one stretch in which the minion was not heard of. */
+function fitsInTime({ message, last, jids }: Episode, { job, citation }: Occurrence, minion: Minion): boolean {
+  const start: Sighting = job?.start ?? citation.sighting;
+  if (jids.has(job?.jid ?? "") || last.timing === "guess" || !isRealTime(start.at)) return true;
+  const [from, to] = [message.sighting.at - SLACK, last.at + SLACK];
+  const end = job?.endAt ?? start.at;
+  if (from <= end && to >= start.at) return true;
+  const [earlier, later] = to < start.at ? [to, start.at] : [end, from];
+  return later - earlier < FURTHEST && (minion.activity.firstAfter(LIFE, earlier)?.at ?? later) >= later;
+}
+
+function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], isInferred: boolean): Occurrence {
+  const [{ message }] = episodes.toSorted((a, b) => depthOf(a.message.reason) - depthOf(b.message.reason)) as [Episode];
+  // What the bus shows of a key is more exact than the minion's own words for it.
+  const reason = occurrence.reason ?? (message.reason as ReasonMatch);
+  const advise = (): Advice => {
+    const own = occurrence.advise();
+    const told = adviceOfReason(reason, { minion, isOnMaster: false, known: { jid: occurrence.job?.jid } });
+    const whose = message.side === "master" ? "the master's log" : message.shape === "printed" ? "it" : "its log";
+    const inference = `The log does not say whose it is. It is taken for ${minion.id}'s, the one minion that was silent at its time.`;
+    return {
+      ...told,
+      title: `${minion.id}${occurrence.job ? " did not return" : ""}: ${told.title}`,
+      why: sentences(told.why, isInferred ? inference : undefined),
+      evidence: [...own.evidence, { sighting: message.sighting, note: `${whose} says: ${message.text}` }],
+    };
+  };
+  const confidence = isInferred && !occurrence.reason ? "medium" : "high";
+  return { ...occurrence, reason, confidence, advise };
+}
+
+/**
+ * Gives a minion's silence, or its refused key, the reason that a log shows for it.
+ * The episodes that are thereby accounted for are added to `used`.
+ */
+export function explainByLogs(context: RuleContext, occurrences: Occurrence[], used: Set<Episode>): Occurrence[] {
+  const { facts, logOwners } = context;
+  const episodes = facts.messages.episodes.filter((episode) => isSilencing(episode) && !used.has(episode));
+  if (episodes.length === 0) return occurrences;
+  const open = groupBy(
+    occurrences.filter(({ logsMayExplain }) => logsMayExplain),
+    ({ minion }) => facts.findMinion(minion ?? "") as Minion,
+  );
+  const fits = (episode: Episode, minion: Minion): boolean =>
+    open.get(minion)?.some((each) => fitsInTime(episode, each, minion)) === true;
+  const owned = new Map<Minion, Episode[]>();
+  const inferred = new Set<Episode>();
+  const unowned = new Map<string, Episode[]>();
+  for (const episode of episodes) {
+    const { message } = episode;
+    const owner = logOwners.ofMessage(message);
+    // The master's own troubles are no minion's, and a host of another name is another minion.
+    const mayBeAMinions =
+      message.side === "master"
+        ? reasonNamed(message.reason?.name)?.fault === "minion"
+        : !message.host || open.size === 1;
+    if (owner) addTo(owned, owner, episode);
+    else if (mayBeAMinions) addTo(unowned, `${sourceOf(message.sighting.place)} ${message.host}`, episode);
+  }
+  for (const log of unowned.values()) {
+    const latest = log.slice(-MOST_COMPARED);
+    const [only, another] = [...open.keys()].filter((minion) => latest.some((episode) => fits(episode, minion)));
+    for (const episode of only && !another ? log : []) {
+      addTo(owned, only as Minion, episode);
+      inferred.add(episode);
+    }
+  }
+  return occurrences.map((occurrence) => {
+    const minion = occurrence.logsMayExplain ? facts.findMinion(occurrence.minion ?? "") : undefined;
+    const fitting =
+      (minion &&
+        owned
+          .get(minion)
+          ?.slice(-MOST_COMPARED)
+          .filter((each) => fitsInTime(each, occurrence, minion))) ??
+      [];
+    for (const episode of fitting) used.add(episode);
+    const isInferred = fitting.every((episode) => inferred.has(episode));
+    return minion && fitting.length > 0 ? withLog(occurrence, minion, fitting, isInferred) : occurrence;
+  });
+}

@@ -1,0 +1,146 @@
+import { TRACEBACK } from "../../salt/errors.js";
+import { mayHoldReason } from "../../salt/reasons/match.js";
+import { keepFailure } from "../../salt/returns.js";
+import { maskSecrets } from "../../salt/secrets.js";
+import { stateFailures } from "../../salt/states.js";
+import type { Trouble } from "../../salt/trouble.js";
+import type { Message } from "../observation.js";
+import type { Source } from "../source.js";
+import type { PrintedLine } from "../terminal/unwrap.js";
+import type { TroubleReader } from "./describe.js";
+import { journalOf, type Speaker } from "./speaker.js";
+
+/** The lines after one that reads as trouble in which its cause is looked for. */
+const NEARBY_LINES = 8;
+const LONGEST_TRACEBACK = 200;
+const EXCEPTION = /^\s*`?[\w.]*(?:Error|Exception|Exit|Interrupt|Timeout)\w*(?::|$)/;
+
+/** What reads as trouble whatever the layout around it. */
+const SHAPES: [Message["shape"], RegExp][] = [
+  [
+    "failure",
+    /\b[Rr]esult['"]?: (?:False|false|Failed)\b|^\s*Failed: +[1-9]\d*$|ERROR: Minions returned with non-zero/,
+  ],
+  ["silence", /Minion did not return\. ?\[|^\s*Minion did not return\.?$/],
+  [
+    "printed",
+    /^\s*`?(?:ERROR(?: executing '\S+')?: |Error running '\S+': |salt(?:-\w+)?: error: |Passed invalid arguments|Exception occurred in |The minion function caused an exception|Comment: .{0,200}(?:[Ff]ail|[Ee]rror|[Uu]nable|not (?:found|present|available|exist)|exception))|Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs|Data failed to compile:|\S {2,8}<={20,}$|'\w+\.\w+' is not available\./,
+  ],
+];
+/** How Uyuni and SUSE Manager list a failed state. */
+const LISTED_STATE = /(\w{1,60}_\|-.{1,1000}?_\|-\w{1,60})\(retcode=[1-9]\d*\): (.*)/;
+
+function tracebackEnd(lines: PrintedLine[], start: number): number {
+  const last = Math.min(lines.length, start + LONGEST_TRACEBACK);
+  for (let at = start + 1; at < last; at++) {
+    const { text, number } = lines[at] as PrintedLine;
+    if (EXCEPTION.test(text)) return at + 1;
+    if (number > (lines[at - 1] as PrintedLine).number + 2) return at;
+  }
+  return last;
+}
+
+function paragraphEnd(lines: PrintedLine[], start: number): number {
+  let end = start + 1;
+  const follows = (line: PrintedLine | undefined): boolean =>
+    line !== undefined && line.text !== "" && line.number <= (lines[end - 1] as PrintedLine).number + 1;
+  while (end <= start + NEARBY_LINES && follows(lines[end]) && !lines[end]?.text.includes(TRACEBACK)) end++;
+  return end;
+}
+
+/** The safety net: it finds trouble in the lines that no job and no log's record has accounted for. */
+export class Strays {
+  constructor(
+    private readonly source: Source,
+    private readonly speaker: Speaker,
+    private readonly troubles: TroubleReader,
+  ) {}
+
+  read(all: PrintedLine[]): void {
+    const lines = all.filter((line) => !line.isQuiet && this.mayConcernSalt(line));
+    const listed = lines.filter(({ text }) => text.includes("(retcode=") && LISTED_STATE.test(text));
+    if (listed.length > 0) this.readListedStates(listed);
+    const rest = listed.length > 0 ? lines.filter(({ text }) => !text.includes("(retcode=")) : lines;
+    for (let at = 0; at < rest.length; ) at = this.readAt(rest, at);
+  }
+
+  /** A function's own output may say anything. Only a state run in it that failed counts. */
+  readOutput(lines: PrintedLine[]): void {
+    const failed = lines.find(
+      ({ text }, at) =>
+        /^\s*Result: False$/.test(text) ||
+        (/^\s*Failed: +[1-9]/.test(text) && /^\s*Succeeded: /.test(lines[at - 1]?.text ?? "")),
+    );
+    if (failed) this.emit(failed, "failure", this.troubles.read(failed.text));
+  }
+
+  private mayConcernSalt(line: PrintedLine): boolean {
+    const program = journalOf(line)?.program;
+    return program === undefined || /salt|cloud-init/.test(program) || /salt-(?:minion|master)/.test(line.text);
+  }
+
+  /** Gives the index of the next line to look at. */
+  private readAt(lines: PrintedLine[], start: number): number {
+    const first = lines[start] as PrintedLine;
+    const head = first.text.slice(0, 4000);
+    const isTraceback = head.includes(TRACEBACK);
+    const shape = isTraceback ? "printed" : SHAPES.find(([, pattern]) => pattern.test(head))?.[0];
+    if (!shape && !mayHoldReason(head)) return start + 1;
+    const unit = lines.slice(start, isTraceback ? tracebackEnd(lines, start) : paragraphEnd(lines, start));
+    const trouble = this.troubles.read(
+      unit
+        .map(({ text }) => text.slice(0, 4000))
+        .join("\n")
+        .trim(),
+    );
+    const { reason, failure } = trouble;
+    const cited = reason
+      ? Math.max(
+          0,
+          unit.findIndex(({ text }) => text.includes(reason.literal)),
+        )
+      : 0;
+    const isSaltsOwn = reason?.from !== undefined || failure !== undefined || shape === "silence";
+    const mayCount =
+      isSaltsOwn ||
+      this.speaker.hasMentionedSalt ||
+      (shape === "failure" && /_\|-|Succeeded: |Function: /.test(unit.map(({ text }) => text).join()));
+    if ((shape || reason) && mayCount)
+      this.emit(
+        unit[cited] as PrintedLine,
+        reason || failure ? (shape || isSaltsOwn ? "printed" : "mention") : (shape as Message["shape"]),
+        trouble,
+      );
+    return start + (isTraceback || failure ? unit.length : cited + 1);
+  }
+
+  private readListedStates(lines: PrintedLine[]): void {
+    const states = lines.map((line) => ({ line, parts: LISTED_STATE.exec(line.text) ?? [] }));
+    const isFollower = ({ parts }: (typeof states)[number]): number =>
+      Number(parts[2]?.startsWith("One or more requisite"));
+    const run = states.map((state) => [
+      state.parts[1],
+      { result: false, comment: state.parts[2], __run_num__: isFollower(state) },
+    ]);
+    for (const found of stateFailures(Object.fromEntries(run))) {
+      const { line } =
+        states.find(({ parts }) => parts[1]?.includes(`_|-${found.stateId}_|-`)) ??
+        (states[0] as (typeof states)[number]);
+      const failure = keepFailure(found, maskSecrets);
+      this.emit(line, "printed", { text: `Comment: ${failure.message}`, reason: failure.reason, failure });
+    }
+  }
+
+  private emit(line: PrintedLine, shape: Message["shape"], trouble: Trouble): void {
+    const from = trouble.reason?.from;
+    this.source.usedLines++;
+    this.source.emit("terminal", {
+      kind: "message",
+      sighting: { at: line.after, timing: "guess", place: this.source.firstPlace + line.number, quote: trouble.text },
+      shape,
+      side: from === "minion" || from === "master" ? from : line.side,
+      host: line.host,
+      ...trouble,
+    });
+  }
+}
