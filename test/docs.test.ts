@@ -6,12 +6,13 @@ import { RULES } from "../src/diagnose/catalog.js";
 import { analyze } from "../src/index.js";
 import { ROOT, saltscope } from "./support/command.js";
 import { ALL_FOLDERS, cases, textOf } from "./support/fixtures.js";
-import { commandsPage, findingsPage } from "./support/manual.js";
+import { commandsPage, findingsPage, reasonsPage } from "./support/manual.js";
 
 const doc = (name) => join(ROOT, "docs", name);
 
-test("the pages on findings and commands are those that the code gives", async () => {
+test("the pages on findings, reasons and commands are those that the code gives", async () => {
   await expect(findingsPage()).toMatchFileSnapshot(doc("findings.md"));
+  await expect(reasonsPage()).toMatchFileSnapshot(doc("reasons.md"));
   await expect(commandsPage()).toMatchFileSnapshot(doc("commands.md"));
 });
 
@@ -41,4 +42,9 @@ test("the README's run is what saltscope prints", () => {
 
 test.each(RULES)("$code has its explanation", ({ code, summary }) => {
   expect(saltscope(["explain", code]).stdout).toContain(summary);
+});
+
+test("explain lists the reasons, and tells of one", () => {
+  expect(saltscope(["explain"]).stdout).toContain("master-key-changed");
+  expect(saltscope(["explain", "master-key-changed"]).stdout).toContain("salt-key -F master");
 });

@@ -1,19 +1,24 @@
+import { basename } from "node:path";
 import { describe, expect, test } from "vitest";
-import { analyze } from "../src/index.js";
-import { ALL_FOLDERS, cases, verdictsOf } from "./support/fixtures.js";
+import { analyze, createAnalyzer } from "../src/index.js";
+import { ALL_FOLDERS, answers, cases, textOf, verdictsOf } from "./support/fixtures.js";
 
 const isProblem = ({ status }) => status === "silent" || status === "failed";
 
 function fits(want, job) {
   if ((want.jid && want.jid !== job.jid) || (want.fun && want.fun !== job.fun)) return false;
-  return Object.entries(want.minions).every(([id, { status, cause }]) => {
+  return Object.entries(want.minions ?? {}).every(([id, { status, cause }]) => {
     const row = job.minions.find((each) => each.id === id);
     return status.includes(row?.status) && (!cause || !isProblem(row) || cause.includes(row.cause));
   });
 }
 
-describe.each(cases(...ALL_FOLDERS))("$name", ({ text, expected }) => {
-  const report = analyze(text);
+const isAmong = (value, wanted) => wanted === undefined || [wanted].flat().includes(value);
+
+describe.each(answers(...ALL_FOLDERS))("$name", ({ paths, expected }) => {
+  const analyzer = createAnalyzer();
+  for (const path of paths) analyzer.write(textOf(path), basename(path));
+  const report = analyzer.end();
 
   test("gives the known answer", () => {
     const unexplained = new Map(report.jobs.map((job) => [job, job.minions.filter(isProblem).map(({ id }) => id)]));
@@ -22,7 +27,7 @@ describe.each(cases(...ALL_FOLDERS))("$name", ({ text, expected }) => {
       expect(job, JSON.stringify(want)).toBeDefined();
       unexplained.set(
         job,
-        unexplained.get(job).filter((id) => !(id in want.minions)),
+        unexplained.get(job).filter((id) => !(id in (want.minions ?? {}))),
       );
       const probes = job.probes.map(({ jid, answers }) => ({
         jid,
@@ -30,14 +35,18 @@ describe.each(cases(...ALL_FOLDERS))("$name", ({ text, expected }) => {
       }));
       if (want.probes) expect(probes).toMatchObject(want.probes);
     }
-    for (const { code, minion } of expected.findings ?? []) {
-      expect(report.findings).toContainEqual(
-        expect.objectContaining({ code, minions: expect.arrayContaining(minion ? [minion] : []) }),
-      );
+    for (const want of expected.findings ?? []) {
+      const isWanted = ({ code, reason, minions }) =>
+        isAmong(code, want.code) && isAmong(reason, want.reason) && (!want.minion || minions.includes(want.minion));
+      expect(report.findings.some(isWanted), JSON.stringify(want)).toBe(true);
     }
+    if (expected.trouble) expect(report.summary.assessment).toBe("problems");
+    if (expected.assessment) expect([expected.assessment].flat()).toContain(report.summary.assessment);
     const excused = (expected.findings ?? []).map(({ minion }) => minion);
     if (expected.complete) expect([...unexplained.values()].flat().filter((id) => !excused.includes(id))).toEqual([]);
-    expect(report.findings.filter(({ code }) => expected.quiet || expected.never?.includes(code))).toEqual([]);
+    const isUnwanted = ({ code, reason, severity }) =>
+      (expected.quiet && severity !== "info") || expected.never?.some((name) => name === code || name === reason);
+    expect(report.findings.filter(isUnwanted)).toEqual([]);
     expect(report.input.events).toBe(expected.events ?? report.input.events);
     for (const word of expected.mentions ?? []) expect(JSON.stringify(report.findings)).toContain(word);
     for (const word of expected.absent ?? []) expect(JSON.stringify(report)).not.toContain(word);
@@ -49,9 +58,11 @@ describe.each(cases(...ALL_FOLDERS))("$name", ({ text, expected }) => {
         report.findings.some(({ code, minions }) => [cause, "mass-silence"].includes(code) && minions.includes(id)),
       ).toBe(true);
     }
-    const lines = text.split("\n");
+    const lines = new Map(paths.map((path) => [basename(path), textOf(path).split("\n")]));
     expect(
-      report.findings.filter(({ evidence }) => evidence.length === 0 || evidence.some(({ line }) => !lines[line - 1])),
+      report.findings.filter(
+        ({ evidence }) => evidence.length === 0 || evidence.some(({ file, line }) => !lines.get(file)[line - 1]),
+      ),
     ).toEqual([]);
   });
 });

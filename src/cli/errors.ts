@@ -20,3 +20,6 @@ export const codeOf = (error: unknown): string | undefined => (error as NodeJS.E
 export function reasonOf(error: unknown): string {
   return REASONS[codeOf(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
+
+/** The input was read, and holds nothing of Salt's. */
+export class UnrecognisedInput extends UserError {}

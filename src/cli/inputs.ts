@@ -2,7 +2,7 @@ import { fstatSync } from "node:fs";
 import { DamagedArchive, decompressed } from "../input/decompress.js";
 import type { Reading, ReadingOptions } from "../input/reading.js";
 import { whyUnrecognised } from "../input/unrecognised.js";
-import { codeOf, reasonOf, UserError } from "./errors.js";
+import { codeOf, reasonOf, UnrecognisedInput, UserError } from "./errors.js";
 import { type Feed, pipeFeed, stdinKind } from "./live/feed.js";
 import type { Log } from "./log.js";
 import type { Settings } from "./settings.js";
@@ -110,5 +110,5 @@ export function stopOnSignals(): AbortController {
 
 export function requireRecognised(reading: Reading, { paths }: InputPlan): void {
   const reason = whyUnrecognised(reading, paths.length > 0 ? paths : [reading.sources[0]?.name ?? STDIN_NAME]);
-  if (reason !== undefined) throw new UserError(reason);
+  if (reason !== undefined) throw new UnrecognisedInput(reason);
 }

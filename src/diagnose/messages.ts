@@ -70,6 +70,7 @@ function accountant(context: RuleContext, occurrences: Occurrence[]): (message: 
       return (
         (start.length > 10 && text.includes(start)) ||
         (said.length > 10 && failure.message.includes(said)) ||
+        (failure.source !== undefined && text.includes(failure.source)) ||
         text.startsWith("{…}")
       );
     });
@@ -113,7 +114,8 @@ function occurrenceOf(context: RuleContext, { message, last, count }: Episode): 
     repeats: { count, first: message.sighting },
   };
   if (failure) {
-    const minion = owner ?? context.facts.unnamedMinion();
+    const isOfRunner = side === "master" && failure.cause === "function-unavailable";
+    const minion = isOfRunner ? undefined : (owner ?? context.facts.unnamedMinion());
     const advise = () => failureAdvice({ failure, job: undefined, minion, context }, first);
     return {
       ...common,

@@ -2,8 +2,10 @@ import { ruleOf } from "../diagnose/catalog.js";
 import { count, someOf } from "../diagnose/phrases.js";
 import { holdsPrintedOutput } from "../input/forms.js";
 import type { Finding, Job, Report, Suggestion } from "../report/types.js";
+import { reasonNamed } from "../salt/reasons/catalog.js";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.js";
 import { allPrintable } from "./printable.js";
+import { captureRequest, settlingRequest } from "./triage-request.js";
 import { countParts, inputText, jobTitle, namesItsMinion, positionText, targetText } from "./wording.js";
 
 const MOST_OTHERS = 10;
@@ -11,7 +13,8 @@ const CONFIDENCE_RANK = { high: 0, medium: 1, low: 2 };
 
 const sentence = (text: string): string => escapeMarkdown(/[.?!…]$/.test(text) ? text : `${text}.`);
 /** Only a plain word takes a capital: an id or a file's name must stay as it is. */
-const capitalized = (text: string): string => text.replace(/^[a-z](?=[a-z]*[ ,:])/, (letter) => letter.toUpperCase());
+const capitalized = (text: string): string =>
+  text.replace(/^[a-z](?=[a-z]*(?:,? |: ))/, (letter) => letter.toUpperCase());
 const names = (ids: string[]): string => someOf(ids.map(codeSpan), 5);
 
 function jobPhrase(job: Job): string {
@@ -19,16 +22,23 @@ function jobPhrase(job: Job): string {
   return job.fun === null ? (job.jid ? `job ${codeSpan(job.jid)}` : "a job") : `${codeSpan(jobTitle(job))}${target}`;
 }
 
+/** Lower for a finding that names a cause than for one that repeats an error, or only knows that there was one. */
+function vaguenessOf({ code, reason, error, confidence, jobs, minions }: Finding): number {
+  if (reason) return reasonNamed(reason)?.isSymptom ? 1 : 0;
+  if (ruleOf(code)?.isVague || (error && confidence !== "high") || (!error && jobs.length === 0)) return 3;
+  // A step only passes on its minions' errors, and salt-ssh those of ssh.
+  return (error && minions.length === 0 && jobs.length > 0) || code === "ssh-failed" ? 2 : 0;
+}
+
 /** A ticket is about the first thing that went wrong, even if a later experiment failed too or the fault is over. */
 function leadOf({ findings, jobs, input }: Report): Finding | undefined {
   const order = new Map(jobs.map(({ key }, index) => [key, index]));
-  const firstJob = (finding: Finding): number => order.get(finding.jobs[0] ?? "") ?? Number.POSITIVE_INFINITY;
-  const worst = findings.filter(({ severity }) => severity === findings[0]?.severity);
+  const firstJob = (finding: Finding): number => order.get(finding.jobs[0] ?? "") ?? jobs.length;
+  const worst = findings.filter(({ severity }) => severity === findings[0]?.severity && severity !== "info");
   if (!holdsPrintedOutput(input.forms)) return worst[0];
-  const isVague = ({ code }: Finding): number => Number(ruleOf(code)?.isVague === true);
   return worst.toSorted(
     (a, b) =>
-      isVague(a) - isVague(b) ||
+      vaguenessOf(a) - vaguenessOf(b) ||
       firstJob(a) - firstJob(b) ||
       CONFIDENCE_RANK[a.confidence] - CONFIDENCE_RANK[b.confidence],
   )[0];
@@ -38,8 +48,8 @@ function whatHappened(report: Report, lead: Finding | undefined, minions: string
   const { summary, jobs } = report;
   const scope =
     summary.jobs > 0
-      ? `What you sent shows ${count(summary.jobs, "job")} on ${count(summary.minions, "minion")}.`
-      : "What you sent shows no job.";
+      ? `What you sent shows ${count(summary.jobs, "job")}${summary.minions > 0 ? ` on ${count(summary.minions, "minion")}` : ""}.`
+      : "";
   if (!lead) {
     const unfinished = jobs.filter((job) => !job.settled);
     const [first] = unfinished;
@@ -53,7 +63,17 @@ function whatHappened(report: Report, lead: Finding | undefined, minions: string
     const probed =
       jobs.some((job) => job.probes.length > 0) &&
       "The `saltutil.find_job` calls are Salt asking whether a job still runs, which is normal.";
-    return [scope, "No minion failed or stayed silent in it.", state, probed].filter(Boolean).join(" ");
+    const doubts = /\((.*)\)$/.exec(summary.headline ?? "")?.[1];
+    const verdict =
+      summary.assessment === "healthy"
+        ? summary.silentMinions + summary.failedMinions > 0
+          ? "All that went wrong in it is on the list of what to ignore."
+          : "No minion failed or stayed silent in it."
+        : sentence(`Whether anything is wrong cannot be told from it${doubts ? `: ${doubts}` : ""}`).replace(
+            /from it/,
+            scope ? "$&" : "from what you sent",
+          );
+    return [scope, verdict, state, probed].filter(Boolean).join(" ");
   }
   const job = jobs.find(({ key }) => key === lead.jobs[0]);
   const rows = job?.minions.filter(({ id }) => minions.includes(id)) ?? [];
@@ -63,49 +83,36 @@ function whatHappened(report: Report, lead: Finding | undefined, minions: string
   const event =
     job && (status === "silent" || status === "failed")
       ? `${job.fun === null && job.jid === null ? "" : `In ${jobPhrase(job)}, `}${names(rows.map(({ id }) => id))} ${status === "silent" ? "never returned" : "failed"}${others}.`
-      : sentence(lead.title);
+      : job
+        ? sentence(lead.title)
+        : `${scope ? "It also" : "What you sent"} holds ${lead.code === "logged-error" ? "an error from Salt's log" : lead.severity === "error" ? "an error" : "a warning"}${lead.count > 1 ? `, ${lead.count} times` : ""}.`;
   const again = lead.jobs.length > 1 ? `The same happened in ${count(lead.jobs.length - 1, "more job")}.` : "";
   const since = lead.recovered ? (lead.error ? "A later run worked." : "It has been heard from since.") : "";
-  return [scope, event, again || since].filter(Boolean).join(" ");
+  const probe = report.findings.find(
+    ({ code, minions: ids }) => code === "unanswered-probe" && minions.includes(ids[0] ?? ""),
+  );
+  return [scope, event, again || since, probe && `${sentence(probe.title)} ${escapeMarkdown(probe.why)}`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function steps(suggestions: Suggestion[]): string {
   const item = ({ command, note }: Suggestion): string =>
-    command === null ? sentence(capitalized(note)) : `Run ${codeSpan(command)} (${escapeMarkdown(note)}).`;
+    command === null
+      ? sentence(/^(?:salt|pip|apt|dnf|yum|git|ssh)\b/.test(note) ? note : capitalized(note))
+      : `Run ${codeSpan(command)} (${escapeMarkdown(note)}).`;
   return suggestions.map((suggestion) => `- ${item(suggestion)}`).join("\n");
 }
 
 function evidenceOf({ input }: Report, { evidence, error }: Finding): string {
   const items = evidence.map(
     (each) =>
-      `- ${escapeMarkdown(positionText(each, input).replace(/^line /, "Line "))}: ${sentence(each.note)}${each.quote === null ? "" : `\n\n${codeBlock([each.quote], "text", "  ")}`}`,
+      `- ${escapeMarkdown(positionText(each, input).replace(/^line /, "Line "))}: ${sentence(each.quote !== null && each.note.endsWith(each.quote) ? each.note.slice(0, -each.quote.length).replace(/:? $/, "") || "it reads" : each.note)}${each.quote === null ? "" : `\n\n${codeBlock([each.quote], "text", "  ")}`}`,
   );
   const said =
     error &&
-    `- The error${error.sls ? ` in ${codeSpan(error.sls)}` : ""}${error.line ? `, at its line ${error.line}` : ""}:\n\n${codeBlock([error.message, ...(error.source ? [error.source] : [])], "text", "  ")}`;
+    `- The error${error.sls ? ` in ${codeSpan(error.sls)}` : ""}${error.line ? `, at its line ${error.line}` : ""}:\n\n${codeBlock([error.message, ...(error.detail ? [error.detail] : []), ...(error.source ? [error.source] : [])], "text", "  ")}`;
   return [...items, ...(said ? [said] : [])].join("\n\n");
-}
-
-/** The commands with which the customer can capture what the ticket lacks. */
-function captureRequest({ input }: Report, lead: Finding | undefined): string[] {
-  const reason = !lead
-    ? "If the problem is not in what you sent, please capture it."
-    : "The evidence is thin, so please treat the cause as a suspicion. A capture would settle it.";
-  const records = lead?.check.filter(({ argv }) => argv?.includes("cache.grains")) ?? [];
-  const commands = [
-    "salt-run state.event > events.log &",
-    "sleep 5     # then run the failing command again, and wait for it to end",
-    "sleep 20; kill $!",
-    "salt-key --out=json > keys.json",
-    ...records.map(({ command }) => `${command} > grains.json`),
-    ...(input.saltVersion === null ? ["salt --versions-report > versions.txt"] : []),
-  ];
-  return [
-    "### What would help",
-    `${reason} On the master:`,
-    codeBlock(commands, "sh"),
-    "Send those files, and the last 200 lines of `/var/log/salt/minion` from an affected minion. The bus carries passwords and pillar data, so first remove them with `saltscope redact events.log > events.redacted.log`, and send that instead.",
-  ];
 }
 
 function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
@@ -114,15 +121,16 @@ function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
     (code) => !report.findings.some((finding) => finding.code === code && finding.severity !== "error"),
   );
   return [
-    `### Most likely cause (${lead.confidence} confidence)`,
-    `**${sentence(lead.minions.some((id) => lead.title.startsWith(id)) ? lead.title : capitalized(lead.title))}** ${escapeMarkdown(lead.why)}`.trim(),
+    vaguenessOf(lead) === 3 && !lead.error && lead.jobs.length === 0
+      ? "### The error (its cause is not known)"
+      : `### Most likely cause (${lead.confidence} confidence)`,
+    `**${sentence(/^(?:a|an|the|no|none|there|state|on|some) /.test(lead.title) && !lead.minions.includes(lead.title.split(" ")[0] ?? "") ? capitalized(lead.title) : lead.title)}** ${escapeMarkdown(lead.why)}`.trim(),
     ...(alike.length > 0 ? [`The same holds for ${names(alike.flatMap(({ minions }) => minions))}.`] : []),
     ...(alsoFits.length > 0 ? [`Not ruled out:\n\n${alsoFits.map((code) => `- ${summaryOf(code)}`).join("\n")}`] : []),
     "### Evidence",
     evidenceOf(report, lead),
     ...(lead.check.length > 0 ? ["### To confirm it", steps(lead.check)] : []),
-    "### Fix",
-    steps(lead.fix),
+    ...(lead.fix.length > 0 ? ["### Fix", steps(lead.fix)] : []),
   ];
 }
 
@@ -131,10 +139,15 @@ export function renderTriage(unsafe: Report): string {
   const report = allPrintable(unsafe);
   const lead = leadOf(report);
   const alike = report.findings.filter(
-    (finding) => finding !== lead && finding.code === lead?.code && namesItsMinion(finding),
+    (finding) =>
+      finding !== lead && finding.code === lead?.code && finding.reason === lead.reason && namesItsMinion(finding),
   );
+  const minions = [lead, ...alike].flatMap((finding) => finding?.minions ?? []);
   const isTold = (finding: Finding): boolean =>
-    finding === lead || alike.includes(finding) || lead?.why.includes(finding.title) === true;
+    finding === lead ||
+    alike.includes(finding) ||
+    (finding.code === "unanswered-probe" && minions.includes(finding.minions[0] ?? "")) ||
+    lead?.why.includes(finding.title) === true;
   const others = report.findings.filter((finding) => !isTold(finding));
   const otherLine = (finding: Finding): string =>
     `- ${sentence(finding.title + (finding.error && finding.minions.length > 0 ? ` (on ${someOf(finding.minions)})` : ""))} (${codeSpan(finding.code)}, ${escapeMarkdown(positionText(finding.evidence[0] ?? { file: "", line: null }, report.input))})`;
@@ -143,22 +156,20 @@ export function renderTriage(unsafe: Report): string {
     ...(others.length > MOST_OTHERS ? [`- And ${count(others.length - MOST_OTHERS, "more finding")}.`] : []),
   ];
   const isThin =
-    !lead ||
-    (!lead.error &&
-      (lead.confidence === "low" ||
-        (lead.confidence === "medium" && lead.severity === "error" && report.input.events === 0)));
+    lead &&
+    !lead.error &&
+    !lead.reason &&
+    lead.jobs.length > 0 &&
+    (lead.confidence === "low" ||
+      (lead.confidence === "medium" && lead.severity === "error" && report.input.events === 0));
   const unread =
     report.input.problemCount > 0 ? ` ${count(report.input.problemCount, "line")} could be read only in part.` : "";
   const parts = [
     "### What happened",
-    whatHappened(
-      report,
-      lead,
-      [lead, ...alike].flatMap((finding) => finding?.minions ?? []),
-    ),
+    whatHappened(report, lead, minions),
     ...(lead ? causeOf(report, lead, alike) : []),
     ...(others.length > 0 ? ["### Also found", otherLines.join("\n")] : []),
-    ...(isThin ? captureRequest(report, lead) : []),
+    ...(isThin ? captureRequest(report, lead) : !lead || report.input.unread?.length ? settlingRequest(report) : []),
     `_Written by saltscope. ${escapeMarkdown(inputText(report.input))}${unread}_`,
   ];
   return `${parts.join("\n\n")}\n`;

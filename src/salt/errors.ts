@@ -18,6 +18,15 @@ function linesOf(text: string): string[] {
 
 export const firstLine = (text: string): string => linesOf(text.slice(0, LONGEST_ERROR))[0] ?? "";
 
+export const CUT_TRACEBACK = "the traceback is cut short before its error";
+
+function cutTraceback(lines: string[]): string | undefined {
+  const frame = lines.findLastIndex((line) => line.startsWith('File "'));
+  const isWhole = frame < 0 || lines.slice(frame + 1).some((line) => /^[A-Za-z_][\w.]*(?:: |$)/.test(line));
+  const file = /([\w.-]{1,100})", line/.exec(lines[frame] ?? "")?.[1];
+  return isWhole ? undefined : `${CUT_TRACEBACK}${file ? `, in ${file}` : ""}`;
+}
+
 /** The line of a command's output that best says what went wrong: the last that sounds like an error, or the last. */
 export function errorLine(text: string): string {
   const lines = linesOf(text.slice(-LONGEST_ERROR));
@@ -25,6 +34,7 @@ export function errorLine(text: string): string {
   if (text.includes(TRACEBACK)) {
     return (
       lines.findLast((line) => /^[\w.]*(?:Error|Exception|Exit|Interrupt|Timeout)\w*(?::|$)/.test(line)) ??
+      cutTraceback(lines) ??
       lines.at(-1) ??
       ""
     );

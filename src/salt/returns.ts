@@ -83,7 +83,12 @@ function disguisedFailure(fun: string | undefined, body: unknown): Failure | und
   if (runsStates(fun) && String(body.result) === "False" && typeof body.name === "string")
     return { cause: "state-failed", message: body.name, texts: [body.name] };
   const exitCode = numberOf(body.retcode) || undefined;
-  const isBareSsh = exitCode !== undefined && "stderr" in body && "stdout" in body && Object.keys(body).length === 3;
+  // A shell function's own answer has the same keys, and its status is the command's unless it is ssh's 255.
+  const isBareSsh =
+    (runsShell(fun) ? exitCode === 255 : exitCode !== undefined) &&
+    "stderr" in body &&
+    "stdout" in body &&
+    Object.keys(body).length === 3;
   if (typeof body._error !== "string" && !isBareSsh) return undefined;
   const texts = [body.stderr, body.stdout, body._error].flatMap((text) => textOf(text)?.trim() || []);
   return { cause: "ssh-failed", message: errorLine(texts[0] ?? "no message"), exitCode, texts };

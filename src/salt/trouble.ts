@@ -1,4 +1,4 @@
-import { compileError, errorLine, firstLine, TRACEBACK } from "./errors.js";
+import { compileError, errorLine, firstLine, functionError, TRACEBACK } from "./errors.js";
 import type { Failure } from "./failure.js";
 import { reasonNamed } from "./reasons/catalog.js";
 import { findReason } from "./reasons/match.js";
@@ -53,7 +53,9 @@ export function troubleIn(text: string, held?: Failure): Trouble {
   for (const reading of readings) if (reading !== own) reason ??= findReason(reading, maskSecrets);
   const fault = reasonNamed(reason?.name)?.fault;
   const at = fault === "pillar" || fault === "master" || fault === "link" ? -1 : text.search(COMPILE_ERROR);
-  const compiled = at < 0 || held ? undefined : compileError(text.slice(at));
+  const called = functionError(text, true);
+  const unavailable = called?.cause === "function-unavailable" ? called : undefined;
+  const compiled = held ? undefined : at < 0 ? unavailable : compileError(text.slice(at));
   const failure = compiled ? keepFailure(compiled, maskSecrets) : at >= 0 || reason === held?.reason ? held : undefined;
   return { text: reason?.line ?? keepText(decisiveLine(maskSecrets(text)), maskSecrets), reason, failure };
 }

@@ -42,9 +42,9 @@ test.each([
     jobs: [["(unnamed minion) sls-not-found"]],
   },
   {
-    form: "such a scrap beside real output",
+    form: "such a scrap beside a healthy run",
     text: "a:\n    True\nEarlier it said:\nData failed to compile:\n----------\nsomething\n",
-    jobs: [["a succeeded"]],
+    jobs: [["a succeeded"], ["(unnamed minion) render-error"]],
   },
   { form: "YAML without its command", text: stringify(results), jobs: [all] },
   {

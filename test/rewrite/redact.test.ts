@@ -21,11 +21,11 @@ test.each(cases(...ALL_FOLDERS))("$name keeps its verdicts when redacted, and wh
   const renamed = original.jobs.map((each) => ({
     ...each,
     minions: each.minions
-      .map((row) => ({ ...row, id: minions[row.id] ?? "local" }))
+      .map((row) => ({ ...row, id: minions[row.id] ?? row.id }))
       .sort((a, b) => (a.id < b.id ? -1 : 1)),
   }));
   expect(verdictsOf(analyze(stdout))).toEqual(verdictsOf({ jobs: renamed }));
-  expect(original.minions.filter(({ id }) => id !== "local" && stdout.includes(id))).toEqual([]);
+  expect(original.minions.filter(({ id }) => id !== "local" && !id.startsWith("(") && stdout.includes(id))).toEqual([]);
 });
 
 test("no output holds a secret without --show-data", () => {

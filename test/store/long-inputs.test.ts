@@ -64,7 +64,7 @@ test("dropped silences lose their cause when later evidence overturns it", () =>
   const db = grainJob(3000, "test.ping", ["a"], "role:db");
   const input = capture(webs, db.publish, db.ret(3001, "a"));
   expect(codesOf(analyze(input))).toEqual(["offline"]);
-  expect(reportBy(BOUNDED, { input }).findings).toMatchObject([
+  expect(reportBy(BOUNDED, { input }).findings.toSorted((a, b) => b.id.localeCompare(a.id))).toMatchObject([
     { id: "unknown:b", title: expect.stringContaining("no longer kept") },
     { id: "offline:b" },
   ]);

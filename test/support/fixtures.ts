@@ -8,21 +8,40 @@ export const fixturePath = (name) => join(FIXTURES, name);
 export const samplePath = (name) => join(ROOT, "samples", name);
 export const textOf = (path) => readFileSync(path, "utf8");
 
-/** Every input of these folders, with its known answer. */
-export function cases(...folders) {
+/** Every known answer of these folders, once for each input or set of inputs that must give it. */
+export function answers(...folders) {
   return folders.flatMap((folder) =>
     readdirSync(fixturePath(folder))
       .filter((name) => name.endsWith(".expected.json"))
       .flatMap((name) => {
         const expected = JSON.parse(textOf(fixturePath(`${folder}/${name}`)));
         const inputs = expected.inputs ?? [".log", ".txt"].map((ending) => name.replace(".expected.json", ending));
-        const paths = inputs.map((input) => join(FIXTURES, folder, input)).filter((path) => existsSync(path));
-        return paths.map((path) => ({ name: `${folder}/${basename(path)}`, path, expected, text: textOf(path) }));
+        return inputs
+          .map((together) => [together].flat().map((input) => join(FIXTURES, folder, input)))
+          .filter((paths) => paths.every((path) => existsSync(path)))
+          .map((paths) => ({ name: `${folder}/${paths.map((path) => basename(path)).join(" + ")}`, paths, expected }));
       }),
   );
 }
 
-export const ALL_FOLDERS = ["silence", "near-misses", "failures", "forms", "terminal", "pastes", "salt-3008"];
+/** Those with one input, and its text. */
+export const cases = (...folders) =>
+  answers(...folders).flatMap(({ name, paths: [path, another], expected }) =>
+    another ? [] : { name, path, expected, text: textOf(path) },
+  );
+
+export const ALL_FOLDERS = [
+  "silence",
+  "near-misses",
+  "failures",
+  "forms",
+  "terminal",
+  "pastes",
+  "salt-3008",
+  "threads",
+  "incidents",
+  "quirks",
+];
 
 /** Each job's statuses and causes, which is what must survive any rewriting of a capture. */
 export const verdictsOf = ({ jobs }) =>

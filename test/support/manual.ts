@@ -1,5 +1,9 @@
 import { createProgram } from "../../src/cli/program.js";
 import { RULE_GROUPS } from "../../src/diagnose/catalog.js";
+import { explanationOf } from "../../src/diagnose/reason-advice.js";
+import { codeBlock, escapeMarkdown } from "../../src/render/markdown.js";
+import { FAULTS } from "../../src/render/wording.js";
+import { REASON_GROUPS } from "../../src/salt/reasons/catalog.js";
 import { groupBy } from "../../src/salt/values.js";
 
 const table = (head, rows) =>
@@ -20,6 +24,32 @@ export function findingsPage() {
       rules.map(({ code, severity, summary }) => [`[\`${code}\`](#${code})`, severity, summary]),
     ),
     ...RULE_GROUPS.flatMap(({ heading, rules: group }) => [`## ${heading}`, ...group.map(section)]),
+  ].join("\n\n")}\n`;
+}
+
+export function reasonsPage() {
+  const step = ({ command, note }) => `- ${command ? `\`${command}\`: ` : ""}${escapeMarkdown(note)}`;
+  const section = (each) => {
+    const { reason, fault, summary, releases, why, example, check, fix } = explanationOf(each);
+    const facts = [FAULTS[fault], releases && `releases: ${releases}`].filter(Boolean).join("; ");
+    return [
+      `### ${reason}`,
+      `${escapeMarkdown(`${summary} ${why}`)}${facts ? ` (${facts})` : ""}`,
+      ...(example ? [codeBlock(example.split("\n"), "text")] : []),
+      `Check:\n\n${check.map(step).join("\n")}`,
+      `Fix:\n\n${fix.map(step).join("\n")}`,
+    ].join("\n\n");
+  };
+  const links = (reasons) => reasons.map(({ name }) => `[${name}](#${name})`).join(", ");
+  return `${[
+    "# Reasons",
+    "<!-- Made from src/salt/reasons by `npm run docs`. -->",
+    "A finding's [code](findings.md) says what happened, and its reason says why. `saltscope explain REASON` prints the same texts. In a report, the words in capitals are filled in where the input shows them. The remedies follow from Salt's source and manuals, and few have been tried on a broken host.",
+    table(
+      ["subject", "reasons"],
+      REASON_GROUPS.map(({ subject, reasons }) => [subject, links(reasons)]),
+    ),
+    ...REASON_GROUPS.flatMap(({ subject, reasons }) => [`## ${subject}`, ...reasons.map(section)]),
   ].join("\n\n")}\n`;
 }
 

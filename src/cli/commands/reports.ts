@@ -1,6 +1,7 @@
 import type { AnalysisOptions } from "../../analysis.js";
 import { someOf } from "../../diagnose/phrases.js";
 import { jsonLine } from "../../render/json.js";
+import { printable } from "../../render/printable.js";
 import { renderChanges } from "../../render/terminal/changes.js";
 import { renderJobs } from "../../render/terminal/jobs.js";
 import { renderMinion } from "../../render/terminal/minion.js";
@@ -9,7 +10,7 @@ import { renderOverview } from "../../render/terminal/overview.js";
 import { renderStats } from "../../render/terminal/stats.js";
 import type { Minion, Report } from "../../report/types.js";
 import { exactGlob } from "../../salt/glob.js";
-import { UserError } from "../errors.js";
+import { UnrecognisedInput, UserError } from "../errors.js";
 import { planInputs } from "../inputs.js";
 import type { Watcher } from "../live/pulse.js";
 import type { Log } from "../log.js";
@@ -87,9 +88,16 @@ export function minions(invocation: Invocation): Promise<number> {
   );
 }
 
-export function triage(invocation: Invocation): Promise<number> {
+export async function triage(invocation: Invocation): Promise<number> {
   const settings = { ...invocation.settings, format: invocation.settings.format ?? "markdown" };
-  return runView({ ...invocation, settings }, needsOf(settings, false), renderOverview);
+  try {
+    return await runView({ ...invocation, settings }, needsOf(settings, false), renderOverview);
+  } catch (error) {
+    // The customer is owed a reply even then. The exit status still tells a script that nothing was read.
+    if (error instanceof UnrecognisedInput && settings.format === "markdown")
+      await print([(await import("../../render/triage-request.js")).renderUnrecognised(printable(error.message))]);
+    throw error;
+  }
 }
 
 export async function stats({ files, settings, log }: Invocation): Promise<number> {

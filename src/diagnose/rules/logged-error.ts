@@ -17,6 +17,8 @@ export const loggedError: Rule = {
   remedy: "Follow the reason. For an unknown error, repeat the work with `-l debug`, which logs what led up to it.",
 };
 
+/** How Salt marks the line at which a template or YAML broke. */
+const MARKED_LINE = / +<={20,}$/;
 const WITH_DEBUG = "with -l debug, and send what it prints";
 
 /** What to do about an error that the catalogue does not know. */
@@ -39,6 +41,29 @@ function unknownErrorSteps({ side, shape, text }: Message): { check: Suggestion[
       fix: [{ note: `if one does, run ${program} there by hand; if none does, nothing needs doing` }],
     };
   }
+  if (MARKED_LINE.test(text)) {
+    const check = [
+      {
+        command: ["salt-call", "state.show_highstate"],
+        note: "on the host: renders it again, and prints the error in full",
+      },
+    ];
+    return {
+      check,
+      fix: [
+        {
+          note: 'send the line above the excerpt that begins with "Rendering SLS"; if the marked line reads a grain or a pillar key, first see that the minion has it',
+        },
+      ],
+    };
+  }
+  if (shape === "printed" && text.startsWith("Comment: ")) {
+    const command = ["salt-call", "-l", "debug", "state.sls_id", "ID", "SLS"];
+    return {
+      check: [version],
+      fix: [{ command, note: "on the host: applies just the state with this comment, and shows what is behind it" }],
+    };
+  }
   const log = {
     command: ["tail", "-n", "200", `/var/log/salt/${side ?? "minion"}`],
     note: `on the ${side ?? "host"}: what came before it`,
@@ -48,7 +73,7 @@ function unknownErrorSteps({ side, shape, text }: Message): { check: Suggestion[
       ? "set log_level_logfile: debug on the master, and send its log when the error comes again"
       : `repeat the work on the host by salt-call ${WITH_DEBUG}`;
   return {
-    check: [log, version],
+    check: shape === "printed" || shape === "mention" ? [version] : [log, version],
     fix: [{ note: shape === "printed" ? `run the command again ${WITH_DEBUG}` : again }],
   };
 }
@@ -56,7 +81,7 @@ function unknownErrorSteps({ side, shape, text }: Message): { check: Suggestion[
 const UNKNOWN_WHY: Record<Message["shape"], string> = {
   error: "saltscope does not know this error, so it cannot say how much it matters.",
   warning: "",
-  mention: "",
+  mention: "Another program printed this, and the input does not show an error of Salt's behind it.",
   printed: "saltscope does not know this error, and the input holds no job that it belongs to.",
   "command-log":
     "Salt logs every command that exits with a status, also a check that is meant to. No failed state in the input goes with it.",
@@ -73,6 +98,10 @@ export function messageAdvice(message: Message, minion: Minion | undefined, cita
         ? `${side === "master" ? "the master" : (minion?.id ?? host ?? "Salt")} logged: `
         : "";
     const evidence = [{ ...citation, note: writer ? "logged here" : "stands here" }];
+    if (MARKED_LINE.test(text)) {
+      const title = `a template does not render at this line: ${text.replace(MARKED_LINE, "")}`;
+      return { title, why: "The error itself is not in the input.", evidence, ...unknownErrorSteps(message) };
+    }
     return { title: writer + text, why: UNKNOWN_WHY[shape], evidence, ...unknownErrorSteps(message) };
   }
   const advice = adviceOfReason(reason, { minion, isOnMaster: side === "master", known: { jid: message.jid } });

@@ -1,3 +1,4 @@
+import { CUT_TRACEBACK } from "../../salt/errors.js";
 import type { Failure } from "../../salt/failure.js";
 import { runsShell } from "../../salt/functions.js";
 import type { Job } from "../../store/job.js";
@@ -53,7 +54,7 @@ export const stateFailed: FailureRule = {
     return {
       title: `${lead}: ${message}${detail ? ` ${detail}` : ""}`,
       lead,
-      why: "",
+      why: message.startsWith(CUT_TRACEBACK) ? "The error is the traceback's last line, which the input lacks." : "",
       check: [...check, ...doc],
       fix: [
         runsShell(fun)

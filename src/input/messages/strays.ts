@@ -2,12 +2,12 @@ import { TRACEBACK } from "../../salt/errors.js";
 import { mayHoldReason } from "../../salt/reasons/match.js";
 import { keepFailure } from "../../salt/returns.js";
 import { maskSecrets } from "../../salt/secrets.js";
-import { stateFailures } from "../../salt/states.js";
 import type { Trouble } from "../../salt/trouble.js";
 import type { Message } from "../observation.js";
 import type { Source } from "../source.js";
 import type { PrintedLine } from "../terminal/unwrap.js";
 import type { TroubleReader } from "./describe.js";
+import { looseFailures } from "./loose-states.js";
 import { journalOf, type Speaker } from "./speaker.js";
 
 /** The lines after one that reads as trouble in which its cause is looked for. */
@@ -27,9 +27,6 @@ const SHAPES: [Message["shape"], RegExp][] = [
     /^\s*`?(?:ERROR(?: executing '\S+')?: |Error running '\S+': |salt(?:-\w+)?: error: |Passed invalid arguments|Exception occurred in |The minion function caused an exception|Comment: .{0,200}(?:[Ff]ail|[Ee]rror|[Uu]nable|not (?:found|present|available|exist)|exception))|Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs|Data failed to compile:|\S {2,8}<={20,}$|'\w+\.\w+' is not available\./,
   ],
 ];
-/** How Uyuni and SUSE Manager list a failed state. */
-const LISTED_STATE = /(\w{1,60}_\|-.{1,1000}?_\|-\w{1,60})\(retcode=[1-9]\d*\): (.*)/;
-
 function tracebackEnd(lines: PrintedLine[], start: number): number {
   const last = Math.min(lines.length, start + LONGEST_TRACEBACK);
   for (let at = start + 1; at < last; at++) {
@@ -58,9 +55,13 @@ export class Strays {
 
   read(all: PrintedLine[]): void {
     const lines = all.filter((line) => !line.isQuiet && this.mayConcernSalt(line));
-    const listed = lines.filter(({ text }) => text.includes("(retcode=") && LISTED_STATE.test(text));
-    if (listed.length > 0) this.readListedStates(listed);
-    const rest = listed.length > 0 ? lines.filter(({ text }) => !text.includes("(retcode=")) : lines;
+    const { failures, used } = looseFailures(lines);
+    for (const [line, found] of failures) {
+      const failure = keepFailure(found, maskSecrets);
+      // The cited line is the state's key, which holds its name, and that may be a command with a secret in it.
+      this.emit(line, "printed", { text: `Comment: ${failure.message}`, reason: failure.reason, failure }, false);
+    }
+    const rest = used.size > 0 ? lines.filter((line) => !used.has(line)) : lines;
     for (let at = 0; at < rest.length; ) at = this.readAt(rest, at);
   }
 
@@ -105,38 +106,24 @@ export class Strays {
       isSaltsOwn ||
       this.speaker.hasMentionedSalt ||
       (shape === "failure" && /_\|-|Succeeded: |Function: /.test(unit.map(({ text }) => text).join()));
-    if ((shape || reason) && mayCount)
-      this.emit(
-        unit[cited] as PrintedLine,
-        reason || failure ? (shape || isSaltsOwn ? "printed" : "mention") : (shape as Message["shape"]),
-        trouble,
-      );
+    // A program that ran Salt often ends in a traceback of its own, which only follows from Salt's error.
+    const isForeign = isTraceback && !isSaltsOwn && !unit.some(({ text }) => /File ".{0,300}salt/i.test(text));
+    const known = reason || failure ? (shape || isSaltsOwn ? "printed" : "mention") : shape;
+    if (known && mayCount) this.emit(unit[cited] as PrintedLine, isForeign && !reason ? "mention" : known, trouble);
     return start + (isTraceback || failure ? unit.length : cited + 1);
   }
 
-  private readListedStates(lines: PrintedLine[]): void {
-    const states = lines.map((line) => ({ line, parts: LISTED_STATE.exec(line.text) ?? [] }));
-    const isFollower = ({ parts }: (typeof states)[number]): number =>
-      Number(parts[2]?.startsWith("One or more requisite"));
-    const run = states.map((state) => [
-      state.parts[1],
-      { result: false, comment: state.parts[2], __run_num__: isFollower(state) },
-    ]);
-    for (const found of stateFailures(Object.fromEntries(run))) {
-      const { line } =
-        states.find(({ parts }) => parts[1]?.includes(`_|-${found.stateId}_|-`)) ??
-        (states[0] as (typeof states)[number]);
-      const failure = keepFailure(found, maskSecrets);
-      this.emit(line, "printed", { text: `Comment: ${failure.message}`, reason: failure.reason, failure });
-    }
-  }
-
-  private emit(line: PrintedLine, shape: Message["shape"], trouble: Trouble): void {
+  private emit(line: PrintedLine, shape: Message["shape"], trouble: Trouble, isQuoted = true): void {
     const from = trouble.reason?.from;
     this.source.usedLines++;
     this.source.emit("terminal", {
       kind: "message",
-      sighting: { at: line.after, timing: "guess", place: this.source.firstPlace + line.number, quote: trouble.text },
+      sighting: {
+        at: line.after,
+        timing: "guess",
+        place: this.source.firstPlace + line.number,
+        quote: isQuoted ? trouble.text : undefined,
+      },
       shape,
       side: from === "minion" || from === "master" ? from : line.side,
       host: line.host,

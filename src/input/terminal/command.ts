@@ -49,6 +49,9 @@ const SOURCES = /^(?:-c|--(?:config-dir|file-root|pillar-root|roster|roster-file
 
 export const isPrompt = (text: string): boolean => FULL_PROMPT.test(text);
 
+/** A bare prompt is known only by the command after it. */
+export const isSaltPrompt = (text: string): boolean => /^\s{0,8}[#$] (?:sudo )?salt/.test(text);
+
 function readWords(command: Command, words: string[]): Command | undefined {
   const positional: string[] = [];
   for (let at = 0; at < words.length; at++) {

@@ -26,7 +26,7 @@ export const entriesOf = (items: Item[]): Entry[] => items.filter((item) => item
 
 export function isUnmistakableValue(value: unknown): boolean {
   if (typeof value === "string") return NO_RETURN.test(value) || functionError(value, true) !== undefined;
-  if (isData(value)) return isStateRun(value) || "_error" in value || "_errors" in value;
+  if (isData(value)) return "_error" in value || "_errors" in value || [value, value.ret].some(isStateRun);
   return (
     Array.isArray(value) &&
     typeof value[0] === "string" &&

@@ -22,6 +22,8 @@ export interface Expectation {
 const HEADER = /^([^\s:'"]{1,255}|'[^\s']{1,255}'):(?: +(\S.*))?$/;
 const NOT_AN_ID =
   /^(?:Changes|Comment|Warnings|Name|Function|ID|Result|Reason|Started|Duration|Succeeded|Failed|stdout|stderr|ret|errors?|ERROR|[Uu]sage|WARNING|Note|[\w.]*(?:Error|Exception|Warning))$/;
+/** Bare, these are parts of a job's record. */
+const RECORD_FIELDS = ["Function:", "Result:"];
 const SUMMARY_END = /^Total(?: states run| run time)?:/;
 
 const hasSummary = (body: string[]): boolean => body.some((text) => /^\s*Failed: +\d/.test(text));
@@ -74,6 +76,16 @@ export class ItemScanner {
   private get isInOutput(): boolean {
     const last = this.items.at(-1);
     return last ? last.kind !== "prose" : this.expectation.followsCommand;
+  }
+
+  /** No outputter prints `id: value` after a state run's blocks. */
+  private get followsStates(): boolean {
+    const last = this.items.at(-1);
+    return (
+      last?.kind === "entry" &&
+      !this.expectation.isYaml &&
+      last.lines.some(({ text }) => /^\s*Total states run:/.test(text))
+    );
   }
 
   private layoutAfter(at: number): "compile" | "states" | "message" | undefined {
@@ -131,7 +143,7 @@ export class ItemScanner {
 
   private readEntry(line: Line, text: string): boolean {
     const [, quotedId, inline] = HEADER.exec(text) ?? [];
-    if (quotedId === undefined || (NOT_AN_ID.test(quotedId) && text !== "Result:")) return false;
+    if (quotedId === undefined || (NOT_AN_ID.test(quotedId) && !RECORD_FIELDS.includes(text))) return false;
     if (/^salt(?:-\w+)?$/.test(quotedId) && inline?.startsWith("error:")) return false;
     const id = quotedId.replace(/^'|'$/g, "");
     const start = this.at;
@@ -145,7 +157,8 @@ export class ItemScanner {
           ? isIndented
             ? !this.isUnmistakableHeader(next)
             : isExpected || (id === "return" && this.text(next).startsWith("- "))
-          : isExpected || (/^(true|True)$/.test(inline) && this.items.length === 0);
+          : (isExpected && (!this.followsStates || this.expectation.isMinion(id))) ||
+            (/^(true|True)$/.test(inline) && this.items.length === 0);
       if (!isPlausible) return false;
     }
     if (inline !== undefined && this.text(start + 1).startsWith(`${id}:`)) return this.readTxt(line, id);

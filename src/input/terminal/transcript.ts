@@ -9,7 +9,7 @@ import { type Sighting, UNNAMED_MINION } from "../observation.js";
 import { type FoundEvent, quoteOf, type Source } from "../source.js";
 import { isFence, type Line } from "../text/clean.js";
 import { withoutPrefix } from "../text/wrappers.js";
-import { type Command, isPrompt, parseCommand } from "./command.js";
+import { type Command, isPrompt, isSaltPrompt, parseCommand } from "./command.js";
 import { entriesOf, type Item } from "./entry.js";
 import { ItemScanner } from "./items.js";
 import { recordsOf } from "./records.js";
@@ -98,7 +98,7 @@ export class Transcript {
     } else if (command && (command.hasPrompt || !this.isInsideOutput(line))) {
       this.end();
       this.typed = { command, line };
-    } else if (isPrompt(line.text) || /^\s{0,8}[#$] (?:sudo )?salt/.test(line.text)) {
+    } else if (isPrompt(line.text) || isSaltPrompt(line.text)) {
       this.end();
       this.lines.push({ ...line, isQuiet: true });
     } else if (isFence(line.text)) {
@@ -180,7 +180,7 @@ export class Transcript {
     return entriesOf(items).every(
       ({ id, value }) =>
         (id === UNNAMED_MINION || this.matchesTarget(command, id) !== false) &&
-        (!isStateRun(value) || command?.program === "salt-run" || runsStates(command?.fun)),
+        (!isStateRun(value) || runsStates(command?.fun) || /^(?:state|jobs)\./.test(command?.fun ?? "")),
     );
   }
 
@@ -220,8 +220,11 @@ export class Transcript {
   }
 
   /** Returns whether the items were Salt's output. */
-  private emit(typed: Typed | undefined, items: Item[], isWholeInput: boolean): boolean {
+  private emit(typed: Typed | undefined, found: Item[], isWholeInput: boolean): boolean {
     const command = typed?.command;
+    // `salt-call` has one result, so a heading beside it is somebody's text.
+    const isLocal = !typed && entriesOf(found).some(({ id, isUnmistakable }) => id === "local" && isUnmistakable);
+    const items = isLocal ? found.filter((item) => item.kind !== "entry" || item.isUnmistakable) : found;
     const entries = entriesOf(items);
     const first = typed?.line ?? items.find((item) => item.kind !== "prose")?.line;
     if (!first) return false;

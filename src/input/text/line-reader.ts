@@ -7,7 +7,7 @@ import { LogRecords } from "../messages/log-records.js";
 import { Speaker } from "../messages/speaker.js";
 import { Strays } from "../messages/strays.js";
 import type { Source } from "../source.js";
-import { isPrompt } from "../terminal/command.js";
+import { isPrompt, isSaltPrompt } from "../terminal/command.js";
 import { Transcript } from "../terminal/transcript.js";
 import { cleanLine, indentOf, isFence, type Line, straightenQuotes, stripControls, unbold } from "./clean.js";
 import { ContextReader } from "./context-reader.js";
@@ -211,7 +211,7 @@ export class LineReader {
       this.source.complain(number, "the line holds only the end of an event");
     const readable = { ...line, text: unbold(straightenQuotes(text)).trimEnd(), width: text.length };
     const isTyped = isPrompt(readable.text);
-    if (!this.records.takes(readable, isTyped)) this.readPrinted(readable, isTyped);
+    if (!this.records.takes(readable, isTyped || isSaltPrompt(readable.text))) this.readPrinted(readable, isTyped);
   }
 
   private readPrinted(line: Line, isTyped: boolean): void {

@@ -1,0 +1,57 @@
+import { someOf } from "../diagnose/phrases.js";
+import type { Finding, Report } from "../report/types.js";
+import { jidTime } from "../salt/time.js";
+import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.js";
+
+const HEADING = "### What would help";
+const REDACT =
+  "The bus carries passwords and pillar data, so first remove them with `saltscope redact events.log > events.redacted.log`, and send that instead.";
+const WHOLE_OUTPUT =
+  "Please send the Salt command that goes wrong and all that it prints, as text. If it prints no error, send the last 200 lines of `/var/log/salt/minion` from an affected minion instead.";
+
+/** Asks for the capture that would turn a suspicion into a cause. */
+export function captureRequest({ input }: Report, lead: Finding): string[] {
+  const records = lead.check.filter(({ argv }) => argv?.includes("cache.grains"));
+  const commands = [
+    "salt-run state.event > events.log &",
+    "sleep 5     # then run the failing command again, and wait for it to end",
+    "sleep 20; kill $!",
+    "salt-key --out=json > keys.json",
+    ...records.map(({ command }) => `${command} > grains.json`),
+    ...(input.saltVersion === null ? ["salt --versions-report > versions.txt"] : []),
+  ];
+  return [
+    HEADING,
+    "The evidence is thin, so please treat the cause as a suspicion. A capture would settle it. On the master:",
+    codeBlock(commands, "sh"),
+    `Send those files, and the last 200 lines of \`/var/log/salt/minion\` from an affected minion. ${REDACT}`,
+  ];
+}
+
+/** Asks for the one thing that would settle it, where the input shows no fault. */
+export function settlingRequest({ input, jobs, summary }: Report): string[] {
+  if (input.unread?.length)
+    return [HEADING, `Please send ${someOf(input.unread.map(codeSpan))} again, as plain text or gzip.`];
+  const open = jobs.find(({ settled, counts }) => !settled || counts.returned > 0);
+  if (open?.jid && jidTime(open.jid) !== undefined)
+    return [
+      HEADING,
+      `Please run ${codeSpan(`salt-run jobs.lookup_jid ${open.jid}`)} on the master, and send what it prints.`,
+    ];
+  if (open) return [HEADING, "Please send that command's output again, down to its last line."];
+  const isHealthy = summary.assessment === "healthy";
+  return [HEADING, `${isHealthy ? "The trouble may lie in another run. " : ""}${WHOLE_OUTPUT}`];
+}
+
+/** The reply to a ticket that holds nothing of Salt's. */
+export function renderUnrecognised(reason: string): string {
+  const what = `Nothing in what you sent could be read as Salt's output or logs, so the cause cannot be told from it.`;
+  const parts = [
+    "### What happened",
+    what,
+    HEADING,
+    WHOLE_OUTPUT,
+    `_Written by saltscope. ${escapeMarkdown(reason.split(". To ")[0] ?? "")}._`,
+  ];
+  return `${parts.join("\n\n")}\n`;
+}

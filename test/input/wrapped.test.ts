@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { analyze } from "../../src/index.js";
+import { logLine, stateBlock, summaryOf } from "../support/logs.js";
+
+const RUN = [
+  "local:",
+  ...stateBlock("motd", "file.managed", "File /etc/motd is in the correct state", "True"),
+  ...stateBlock("proxy", "service.running", "The named service proxy is not available"),
+  ...summaryOf("local", 1, 1),
+];
+const FAILED_LINE = RUN.indexOf("          ID: proxy") + 1;
+const FOUND = { code: "state-failed", reason: "service-not-found", error: { stateId: "proxy" } };
+
+test.each([
+  ["Test Kitchen", () => "       "],
+  ["Fabric", () => "[192.0.2.7] out: "],
+  ["Packer", () => "    amazon-ebs: "],
+  ["Terraform", () => "null_resource.salt[0] (remote-exec): "],
+  ["Vagrant", () => "==> default: "],
+  ["cloud-init", (at) => `[   ${41 + at}.0${at}] cloud-init[912]: `],
+  ["an unknown program", (at) => `step 7/${at} >> `],
+])("state output behind the prefix of %s cites the failed state's own line", (_, prefix) => {
+  const { findings } = analyze(RUN.map((line, at) => prefix(at) + line).join("\n"));
+  expect(findings).toMatchObject([{ ...FOUND, evidence: [{ line: FAILED_LINE }] }]);
+});
+
+test.each([
+  ["lost", `Failed to execute command 'deploy' with exit code '1': ${RUN.map((line) => line.trim()).join(" ")}`],
+  ["spelt out", `time=12:00 level=error msg="${RUN.join("\\n")}"`],
+  ["escaped by syslog", `May  6 10:00:00 box deploy: ${RUN.join("#012")}`],
+])("state output whose line breaks were %s", (_, text) => {
+  expect(analyze(text).findings).toMatchObject([FOUND]);
+});
+
+test.each([
+  [
+    "YAML",
+    [
+      "  service_|-proxy_|-proxy_|-running:",
+      "    changes: {}",
+      "    comment: The named service proxy is not available",
+      "    result: false",
+    ],
+  ],
+  [
+    "JSON",
+    [
+      '"service_|-proxy_|-proxy_|-running": {',
+      '  "comment": "The named service proxy is not available",',
+      '  "result": false,',
+    ],
+  ],
+  ["Uyuni's list", ["service_|-proxy_|-proxy_|-running(retcode=2): The named service proxy is not available"]],
+])("one state cut out of %s", (_, lines) => {
+  expect(analyze(["this one fails:", "", ...lines].join("\n")).findings).toMatchObject([FOUND]);
+});
+
+test("a traceback that is cut short is said to be, and a line of code is not taken for its error", () => {
+  const traceback = [
+    "An exception occurred in this state: Traceback (most recent call last):",
+    'File "/usr/lib/salt/states/tide.py", line 9, in high',
+    "return ebb(x).get('y'",
+  ];
+  const { findings } = analyze(stateBlock("tide", "tide.high", traceback.join(`\n${" ".repeat(16)}`)).join("\n"));
+  expect(findings[0].title).toContain("cut short before its error, in tide.py");
+});
+
+test("a command that prose mentions does not own output that it could not have printed", () => {
+  const { jobs } = analyze(["I ran `salt-run fileserver.update` first.", "", ...RUN].join("\n"));
+  expect(jobs).toMatchObject([{ fun: null, minions: [{ id: "local", status: "failed" }] }]);
+});
+
+test("another program's line after the summary is no minion", () => {
+  const { jobs } = analyze(
+    [...RUN.map((line) => line.replace("local", "nas")), "", "App\\ExecException: exit 1"].join("\n"),
+  );
+  expect(jobs[0].minions.map(({ id }) => id)).toEqual(["nas"]);
+});
+
+test("a command after a log's last error is no part of that record", () => {
+  const { jobs } = analyze([logLine(0, "Something odd"), "$ salt web1 test.ping", '{"web1": true}'].join("\n"));
+  expect(jobs).toMatchObject([{ fun: "test.ping", status: "succeeded" }]);
+});
