@@ -161,4 +161,22 @@ export const CALLER_REASONS: Reason[] = [
     samples: ["saltutil returning errors on minion web1"],
     nearMiss: "saltutil.find_job returned nothing",
   },
+  {
+    name: "option-unknown",
+    fault: "caller",
+    summary: "A Salt command was given an option that it does not have.",
+    patterns: [
+      {
+        literal: ": error: no such option: ",
+        regex: /\b(?<command>salt(?:-[a-z]{2,8})?): error: no such option: (?<option>-[\w-]{1,40})/,
+        from: "salt",
+      },
+    ],
+    titles: ["{command} has no option {option}", "the command has no such option"],
+    why: "Each of Salt's commands has its own options: --local, for one, is salt-call's. A word that starts with a dash is taken for an option even after the function's name.",
+    check: [{ host: "{command} --help", note: "the options that it has" }],
+    fix: [{ note: "write a function's arguments as name=value, and put a whole shell command in quotes" }],
+    samples: ["salt: error: no such option: --local"],
+    nearMiss: "pip: error: no such option: --colour",
+  },
 ];

@@ -1,27 +1,42 @@
+import { ACCOUNT_REASONS } from "./accounts.js";
+import { ARCHIVE_REASONS } from "./archives.js";
+import { ARGUMENT_REASONS } from "./arguments.js";
 import { CALLER_REASONS } from "./caller.js";
 import { COMMAND_REASONS } from "./commands.js";
 import { COMPILING_REASONS } from "./compiling.js";
 import { CONNECTION_REASONS } from "./connection.js";
+import { CONTAINER_REASONS } from "./containers.js";
 import { DAEMON_REASONS } from "./daemons.js";
+import { DATABASE_REASONS } from "./databases.js";
+import { FEATURE_REASONS } from "./features.js";
 import { FILE_REASONS } from "./files.js";
 import { GIT_REASONS } from "./git.js";
+import { GIT_LIBRARY_REASONS } from "./git-libraries.js";
 import { HOST_REASONS } from "./host.js";
+import { INSTALLING_REASONS } from "./installing.js";
 import { KEY_REASONS } from "./keys.js";
+import { LOADING_REASONS } from "./loading.js";
 import { MASTER_REASONS } from "./master.js";
 import { MODULE_REASONS } from "./modules.js";
 import { NETWORK_REASONS } from "./network.js";
 import { NOISE_REASONS } from "./noise.js";
 import { PACKAGE_REASONS } from "./packages.js";
+import { PEER_REASONS } from "./peers.js";
 import { PILLAR_REASONS } from "./pillar.js";
 import { PIP_REASONS } from "./pip.js";
 import { PROTOCOL_REASONS } from "./protocol.js";
+import { PYTHON_REASONS } from "./python.js";
 import type { Reason } from "./reason.js";
 import { REPOSITORY_REASONS } from "./repositories.js";
 import { SERVICE_REASONS } from "./services.js";
 import { SOURCE_REASONS } from "./sources.js";
 import { SSH_REASONS } from "./ssh.js";
+import { SYSTEM_REASONS } from "./system.js";
+import { TEMPLATE_VALUE_REASONS } from "./template-values.js";
 import { TEMPLATE_REASONS } from "./templates.js";
+import { UNIT_REASONS } from "./units.js";
 import { WINDOWS_REASONS } from "./windows.js";
+import { WINREPO_REASONS } from "./winrepo.js";
 import { YAML_REASONS } from "./yaml.js";
 
 interface ReasonGroup {
@@ -42,24 +57,39 @@ export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "Releases and protocol", reasons: PROTOCOL_REASONS, silences: true },
   { subject: "Reaching the master", reasons: CONNECTION_REASONS, silences: true },
   { subject: "The master", reasons: MASTER_REASONS },
+  { subject: "The master's git library", reasons: GIT_LIBRARY_REASONS },
   { subject: "Git", reasons: GIT_REASONS },
   { subject: "salt-ssh", reasons: SSH_REASONS },
   { subject: "The caller", reasons: CALLER_REASONS },
   { subject: "Pillar", reasons: PILLAR_REASONS },
   { subject: "Starting a daemon", reasons: DAEMON_REASONS, silences: true },
+  { subject: "Python and its libraries", reasons: PYTHON_REASONS },
+  { subject: "Values and renderers of templates", reasons: TEMPLATE_VALUE_REASONS },
   { subject: "Jinja", reasons: TEMPLATE_REASONS },
   { subject: "YAML and the shape of an SLS", reasons: YAML_REASONS },
   { subject: "Compiling", reasons: COMPILING_REASONS },
+  { subject: "Installing Salt, and salt-cloud", reasons: INSTALLING_REASONS },
   { subject: "Other servers", reasons: NETWORK_REASONS },
+  { subject: "Containers", reasons: CONTAINER_REASONS },
+  { subject: "Databases", reasons: DATABASE_REASONS },
   { subject: "Package repositories", reasons: REPOSITORY_REASONS },
+  { subject: "Windows packages", reasons: WINREPO_REASONS },
   { subject: "Packages", reasons: PACKAGE_REASONS },
   { subject: "pip", reasons: PIP_REASONS },
   { subject: "Services", reasons: SERVICE_REASONS },
   { subject: "Windows", reasons: WINDOWS_REASONS },
+  { subject: "Proxies, syndics and other features", reasons: FEATURE_REASONS },
+  { subject: "Certificates and Vault", reasons: PEER_REASONS },
+  { subject: "Loading modules and caches", reasons: LOADING_REASONS },
+  { subject: "The arguments of particular states", reasons: ARGUMENT_REASONS },
   { subject: "Modules and their arguments", reasons: MODULE_REASONS },
   { subject: "The sources of files", reasons: SOURCE_REASONS },
+  { subject: "Archives", reasons: ARCHIVE_REASONS },
   { subject: "Files and owners", reasons: FILE_REASONS },
   { subject: "Commands", reasons: COMMAND_REASONS },
+  { subject: "Accounts", reasons: ACCOUNT_REASONS },
+  { subject: "Mounts and system settings", reasons: SYSTEM_REASONS },
+  { subject: "Salt's own services", reasons: UNIT_REASONS },
   { subject: "Nothing wrong", reasons: NOISE_REASONS },
 ];
 

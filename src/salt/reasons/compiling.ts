@@ -162,4 +162,42 @@ export const COMPILING_REASONS: Reason[] = [
     samples: ["the run held no states"],
     nearMiss: "No states found for this minion",
   },
+  {
+    name: "include-malformed",
+    fault: "states",
+    summary: "An SLS's include is not a list, or climbs above the root.",
+    patterns: [
+      { literal: "Include Declaration in SLS ", regex: /in SLS '?(?<sls>\w[\w./-]{0,200})/, from: "salt" },
+      { literal: "goes beyond top level package", from: "salt" },
+    ],
+    titles: ["the include of {sls} is not a list", "an include is not a list, or points above the root"],
+    why: "An include with nothing under it, as when Jinja leaves every item out, is not a list. In a relative name, each dot after the first goes up one folder.",
+    check: [{ salt: "slsutil.renderer salt://PATH", note: "the file after rendering" }],
+    fix: [
+      {
+        note: 'write one "- name" to a line, counted from the root, and put the include: line inside the same condition as its items',
+      },
+    ],
+    samples: [
+      "Include Declaration in SLS app is not formed as a list",
+      "Attempted relative include of '...base' within SLS 'base:app' goes beyond top level package",
+    ],
+    nearMiss: "Include Declaration is valid",
+  },
+  {
+    name: "top-merge-order",
+    fault: "states",
+    summary: "Several saltenvs have a top file, and Salt merges them in no fixed order.",
+    severity: "info",
+    isSymptom: true,
+    patterns: [{ literal: "and multiple top files were found", from: "salt" }],
+    titles: ["several top files are merged in no fixed order"],
+    why: "It matters only where two top files speak of the same saltenv. With gitfs, every branch is a saltenv and brings its top file.",
+    check: [{ salt: "state.show_top", note: "the result of the merge" }],
+    fix: [{ note: "set top_file_merging_strategy: same on the minion, or keep only one top file" }],
+    samples: [
+      "top_file_merging_strategy is set to 'merge' and multiple top files were found. Merging order is not deterministic, it may be desirable to either set top_file_merging_strategy to 'same' or use the 'env_order' configuration parameter to specify the merging order.",
+    ],
+    nearMiss: "top_file_merging_strategy: merge",
+  },
 ];

@@ -107,4 +107,35 @@ export const DAEMON_REASONS: Reason[] = [
     ],
     nearMiss: "Unable to read file /etc/ssl/app.key",
   },
+  {
+    name: "config-wrong-type",
+    fault: "host",
+    summary: "A setting in Salt's configuration is of the wrong type.",
+    severity: "warning",
+    isSymptom: true,
+    silences: false,
+    patterns: [
+      {
+        literal: " has an invalid type of ",
+        regex: /(?:Config option|Key) '(?<option>\w{1,60})' with value/,
+        from: "salt",
+      },
+      {
+        literal: "_roots parameter is not properly formatted",
+        regex: /The (?<option>\w{1,10}_roots) parameter/,
+        from: "salt",
+      },
+    ],
+    titles: ["the setting {option} is of the wrong type", "a setting is of the wrong type"],
+    why: "A dash or an indent is missing, or the key has nothing under it. Salt warns and goes on, so the setting may not do what was meant.",
+    check: [{ host: "grep -rn -A 4 ^{option} /etc/salt", note: "where it is set" }],
+    fix: [
+      { note: "write it as the type that the message asks for; file_roots maps each saltenv to a list of folders" },
+    ],
+    samples: [
+      "Config option 'fileserver_backend' with value roots has an invalid type of str, a list is required for this option",
+      "The file_roots parameter is not properly formatted, using defaults",
+    ],
+    nearMiss: "Config option 'master' was read",
+  },
 ];

@@ -40,4 +40,58 @@ export const NOISE_REASONS: Reason[] = [
     ],
     nearMiss: "Task exception was never retrieved",
   },
+  {
+    name: "deprecation-notice",
+    fault: "nobody",
+    summary: "Salt or a library warns of something that a later release will drop.",
+    severity: "info",
+    isSymptom: true,
+    patterns: [
+      {
+        literal: "DeprecationWarning: ",
+        regex:
+          /salt[\w./\\-]{0,150}\.py:\d{1,6}: \w{0,20}DeprecationWarning: (?![\s\S]{0,1200}(?:Traceback|Error|ERROR|[Ff]ailed))/,
+        from: "salt",
+      },
+      {
+        literal: "Setuptools is replacing distutils",
+        regex: /replacing distutils(?![\s\S]{0,1200}(?:Traceback|Error|ERROR|[Ff]ailed))/,
+      },
+      { literal: "is using its deprecated version and will expire", from: "salt" },
+    ],
+    titles: ["a warning of a later change, which stops nothing now"],
+    why: "The code still works in this release. If something failed, its cause is in other lines.",
+    check: [{ salt: "test.versions_report", note: "the releases of Salt and its libraries" }],
+    fix: [
+      {
+        note: "if it names an argument or a module that your states use, change them before the next upgrade; otherwise nothing needs doing",
+      },
+    ],
+    samples: [
+      "/usr/lib/python3/dist-packages/salt/payload.py:145: DeprecationWarning: encoding is deprecated, Use raw=False instead.",
+      "_distutils_hack/__init__.py:33: UserWarning: Setuptools is replacing distutils.",
+      'The function "module.run" is using its deprecated version and will expire in version "Phosphorus".',
+    ],
+    nearMiss: "/opt/app/run.py:3: DeprecationWarning: the option is deprecated",
+  },
+  {
+    name: "reverse-lookup",
+    fault: "host",
+    summary: "The minion could not look up the name of one of its own addresses.",
+    severity: "info",
+    isSymptom: true,
+    patterns: [
+      { literal: "Failed to resolve address ", regex: /resolve address [\da-fA-F.:]{3,45}: /, from: "minion" },
+      { literal: "Exception during resolving address: ", from: "minion" },
+    ],
+    titles: ["the reverse lookup of one of its own addresses failed"],
+    why: "The fqdns grain looks up every address of the host. A failure leaves a name out of that grain, and can make each start and salt-call slow.",
+    check: [{ host: "getent hosts ADDRESS", note: "whether it answers, and how fast" }],
+    fix: [{ note: "set enable_fqdns_grains: False on the minion, or add the address to /etc/hosts" }],
+    samples: [
+      "Failed to resolve address 192.0.2.7: [Errno 2] Host name lookup failure",
+      "Exception during resolving address: [Errno 2] Host name lookup failure",
+    ],
+    nearMiss: "Failed to resolve address of the mirror",
+  },
 ];

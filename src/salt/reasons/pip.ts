@@ -61,16 +61,88 @@ export const PIP_REASONS: Reason[] = [
     patterns: [
       { literal: "Failed building wheel for ", regex: /wheel for (?<package>\w[\w.-]{0,100})/ },
       { literal: "Python.h: No such file or directory" },
+      { literal: "python setup.py egg_info", regex: /egg_info"? (?:failed|did not run successfully|Check the logs)/ },
+      { literal: "metadata-generation-failed" },
     ],
     titles: ["pip could not build {package} from source", "a Python package could not be built from source"],
-    why: "The index has no wheel for this Python and system. Building needs a compiler, and the headers of Python and of the libraries that the package wraps.",
+    why: "The index has no wheel for this Python and system. Building can need a compiler, the headers of Python and of the libraries that the package wraps, or a newer pip and Python.",
     check: [{ salt: "cmd.which gcc", note: "whether there is a compiler" }],
     fix: [
       {
         note: "install gcc and the -dev or -devel packages first (for salt-pip, patchelf too), or choose a release that has a wheel",
       },
     ],
-    samples: ["ERROR: Failed building wheel for mysqlclient", "fatal error: Python.h: No such file or directory"],
+    samples: [
+      "ERROR: Failed building wheel for mysqlclient",
+      "fatal error: Python.h: No such file or directory",
+      'Command "python setup.py egg_info" failed with error code 1 in /tmp/pip-build-a1/agent/',
+      "error: metadata-generation-failed",
+    ],
     nearMiss: "Building wheel for mysqlclient (pyproject.toml): finished with status 'done'",
+  },
+  {
+    name: "pip-system-package",
+    fault: "host",
+    summary: "pip will not replace a library that the system's package manager installed.",
+    patterns: [
+      { literal: "It is a distutils installed project" },
+      { literal: "RECORD file not found" },
+      { literal: "no RECORD file was found for " },
+    ],
+    facts: [/Cannot uninstall '?(?<package>\w[\w-]{0,100})/],
+    titles: [
+      "pip cannot replace {package}, which it did not install",
+      "pip cannot replace a library that it did not install",
+    ],
+    why: "The requirement needs another release than the system's package, and pip does not know which files that one owns.",
+    check: [{ host: "python3 -m pip show {package}", note: "where it is installed" }],
+    fix: [
+      {
+        note: "install into a virtualenv with bin_env; ignore_installed: True works too, but hides the system's copy from its tools",
+      },
+    ],
+    samples: [
+      "ERROR: Cannot uninstall 'PyYAML'. It is a distutils installed project and thus we cannot accurately determine which files belong to it",
+      "ERROR: Cannot uninstall blinker 1.7.0, RECORD file not found. Hint: The package was installed by debian.",
+      "Cannot uninstall blinker 1.7.0\nThe package's contents are unknown: no RECORD file was found for blinker.",
+    ],
+    nearMiss: "Successfully uninstalled blinker-1.7.0",
+  },
+  {
+    name: "pip-python-version",
+    fault: "host",
+    summary: "A Python package does not support the Python that pip runs on.",
+    patterns: [{ literal: "requires a different Python" }, { literal: "but the running Python is " }],
+    titles: ["the package does not support this Python"],
+    why: "Without bin_env, the state uses the Python that Salt itself runs on.",
+    check: [{ salt: "grains.item pythonversion pythonexecutable", note: "Salt's own Python" }],
+    fix: [
+      {
+        note: "point bin_env at the pip of a Python that fits, or pin a release of the package that supports this one",
+      },
+    ],
+    samples: [
+      "ERROR: Package 'agent' requires a different Python: 3.6.9 not in '>=3.8'",
+      "agent requires Python '>=3.8' but the running Python is 2.7.17",
+    ],
+    nearMiss: "Requires-Python: >=3.8",
+  },
+  {
+    name: "pip-conflict",
+    fault: "states",
+    summary: "pip finds no set of releases that meets every requirement.",
+    patterns: [
+      { literal: "ResolutionImpossible" },
+      { literal: "these package versions have conflicting dependencies" },
+    ],
+    titles: ["the requirements contradict each other"],
+    why: "Two packages, or a package and a pin, need different releases of the same library.",
+    check: [{ note: 'read the lines after "The conflict is caused by" in pip\'s output' }],
+    fix: [{ note: "loosen one of those pins, or give the two programs a virtualenv each" }],
+    samples: [
+      "ERROR: ResolutionImpossible: for help visit https://pip.pypa.io/",
+      "ERROR: Cannot install agent==2.1 and requests==2.20.0 because these package versions have conflicting dependencies.",
+    ],
+    nearMiss: "The conflict was resolved",
   },
 ];

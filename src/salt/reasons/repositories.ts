@@ -77,6 +77,7 @@ export const REPOSITORY_REASONS: Reason[] = [
       { literal: "Cannot retrieve repository metadata" },
       { literal: "Valid metadata not found at specified URL" },
       { literal: "after connection broken by ", regex: /Retrying \(Retry\(total=0/ },
+      { literal: "No more mirrors to try" },
     ],
     facts: [
       /(?:The repository '|Failed to fetch )https?:\/\/(?:[^\s/]{1,200}@)?(?<repository>\w[\w.-]{0,252})(?::\d{1,5})?[/ ]/,
@@ -102,7 +103,87 @@ export const REPOSITORY_REASONS: Reason[] = [
       "Error: Cannot retrieve repository metadata (repomd.xml) for repository: tools. Please verify its path and try again",
       "[tools|https://rpm.example.com/] Valid metadata not found at specified URL",
       "WARNING: Retrying (Retry(total=0, connect=None, read=None, redirect=None, status=None)) after connection broken by 'ConnectTimeoutError()': /simple/requests/\nERROR: No matching distribution found for requests",
+      "failure: repodata/repomd.xml from tools: [Errno 256] No more mirrors to try.",
     ],
     nearMiss: "Get:1 https://deb.example.com stable InRelease",
+  },
+  {
+    name: "repository-key-import",
+    fault: "host",
+    summary: "Salt could not install a repository's signing key.",
+    patterns: [
+      { literal: "missing 'signedby' option when apt-key is missing", from: "salt" },
+      { literal: "Error: key retrieval failed", from: "salt" },
+      { literal: "Error: failed to add key", from: "salt" },
+      { literal: "Error: Could not add key", from: "salt" },
+      { literal: "gpg: keyserver receive failed" },
+      { literal: "gpg: no valid OpenPGP data found" },
+    ],
+    titles: ["the signing key could not be fetched or installed"],
+    why: "The key server does not answer, the address gives something other than a key, or gnupg is missing. Newer Debian and Ubuntu have no apt-key.",
+    check: [
+      { host: "curl -sSL URL", note: "whether the address gives a key" },
+      { salt: "cmd.which gpg", note: "whether gnupg is installed" },
+    ],
+    fix: [
+      {
+        note: "use key_url with aptkey: False, and put [signed-by=/etc/apt/keyrings/NAME.gpg] in the repository's line",
+      },
+    ],
+    samples: [
+      "Failed to configure repo 'deb https://deb.example.com stable main': missing 'signedby' option when apt-key is missing",
+      "Failed to configure repo 'tools': Error: key retrieval failed: gpg: keyserver receive failed: No data",
+      "Error: failed to add key from https://deb.example.com/key.asc",
+      "Error: Could not add key: /var/cache/salt/minion/key.asc",
+      "gpg: keyserver receive failed: Server indicated a failure",
+      "gpg: no valid OpenPGP data found.",
+    ],
+    nearMiss: "gpg: Total number processed: 1",
+  },
+  {
+    name: "repository-changed",
+    fault: "host",
+    summary: "apt refuses a repository whose description or date is not as expected.",
+    patterns: [
+      { literal: "' value from '", regex: /E: Repository [^\n]{1,300} changed its '\w{1,20}' value/ },
+      { literal: "E: Release file for ", regex: /is (?:not valid yet|expired)/ },
+    ],
+    titles: ["apt refuses a repository's Release file, for its date or for a changed name"],
+    why: 'A new release of the system renames the old one, which apt wants confirmed. "Not valid yet" means that this host\'s clock is behind, and "expired" that it is ahead or the mirror is stale.',
+    check: [{ host: "timedatectl", note: "whether the clock is right" }],
+    fix: [
+      {
+        host: "apt-get update --allow-releaseinfo-change",
+        note: "accepts a changed name; for a date, set the clock or change the mirror",
+      },
+    ],
+    samples: [
+      "E: Repository 'https://deb.example.com stable InRelease' changed its 'Suite' value from 'stable' to 'oldstable'",
+      "E: Release file for https://deb.example.com/dists/stable/InRelease is not valid yet (invalid for another 3h 2min 1s).",
+    ],
+    nearMiss: "N: Repository 'tools' changed its 'Version' value from '12.4' to '12.5'",
+  },
+  {
+    name: "repository-not-configured",
+    fault: "host",
+    summary: "pkgrepo.managed could not read or write a repository.",
+    isSymptom: true,
+    patterns: [
+      { literal: "Failed to configure repo '", from: "salt" },
+      { literal: "Failed to examine repo '", from: "salt" },
+    ],
+    titles: ["the repository could not be set up"],
+    why: "The rest of the message is the package manager's. With apt the name must be a whole deb line, and the state refreshes every repository, so another one that is broken fails it too.",
+    check: [{ salt: "pkg.refresh_db", note: "whether the repositories that it has already work" }],
+    fix: [
+      {
+        note: "mend or remove the repository that the refresh complains of; otherwise give a whole deb line as name, or name and baseurl for dnf",
+      },
+    ],
+    samples: [
+      "Failed to configure repo 'tools': The repo does not exist and needs to be created, but none of the following was given: baseurl, mirrorlist",
+      "Failed to examine repo 'tools': Error: repo 'tools' is not a well formatted definition",
+    ],
+    nearMiss: "Configured package repo 'tools'",
   },
 ];

@@ -23,6 +23,7 @@ export const SOURCE_REASONS: Reason[] = [
         regex: /[Nn]one of the specified sources were found(?! or)/,
         from: "salt",
       },
+      { literal: "does not exist on the salt fileserver", from: "salt" },
     ],
     titles: [
       "{source} is not in saltenv {saltenv}",
@@ -42,6 +43,7 @@ export const SOURCE_REASONS: Reason[] = [
       "Source file 'salt://motd' not found",
       "Unable to cache script salt://app/setup.sh from saltenv 'base'",
       "Recurse failed: none of the specified sources were found",
+      "The directory 'app/files' does not exist on the salt fileserver in saltenv 'base'",
     ],
     nearMiss: "Source file salt://app/files/app.conf is unchanged",
   },

@@ -7,7 +7,7 @@ const SLS =
 export const inSls = (error: RegExp): RegExp => new RegExp(SLS.source + error.source);
 
 /** The same for an error that a file's template can raise too, in which case no SLS is named. */
-const inTemplate = (error: RegExp): RegExp => new RegExp(`(?:${SLS.source})?${error.source}`);
+export const inTemplate = (error: RegExp): RegExp => new RegExp(`(?:${SLS.source})?${error.source}`);
 
 export const TEMPLATE_REASONS: Reason[] = [
   {
