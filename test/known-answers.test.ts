@@ -16,7 +16,10 @@ function fits(want, job) {
 const isAmong = (value, wanted) => wanted === undefined || [wanted].flat().includes(value);
 
 describe.each(answers(...ALL_FOLDERS))("$name", ({ paths, expected }) => {
-  const analyzer = createAnalyzer();
+  const optionOf = (flag) =>
+    expected.args?.includes(flag) ? expected.args[expected.args.indexOf(flag) + 1] : undefined;
+  const since = optionOf("--since") && { secondsBeforeEnd: Number.parseInt(optionOf("--since"), 10) * 86_400 };
+  const analyzer = createAnalyzer({ saltVersion: optionOf("--salt-version"), since });
   for (const path of paths) analyzer.write(textOf(path), basename(path));
   const report = analyzer.end();
 

@@ -7,7 +7,7 @@ import { EXIT, UserError } from "./errors.js";
 import { stdinKind } from "./live/feed.js";
 import { Log } from "./log.js";
 import { type Settings, sharedOptions } from "./settings.js";
-import { jobCacheUnder } from "./sources/master-records.js";
+import { jobCacheUnder } from "./sources/master-config.js";
 import { listOf, parseDuration, parseShare } from "./values.js";
 
 const FILES = "[files...]";

@@ -93,7 +93,8 @@ export class Session {
       await records.read(suspects);
       this.checked = { suspects, at: performance.now() };
     }
-    return analysis.report(view);
+    const report = analysis.report(view);
+    return { ...report, notes: [...report.notes, ...records.notes] };
   }
 
   /** Returns whether the reading was stopped, as opposed to having come to an end. */

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import type { IgnoreEntry, ReportOptions } from "../report/options.js";
 import { parseStamp } from "../salt/time.js";
-import { isData, namesOf } from "../salt/values.js";
+import { isData, namesOf, textOf } from "../salt/values.js";
 import { reasonOf, UserError } from "./errors.js";
 
 export function readText(path: string): string {
@@ -51,11 +51,23 @@ export function readBaseline(path: string): ReportOptions["baseline"] {
   if (!isData(report) || report.schemaVersion !== 1 || !Array.isArray(report.findings))
     throw new UserError(`${path}: not ${what}`);
   return {
-    findings: report.findings.filter(isData).map(({ id, code, title, minions }) => ({
+    findings: report.findings.filter(isData).map(({ id, code, title, minions, jobs, last, error }) => ({
       id: String(id),
       code: String(code),
       title: String(title ?? id),
       minions: namesOf(minions) ?? [],
+      jobs: namesOf(jobs),
+      last: textOf(last),
+      error,
     })),
+    jobs: [report.jobs]
+      .flat()
+      .filter(isData)
+      .map(({ key, fun, sls, dryRun }) => ({
+        key: String(key),
+        fun: textOf(fun) ?? null,
+        sls: textOf(sls) ?? null,
+        dryRun: dryRun === true,
+      })),
   };
 }

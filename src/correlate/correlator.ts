@@ -4,6 +4,7 @@ import { clip } from "../salt/values.js";
 import type { Facts } from "../store/facts.js";
 import { FactWriter } from "./fact-writer.js";
 import { recordJobEvent } from "./job-events.js";
+import { recordMasterEvent } from "./master-events.js";
 import { recordMinionEvent, recordSignIn } from "./minion-events.js";
 import { recordReportedJob } from "./reported-jobs.js";
 
@@ -32,7 +33,9 @@ export class Correlator {
     if (observation.kind === "span") facts.coverage.stamp.addStretch(observation.from, observation.to);
     else if (observation.sighting.timing !== "guess") {
       const isOtherLog = observation.kind === "message" || observation.kind === "minion-log";
-      facts.coverage[isOtherLog ? "other" : observation.sighting.timing].add(observation.sighting.at);
+      const { timing, at, place } = observation.sighting;
+      facts.coverage[isOtherLog ? "other" : timing].add(at, place);
+      if (observation.kind === "event" && timing === "stamp") facts.coverage.busy.add(at, place);
     }
     if (observation.kind === "event") this.observeEvent(observation);
     else if (observation.kind === "run") recordReportedJob(this.writer, observation);
@@ -48,7 +51,8 @@ export class Correlator {
 
   observeRoutine({ jid, minion, minionNumber, says, at, place }: Routine): void {
     const { facts } = this;
-    facts.coverage.stamp.add(at);
+    facts.coverage.stamp.add(at, place);
+    facts.coverage.busy.add(at, place);
     let index = this.indexOfNumber[minionNumber];
     if (index === undefined) index = this.indexOfNumber[minionNumber] = facts.minion(minion).index;
     if (says === "beacon") {
@@ -67,9 +71,10 @@ export class Correlator {
     const topic = topicOf(tag, event.data);
     if ("jid" in topic) recordJobEvent(this.writer, event, topic, syndic);
     else {
-      this.facts.hasOtherEvents = true;
+      this.facts.hasOtherEvents ||= topic.kind !== "refusal";
       if (topic.kind === "other" || topic.kind === "life") this.unknownTags++;
       recordMinionEvent(this.facts, event, topic);
+      recordMasterEvent(this.facts, event, topic);
     }
     if (!this.countsTags) return;
     const family = clip(tagFamily(tag, topic), 120);

@@ -1,6 +1,14 @@
 import { FORMS, type Form } from "../input/forms.js";
 import { type Sighting, sourceOf, type Timing } from "../input/observation.js";
-import { decisiveKeywords, killedJids, killsJobs, PROBE_FUNCTION, slsNames, subjectJid } from "../salt/functions.js";
+import {
+  decisiveKeywords,
+  killedJids,
+  killsJobs,
+  PROBE_FUNCTION,
+  slsNames,
+  subjectJid,
+  switchesOf,
+} from "../salt/functions.js";
 import { judgeReturn, type ReturnResult } from "../salt/returns.js";
 import { type Mask, maskFor } from "../salt/secrets.js";
 import { matchesById, parseTarget } from "../salt/targets.js";
@@ -75,6 +83,7 @@ export class FactWriter {
         sls: sls && detach(sls),
         hash: hashText(JSON.stringify(args).slice(0, 2000)),
         keywords: decisiveKeywords(job.fun, args),
+        ...switchesOf(job.fun, args),
       };
       if (this.facts.plan.keepsData) job.call.args = args;
     }

@@ -40,7 +40,8 @@ export function recordMinionEvent(
     if (act !== undefined || data.result === false)
       recordSignIn(facts, minion, act ?? "refused", sighting, "busSignIns");
   } else if (topic.kind === "key") {
-    const kind = `key-${act}`;
+    // 3008 says `accepted` and `rejected`.
+    const kind = `key-${act?.replace(/(?<=pt|ct)ed$|(?<=te)d$/, "")}`;
     if (isKind(kind)) add(facts, minion, kind, sighting);
   } else if (topic.kind === "start") {
     const isTwin = tag.endsWith("minion_start");
@@ -48,6 +49,7 @@ export function recordMinionEvent(
     add(facts, minion, isTwin ? "start-twin" : "start", sighting);
   } else {
     if (topic.kind === "refresh") minion.refreshes++;
+    facts.hasRefreshes ||= topic.kind === "refresh";
     add(facts, minion, topic.kind === "life" ? "event" : topic.kind, sighting);
   }
 }

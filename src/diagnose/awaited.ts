@@ -1,19 +1,21 @@
 import type { Sighting } from "../input/observation.js";
-import { answersAtOnce } from "../salt/functions.js";
+import { answersAtOnce, runsStates } from "../salt/functions.js";
 import { dataTerms } from "../salt/targets.js";
-import { CLIENT_TIMEOUT, formatDuration, MINUTE, PROBE_TIMEOUT, SECOND } from "../salt/time.js";
+import { CLIENT_TIMEOUT, formatDuration, PROBE_TIMEOUT, SECOND } from "../salt/time.js";
 import { LIFE } from "../store/activity.js";
 import type { Job } from "../store/job.js";
 import type { Minion, Status } from "../store/minion.js";
 import type { Citation } from "./advice.js";
 import type { RuleContext } from "./context.js";
+import { laterSilenceReason, patienceFor, unprobedReason } from "./deaths.js";
 import { jobName, offset } from "./phrases.js";
+import { mayBeQueued, queuedRunOf } from "./queue.js";
 import { Silence } from "./silence.js";
 
 /** An empty answer can overtake the job's own return. */
 const RETURN_GRACE = 5 * SECOND;
-const SLOWEST_PEER_FACTOR = 10;
-const SHORTEST_PATIENCE = MINUTE;
+
+const MOST_HOLDERS = 20;
 
 /** How a minion stands in a job that the master has no return for. */
 export interface AwaitedStatus {
@@ -85,9 +87,7 @@ function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boole
   if (havePeersFinished && waited >= CLIENT_TIMEOUT)
     return overdue("its peers reported progress and finished; it never began");
   const slowest = job.lastReturn && job.lastReturn.at - published.at;
-  const patience =
-    context.options.timeout ??
-    (slowest === undefined ? undefined : Math.max(SHORTEST_PATIENCE, SLOWEST_PEER_FACTOR * slowest));
+  const patience = patienceFor(silence);
   if (patience === undefined || waited < patience) return undefined;
   return overdue(
     slowest === undefined
@@ -136,8 +136,12 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
   const awaited = new Map<Job, Map<Minion, AwaitedStatus>>();
   const lastSilence = new Map<Minion, Silence>();
   const busy = new Set<Minion>();
+  const queuedRuns = new Set<Job>();
+  const stateRuns: Job[] = [];
   for (const job of context.jobs) {
     const silences = awaitedIn(context, job).map((minion) => new Silence(context, job, minion));
+    const holders = silences.length > 0 ? stateRuns.slice(-MOST_HOLDERS) : [];
+    if (runsStates(job.fun)) stateRuns.push(job);
     if (silences.length === 0) continue;
     const havePeersFinished =
       job.hasProgress && job.answered > 0 && !job.batch?.waves && silences.every((silence) => !silence.worked);
@@ -145,11 +149,19 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
     for (const silence of silences) {
       const { minion, answers, detail } = silence;
       const earlier = lastSilence.get(minion);
+      const holdsLock = (other: Job): boolean =>
+        other.replies.has(minion.index) &&
+        (other.hasReturned(minion.index) || awaited.get(other)?.get(minion)?.status !== "silent");
+      if (!statedReason(silence) && mayBeQueued(silence, holders.findLast(holdsLock))) {
+        ofJob.set(minion, queuedStatus(silence, queuedRuns));
+        continue;
+      }
       silence.reason =
         statedReason(silence) ?? (answers.leftOut ? undefined : probedReason(silence)) ?? printedReason(silence);
       const isMute = !answers.leftOut && !answers.lastRunning && !detail.log;
       if (isMute)
         silence.reason ??= timedReason(silence, busy.has(minion), havePeersFinished) ?? carriedReason(silence, earlier);
+      silence.reason ??= unprobedReason(silence, busy.has(minion));
       ofJob.set(minion, statusOf(silence));
       if (silence.reason) {
         if (earlier && (earlier.signAfter(earlier.published)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at)
@@ -160,7 +172,27 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
     }
     awaited.set(job, ofJob);
   }
+  for (const ofJob of awaited.values()) {
+    for (const [minion, { status, silence }] of ofJob) {
+      const later = status === "pending" || status === "running" ? lastSilence.get(minion) : undefined;
+      if (later && later.published.at > silence.published.at) silence.reason = laterSilenceReason(silence, later);
+      if (silence.reason && status !== "silent") ofJob.set(minion, statusOf(silence));
+    }
+  }
   return awaited;
+}
+
+function queuedStatus(silence: Silence, taken: Set<Job>): AwaitedStatus {
+  const run = queuedRunOf(silence, taken);
+  if (!run)
+    return {
+      status: "pending",
+      silence,
+      note: "it may wait in the minion's queue behind another state run, where find_job does not see it",
+    };
+  taken.add(run);
+  const status = run.replies.replyOf(silence.minion.index) === "succeeded" ? "succeeded" : "returned";
+  return { status, silence, note: `it was queued, and most likely ran as job ${run.key}` };
 }
 
 function statusOf(silence: Silence): AwaitedStatus {

@@ -26,9 +26,12 @@ export class CacheListings {
   private readonly listings: { job: Job; isPlain: boolean }[];
   private readonly known = new Map<string, CacheEvidence>();
 
-  constructor(jobs: Job[]) {
+  constructor(jobs: Job[], listsUncached: boolean | undefined) {
+    // Where uncached minions are left out of grain and pillar targets, only being left out of a subnet shows data.
+    const showsData = (target: Target): boolean =>
+      isPlainData(target) && (listsUncached !== false || dataTerms(target).every(({ type }) => type === "ipcidr"));
     this.listings = jobs.flatMap((job) =>
-      job.target && readsCache(job.target) ? [{ job, isPlain: isPlainData(job.target) }] : [],
+      job.target && readsCache(job.target) ? [{ job, isPlain: showsData(job.target) }] : [],
     );
   }
 

@@ -4,13 +4,16 @@ import { authStorm } from "./rules/auth-storm.js";
 import { conflictingIds } from "./rules/conflicting-ids.js";
 import { duplicateReturn } from "./rules/duplicate-return.js";
 import { exception } from "./rules/exception.js";
+import { flapping } from "./rules/flapping.js";
 import { functionUnavailable } from "./rules/function-unavailable.js";
 import { jobKilled } from "./rules/job-killed.js";
+import { jobLoop } from "./rules/job-loop.js";
 import { keyNotAccepted } from "./rules/key-not-accepted.js";
 import { keyRefused } from "./rules/key-refused.js";
 import { lateReturn } from "./rules/late-return.js";
 import { loggedError } from "./rules/logged-error.js";
 import { massSilence } from "./rules/mass-silence.js";
+import { masterFault } from "./rules/master-fault.js";
 import { minionRestarted } from "./rules/minion-restarted.js";
 import { missingCache } from "./rules/missing-cache.js";
 import { noTopMatch } from "./rules/no-top-match.js";
@@ -18,8 +21,10 @@ import { nonzeroExit } from "./rules/nonzero-exit.js";
 import { offline, offlineUntilStart } from "./rules/offline.js";
 import { pillarError } from "./rules/pillar-error.js";
 import { printedError } from "./rules/printed-error.js";
+import { publishRefused } from "./rules/publish-refused.js";
 import { renderError } from "./rules/render-error.js";
 import { returnLost } from "./rules/return-lost.js";
+import { scheduleStopped } from "./rules/schedule-stopped.js";
 import { slsNotFound } from "./rules/sls-not-found.js";
 import { sshFailed } from "./rules/ssh-failed.js";
 import { staleCache } from "./rules/stale-cache.js";
@@ -69,13 +74,17 @@ export const SURVEY_RULES: readonly SurveyRule[] = [
   authStorm,
   keyRefused,
   unansweredProbe,
+  flapping,
+  scheduleStopped,
+  jobLoop,
+  publishRefused,
 ];
 
 export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[] = [
   { heading: "Why a minion is silent", rules: SILENCE_RULES.filter((rule) => rule !== offlineUntilStart) },
   { heading: "Why a minion failed", rules: Object.values(FAILURE_RULES) },
   { heading: "Errors outside any job", rules: [loggedError, printedError] },
-  { heading: "Other findings", rules: [massSilence, ...SURVEY_RULES] },
+  { heading: "Other findings", rules: [masterFault, massSilence, ...SURVEY_RULES] },
 ];
 
 export const RULES: readonly Rule[] = RULE_GROUPS.flatMap((group) => group.rules);

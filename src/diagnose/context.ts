@@ -2,6 +2,7 @@ import type { JoinedFacts } from "../correlate/joins.js";
 import type { LogOwners } from "../correlate/log-owners.js";
 import type { Sighting } from "../input/observation.js";
 import { addTo } from "../salt/values.js";
+import { listsUncachedMinions, parseVersion } from "../salt/versions.js";
 import type { FactsView } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import type { Row } from "../store/reply-table.js";
@@ -18,10 +19,24 @@ export interface DiagnosisOptions {
 const isListener = ({ fun, runner }: Job): boolean =>
   fun === "runner.state.event" && runner?.returned?.result.outcome !== "failed";
 
+/** What a job applies, as far as a report shows it: any state run of the same SLS is the same thing. */
+export const workOf = (fun: string | null | undefined, sls: string | null | undefined): string | undefined =>
+  fun ? (/^state\.(apply|sls|highstate|test)$/.test(fun) ? `state ${sls ?? undefined}` : fun) : undefined;
+
 /** Equal for jobs that do the same thing. */
 export function callOf({ fun, call }: Job): string | undefined {
-  return fun && (/^state\.(apply|sls|highstate)$/.test(fun) ? `state ${call?.sls}` : `${fun} ${call?.hash}`);
+  const work = workOf(fun, call?.sls);
+  const saltenv = call?.keywords.find((each) => each.startsWith("saltenv=") && each !== "saltenv=base");
+  return work && `${work} ${work === fun ? call?.hash : saltenv}`;
 }
+
+export interface Rerun {
+  call: string | undefined;
+  after: number;
+  isDryRun?: boolean;
+}
+
+export const rerunOf = (job: Job): Rerun => ({ call: callOf(job), after: job.start.at, isDryRun: job.call?.isDryRun });
 
 /** What rules are given: the facts, the jobs in order, and answers that several rules would otherwise work out again. */
 export class RuleContext {
@@ -29,6 +44,7 @@ export class RuleContext {
   readonly logOwners: LogOwners;
   readonly jobs: Job[];
   readonly version: string | undefined;
+  readonly isSince3008: boolean;
   readonly cacheListings: CacheListings;
   /** Error messages without what differs between hosts, by the message as it came. */
   readonly generalized = new Map<string, string>();
@@ -44,7 +60,8 @@ export class RuleContext {
     this.jobs = [...facts.jobs.values()].filter((job) => !job.probe && !isListener(job));
     this.jobs.sort((a, b) => a.start.at - b.start.at || a.start.place - b.start.place);
     this.version = options.saltVersion ?? facts.version?.text;
-    this.cacheListings = new CacheListings(this.jobs);
+    this.isSince3008 = facts.hasResources || (parseVersion(this.version)?.[0] ?? 0) >= 3008;
+    this.cacheListings = new CacheListings(this.jobs, listsUncachedMinions(this.version));
     for (const job of this.jobs) {
       for (const [minion, { killed }] of job.details ?? []) {
         for (const jid of killed ?? []) this.kills.set(`${minion} ${jid}`, job.replies.get(minion) as Row);
@@ -88,14 +105,17 @@ export class RuleContext {
     return answered > 0 || this.facts.hasReturnEvents || (returns === "unless-bare" && this.facts.hasOtherEvents);
   }
 
-  /** A run of the same call, after that time, that worked on the minion. */
-  laterSuccess(call: string | undefined, after: number, minion: number): Job | undefined {
+  /** A run of the same call, after that time, that worked on the minion. A dry run makes up only for a dry run. */
+  laterSuccess({ call, after, isDryRun }: Rerun, minion: number): Job | undefined {
     if (!this.reruns) {
       this.reruns = new Map();
       for (const job of this.jobs) addTo(this.reruns, callOf(job), job);
     }
     return (call === undefined ? [] : (this.reruns.get(call) ?? []))
       .slice(-100)
-      .findLast((job) => job.start.at > after && job.replies.replyOf(minion) === "succeeded");
+      .findLast(
+        (job) =>
+          job.start.at > after && (isDryRun || !job.call?.isDryRun) && job.replies.replyOf(minion) === "succeeded",
+      );
   }
 }

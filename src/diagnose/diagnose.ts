@@ -2,6 +2,7 @@ import type { JoinedFacts } from "../correlate/joins.js";
 import { MINUTE } from "../salt/time.js";
 import { LIFE } from "../store/activity.js";
 import type { Job } from "../store/job.js";
+import type { Episode } from "../store/messages.js";
 import type { Minion } from "../store/minion.js";
 import type { Advice, Confidence } from "./advice.js";
 import { type AwaitedStatus, awaitedStatuses } from "./awaited.js";
@@ -15,6 +16,7 @@ import { jobLabel, jobName } from "./phrases.js";
 import type { Recovery } from "./recovery.js";
 import type { Occurrence, SilenceRule } from "./rule.js";
 import { massSilenceOf, type SilentOccurrence } from "./rules/mass-silence.js";
+import { MasterFaults } from "./rules/master-fault.js";
 import { unknown } from "./rules/unknown.js";
 import type { Silence } from "./silence.js";
 
@@ -59,7 +61,7 @@ function recoveryOf({ recoversBy }: SilenceRule, { answers, published, reason }:
   if (recoversBy === "nothing") return { by: "nothing" };
   if (recoversBy === "refresh-if-up" && answers.notRunning) return { by: "refresh", after: published.at };
   const lastMissed = reason?.sighting.timing === "guess" ? 0 : (reason?.sighting.at ?? 0);
-  return { by: "sign-of-life", after: Math.max(published.at, lastMissed) };
+  return { by: "published-job", after: Math.max(published.at, lastMissed) };
 }
 
 function silenceOccurrence(silence: Silence, batch: Batch | undefined): SilentOccurrence {
@@ -122,20 +124,24 @@ export function diagnose(facts: JoinedFacts, options: DiagnosisOptions): Diagnos
   const batchOfPing = new Map(batches.map((batch) => [batch.ping, batch]));
   const silentIn = (job: Job): AwaitedStatus[] =>
     [...(awaited.get(job)?.values() ?? [])].filter(({ status }) => status === "silent");
-  markAnswersAround(context.jobs.flatMap((job) => silentIn(job).map(({ silence }) => silence)));
+  const silences = context.jobs.flatMap((job) => silentIn(job).map(({ silence }) => silence));
+  markAnswersAround(silences);
+  const master = new MasterFaults(context, silences);
   const occurrences = context.jobs.flatMap((job) => {
     const silent = silentIn(job).map((waiting) => {
       const found = silenceOccurrence(waiting.silence, batchOfPing.get(job));
-      waiting.cause = found.occurrence.rule.code;
-      return found;
+      const occurrence = found.isUnexplained ? master.blame(waiting.silence, found.occurrence) : found.occurrence;
+      waiting.cause = occurrence.rule.code;
+      return { ...found, occurrence, isUnexplained: found.isUnexplained && occurrence === found.occurrence };
     });
     return [...massSilenceOf(job, silent), ...failuresIn(context, job, awaited.get(job))];
   });
   const surveyed = SURVEY_RULES.flatMap((rule) => rule.survey(context));
+  const used = new Set<Episode>();
   return {
     context,
     awaited,
-    occurrences: withMessages(context, occurrences.concat(surveyed), new Set()),
+    occurrences: withMessages(context, master.absorb(occurrences.concat(surveyed), used), used),
     batches,
     orchestrations: orchestrationsOf(context),
   };

@@ -8,7 +8,7 @@ import type { Minion } from "../store/minion.js";
 import { type Advice, type Citation, cite, type Suggestion } from "./advice.js";
 import { FAILURE_RULES } from "./catalog.js";
 import { lookUp, slsArguments } from "./commands.js";
-import { callOf, type RuleContext } from "./context.js";
+import { type RuleContext, rerunOf } from "./context.js";
 import { jobName, sentences } from "./phrases.js";
 import { adviceOfReason } from "./reason-advice.js";
 import type { FailedReturn, Occurrence } from "./rule.js";
@@ -53,7 +53,7 @@ export function failureAdvice(failed: FailedReturn, citation: Citation): Advice 
 function adviceOf(failed: FailedReturn & { job: Job }, result: ReturnResult, citation: Citation): Advice {
   const { job, minion, context } = failed;
   const advice = failureAdvice(failed, citation);
-  const later = minion && context.laterSuccess(callOf(job), job.start.at, minion.index);
+  const later = minion && context.laterSuccess(rerunOf(job), minion.index);
   const trimmed = result.isTrimmed ? "The master trimmed this return on the bus (VALUE_TRIMMED)." : undefined;
   return {
     ...advice,
@@ -71,8 +71,11 @@ export function subjectOf(
   failure: Failure,
   fun: string | undefined,
   minion: Minion | undefined,
+  keepsTokens = false,
 ): string {
-  return (minion ? "" : "master-") + digest(fingerprint(failure, fun, minion?.id ?? "", context.generalized));
+  return (
+    (minion ? "" : "master-") + digest(fingerprint(failure, fun, minion?.id ?? "", context.generalized, keepsTokens))
+  );
 }
 
 /** A lock that the refused job itself holds shows that the job came twice. */
@@ -101,6 +104,7 @@ export function failureOccurrences(
     occurrences.set(failure.cause + subject, {
       rule: FAILURE_RULES[failure.cause],
       subject,
+      formerSubject: () => subjectOf(context, failure, job.fun, minion, true),
       minion: minion?.id,
       job,
       outcome: { status: "failed", cause: failure.cause },
@@ -109,7 +113,7 @@ export function failureOccurrences(
       confidence: failure.isUnseen ? "medium" : "high",
       citation,
       advise: () => adviceOf({ failure, job, minion, context }, result, citation),
-      recovery: minion && { by: "rerun", after: job.start.at, call: callOf(job) },
+      recovery: minion && { by: "rerun", ...rerunOf(job) },
     });
   }
   return [...occurrences.values()];

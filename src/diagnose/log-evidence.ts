@@ -46,7 +46,8 @@ function fitsInTime({ message, last, jids }: Episode, { job, citation }: Occurre
 function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], isInferred: boolean): Occurrence {
   const [{ message }] = episodes.toSorted((a, b) => depthOf(a.message.reason) - depthOf(b.message.reason)) as [Episode];
   // What the bus shows of a key is more exact than the minion's own words for it.
-  const reason = occurrence.reason ?? (message.reason as ReasonMatch);
+  const isExact = occurrence.reason?.name.startsWith("key-") === true;
+  const reason = ((isExact && occurrence.reason) || message.reason) as ReasonMatch;
   const advise = (): Advice => {
     const own = occurrence.advise();
     const told = adviceOfReason(reason, { minion, isOnMaster: false, known: { jid: occurrence.job?.jid } });
@@ -59,7 +60,7 @@ function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], is
       evidence: [...own.evidence, { sighting: message.sighting, note: `${whose} says: ${message.text}` }],
     };
   };
-  const confidence = isInferred && !occurrence.reason ? "medium" : "high";
+  const confidence = isInferred && !isExact ? "medium" : "high";
   return { ...occurrence, reason, confidence, advise };
 }
 

@@ -22,12 +22,12 @@ export function someOf(names: readonly string[], most = 3): string {
 }
 
 export function jobLabel(job: Job): string {
-  return [job.fun ?? "an unknown function", job.sls].filter(Boolean).join(" ");
+  return [job.fun ?? "an unknown function", job.sls, job.call?.isDryRun && "(dry run)"].filter(Boolean).join(" ");
 }
 
 export function jobName(job: Job): string {
   if (job.jid === undefined) return job.fun === undefined ? "the job" : jobLabel(job);
-  return job.fun === undefined ? `job ${job.jid}` : `${jobLabel(job)} (job ${job.jid})`;
+  return job.fun === undefined ? `job ${job.jid}` : `${jobLabel(job)} (job ${job.jid})`.replace(") (job", ", job");
 }
 
 export function targetName(job: Job): string {

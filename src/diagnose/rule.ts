@@ -30,6 +30,8 @@ export interface Rule {
 export interface Occurrence {
   rule: Rule;
   subject: string;
+  /** The subject that earlier releases gave it, for their baselines. */
+  formerSubject?(): string;
   minion?: string;
   job?: Job;
   /** How its minion stands in its job, where that is what it is about. */
@@ -50,7 +52,7 @@ export interface Occurrence {
 
 export interface SilenceRule extends Rule {
   /** What shows that the trouble is over. A minion that was up all along needs its cache refreshed. */
-  recoversBy: "sign-of-life" | "refresh-if-up" | "nothing";
+  recoversBy: "published-job" | "refresh-if-up" | "nothing";
   /** How sure it is that this is the cause; nothing if it does not fit. */
   fits(silence: Silence): Confidence | undefined;
   /** Whether this says no more than that nothing came. Many such silences at once are one outage. */

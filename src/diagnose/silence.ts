@@ -2,8 +2,8 @@ import type { Sighting } from "../input/observation.js";
 import { runsStates } from "../salt/functions.js";
 import { matchesGlob } from "../salt/glob.js";
 import { matchesById, readsCache } from "../salt/targets.js";
-import { MINUTE, SECOND } from "../salt/time.js";
-import { kindsOf, LIFE, type MinionEvent, REFRESHES } from "../store/activity.js";
+import { PROBE_TIMEOUT, SECOND } from "../salt/time.js";
+import { kindsOf, LIFE, type MinionEvent, REFRESHES, REPLY_KINDS } from "../store/activity.js";
 import type { Job } from "../store/job.js";
 import type { Detail } from "../store/job-parts.js";
 import type { Minion } from "../store/minion.js";
@@ -12,12 +12,18 @@ import type { CacheEvidence } from "./cache-evidence.js";
 import type { RuleContext } from "./context.js";
 import { jobName, offset, targetName } from "./phrases.js";
 import { answersOf, type ProbeAnswers } from "./probing.js";
+import { STARTUP_TIME, startAfter } from "./starts.js";
 
-/** A starting minion signs in, asks for its pillar and announces itself, well within this time. */
-const STARTUP_TIME = MINUTE;
 /** A state run asks for its pillar as its first step. */
 const FIRST_STEP_TIME = 15 * SECOND;
+const KEY_SIGNS = kindsOf("answer", "accept", "refresh", "start", "beacon");
+const OWN_EVENTS = kindsOf("beacon", "event", "refresh", "progress", "return");
 const STARTUP_KINDS = kindsOf("accept", "refresh", "start", "start-twin");
+
+export interface SilenceReason extends Citation {
+  /** The reason is that nothing has come from the minion since this. */
+  lastHeard?: Sighting;
+}
 
 /** One minion that has not returned one job, and the questions that rules ask about it. */
 export class Silence {
@@ -25,7 +31,7 @@ export class Silence {
   readonly answers: ProbeAnswers;
   readonly detail: Detail;
   /** Why no return is expected any more; absent while one still is. */
-  reason: Citation | undefined;
+  reason: SilenceReason | undefined;
   /** It answered the jobs printed just before and after this one. */
   isBetweenAnswers = false;
   /** It was silent in the job before this one too, or in the one after. */
@@ -38,6 +44,8 @@ export class Silence {
   ) {
     this.published = job.startFor(minion.index);
     this.answers = answersOf(job, context.probingOf(job), minion.index);
+    // 3008 probes only ids with an accepted key, which resources and minions behind a syndic lack.
+    if (context.isSince3008 && !minion.activity.has(KEY_SIGNS)) this.answers.leftOut = undefined;
     this.detail = job.details?.get(minion.index) ?? {};
   }
 
@@ -51,7 +59,7 @@ export class Silence {
   }
 
   startAfter(sighting: Sighting): MinionEvent | undefined {
-    return this.minion.activity.firstAfter(this.minion.startKinds, sighting.at);
+    return startAfter(this.context, this.minion, sighting.at);
   }
 
   /** The start, if signing in and starting is the first thing that it did after the publish. */
@@ -82,7 +90,7 @@ export class Silence {
     const { notRunning, unanswered } = this.answers;
     if (notRunning)
       return { sighting: notRunning, note: "answered find_job: up, and not running the job", mayRepeat: true };
-    if (unanswered || this.detail.gaveUp?.how === "not-connected") return undefined;
+    if (unanswered || this.reason?.lastHeard || this.detail.gaveUp?.how === "not-connected") return undefined;
     const next = this.signAfter(this.published);
     const isSoon =
       next?.timing === "stamp" && this.published.timing === "stamp" && next.at - this.published.at < 30 * SECOND;
@@ -90,6 +98,22 @@ export class Silence {
     return next && isSoon && !this.comeback
       ? { sighting: next, note: `was up${offset(next, this.published, "the publish")}` }
       : undefined;
+  }
+
+  /** Something that it sent by itself while a probe was waiting for it, though it answered no job in that time. */
+  get talkedUnasked(): MinionEvent | undefined {
+    const { answers, minion, published, context } = this;
+    if (!answers.unanswered || this.worked || this.comeback) return undefined;
+    const end = answers.unanswered.at + PROBE_TIMEOUT;
+    const talk = minion.activity.firstAfter(OWN_EVENTS, answers.unanswered.at);
+    const isReply = (event: MinionEvent | undefined): boolean =>
+      event !== undefined &&
+      event.at < end + 2 * PROBE_TIMEOUT &&
+      context.facts.jobBySerial(event.job)?.hasStart === true;
+    const isHearing = isReply(minion.activity.firstAfter(REPLY_KINDS, published.at));
+    // `salt-call` signs in by itself, so that it works later shows as much as an event at the time.
+    const isOwnCall = talk && talk.at < end + 5 * STARTUP_TIME && minion.usesSaltCall && this.isInStreak;
+    return talk && (talk.at < end || isOwnCall) && !isHearing ? talk : undefined;
   }
 
   /** Its id alone makes it match, whatever the master has cached. */

@@ -1,7 +1,7 @@
 import { decode } from "@msgpack/msgpack";
 import { functionName } from "../salt/functions.js";
-import { jidTime, MINUTE, SECOND } from "../salt/time.js";
-import { type Data, isData, namesOf, textOf } from "../salt/values.js";
+import { HOUR, jidTime, MINUTE, SECOND } from "../salt/time.js";
+import { type Data, groupBy, isData, namesOf, textOf } from "../salt/values.js";
 import type { ReportedJob, ReportedResult, Sighting } from "./observation.js";
 import type { Source } from "./source.js";
 
@@ -12,7 +12,7 @@ export interface CachedFile {
 
 /** One folder of `/var/cache/salt/master/jobs`. */
 export interface CachedJob {
-  jid: CachedFile;
+  jid: string;
   load: CachedFile | undefined;
   /** The master's list, and one for each syndic. */
   lists: CachedFile[];
@@ -38,21 +38,48 @@ export function unpack(bytes: Uint8Array): unknown {
   }
 }
 
-/** A copy that lost its files' times shows it by a `jid` file that is younger than its jid says, whatever the zone. */
-function hasOwnTimes(jid: string, file: CachedFile): boolean {
-  const offset = Math.abs(file.modifiedAt - (jidTime(jid) ?? 0));
-  const drift = offset % (15 * MINUTE);
-  return offset < 15 * 60 * MINUTE && Math.min(drift, 15 * MINUTE - drift) < 2 * SECOND;
+const ZONE_STEP = 15 * MINUTE;
+
+/**
+ * How far the files' times lie from those in their jids, which is by a zone or not at all.
+ * Nothing for a copy that lost its times. `.load.p` is written at the publish, and `jid` again at each return.
+ */
+export function zoneOfCache(jobs: { jid: string; writtenAt: number }[]): number | undefined {
+  const offsets = jobs.flatMap(({ jid, writtenAt }) => {
+    const at = jidTime(jid);
+    return at === undefined ? [] : [writtenAt - at];
+  });
+  const zones = offsets.flatMap((offset) => {
+    const zone = Math.round(offset / ZONE_STEP) * ZONE_STEP;
+    return Math.abs(offset - zone) < 2 * SECOND && Math.abs(zone) < 15 * HOUR ? [zone] : [];
+  });
+  const [usual] = [...groupBy(zones, (zone) => zone + 0).values()].sort((a, b) => b.length - a.length);
+  // A 3008 batch writes its load again for each wave, and a busy master is late.
+  return usual && usual.length * 3 >= offsets.length ? usual[0] : undefined;
 }
 
-/** Reads one job of the master's job cache, and gives the mark of its publish. */
-export function readCachedJob(source: Source, cached: CachedJob): Sighting {
-  const jid = new TextDecoder().decode(cached.jid.bytes).trim();
-  const isTimed = hasOwnTimes(jid, cached.jid);
-  const sightingOf = (file: CachedFile, order: number): Sighting =>
-    isTimed
-      ? { at: file.modifiedAt, timing: "stamp", place: source.firstPlace }
-      : { at: (jidTime(jid) ?? 0) + order, timing: "guess", place: source.firstPlace };
+/** Reads one job of the master's job cache, and gives the times of its publish and its last return. */
+export function readCachedJob(
+  source: Source,
+  cached: CachedJob,
+  zone: number | undefined,
+): [number, number] | undefined {
+  const { jid } = cached;
+  const earliest = [cached.load, ...cached.returns.values()].reduce(
+    (at, file) => Math.min(at, file?.modifiedAt ?? at),
+    Number.POSITIVE_INFINITY,
+  );
+  const named = (jidTime(jid) ?? Number.NaN) + (zone ?? 0);
+  // An archive may keep only whole seconds, and a caller may have made up the jid.
+  const publishedAt = earliest - named > -2 * SECOND && earliest - named < ZONE_STEP ? named : earliest;
+  const sightingOf = (file?: CachedFile): Sighting =>
+    zone === undefined
+      ? { at: (jidTime(jid) ?? 0) + (file ? 1 : 0), timing: "guess", place: source.firstPlace }
+      : {
+          at: file ? Math.max(file.modifiedAt, publishedAt + 1) : publishedAt,
+          timing: "stamp",
+          place: source.firstPlace,
+        };
   const read = (file: CachedFile | undefined, name: string): unknown => {
     const value = file && unpack(file.bytes);
     if (file && value === undefined) source.complain(null, `${name} is not valid msgpack`);
@@ -67,11 +94,11 @@ export function readCachedJob(source: Source, cached: CachedJob): Sighting {
     const ret = read(file, `${minion}/return.p`);
     // A runner stores its whole `ret` event as its return.
     if (isRunner && isData(ret) && isData(ret.return) && "return" in ret.return)
-      return { minion, sighting: sightingOf(file, 1), ret: ret.return };
+      return { minion, sighting: sightingOf(file), ret: ret.return };
     // Releases before 2016 stored the body alone.
     return {
       minion,
-      sighting: sightingOf(file, 1),
+      sighting: sightingOf(file),
       ret: isData(ret) && "return" in ret ? ret : ret === undefined ? {} : { return: ret },
     };
   });
@@ -81,7 +108,7 @@ export function readCachedJob(source: Source, cached: CachedJob): Sighting {
     form: "job-cache",
     client: isRunner ? "salt-run" : "salt",
     isPublish: cached.load !== undefined,
-    sighting: sightingOf(cached.jid, 0),
+    sighting: sightingOf(),
     jid,
     fun,
     args: Array.isArray(args) ? args : undefined,
@@ -92,6 +119,9 @@ export function readCachedJob(source: Source, cached: CachedJob): Sighting {
     results,
   };
   // A runner that has not returned, such as a listener, has only reserved its jid.
-  if (cached.load || results.length > 0) source.emit("job-cache", run);
-  return run.sighting;
+  if (!cached.load && results.length === 0) return undefined;
+  source.emit("job-cache", run);
+  return zone === undefined
+    ? undefined
+    : [publishedAt, results.reduce((at, { sighting }) => Math.max(at, sighting.at), publishedAt)];
 }

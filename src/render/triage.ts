@@ -87,7 +87,7 @@ function whatHappened(report: Report, lead: Finding | undefined, minions: string
         ? sentence(lead.title)
         : `${scope ? "It also" : "What you sent"} holds ${lead.code === "logged-error" ? "an error from Salt's log" : lead.severity === "error" ? "an error" : "a warning"}${lead.count > 1 ? `, ${lead.count} times` : ""}.`;
   const again = lead.jobs.length > 1 ? `The same happened in ${count(lead.jobs.length - 1, "more job")}.` : "";
-  const since = lead.recovered ? (lead.error ? "A later run worked." : "It has been heard from since.") : "";
+  const since = lead.recovered ? (lead.error ? "A later run worked." : "It has returned a later job.") : "";
   const probe = report.findings.find(
     ({ code, minions: ids }) => code === "unanswered-probe" && minions.includes(ids[0] ?? ""),
   );

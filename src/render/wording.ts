@@ -7,8 +7,8 @@ import { formatDuration } from "../salt/time.js";
 export const duration = (seconds: number | null | undefined): string =>
   seconds === null || seconds === undefined ? "" : formatDuration(seconds);
 
-export function jobTitle({ fun, sls }: Job): string {
-  return [fun ?? "(unknown function)", sls].filter(Boolean).join(" ");
+export function jobTitle({ fun, sls, dryRun }: Job): string {
+  return [fun ?? "(unknown function)", sls, dryRun && "(dry run)"].filter(Boolean).join(" ");
 }
 
 export function targetText({ target, targetType, origin, kind }: Job): string {

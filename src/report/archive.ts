@@ -6,6 +6,7 @@ import { lostEvidence, unknown } from "../diagnose/rules/unknown.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import { leadingOccurrence, timeOfOccurrence } from "./findings.js";
+import { boundErrors } from "./overflow.js";
 import { countOutcome, emptyTally, JobTotals, type MinionTally, visitOutcomes } from "./tally.js";
 
 const MOST_OCCURRENCES = 20_000;
@@ -57,7 +58,10 @@ export class Archive {
     }
     const dropped = new Set<Job | undefined>(jobs);
     const all = [...this.occurrencesIn(diagnosis), ...diagnosis.occurrences.filter(({ job }) => dropped.has(job))];
-    const merged = [...groupBy(all, keyOf)].map(([key, group]) => ({ key, occurrence: merge(diagnosis, group) }));
+    const merged = [...groupBy(boundErrors(all), keyOf)].map(([key, group]) => ({
+      key,
+      occurrence: merge(diagnosis, group),
+    }));
     merged.sort((a, b) => timeOfOccurrence(a.occurrence) - timeOfOccurrence(b.occurrence));
     this.kept = new Map(
       merged

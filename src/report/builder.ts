@@ -1,6 +1,6 @@
 import type { Correlator } from "../correlate/correlator.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import { findingId, type Occurrence } from "../diagnose/rule.js";
+import type { Occurrence } from "../diagnose/rule.js";
 import type { Reading } from "../input/reading.js";
 import { addTo } from "../salt/values.js";
 import type { FactsView } from "../store/facts.js";
@@ -13,6 +13,7 @@ import { inputNotes, inputOf } from "./input.js";
 import { batchOf, jobOf, statusOf } from "./jobs.js";
 import { groupsOf, historyOf, minionOf, ranksOf } from "./minions.js";
 import type { ViewOptions } from "./options.js";
+import { boundErrors } from "./overflow.js";
 import type { Retention } from "./retention.js";
 import { isHealthy, type Outcome, outcomeOf, rowOf } from "./rows.js";
 import { Selection } from "./selection.js";
@@ -74,7 +75,7 @@ export class ReportBuilder {
     const { options, selection, facts } = this;
     const indexOf = (id: string): number => facts.findMinion(id)?.index ?? -1;
     const all = retention.archive.occurrencesIn(diagnosis).concat(diagnosis.occurrences);
-    const occurrences = all.filter((occurrence) => this.admit(occurrence));
+    const occurrences = boundErrors(all.filter((occurrence) => this.admit(occurrence)));
     this.countArchive();
     const jobs = this.buildJobs();
     const jobsOf = (id: string): number => this.jobCounts[indexOf(id)] ?? 0;
@@ -82,7 +83,6 @@ export class ReportBuilder {
     const minions = this.buildMinions(findings);
     const input = inputOf(reading, diagnosis.context, correlator.unknownTags);
     const keys = new Set(jobs.map((job) => job.batch));
-    const hasSucceeded = (id: string): boolean => (this.tallies[indexOf(id)]?.counts.succeeded ?? 0) > 0;
     const brevity = options.onlyProblems ? ["Healthy jobs and minions are counted, not listed."] : [];
     return {
       schemaVersion: 1,
@@ -98,7 +98,12 @@ export class ReportBuilder {
       ignored: this.ignoring.summary(facts.coverage.stamp.now),
       ...(options.groupBy && { groups: groupsOf(minions) }),
       ...(options.baseline && {
-        fixed: compareWithBaseline(options.baseline, findings, new Set(all.map(findingId)), hasSucceeded),
+        fixed: compareWithBaseline(
+          diagnosis.context,
+          options.baseline,
+          findings,
+          all.filter((each) => selection.isInTime(each)),
+        ),
       }),
       ...(options.include?.includes("stats") && { stats: statsOf(jobs, correlator.tagCounts) }),
     };

@@ -66,7 +66,8 @@ function evidenceOf(
 function recoveryOf({ context }: FindingContext, occurrences: Occurrence[]): boolean | null {
   const latest = [...new Map(occurrences.map((each) => [each.minion, each])).values()];
   if (latest.some(({ recovery }) => !recovery)) return null;
-  return latest.every(({ minion, recovery }) => recovery && hasRecovered(context, minion, recovery));
+  const states = latest.map(({ minion, recovery }) => (recovery ? hasRecovered(context, minion, recovery) : null));
+  return states.includes(false) ? false : states.includes(null) ? null : true;
 }
 
 const detailsOf = ({ isUnseen: _, reason: __, awaits: ___, ...details }: Failure): ErrorDetails => details;

@@ -70,6 +70,14 @@ export function inputNotes({ forms, events, gaps }: Input, facts: FactsView, has
       facts.messages.dropped > 0,
       `The logs hold too many different errors to keep: the oldest ${count(facts.messages.dropped, "line")} are only counted.`,
     ],
+    [
+      facts.coverage.stamp.strayCount > 0,
+      `Left out of the clock: ${count(facts.coverage.stamp.strayCount, "lone stamp")} more than a week from all others.`,
+    ],
+    [
+      facts.coverage.stamp.hasStepped,
+      "The stamps go back in time at some point. What follows is timed by the stamps after it.",
+    ],
     [gaps.length > 0, `The capture has ${count(gaps.length, "gap")}. Time in a gap counts against no minion.`],
   ];
   return notes.flatMap(([applies, note]) => (applies ? [note] : []));

@@ -113,6 +113,7 @@ export function jobOf(
     jid: job.jid ?? null,
     fun: job.fun ?? null,
     sls: job.sls ?? null,
+    ...(job.call?.isDryRun && { dryRun: true }),
     kind: job.kind,
     origin: job.origin,
     target: targetOf(job, showsData),

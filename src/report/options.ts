@@ -1,4 +1,4 @@
-import type { Finding, Status } from "./types.js";
+import type { Finding, Job, Status } from "./types.js";
 
 /** A moment, or a time before the capture's last event. */
 export type Moment = Date | { secondsBeforeEnd: number };
@@ -24,6 +24,13 @@ export interface IgnoreEntry {
   until?: string;
 }
 
+/** What is read of an earlier report. Without its jobs, no fix can be verified. */
+export interface Baseline {
+  findings: (Pick<Finding, "id" | "code" | "title" | "minions"> &
+    Partial<Pick<Finding, "jobs" | "last">> & { error?: unknown })[];
+  jobs?: Pick<Job, "key" | "fun" | "sls" | "dryRun">[];
+}
+
 export interface ReportOptions extends Filters {
   /** Leaves out healthy jobs, and the healthy minions of the others, and keeps their counts. */
   onlyProblems?: boolean;
@@ -33,7 +40,7 @@ export interface ReportOptions extends Filters {
   /** Groups minions by what the first group of this pattern, or else all of it, matches in their ids. */
   groupBy?: RegExp;
   /** An earlier report. */
-  baseline?: { findings: Pick<Finding, "id" | "code" | "title" | "minions">[] };
+  baseline?: Baseline;
   /** Parts that cost time and memory, and so are made only on request. */
   include?: ("timelines" | "histories" | "stats")[];
 }

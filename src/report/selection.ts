@@ -82,17 +82,16 @@ export class Selection {
     );
   }
 
+  isInTime({ job, citation: { sighting }, repeats }: Occurrence): boolean {
+    if (job) return this.showsTime(job.start.at, job.endAt);
+    return sighting.timing === "guess" || this.showsTime(repeats?.first.at ?? sighting.at, sighting.at);
+  }
+
   /** `status` is that of the occurrence's minion in its job. */
-  showsOccurrence(
-    { job, minion, rule, reason, citation, outcome, repeats }: Occurrence,
-    status: Status | undefined,
-  ): boolean {
+  showsOccurrence(occurrence: Occurrence, status: Status | undefined): boolean {
+    const { job, minion, rule, reason, outcome } = occurrence;
     const { funs, users } = this.filters;
-    const isJobShown = job
-      ? this.showsJob(job)
-      : !(funs ?? users ?? this.family) &&
-        (citation.sighting.timing === "guess" ||
-          this.showsTime(repeats?.first.at ?? citation.sighting.at, citation.sighting.at));
+    const isJobShown = job ? this.showsJob(job) : !(funs ?? users ?? this.family) && this.isInTime(occurrence);
     return (
       isJobShown && this.showsMinion(minion) && this.showsOutcome(status, [rule.code, outcome?.cause, reason?.name])
     );

@@ -177,6 +177,8 @@ export interface Job {
   /** Several functions are joined by commas. */
   fun: string | null;
   sls: string | null;
+  /** It was given `test=True`, so it changed nothing, and its success shows little. */
+  dryRun?: boolean;
   kind: "minion" | "runner" | "wheel";
   origin: "publish" | "schedule" | "salt-call" | "salt-ssh" | "unknown";
   target: string | null;
@@ -321,7 +323,7 @@ export interface Group {
 }
 
 export interface FixedFinding extends Pick<Finding, "id" | "code" | "title" | "minions"> {
-  /** Each of its minions has succeeded in a job of this capture. Otherwise it has only not occurred again. */
+  /** The job that failed has since worked for real on each of its minions, or each silent one has returned a published job. Otherwise it has only not occurred again. */
   verified: boolean;
 }
 

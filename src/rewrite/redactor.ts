@@ -59,6 +59,8 @@ export class Redactor {
     if (topic.kind === "other" || topic.kind === "life" || topic.kind === "beacon")
       return this.scrub(value, topic.kind === "beacon");
     const fun = functionName(data.fun);
+    if (topic.kind === "refusal" && key === "error")
+      return { name: isData(value) && /^\w{1,40}Error$/.test(String(value.name)) ? value.name : undefined };
     if (SALT_FIELDS.includes(key)) return value;
     if (key === "tgt") return bodies.target(value);
     if (key === "arg" || key === "fun_args") return bodies.args(fun, value);

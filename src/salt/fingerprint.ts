@@ -14,8 +14,20 @@ const VARIABLE_PARTS: [RegExp, string][] = [
   [/\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?|minutes?|bytes|[kKMG]i?B)\b/g, "#"],
 ];
 
-export const generalize = (text: string): string =>
+/** A request id or a token: a word in which digits and the two cases take turns, as they do in no name. */
+function isToken(word: string): boolean {
+  const turns = word.match(/[\d#](?=[A-Za-z])|[A-Za-z](?=[\d#])|[a-z](?=[A-Z])/g)?.length ?? 0;
+  if (!/[\d#]/.test(word)) return word.length >= 16 && (turns * 4 >= word.length || !/[a-z]/.test(word));
+  return turns >= 4 || (word.length >= 12 && !/[a-z]/.test(word));
+}
+
+const withoutTokens = (text: string): string =>
+  text.replace(/[A-Za-z\d#+]{8,}={0,2}/g, (word) => (isToken(word) ? "#" : word));
+
+const withoutVariables = (text: string): string =>
   VARIABLE_PARTS.reduce((rest, [pattern, stand]) => rest.replace(pattern, stand), text);
+
+export const generalize = (text: string): string => withoutTokens(withoutVariables(text));
 
 /** Two hashes, of the text and of its reverse, since one error must never hide behind another. */
 export const digest = (text: string): string =>
@@ -37,11 +49,13 @@ export function fingerprint(
   fun: string | undefined,
   minion: string,
   known: Map<string, string>,
+  keepsTokens: boolean,
 ): string {
   const { cause, sls, stateId = "", source = "", exitCode } = failure;
   if (cause === "state-locked" || cause === "no-top-match") return "";
   const general = (text: string): string => {
     const own = withoutHost(text, minion);
+    if (keepsTokens) return withoutVariables(own);
     const result = known.get(own) ?? generalize(own);
     known.set(own, result);
     return result;

@@ -58,6 +58,16 @@ export function slsNames(fun: string | undefined, args: unknown): string | undef
   return typeof names === "string" && /^[\w.,/*-]{1,200}$/.test(names) ? names : undefined;
 }
 
+/** The switches of a state run that change what its return, or the lack of one, means. */
+export function switchesOf(
+  fun: string | undefined,
+  args: unknown,
+): Partial<Record<"isDryRun" | "isQueued" | "isConcurrent", boolean>> {
+  if (!runsStates(fun) && !orchestrates(fun)) return {};
+  const isOn = (name: string): boolean => /^(?:true|yes|on|[1-9]\d*)$/i.test(String(keywordArgument(args, name)));
+  return { isDryRun: fun === "state.test" || isOn("test"), isQueued: isOn("queue"), isConcurrent: isOn("concurrent") };
+}
+
 /** Pillar may hold secrets, so it is only named. Salt refuses this value, and so cannot run the job without it. */
 const SAME_PILLAR = "pillar=SAME_AS_IN_THE_JOB";
 const NO_KEYWORDS: readonly string[] = [];

@@ -8,7 +8,7 @@ export type Topic =
   | { kind: "progress"; jid: string; minion: string; step: number | undefined }
   | { kind: "run"; jid: string; family: "runner" | "wheel"; phase: string }
   | { kind: "auth" | "key" | "start" | "refresh" | "beacon" | "life"; minion: string }
-  | { kind: "presence" | "other" };
+  | { kind: "presence" | "rotation" | "refusal" | "other" };
 
 const OTHER: Topic = { kind: "other" };
 const RELAYED = /^syndic\/([^/]+)\/(.+)$/s;
@@ -21,6 +21,7 @@ export function unwrapRelay(tag: string): { tag: string; syndic?: string } {
 
 function jobTopic(jid: string, [phase, minion, step]: string[]): Topic {
   if (phase === "new" || phase === "publish") return { kind: "publish", jid };
+  if (phase === "error" || (jid === "error" && phase === undefined)) return { kind: "refusal" };
   if (!minion) return OTHER;
   if (phase === "ret") return { kind: "return", jid, minion, isTwin: false };
   if (phase === "start") return { kind: "progress", jid, minion, step: undefined };
@@ -49,6 +50,7 @@ function saltTopic(tag: string, data: Data): Topic | undefined {
 function legacyTopic(tag: string, data: Data): Topic | undefined {
   const minion = nameOf(data.id);
   const jid = nameOf(data.jid);
+  if (tag === "key" && Object.keys(data).some((name) => name.startsWith("rotate_"))) return { kind: "rotation" };
   if (tag === "new_job") return jid ? { kind: "publish", jid } : OTHER;
   if (tag === "minion_start" && minion) return { kind: "start", minion };
   if (tag === "minion_ping" && minion) return { kind: "life", minion };

@@ -1,5 +1,6 @@
 import { type Context, type Sighting, UNNAMED_MINION } from "../input/observation.js";
 import { asCompound, type Target } from "../salt/targets.js";
+import { MINUTE } from "../salt/time.js";
 import { copyWith, intern } from "../salt/values.js";
 import { ActivityLog } from "./activity-log.js";
 import { Compaction } from "./compaction.js";
@@ -8,6 +9,7 @@ import { Job } from "./job.js";
 import { Messages } from "./messages.js";
 import { Minion } from "./minion.js";
 import type { Plan } from "./plan.js";
+import { Refusals } from "./refusals.js";
 import { ReplyTable } from "./reply-table.js";
 import { SpareCells } from "./spare-cells.js";
 
@@ -39,8 +41,14 @@ export class Facts {
   readonly minions: Minion[] = [];
   readonly activityLog = new ActivityLog();
   readonly compaction: Compaction;
-  /** The master's clock; that of its log, whose zone is uncertain; and other logs' times, which show no waiting. */
-  readonly coverage = { stamp: new Coverage(), log: new Coverage(), other: new Coverage() };
+  /**
+   * The master's clock; that of its log, whose zone is uncertain; other logs' times, which show no waiting;
+   * and the stretches in which the bus never paused for long.
+   */
+  readonly coverage = { stamp: new Coverage(), log: new Coverage(), other: new Coverage(), busy: new Coverage(MINUTE) };
+  readonly refusals = new Refusals();
+  readonly keyRotations: number[] = [];
+  readonly presence: Sighting[] = [];
   readonly messages = new Messages();
   /** The name of each source, by its number. A log's path may say whose it is. */
   readonly sourceNames: string[] = [];
@@ -51,6 +59,9 @@ export class Facts {
   allKeys: Sighting | undefined;
   /** Events of other kinds than jobs got through, so a minion's lack of them means something. */
   hasOtherEvents = false;
+  hasRefreshes = false;
+  /** Only 3008 and later have resources. */
+  hasResources = false;
   hasReturnEvents = false;
   hasDirectReturns = false;
 
@@ -174,7 +185,7 @@ export class Facts {
   }
 
   /** For how long the capture went on without a gap after this. A guessed time measures nothing. */
-  listenedSince({ timing, at }: Sighting): number {
-    return timing === "guess" ? 0 : this.coverage[timing].listenedSince(at);
+  listenedSince({ timing, at, place }: Sighting): number {
+    return timing === "guess" ? 0 : this.coverage[timing].listenedSince(at, place);
   }
 }

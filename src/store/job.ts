@@ -13,6 +13,10 @@ export interface Call {
   hash: number;
   /** The keyword arguments that a suggested command must repeat. */
   keywords: readonly string[];
+  /** A state run's `test=`, `queue=` and `concurrent=`. */
+  isDryRun?: boolean;
+  isQueued?: boolean;
+  isConcurrent?: boolean;
   args?: unknown;
 }
 

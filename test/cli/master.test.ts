@@ -46,6 +46,25 @@ test.each([
     files: { [`${CACHE}/minions/a/data.p`]: data, "etc/salt/master.d/cache.conf": "cache: redis\n" },
   },
   {
+    is: "offline medium",
+    when: "its data is in another cachedir",
+    files: {
+      [`${CACHE}/minions/a/data.p`]: data,
+      "data/salt/minions/b/data.p": data,
+      "etc/salt/master": "cachedir: /data/salt\n",
+    },
+  },
+  {
+    is: "missing-cache low",
+    when: "the configured cachedir is not there",
+    files: { [`${CACHE}/minions/a/data.p`]: data, "etc/salt/master.d/dirs.conf": "cachedir: /data/salt\n" },
+  },
+  {
+    is: "key-not-accepted medium",
+    when: "another pki_dir has a denied key",
+    files: { "srv/pki/minions/b": "KEY", "srv/pki/minions_denied/b": "KEY", "etc/salt/master": "pki_dir: /srv/pki\n" },
+  },
+  {
     is: "key-not-accepted medium",
     when: "it has a denied key",
     files: { "etc/salt/pki/master/minions_denied/b": "KEY" },
@@ -60,7 +79,9 @@ test.each([
 function cached(bucket, at, load, minions, returns, isTimed) {
   const folder = `jobs/${bucket}/${"0".repeat(62)}`;
   const timed = (content, time) => ({ content, at: isTimed ? time : undefined });
-  const files = { jid: timed(job(at, "", []).jid, at), ".load.p": load, ".minions.p": minions };
+  // Salt writes `jid` again at each return.
+  const rewritten = Object.keys(returns).length > 0 ? at + 1.5 + 60 : at;
+  const files = { jid: timed(job(at, "", []).jid, rewritten), ".load.p": timed(load, at), ".minions.p": minions };
   for (const [id, ret] of Object.entries(returns)) files[`${id}/return.p`] = timed(ret, at + 1);
   return Object.fromEntries(Object.entries(files).map(([name, entry]) => [`${folder}/${name}`, entry]));
 }
@@ -93,9 +114,32 @@ test("the job cache gives jobs, probes and causes, and says what it cannot show"
     minions: [{ seconds: 1 }, { cause: "offline" }, { cause: "nonzero-exit" }],
     probes: [{ unanswered: 1 }],
   });
-  expect(findings[0].evidence[0]).toMatchObject({ line: null, file: expect.stringContaining("jobs/0a") });
+  expect(findings[0].evidence[0]).toMatchObject({ line: null, file: `job cache, ${byGrain.jid}` });
   expect(notes.join()).toContain("The job cache has no starts");
   expect(input.problems).toMatchObject([{ message: "a/return.p is not valid msgpack" }]);
+});
+
+test("a minion that missed a run in the job cache, and answered a later job, was silent in it", () => {
+  const ok = { return: true, retcode: 0 };
+  const { jobs, minions } = reportOf([
+    folderWith({
+      ...cached("0a", 0, { fun: "state.highstate", tgt: "*" }, ["a", "b"], { a: ok }, true),
+      ...cached("0b", 600, { fun: "test.ping", tgt: "*" }, ["a", "b"], { a: ok, b: ok }, true),
+    }),
+  ]);
+  expect(jobs[0].minions).toMatchObject([{ status: "succeeded" }, { status: "silent" }]);
+  expect(minions[1].lastSeen).toBe(`${stampAt(601)}Z`);
+});
+
+test("a store of keys that cannot be read confirms nothing, and the report says so", () => {
+  const files = {
+    "etc/salt/pki/master/minions/.keep": "",
+    [`${CACHE}/minions/b/data.p`]: data,
+    "etc/salt/master": "keys.cache_driver: mmap_key\n",
+  };
+  const { findings, notes } = reportOf(["--master-root", folderWith(files)], { input: capture(silence) });
+  expect(findings.map(({ code }) => code)).toEqual(["offline"]);
+  expect(notes.join()).toContain("kept by mmap_key");
 });
 
 test("a runner in the job cache is judged by the event that it stored", () => {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { CachedFile, CachedJob } from "../../input/job-cache.js";
 import type { Reading } from "../../input/reading.js";
+import { clip } from "../../salt/values.js";
 import { codeOf, reasonOf } from "../errors.js";
 
 /** A file that was copied has changed since it was written, as far as the file system is concerned. */
@@ -34,40 +35,54 @@ function readFile(path: string): CachedFile {
   return { bytes: readFileSync(path), modifiedAt: Math.round(statSync(path).mtimeMs * 1000) };
 }
 
-function readFolder(folder: string): CachedJob {
+function readFolder(folder: string, jid: string): CachedJob {
   const names = readdirSync(folder);
   const minions = names.filter((name) => existsSync(join(folder, name, "return.p")));
   return {
-    jid: readFile(join(folder, "jid")),
+    jid,
     load: names.includes(".load.p") ? readFile(join(folder, ".load.p")) : undefined,
     lists: names.filter((name) => /^\.minions\..*p$/.test(name)).map((name) => readFile(join(folder, name))),
     returns: new Map(minions.map((minion) => [minion, readFile(join(folder, minion, "return.p"))])),
   };
 }
 
+interface JobFolder {
+  folder: string;
+  jid: string;
+  writtenAt: number;
+  isOriginal: boolean;
+}
+
+function describe(folder: string, reading: Reading): JobFolder[] {
+  try {
+    const [own, load] = [statSync(join(folder, "jid")), statSync(join(folder, ".load.p"), { throwIfNoEntry: false })];
+    const { mtimeMs, ctimeMs } = load && load.mtimeMs < own.mtimeMs ? load : own;
+    const jid = readFileSync(join(folder, "jid"), "utf8").trim();
+    return [{ folder, jid, writtenAt: mtimeMs * 1000, isOriginal: Math.abs(ctimeMs - mtimeMs) < SAME_MOMENT_MS }];
+  } catch (error) {
+    // The master clears old jobs away while we read.
+    if (codeOf(error) !== "ENOENT") reading.addSource(folder).complain(null, reasonOf(error));
+    return [];
+  }
+}
+
 export async function readJobCache(path: string, reading: Reading): Promise<void> {
-  const { readCachedJob } = await import("../../input/job-cache.js");
+  const { readCachedJob, zoneOfCache } = await import("../../input/job-cache.js");
   const readAt = Date.now() * 1000;
-  const folders = jobFoldersIn(path).map((folder) => ({
-    folder,
-    stats: statSync(join(folder, "jid"), { throwIfNoEntry: false }),
-  }));
-  const times: number[] = [];
-  let isOriginal = true;
-  for (const { folder, stats } of folders.sort((a, b) => (a.stats?.mtimeMs ?? 0) - (b.stats?.mtimeMs ?? 0))) {
-    const source = reading.addSource(folder);
+  const jobs = jobFoldersIn(path).flatMap((folder) => describe(folder, reading));
+  const zone = zoneOfCache(jobs);
+  let [from, to] = [Number.POSITIVE_INFINITY, 0];
+  for (const { folder, jid } of jobs.sort((a, b) => a.writtenAt - b.writtenAt)) {
+    // The folder's own name is a hash, which tells nobody anything.
+    const source = reading.addSource(`job cache, ${clip(jid, 80)}`);
     try {
-      const { timing, at } = readCachedJob(source, readFolder(folder));
-      if (timing === "stamp") times.push(at);
-      isOriginal &&=
-        timing === "stamp" && stats !== undefined && Math.abs(stats.ctimeMs - stats.mtimeMs) < SAME_MOMENT_MS;
+      const [first = from, last = to] = readCachedJob(source, readFolder(folder, jid), zone) ?? [];
+      [from, to] = [Math.min(from, first), Math.max(to, last)];
     } catch (error) {
-      // The master clears old jobs away while we read.
-      if (codeOf(error) !== "ENOENT") source.complain(null, reasonOf(error));
+      if (codeOf(error) !== "ENOENT") source.complain(null, `${folder}: ${reasonOf(error)}`);
     }
   }
-  // The master's own folder holds every return up to this moment. A copy does so only up to its last job.
-  const [from, last] = [times[0], times.at(-1)];
-  if (from !== undefined && last !== undefined)
-    reading.observe({ kind: "span", from, to: isOriginal ? Math.max(last, readAt) : last });
+  // The master's own folder holds every return up to this moment. A copy does so only up to its last return.
+  if (to > 0)
+    reading.observe({ kind: "span", from, to: jobs.every(({ isOriginal }) => isOriginal) ? Math.max(to, readAt) : to });
 }

@@ -7,7 +7,7 @@ export const jobKilled: SilenceRule = {
   code: "job-killed",
   severity: "error",
   scope: "minion",
-  recoversBy: "sign-of-life",
+  recoversBy: "published-job",
   summary: "Somebody killed the job on this minion.",
   meaning:
     "A killed job sends no return, and the `salt` command that waits for it reports the minion as not responding. The minion itself is fine.",

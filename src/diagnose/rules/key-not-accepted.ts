@@ -51,7 +51,7 @@ export const keyNotAccepted: SilenceRule = {
   code: "key-not-accepted",
   severity: "error",
   scope: "minion",
-  recoversBy: "sign-of-life",
+  recoversBy: "published-job",
   summary: "The master turns the minion's key away.",
   meaning:
     "Usually the host was rebuilt and has a new key, while the master still holds the old one under that id and so goes on listing it. It may also be another host claiming the id.",

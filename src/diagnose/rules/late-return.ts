@@ -21,9 +21,9 @@ export const lateReturn: SurveyRule = {
   code: "late-return",
   severity: "warning",
   scope: "minion",
-  summary: "The minion returned after Salt had given up on it.",
+  summary: "The minion returned later than Salt waits by default.",
   meaning:
-    'The `salt` command printed "Minion did not return", but the job ran and its result is in the job cache. The minion was too busy, or its link too slow, to answer `find_job` in time.',
+    'Unless its timeouts were raised, which the bus does not show, the `salt` command printed "Minion did not return". The job ran, and its result is in the job cache. The minion was too busy, or its link too slow, to answer `find_job` in time.',
   detection:
     "The return came more than 10 s after a round of probes in which no minion was running the job, or printed output gives up on a minion whose return the input also holds.",
   remedy:
@@ -40,15 +40,17 @@ export const lateReturn: SurveyRule = {
         const delay = job.hasStart ? offset(row, job.startFor(row.minion), "the publish") : "";
         const citation = { sighting: row, note: `${minion.id} returned ${jobName(job)}${delay}` };
         const advise = (): Advice => ({
-          title: `${minion.id} returned ${jobLabel(job)}, though Salt had given up on it`,
+          title: `${minion.id} returned ${jobLabel(job)}${printed ? ", though Salt had given up on it" : " later than Salt waits by default"}`,
           why:
             row.timing === "guess"
               ? "The job did run. The input does not show whether the return was late or the command missed it."
-              : 'The command said "Minion did not return", but the job did run.',
+              : printed
+                ? 'The command said "Minion did not return", but the job did run.'
+                : "The job did run. Unless its timeouts were raised, which the bus does not show, the command had given up by then.",
           evidence: [
             ...cite(
               printed?.sighting ?? gaveUp?.probe.start,
-              printed ? "Salt gave up on it" : "Salt's last find_job, after which it waited 10s",
+              printed ? "Salt gave up on it" : "Salt's last find_job, after which it waits 10s by default",
             ),
             citation,
           ],
@@ -65,7 +67,7 @@ export const lateReturn: SurveyRule = {
             subject: minion.id,
             minion: minion.id,
             job,
-            confidence: row.timing === "guess" ? "medium" : "high",
+            confidence: row.timing === "guess" || !printed ? "medium" : "high",
             citation,
             advise,
           },

@@ -7,7 +7,7 @@ export const minionRestarted: SilenceRule = {
   code: "minion-restarted",
   severity: "error",
   scope: "minion",
-  recoversBy: "sign-of-life",
+  recoversBy: "published-job",
   summary: "The minion started again in mid-job.",
   meaning:
     "Stopping the minion's service usually ends its jobs too, and the new process knows nothing of them. Often the job did it: by upgrading Salt, restarting `salt-minion`, or rebooting the host.",

@@ -14,7 +14,7 @@ const RULE: Omit<SilenceRule, "fits" | "advise"> = {
   code: "offline",
   severity: "error",
   scope: "minion",
-  recoversBy: "sign-of-life",
+  recoversBy: "published-job",
   isUnexplained: () => true,
   summary: "The minion was down, or cut off from the master.",
   meaning:
@@ -42,13 +42,14 @@ export const offlineUntilStart: SilenceRule = {
 };
 
 /** The moment from which an offline minion would have sent nothing. */
-const lastChance = ({ answers, worked, published }: Silence): Sighting => answers.unanswered ?? worked ?? published;
+const lastChance = ({ answers, worked, published, reason }: Silence): Sighting =>
+  answers.unanswered ?? reason?.lastHeard ?? worked ?? published;
 
 export const offline: SilenceRule = {
   ...RULE,
   fits(silence) {
     const { job, answers, detail, context } = silence;
-    if (silence.provedUp) return undefined;
+    if (silence.provedUp || silence.talkedUnasked) return undefined;
     if (detail.gaveUp && !answers.unanswered) {
       if (detail.gaveUp.how !== "no-response") return "medium";
       const isPlainSilence = answersAtOnce(job.fun) || silence.isInStreak;

@@ -8,7 +8,7 @@ export const returnLost: SilenceRule = {
   code: "return-lost",
   severity: "error",
   scope: "minion",
-  recoversBy: "sign-of-life",
+  recoversBy: "published-job",
   summary: "The minion is up and no longer runs the job, yet no return came.",
   meaning:
     "The job's process died, as under the out-of-memory killer, or the return could not be delivered to a busy master. If the minion was never seen running the job, the publish may not have reached it. The work may or may not have been done.",

@@ -1,7 +1,9 @@
+import { reasonByRule } from "../../salt/reasons/match.js";
 import type { Minion } from "../../store/minion.js";
 import { type Advice, type Citation, cite } from "../advice.js";
-import { HOST_CHECKS, lookUp, onMinion } from "../commands.js";
+import { HOST_CHECKS, lookUp, minionLog, onMinion } from "../commands.js";
 import { jobLabel } from "../phrases.js";
+import { adviceOfReason } from "../reason-advice.js";
 import type { SilenceRule } from "../rule.js";
 
 export function lostEvidence(minion: Minion, evidence: Citation[]): Advice {
@@ -19,7 +21,7 @@ export const unknown: SilenceRule = {
   severity: "error",
   scope: "minion",
   isVague: true,
-  recoversBy: "sign-of-life",
+  recoversBy: "published-job",
   summary: "The minion did not return, and the input does not say why.",
   meaning:
     "There is good reason to think that no return is coming, but the evidence fits no one cause. Printed output alone often ends here, since it has no probes, starts or refreshes.",
@@ -27,10 +29,22 @@ export const unknown: SilenceRule = {
   remedy:
     "Run `salt-run state.event > events.log` on the master, with no `tagmatch`, while you run the job again. Let it go on for 20 seconds after the `salt` command ends, and give saltscope that file with the minion's log.",
   isUnexplained: () => true,
-  fits: () => "low",
+  fits: ({ talkedUnasked }) => (talkedUnasked ? "medium" : "low"),
+  reasonOf: ({ talkedUnasked }) => talkedUnasked && reasonByRule("publish-port"),
   advise(silence) {
     const { minion, job, story, worked, published, answers } = silence;
     if (silence.hasLostEvidence) return lostEvidence(minion, story);
+    const talk = silence.talkedUnasked;
+    if (talk) {
+      const told = adviceOfReason(reasonByRule("publish-port"), { minion, isOnMaster: false });
+      const evidence = [...story, ...cite(talk, "sent this by itself, and still answered nothing")];
+      return {
+        ...told,
+        title: `${minion.id}: ${told.title}`,
+        evidence,
+        check: [...told.check, minionLog("a full disk or a hung minion looks the same")],
+      };
+    }
     const next = silence.signAfter(answers.unanswered ?? published);
     const stillRunning =
       job.jid && /^\d+$/.test(job.jid)
@@ -38,10 +52,7 @@ export const unknown: SilenceRule = {
         : [];
     return {
       title: `${minion.id} did not return ${jobLabel(job)}, and the input does not say why`,
-      why:
-        next && answers.unanswered
-          ? "It sends events but does not answer jobs, as when its connection to the master's port 4505 is dead."
-          : "It may have been down, slow or restarted, or its return may have been lost.",
+      why: "It may have been down, slow or restarted, or its return may have been lost.",
       evidence: [...story, ...cite(worked, "was running the job"), ...cite(next, "showed a sign of life")],
       alsoFits: ["offline", "return-lost", "minion-restarted"],
       check: [...lookUp(job, "did a return come later?"), ...stillRunning, ...HOST_CHECKS],

@@ -1,6 +1,7 @@
 import { PROBE_FUNCTION, runsStates } from "../../salt/functions.js";
 import { hasWildcard, matchesGlob } from "../../salt/glob.js";
-import { mayHoldReason } from "../../salt/reasons/match.js";
+import { findReason } from "../../salt/reasons/match.js";
+import { maskSecrets } from "../../salt/secrets.js";
 import { isStateRun, statesOf } from "../../salt/states.js";
 import { jidTime } from "../../salt/time.js";
 import { nameOf } from "../../salt/values.js";
@@ -90,7 +91,7 @@ export class Transcript {
     const isHint = line.text.includes("jobs.lookup_jid") && !/^\s*\S*[#$%] |@/.test(line.text) && this.followsHint();
     const named = isHint ? undefined : parseCommand(line.text);
     // So do some of Salt's errors name one.
-    const command = named && !named.hasPrompt && mayHoldReason(line.text) ? undefined : named;
+    const command = named && !named.hasPrompt && findReason(line.text, maskSecrets)?.from ? undefined : named;
     const wrapped = !command && previous && this.lines.length === 1 ? this.parseWrapped(previous, line) : undefined;
     if (wrapped) {
       this.lines = [];

@@ -57,7 +57,8 @@ export function renderMinions(style: Style, report: Report, onlyProblems: boolea
     style.status(status)(status ?? ""),
     countsText(style, counts),
     starts > 0 ? `${starts}` : "",
-    clock(lastSeen) || (hasTimes ? style.color.dim("never") : ""),
+    clock(lastSeen) ||
+      (hasTimes && counts.succeeded + counts.failed + counts.returned === 0 ? style.color.dim("never") : ""),
     findings.join(", "),
   ]);
   const hidden = listed.slice(shown.length);

@@ -66,6 +66,7 @@ export const HOST_REASONS: Reason[] = [
     summary: "The host, or a limit on the process, had no more memory to give.",
     patterns: [
       { literal: "Cannot allocate memory" },
+      { literal: "Failed with result 'oom-kill'" },
       { literal: "MemoryError", regex: /(?<![\w(]|except |, )MemoryError\b/ },
       { literal: " of memory: Kill", regex: /Kill(?:ed)? process \d{1,10} \((?<process>[^)\n]{1,40})\)/ },
     ],
@@ -81,6 +82,7 @@ export const HOST_REASONS: Reason[] = [
     ],
     samples: [
       "OSError: [Errno 12] Cannot allocate memory",
+      "salt-minion.service: Failed with result 'oom-kill'.",
       "    data = fp_.read()\nMemoryError",
       "kernel: Out of memory: Killed process 2210 (salt-master) total-vm:9120044kB",
     ],

@@ -64,6 +64,21 @@ export const MASTER_REASONS: Reason[] = [
     nearMiss: "Request timed out while waiting for a response. reconnecting.",
   },
   {
+    name: "bus-quiet",
+    fault: "master",
+    summary: "No event came for a time in which several were due.",
+    patterns: [],
+    titles: ["the bus fell quiet"],
+    why: "The master was stopped or hung, had no free worker, or was cut off from all its minions. A listener that was stopped or lost its connection looks the same.",
+    check: [
+      { master: "systemctl status salt-master", note: "whether it runs, and since when" },
+      { master: "salt-run event.send saltscope/test", note: "whether an event still gets through to the listener" },
+    ],
+    fix: [{ note: "if only the listener is deaf, start it again; if the master hangs, save its log and restart it" }],
+    samples: [],
+    nearMiss: "",
+  },
+  {
     name: "pillar-timeout",
     fault: "master",
     summary: "The master did not deliver a minion's pillar in time.",

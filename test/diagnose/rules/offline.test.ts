@@ -17,5 +17,10 @@ test("a dead minion in many jobs is one finding, which says when it has recovere
   expect(reportOn([jobs, beacon(50)]).findings).toMatchObject([
     { id: "offline:b", count: 3, chances: 3, recovered: false },
   ]);
-  expect(reportOn([jobs, startup(50, "b")]).findings).toMatchObject([{ id: "offline:b", recovered: true }]);
+  const [own, later] = [job(55, "test.ping", ["b"]), job(60, "test.ping", ["b"])];
+  const back = [jobs, startup(50, "b"), own.ret(55, "b", true, { tgt: "b" })];
+  expect(reportOn(back).findings).toMatchObject([{ id: "offline:b", recovered: null }]);
+  expect(reportOn([back, later.publish, later.ret(61, "b")]).findings).toMatchObject([
+    { id: "offline:b", recovered: true },
+  ]);
 });

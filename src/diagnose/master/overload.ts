@@ -1,0 +1,53 @@
+import { CLIENT_TIMEOUT, MINUTE, SECOND } from "../../salt/time.js";
+import type { Citation } from "../advice.js";
+import type { RuleContext } from "../context.js";
+import { count, jobName } from "../phrases.js";
+import { joinOverlapping, type MasterTrouble, wasCaught } from "./trouble.js";
+
+/** A master that catches up works off what has piled up for about this long. */
+const AFTERMATH = 30 * SECOND;
+const SURELY_MANY = 10;
+
+function overload(from: number, to: number, citation: Citation): MasterTrouble {
+  return {
+    reason: "master-not-responding",
+    from,
+    to: to + AFTERMATH,
+    confidence: "high",
+    title: "the master could not keep up with its requests",
+    evidence: [citation],
+    explains: (silence) => wasCaught(silence, from, to + AFTERMATH, AFTERMATH),
+  };
+}
+
+/** A minion sends its return again when the master does not take it in time. Clones do not come by the fleet, and late. */
+function retriedReturns({ jobs }: RuleContext): MasterTrouble[] {
+  return jobs.flatMap((job) => {
+    const repeats = [...(job.details?.values() ?? [])].flatMap(({ duplicate }) =>
+      duplicate && !duplicate.differs && duplicate.sighting.at - job.start.at > CLIENT_TIMEOUT
+        ? duplicate.sighting
+        : [],
+    );
+    const [first, last] = [repeats.sort((a, b) => a.at - b.at)[0], repeats.at(-1)];
+    const isWide = repeats.length >= SURELY_MANY || (repeats.length >= 2 && repeats.length * 2 >= job.answered);
+    if (!first || !last || !isWide || job.isRelayed) return [];
+    const note = `${count(repeats.length, "minion")} sent the return of ${jobName(job)} again, as they do when the master does not take it`;
+    return [overload(Math.max(job.start.at, first.at - 5 * MINUTE), last.at, { sighting: first, note })];
+  });
+}
+
+/** Salt's commands write to the master's log, and between them and the master there is no network to blame. */
+function timeoutsOnMaster({ facts }: RuleContext): MasterTrouble[] {
+  const { episodes } = facts.messages;
+  const stops = episodes.filter(({ message }) => message.reason?.name === "master-down");
+  return episodes.flatMap(({ message: { reason, side, sighting, text }, last }) => {
+    if (reason?.name !== "request-timeout" || side !== "master" || sighting.timing === "guess") return [];
+    const wasStopped = stops.some((stop) => Math.abs(sighting.at - stop.last.at) < 10 * MINUTE);
+    return wasStopped
+      ? []
+      : [overload(sighting.at - AFTERMATH, last.at, { sighting, note: `the master's log says: ${text}` })];
+  });
+}
+
+export const overloadsOf = (context: RuleContext): MasterTrouble[] =>
+  joinOverlapping([...retriedReturns(context), ...timeoutsOnMaster(context)]);

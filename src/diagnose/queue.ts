@@ -1,0 +1,30 @@
+import { runsStates } from "../salt/functions.js";
+import { kindsOf } from "../store/activity.js";
+import type { Job } from "../store/job.js";
+import type { Silence } from "./silence.js";
+
+const MOST_LATER_JOBS = 50;
+
+/**
+ * Whether the run may wait in the minion's queue, where `find_job` does not see it. `state_queue` in the minion's
+ * configuration does not show on the bus, but without it a run behind `holder` would have been refused at once.
+ */
+export function mayBeQueued({ job, minion, answers, published }: Silence, holder: Job | undefined): boolean {
+  if (!runsStates(job.fun) || answers.lastRunning || answers.unanswered) return false;
+  if (job.call?.isQueued) return true;
+  if (!holder || job.call?.isConcurrent || !answers.notRunning) return false;
+  const returnedAt = holder.replies.get(minion.index);
+  return !holder.hasReturned(minion.index) || (returnedAt?.at ?? 0) > Math.max(published.at, answers.notRunning.at);
+}
+
+/** Some releases run what they have queued under a new jid, for which nothing is published. */
+export function queuedRunOf({ context, job, minion, published }: Silence, taken: Set<Job>): Job | undefined {
+  let reply = minion.activity.firstAfter(kindsOf("return"), published.at);
+  for (let left = MOST_LATER_JOBS; reply && left > 0; left--) {
+    const run = context.facts.jobBySerial(reply.job);
+    const isSame = run?.fun?.startsWith("state.") && run.sls === job.sls;
+    if (run && isSame && !run.hasStart && run.origin !== "schedule" && !taken.has(run)) return run;
+    reply = minion.activity.firstAfter(kindsOf("return"), reply.at);
+  }
+  return undefined;
+}

@@ -1,0 +1,24 @@
+import type { Sighting } from "../input/observation.js";
+import { MINUTE, SECOND } from "../salt/time.js";
+import { kindsOf, type MinionEvent, REFRESHES } from "../store/activity.js";
+import type { Minion } from "../store/minion.js";
+import type { RuleContext } from "./context.js";
+
+/** A starting minion signs in, asks for its pillar and announces itself, well within this time. */
+export const STARTUP_TIME = MINUTE;
+export const SIGN_INS = kindsOf("accept");
+
+/** Since 3008 a minion that only reconnects announces a start too, but it asks for no pillar first. */
+export function isReconnect(context: RuleContext, { activity }: Minion, start: Sighting): boolean {
+  if (!context.isSince3008) return false;
+  const refresh = activity.lastUpTo(REFRESHES, start.at)?.at ?? Number.NEGATIVE_INFINITY;
+  const signIn = activity.lastUpTo(SIGN_INS, start.at)?.at ?? Number.NEGATIVE_INFINITY;
+  return start.at - refresh > STARTUP_TIME || (refresh < signIn && start.at - refresh > 5 * SECOND);
+}
+
+/** The first time after that at which the minion's process really started. */
+export function startAfter(context: RuleContext, minion: Minion, at: number): MinionEvent | undefined {
+  let start = minion.activity.firstAfter(minion.startKinds, at);
+  while (start && isReconnect(context, minion, start)) start = minion.activity.firstAfter(minion.startKinds, start.at);
+  return start;
+}

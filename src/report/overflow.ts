@@ -1,0 +1,35 @@
+import type { Advice } from "../diagnose/advice.js";
+import { count } from "../diagnose/phrases.js";
+import { findingId, type Occurrence } from "../diagnose/rule.js";
+import { compareText, groupBy } from "../salt/values.js";
+
+export const MOST_ERRORS = 500;
+const OTHERS = "(others)";
+
+const sizeOf = (group: Occurrence[]): number => group.reduce((sum, { repeats }) => sum + (repeats?.count ?? 1), 0);
+
+/** Keeps the most frequent errors apart, and makes one finding for each code of the rest, whatever their text. */
+export function boundErrors(occurrences: Occurrence[]): Occurrence[] {
+  if (occurrences.length <= MOST_ERRORS) return occurrences;
+  const errors = groupBy(
+    occurrences.filter(({ rule, subject }) => rule.scope === "error" && subject !== OTHERS),
+    findingId,
+  );
+  if (errors.size <= MOST_ERRORS) return occurrences;
+  const ranked = [...errors]
+    .map(([id, group]) => ({ id, size: sizeOf(group), isKnown: group.some(({ reason }) => reason) }))
+    .sort((a, b) => b.size - a.size || Number(b.isKnown) - Number(a.isKnown) || compareText(a.id, b.id));
+  const rest = new Set(ranked.slice(MOST_ERRORS).map(({ id }) => id));
+  return occurrences.map((occurrence) => {
+    if (!rest.has(findingId(occurrence))) return occurrence;
+    const { citation, advise: own } = occurrence;
+    const advise = (): Advice => ({
+      title: `more errors, each of them rare, such as: ${own().title}`,
+      why: `A report tells ${count(MOST_ERRORS, "error")} apart, and only counts the rest.`,
+      evidence: [citation],
+      check: [],
+      fix: [{ note: "narrow the report with --minion, --fun or --since to see them one by one" }],
+    });
+    return { ...occurrence, subject: OTHERS, reason: undefined, failure: undefined, recovery: undefined, advise };
+  });
+}
