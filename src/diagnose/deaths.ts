@@ -58,7 +58,7 @@ function leftByBatch(silence: Silence, isOverdue: boolean): Citation | undefined
 }
 
 /** It has gone on to other jobs. A second state run cannot succeed while the first one holds the lock. */
-function movedOn(silence: Silence, isOverdue: boolean): Citation | undefined {
+function movedOn(silence: Silence, isOverdue: boolean): SilenceReason | undefined {
   const { context, job, minion, published, worked } = silence;
   const { facts } = context;
   // On the bus a state run shows itself by asking for pillar, and any long job may be at work unseen.
@@ -71,7 +71,11 @@ function movedOn(silence: Silence, isOverdue: boolean): Citation | undefined {
         [job, later].every(({ fun, call }) => runsStates(fun) && !call?.isConcurrent) &&
         later.replies.replyOf(minion.index) === "succeeded";
       if ((tookLock && facts.listenedSince(reply) >= CLIENT_TIMEOUT) || (isOverdue && !mayBeAtWork))
-        return { sighting: reply, note: `returned the later ${jobName(later)}, and still not this one` };
+        return {
+          sighting: reply,
+          note: `returned the later ${jobName(later)}, and still not this one`,
+          isJobGone: true,
+        };
     }
     reply = minion.activity.firstAfter(kindsOf("return"), reply.at);
   }

@@ -5,6 +5,7 @@ import { reasonNamed } from "../salt/reasons/catalog.js";
 import { MINUTE, SECOND } from "../salt/time.js";
 import { groupBy } from "../salt/values.js";
 import type { Episode } from "../store/messages.js";
+import type { Advice } from "./advice.js";
 import { FAILURE_RULES } from "./catalog.js";
 import type { RuleContext } from "./context.js";
 import { failureAdvice, subjectOf } from "./failures.js";
@@ -140,6 +141,31 @@ function occurrenceOf(context: RuleContext, { message, last, count }: Episode): 
   };
 }
 
+/** A minion is told only that its pillar does not render. The master's log has the error. */
+function withMastersWords(occurrences: Occurrence[], episodes: Episode[]): Occurrence[] {
+  const logged = episodes
+    .filter(({ message }) => isLogged(message) && message.reason?.name === "pillar-render-error")
+    .slice(-MOST_NEIGHBOURS);
+  return occurrences.map((occurrence) => {
+    const sls = occurrence.failure?.cause === "pillar-error" ? occurrence.failure.sls : undefined;
+    const { message } =
+      (sls &&
+        logged.findLast(
+          (each) => each.message.text.includes(`'${sls}'`) && !each.message.text.includes("see master log"),
+        )) ||
+      {};
+    if (!message) return occurrence;
+    const advise = (): Advice => {
+      const own = occurrence.advise();
+      return {
+        ...own,
+        evidence: [...own.evidence, { sighting: message.sighting, note: `the master's log says: ${message.text}` }],
+      };
+    };
+    return { ...occurrence, advise };
+  });
+}
+
 /** Lets the errors that stand outside any return explain the occurrences, and makes occurrences of those that are left. */
 export function withMessages(context: RuleContext, found: Occurrence[], used: Set<Episode>): Occurrence[] {
   const { episodes } = context.facts.messages;
@@ -171,7 +197,7 @@ export function withMessages(context: RuleContext, found: Occurrence[], used: Se
   const isRepeated = ({ message }: Episode): boolean =>
     !isLogged(message) && message.reason !== undefined && told.has(message.reason.name);
   return [
-    ...explained,
+    ...withMastersWords(explained, episodes),
     ...made
       .filter((each) => !(hasBetter && isWeak(each)) && !isRepeated(each.episode))
       .map(({ occurrence }) => occurrence),

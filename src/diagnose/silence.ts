@@ -23,6 +23,8 @@ const STARTUP_KINDS = kindsOf("accept", "refresh", "start", "start-twin");
 export interface SilenceReason extends Citation {
   /** The reason is that nothing has come from the minion since this. */
   lastHeard?: Sighting;
+  /** The reason is that the minion has gone on to other jobs. */
+  isJobGone?: boolean;
 }
 
 /** One minion that has not returned one job, and the questions that rules ask about it. */

@@ -59,7 +59,7 @@ export function inputNotes({ forms, events, gaps }: Input, facts: FactsView, has
       "This export holds only job events, so no minion was called silent for a lack of other signs of life.",
     ],
     [
-      has("master-log") && events === 0 && facts.jobs.size > 0,
+      events === 0 && [...facts.jobs.values()].some(({ form }) => form === "master-log"),
       "This log has no events. It shows who returned, but not how it went, and only at debug level who was expected.",
     ],
     [

@@ -15,7 +15,7 @@ test.each([
   ["pending", "a later ping is answered", [ping.publish, ping.ret(61, "a"), ping.ret(61, "b"), beacon(100)]],
   ["minion-restarted", "it has started anew", [startup(40, "b"), beacon(100)]],
   ["pending", "it has only just started anew", [startup(40, "b"), beacon(45)]],
-  ["offline", "a later state run has taken the lock", [next.publish, next.ret(70, "b"), beacon(100)]],
+  ["return-lost", "a later state run has taken the lock", [next.publish, next.ret(70, "b"), beacon(100)]],
   ["unknown", "a batch has long ended without it", [event(31, `salt/batch/${run.jid}/complete`), beacon(400)]],
 ])("in a job that nobody probes, a minion is %s when %s", (is, _, events) => {
   expect(outcomeIn(reportOn([begun, events]), run, "b")).toBe(is);

@@ -38,7 +38,11 @@ function unknownErrorSteps({ side, shape, text }: Message): { check: Suggestion[
     const program = /'(.+?)'/.exec(text)?.[1] ?? "the command";
     return {
       check: [{ command: ["salt-call", "state.apply", "test=True"], note: "on the host: does any state fail?" }],
-      fix: [{ note: `if one does, run ${program} there by hand; if none does, nothing needs doing` }],
+      fix: [
+        {
+          note: `if one does, run ${program} there by hand; if none does, give the call ignore_retcode=True, or have the command exit with 0`,
+        },
+      ],
     };
   }
   if (MARKED_LINE.test(text)) {

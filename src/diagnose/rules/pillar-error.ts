@@ -12,8 +12,7 @@ export const pillarError: FailureRule = {
   remedy: "Read the real error in the master's log, correct the pillar file, and refresh the minion's pillar.",
   advise: ({ failure: { message, sls }, minion }) => ({
     title: sls ? `pillar SLS ${sls} does not render on the master` : `pillar does not render on the master: ${message}`,
-    why: "The fault is in the pillar, not in the states, and only the master's log has the details.",
-    lasting: { why: "No state runs while the pillar has errors." },
+    why: "The fault is in the pillar, not in the states, and only the master's log has the details. No state runs while the pillar has errors.",
     check: [masterLog("the real error")],
     fix: [{ command: onMinion(minion, "saltutil.refresh_pillar"), note: "after correcting the pillar file" }],
   }),

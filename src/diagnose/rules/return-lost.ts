@@ -13,14 +13,14 @@ export const returnLost: SilenceRule = {
   meaning:
     "The job's process died, as under the out-of-memory killer, or the return could not be delivered to a busy master. If the minion was never seen running the job, the publish may not have reached it. The work may or may not have been done.",
   detection:
-    "It told `find_job` that it is not running the job, though it was seen running it, the target names it, or it has answered that target before. Or its own log says that sending the return failed.",
+    "It told `find_job` that it is not running the job, though it was seen running it, the target names it, or it has answered that target before. Or it began a state run, and a later one has worked. Or its own log says that sending the return failed.",
   remedy:
     "Look in the minion's log and the kernel's around that time. If returns time out, raise the master's `worker_threads`. With `cache_jobs: True` a minion keeps the returns that it could not send.",
   isUnexplained: () => true,
   fits(silence) {
     const { answers, detail } = silence;
     if (detail.log?.["return-failed"]) return "high";
-    if (!answers.notRunning) return undefined;
+    if (!answers.notRunning) return silence.reason?.isJobGone && silence.worked ? "medium" : undefined;
     if (answers.lastRunning) return "high";
     if (silence.worked || silence.matchesByName) return "medium";
     return silence.answeredTargetBefore && !answerBeyondCache(silence) ? "low" : undefined;

@@ -21,7 +21,7 @@ export const stateLocked: FailureRule = {
         : [];
     return {
       lead: "a state run was refused",
-      title: `a state run was refused while ${holder ? jobName(holder) : lockedBy ? `job ${lockedBy}` : "another"} held the lock`,
+      title: `a state run was refused while ${holder ? jobName(holder) : lockedBy === "req" ? "a run that the minion started itself" : lockedBy ? `job ${lockedBy}` : "another"} held the lock`,
       why: `No state ran. ${hasEnded ? "The other run has ended since." : "A minion runs one state job at a time."}`,
       evidence: cite(holder?.start, "the job that held the lock"),
       check: [{ command: onMinion(minion, "saltutil.running"), note: "is the other run still going?" }],

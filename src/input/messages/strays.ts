@@ -19,14 +19,17 @@ const EXCEPTION = /^\s*`?[\w.]*(?:Error|Exception|Exit|Interrupt|Timeout)\w*(?::
 const SHAPES: [Message["shape"], RegExp][] = [
   [
     "failure",
-    /\b[Rr]esult['"]?: (?:False|false|Failed)\b|^\s*Failed: +[1-9]\d*$|ERROR: Minions returned with non-zero/,
+    /\b[Rr]esult['"]?: {1,8}(?:False|false|Failed)\b|^\s*Failed: +[1-9]\d*$|ERROR: Minions returned with non-zero/,
   ],
   ["silence", /Minion did not return\. ?\[|^\s*Minion did not return\.?$/],
   [
     "printed",
-    /^\s*`?(?:ERROR(?: executing '\S+')?: |Error running '\S+': |salt(?:-\w+)?: error: |Passed invalid arguments|Exception occurred in |The minion function caused an exception|Comment: .{0,200}(?:[Ff]ail|[Ee]rror|[Uu]nable|not (?:found|present|available|exist)|exception))|Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs|Data failed to compile:|\S {2,8}<={20,}$|'\w+\.\w+' is not available\./,
+    /^\s*`?(?:ERROR(?: executing '\S+')?: |Error running '\S+': |salt(?:-\w+)?: error: |Passed invalid arguments|Exception occurred in |The minion function caused an exception|Comment: .{0,200}(?:[Ff]ail|[Ee]rror|[Uu]nable|not (?:found|present|available|exist)|exception))|Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs|No Top file or |Data failed to compile:|\S {2,8}<={20,}$|'\w+\.\w+' is not available\./,
   ],
 ];
+const GAVE_UP = /^\s*Comment: (?:Error |Failed to |Unable to |Could not )/;
+const QUOTED_ERROR = /^\s*(?:Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs)/;
+
 function tracebackEnd(lines: PrintedLine[], start: number): number {
   const last = Math.min(lines.length, start + LONGEST_TRACEBACK);
   for (let at = start + 1; at < last; at++) {
@@ -75,6 +78,19 @@ export class Strays {
     if (failed) this.emit(failed, "failure", this.troubles.read(failed.text));
   }
 
+  /**
+   * A state may give up and yet not count as failed, and a step may quote its minion's error in a layout that was not read.
+   * What the run's own failures account for is dropped later.
+   */
+  readStates(lines: PrintedLine[], hasFailed: boolean): void {
+    const at = lines.findIndex(({ text }, index) =>
+      hasFailed ? QUOTED_ERROR.test(text) : GAVE_UP.test(text) && /Result: None$/.test(lines[index - 1]?.text ?? ""),
+    );
+    if (at < 0) return;
+    const text = lines.slice(at, hasFailed ? at + NEARBY_LINES : at + 1).map((line) => line.text.slice(0, 4000).trim());
+    this.emit(lines[at] as PrintedLine, "printed", this.troubles.read(text.join("\n")));
+  }
+
   private mayConcernSalt(line: PrintedLine): boolean {
     const program = journalOf(line)?.program;
     return program === undefined || /salt|cloud-init/.test(program) || /salt-(?:minion|master)/.test(line.text);
@@ -101,7 +117,11 @@ export class Strays {
           unit.findIndex(({ text }) => text.includes(reason.literal)),
         )
       : 0;
-    const isSaltsOwn = reason?.from !== undefined || failure !== undefined || shape === "silence";
+    const isSaltsOwn =
+      reason?.from !== undefined ||
+      /salt-(?:minion|master|api)/.test(reason?.literal ?? "") ||
+      failure !== undefined ||
+      shape === "silence";
     const mayCount =
       isSaltsOwn ||
       this.speaker.hasMentionedSalt ||

@@ -2,7 +2,7 @@ import type { Line } from "./clean.js";
 
 /** Lines of Salt's output that nothing else prints, after some other program's prefix. */
 const OUTPUT_AFTER_PREFIX =
-  /^(\s{0,8}\S.{0,300}?)\s+(?:ID: \S|Function: \w+\.\w+$|Result: (?:True|False|None)$|Data failed to compile:$|Minion did not return\. \[|(?:Succeeded|Failed): +\d+(?: \(.{1,40}\))?$|Total states run: |Name: .{1,300} - Function: |File "[^"]{1,300}", line \d)/;
+  /^(\s{0,8}\S.{0,300}?)\s+(?:ID: \S|Function: \w+\.\w+$|Result: {1,8}(?:True|False|None)$|Data failed to compile:$|Minion did not return\. \[|(?:Succeeded|Failed): +\d+(?: \(.{1,40}\))?$|Total states run: |Name: .{1,300} - Function: |File "[^"]{1,300}", line \d)/;
 /** Salt pads its levels to eight letters, which tells its lines from those of other programs. */
 const LOG_AFTER_PREFIX =
   /^(\s{0,4}[^\s{][^{]{0,300}?)(?<!\d\d,\d{3} |\])(?:\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3} )?(?:\[salt[^[\]]{0,120}\])?\[(?:(?:TRACE|DEBUG|INFO|WARNING|ERROR) {1,4}|CRITICAL)\]/;

@@ -71,7 +71,7 @@ export const INSTALLING_REASONS: Reason[] = [
     fault: "host",
     summary: "A step of the bootstrap script failed.",
     isSymptom: true,
-    patterns: [{ literal: "()!!!", regex: /Failed to run (?<step>\w{1,80})\(\)!!!/, from: "salt" }],
+    patterns: [{ literal: "()!!!", regex: /Failed to run (?!daemons_running)(?<step>\w{1,80})\(\)!!!/, from: "salt" }],
     titles: ["the bootstrap script failed in {step}", "a step of the bootstrap script failed"],
     why: "The cause is in the lines above, from the package manager or a download. Often Salt has no packages of that release for this system, or the script predates the move to packages.broadcom.com.",
     check: [{ host: "tail -n 60 /tmp/bootstrap-salt.log", note: "what the step printed; -D makes it say more" }],

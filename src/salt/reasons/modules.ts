@@ -210,7 +210,10 @@ export const MODULE_REASONS: Reason[] = [
     name: "python-module-missing",
     fault: "host",
     summary: "Python cannot import a module.",
-    patterns: [{ literal: "No module named ", regex: /No module named '?(?<module>\w[\w.]{0,100}\w)/ }],
+    patterns: [
+      { literal: "No module named ", regex: /No module named '?(?<module>\w[\w.]{0,100}\w)/ },
+      { literal: " Python module not imported", regex: /(?<module>\w{1,60}) Python module not imported/, from: "salt" },
+    ],
     titles: ["the Python module {module} cannot be imported", "a Python module cannot be imported"],
     why: "Since 3006 Salt's packages bring their own Python, which does not see what apt, dnf or the system's pip installed. An upgrade to a newer Python leaves behind what salt-pip had installed.",
     check: [{ host: "salt-pip list", note: "what Salt's own Python has" }],
@@ -219,9 +222,48 @@ export const MODULE_REASONS: Reason[] = [
         host: "salt-pip install PACKAGE",
         note: "if the traceback is Salt's: the package that provides the module; then restart the daemon",
       },
+      {
+        note: "if this same run installs it, give that state reload_modules: True, or restart the minion and run again",
+      },
       { note: "if it comes from a script that a state ran, install the package for that script's Python" },
     ],
-    samples: ["ModuleNotFoundError: No module named 'pymysql'", "ImportError: No module named docker"],
+    samples: [
+      "ModuleNotFoundError: No module named 'pymysql'",
+      "ImportError: No module named docker",
+      "Failed to get client args: docker Python module not imported",
+    ],
     nearMiss: "ImportError: cannot import name 'Markup' from 'jinja2'",
+  },
+  {
+    name: "python-module-differs",
+    fault: "host",
+    summary: "A Python module lacks a name that the code expects of it.",
+    isSymptom: true,
+    patterns: [
+      {
+        literal: "AttributeError: module '",
+        regex: /module '(?<module>[\w.]{1,100})' has no attribute '(?<name>\w{1,100})'/,
+      },
+      {
+        literal: "ImportError: cannot import name ",
+        regex: /import name '?(?<name>\w{1,100})'?(?: from '(?<module>[\w.]{1,100})')?/,
+      },
+    ],
+    titles: ["the Python module {module} has no {name}", "a Python module lacks a name that is expected of it"],
+    why: "It is a newer or older release than the code was written for, another package of the same name hides it, or an upgrade has left a daemon running old code.",
+    check: [
+      { host: "salt-call --versions-report", note: "Salt's release, its Python and its libraries" },
+      { host: "salt-pip list", note: "what was installed beside Salt; before 3006, pip list" },
+    ],
+    fix: [
+      {
+        note: "uninstall the copy that pip added, or pin the release that this Salt requires; then restart the daemon",
+      },
+    ],
+    samples: [
+      "AttributeError: module 'tides' has no attribute 'ebb'",
+      "ImportError: cannot import name 'ebb' from 'tides'",
+    ],
+    nearMiss: "AttributeError: 'Tide' object has no attribute 'ebb'",
   },
 ];

@@ -18,6 +18,7 @@ export const UNIT_REASONS: Reason[] = [
         regex: /salt-minion\.service - [^●○×]{1,400}?Active: (?:failed|inactive \(dead\))/,
       },
       { literal: "salt-minion.service entered failed state" },
+      { literal: "salt-minion was not found running" },
       { literal: "Failed to start The Salt Minion" },
       { literal: "Failed to start salt-minion.service - " },
     ],
@@ -35,6 +36,7 @@ export const UNIT_REASONS: Reason[] = [
       { host: "systemctl start salt-minion", note: "starts it again" },
     ],
     samples: [
+      " * ERROR: salt-minion was not found running",
       "salt-minion.service: Main process exited, code=exited, status=1/FAILURE",
       "salt-minion.service - The Salt Minion\n   Loaded: loaded (/lib/systemd/system/salt-minion.service; enabled)\n   Active: failed (Result: exit-code)",
       "Unit salt-minion.service entered failed state.",
@@ -59,6 +61,7 @@ export const UNIT_REASONS: Reason[] = [
         regex: /salt-master\.service - [^●○×]{1,400}?Active: (?:failed|inactive \(dead\))/,
       },
       { literal: "salt-master.service entered failed state" },
+      { literal: "salt-master was not found running" },
       { literal: "Failed to start The Salt Master Server" },
       { literal: "Failed to start salt-master.service - " },
     ],
@@ -76,6 +79,7 @@ export const UNIT_REASONS: Reason[] = [
       { master: "systemctl start salt-master", note: "starts it again" },
     ],
     samples: [
+      " * ERROR: salt-master was not found running",
       "salt-master.service: Main process exited, code=exited, status=1/FAILURE",
       "salt-master.service - The Salt Master Server\n   Loaded: loaded (/lib/systemd/system/salt-master.service; enabled)\n   Active: failed (Result: exit-code)",
       "Unit salt-master.service entered failed state.",
