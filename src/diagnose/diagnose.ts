@@ -8,6 +8,7 @@ import type { Advice, Confidence } from "./advice.js";
 import { type AwaitedStatus, awaitedStatuses } from "./awaited.js";
 import { type Batch, batchesOf } from "./batches.js";
 import { SILENCE_RULES, SURVEY_RULES } from "./catalog.js";
+import { masterLog } from "./commands.js";
 import { type DiagnosisOptions, RuleContext } from "./context.js";
 import { failureOccurrences, unplacedFailure } from "./failures.js";
 import { withMessages } from "./messages.js";
@@ -64,11 +65,20 @@ function recoveryOf({ recoversBy }: SilenceRule, { answers, published, reason }:
   return { by: "published-job", after: Math.max(published.at, lastMissed) };
 }
 
+function withMasterFirst(advice: Advice, { size }: Job): Advice {
+  const why = `${advice.why} None of the job's ${size} minions answered, so look at the master and its network first.`;
+  return { ...advice, why, check: [masterLog("on the master: a restart, a new key, or overload"), ...advice.check] };
+}
+
 function silenceOccurrence(silence: Silence, batch: Batch | undefined): SilentOccurrence {
   const [rule, confidence] = causeOf(silence);
   const { job, minion, published } = silence;
   const advise = (): Advice => {
-    const advice = rule.advise(silence);
+    const own = rule.advise(silence);
+    const advice =
+      isUnexplained && job.answered === 0 && job.size > 1 && !silence.provedUp && !silence.worked
+        ? withMasterFirst(own, job)
+        : own;
     const wave = batch?.waves[0];
     return wave
       ? { ...advice, why: `${advice.why} It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` }

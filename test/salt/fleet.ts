@@ -39,7 +39,7 @@ function killTree(root) {
   }
 }
 
-/** A master and its minions on loopback, all in one temporary folder. */
+/** A master and its minions on loopback, all in one temporary folder, with Salt's defaults for events and logs. */
 export class Fleet {
   // Socket paths end at 107 bytes, so the folder's name is short.
   folder = mkdtempSync(join(tmpdir(), "ss"));
@@ -63,7 +63,6 @@ export class Fleet {
       user: userInfo().username,
       enable_fqdns_grains: false,
       enable_gpu_grains: false,
-      log_level_logfile: "info",
       publish_port: publishPort,
     };
     const fileRoot = join(this.folder, "states");
@@ -75,7 +74,6 @@ export class Fleet {
       ret_port: returnPort,
       worker_threads: 3,
       auto_accept: true,
-      state_events: true,
       file_roots: { base: [fileRoot] },
       pillar_roots: { base: [join(this.folder, "pillar")] },
     });
@@ -91,9 +89,18 @@ export class Fleet {
         grains: { role },
       });
     }
+    await this.startMaster();
+    await Promise.all(Object.keys(roles).map((id) => this.startMinion(id)));
+  }
+
+  async startMaster() {
+    rmSync(join(this.masterRoot, "var/run"), { recursive: true, force: true });
     this.spawn("master", "salt-master", []);
     await until(() => existsSync(join(this.masterRoot, "var/run/salt/master/master_event_pub.ipc")), PATIENCE);
-    await Promise.all(Object.keys(roles).map((id) => this.startMinion(id)));
+  }
+
+  logOf(id) {
+    return join(this.folder, id, "var/log/salt/minion");
   }
 
   spawn(name, program, args, stdout = "ignore") {
@@ -106,11 +113,15 @@ export class Fleet {
     return child;
   }
 
-  async startMinion(id) {
+  spawnMinion(id) {
     // A killed minion's records would make the new one think that it, and its jobs, still run.
     for (const path of ["var/run", "var/cache/salt/minion/proc"])
       rmSync(join(this.folder, id, path), { recursive: true, force: true });
     this.spawn(id, "salt-minion", ["-c", join(this.folder, id, "etc/salt")]);
+  }
+
+  async startMinion(id) {
+    this.spawnMinion(id);
     await until(() => existsSync(join(this.masterRoot, "etc/salt/pki/master/minions", id)), PATIENCE);
     await until(async () => (await this.run("salt", id, "test.ping", "-t", "2")).stdout.includes("True"), PATIENCE);
   }

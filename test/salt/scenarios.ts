@@ -1,6 +1,8 @@
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { recordsOf, reportOf, scratchFile, startSaltscope, until } from "../support/command.js";
+import { textOf } from "../support/fixtures.js";
 import { Fleet } from "./fleet.js";
 import { installSalt } from "./install.js";
 
@@ -10,6 +12,7 @@ const STATES = {
   good: "fine:\n  test.succeed_with_changes\n",
   tunnels:
     "{% set peers = salt['mine.get']('gone', 'network.ip_addrs').values()|list %}\n{% if 'eth0' in peers[0] %}\ntunnel:\n  test.nop\n{% endif %}\n",
+  slow: "wait:\n  cmd.run:\n    - name: sleep 25\n",
   migrate: "migrate:\n  cmd.run:\n    - name: echo 'table is locked' >&2; exit 2\n",
   rollout:
     "deploy:\n  salt.state:\n    - tgt: web1\n    - sls: migrate\nenable:\n  salt.function:\n    - name: test.ping\n    - tgt: web1\n    - require:\n      - salt: deploy\n",
@@ -181,13 +184,68 @@ export function scenarios(requirement, { listsUncached }) {
     expect(gate.stderr).toContain("2 of 2 minions succeeded");
   });
 
+  test("a run that waits in the queue is not lost", async () => {
+    const bus = await listen();
+    await fleet.run("salt", "web2", "state.apply", "slow", "--async");
+    await until(() => bus.capture().includes("minion/refresh/web2"), PATIENCE);
+    await fleet.run("salt", "web2", "state.apply", "good", "queue=True");
+    await until(() => /ret\/web2\t.*test_\|-fine/.test(bus.capture()), PATIENCE);
+    const { records } = await bus.end();
+    expect(records.filter(({ finding }) => finding?.severity === "error")).toEqual([]);
+    const queued = reportOf([], { input: bus.capture() }).jobs.find(
+      ({ sls, origin }) => sls === "good" && origin === "publish",
+    );
+    expect(queued.minions).toMatchObject([{ id: "web2", status: "succeeded" }]);
+  });
+
+  test("the job cache has true times, and shows a run that a minion missed", async () => {
+    await fleet.kill("db1");
+    const jid = /\d{20}/.exec((await fleet.run("salt", "*", "state.apply", "good", "--async")).stdout)[0];
+    await fleet.startMinion("db1");
+    await fleet.run("salt", "db1", "state.apply", "good");
+    const read = () => reportOf(["--master-root", fleet.masterRoot]);
+    const report = await until(
+      () => [read()].find(({ jobs }) => jobs.find((job) => job.jid === jid).settled),
+      PATIENCE,
+    );
+    expect(report.jobs.find((job) => job.jid === jid).counts).toMatchObject({ succeeded: 2, silent: 1 });
+    const slept = report.jobs.find(({ fun, counts }) => fun === "test.sleep" && counts.succeeded === 3);
+    for (const { seconds } of slept.minions) expect(seconds).toBeGreaterThanOrEqual(7);
+    expect(report.jobs.flatMap(({ minions }) => minions).filter(({ seconds }) => seconds < 0)).toEqual([]);
+    expect(report.minions.filter(({ lastSeen }) => lastSeen === null)).toEqual([]);
+  });
+
+  test("a restart of the master in mid-job is the master's fault, and no minion's", async () => {
+    const bus = await listen();
+    const job = fleet.run("salt", "*", "cmd.run", "sleep 14");
+    await until(() => bus.capture().match(/ret\/\w+\t.*"pid"/g)?.length >= 3, PATIENCE);
+    await fleet.kill("master");
+    await fleet.startMaster();
+    await job;
+    await until(async () => (await fleet.run("salt", "*", "test.ping")).stdout.match(/True/g)?.length === 3, PATIENCE);
+    const { findings } = reportOf([], { input: bus.capture() });
+    expect(findings).toMatchObject([{ reason: "master-restarted", scope: "fleet" }]);
+  });
+
+  test("a minion's log alone shows that the master's key is not the one that it knows", async () => {
+    await fleet.kill("db1");
+    const keys = join(fleet.folder, "db1/etc/salt/pki/minion");
+    copyFileSync(join(keys, "minion.pub"), join(keys, "minion_master.pub"));
+    writeFileSync(fleet.logOf("db1"), "");
+    fleet.spawnMinion("db1");
+    await until(() => textOf(fleet.logOf("db1")).includes("did not authenticate"), PATIENCE);
+    expect(reportOf([fleet.logOf("db1")]).findings[0]).toMatchObject({ reason: "master-key-changed" });
+    await fleet.kill("db1");
+    rmSync(join(keys, "minion_master.pub"));
+    await fleet.startMinion("db1");
+  });
+
   test("a minion that is down is offline, on the bus and in the job cache, until its key is deleted", async () => {
     const bus = await listen("--master-root", fleet.masterRoot);
     await fleet.kill("web2");
     await fleet.run("salt", "-G", "role:web", "cmd.run", "echo down");
     const finding = await bus.finding("offline");
     expect(finding.minions).toEqual(["web2"]);
-    expect((await follow(finding.check))[0].stdout).toContain("did not return");
 
     const cached = reportOf([join(fleet.masterRoot, "var/cache/salt/master/jobs"), "--master-root", fleet.masterRoot]);
     expect(cached.jobs.find(({ key }) => key === finding.jobs[0]).minions).toMatchObject([

@@ -49,5 +49,21 @@ function timeoutsOnMaster({ facts }: RuleContext): MasterTrouble[] {
   });
 }
 
+/** The master logs each return that it gets again. */
+function loggedRetries({ facts }: RuleContext): MasterTrouble[] {
+  const repeats = facts.messages.episodes
+    .filter(({ message }) => message.reason?.name === "return-repeated" && message.sighting.timing !== "guess")
+    .sort((a, b) => a.message.sighting.at - b.message.sighting.at);
+  return repeats.flatMap(({ message: { sighting, reason, text }, last }, at) => {
+    const previous = repeats[at - 1]?.message;
+    const isTogether =
+      previous && previous.reason?.facts.minion !== reason?.facts.minion && sighting.at - previous.sighting.at < MINUTE;
+    // Clones repeat every return, for as long as they run.
+    if (!isTogether || last.at - sighting.at > 5 * MINUTE) return [];
+    const citation = { sighting, note: `the master's log says this of several minions at once: ${text}` };
+    return [{ ...overload(sighting.at - 2 * MINUTE, last.at, citation), confidence: "medium" as const }];
+  });
+}
+
 export const overloadsOf = (context: RuleContext): MasterTrouble[] =>
-  joinOverlapping([...retriedReturns(context), ...timeoutsOnMaster(context)]);
+  joinOverlapping([...retriedReturns(context), ...timeoutsOnMaster(context), ...loggedRetries(context)]);

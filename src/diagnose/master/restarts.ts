@@ -89,14 +89,21 @@ function refusedProbes({ facts }: RuleContext): MasterTrouble[] {
     );
 }
 
-/** A stop in the master's log is a restart if the bus has events soon after it. */
+/** A stop in the master's log is a restart if the bus has events soon after it, or the master turns a command away. */
 function loggedStops({ facts }: RuleContext): MasterTrouble[] {
+  const refusals = facts.messages.episodes.filter(
+    ({ message }) => message.reason?.name === "not-permitted" && message.sighting.timing !== "guess",
+  );
   return facts.messages.episodes.flatMap(({ message: { reason, sighting }, last }) => {
     if (reason?.name !== "master-down" || reason.from !== "master" || sighting.timing === "guess") return [];
     // A master takes a few seconds to stop.
     const stopped = last.at + 5 * SECOND;
     const stretch = facts.coverage.busy.all.find(({ to }) => to > stopped);
-    const back = Math.max(stretch?.from ?? Number.POSITIVE_INFINITY, stopped);
+    const refusal = refusals.find((each) => each.last.at > stopped)?.message.sighting;
+    const back = Math.max(
+      Math.min(stretch?.from ?? Number.POSITIVE_INFINITY, refusal?.at ?? Number.POSITIVE_INFINITY),
+      stopped,
+    );
     if (back - last.at > LONGEST_RESTART) return [];
     return [
       restart(sighting.at, back + ONE_WAVE, "high", { sighting, note: "the master's log says that it was stopped" }),

@@ -1,5 +1,8 @@
+import { MINUTE } from "../../salt/time.js";
 import type { Citation, Confidence } from "../advice.js";
 import type { Silence } from "../silence.js";
+
+const NEARBY = 10 * MINUTE;
 
 /** One spell in which the master was at fault. */
 export interface MasterTrouble {
@@ -37,9 +40,16 @@ export function joinOverlapping(troubles: MasterTrouble[]): MasterTrouble[] {
   });
 }
 
+/** Printed output has at most its jid's time, and no signs of life. There only a silence of most minions fits. */
+function isPrintedIn({ job, published }: Silence, from: number, to: number): boolean {
+  const fitsInTime = job.jid === undefined || (published.at > from - NEARBY && published.at < to);
+  return fitsInTime && job.size >= 2 && job.answered * 2 < job.size;
+}
+
 /** The job was under way in that time, had not been lost before it, and the minion has been heard of since. */
 export function wasCaught(silence: Silence, from: number, to: number, slack: number): boolean {
   const { published, worked, answers, minion } = silence;
+  if (published.timing === "guess") return isPrintedIn(silence, from, to);
   const verdict = answers.notRunning ?? answers.unanswered;
   const wasUnderWay = worked ? (verdict?.at ?? from) >= from - slack : published.at >= from - slack;
   return (

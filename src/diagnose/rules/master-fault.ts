@@ -79,7 +79,7 @@ export class MasterFaults {
     this.costly.add(trouble);
     const advise = (): Advice => {
       const advice = this.adviceOf(trouble, silence.job.jid);
-      const lost = isLoss ? `the returns of ${count(silenced.minions.size, "minion")} did not arrive: ` : "";
+      const lost = isLoss ? `no return came from ${count(silenced.minions.size, "minion")}: ` : "";
       return { ...advice, title: lost + advice.title, evidence: [...advice.evidence, own.citation] };
     };
     const { rule } = silenced;

@@ -127,6 +127,7 @@ export const CONNECTION_REASONS: Reason[] = [
       { literal: "Request timed out while waiting for a response", from: "salt" },
       { literal: "Message timed out", from: "salt" },
       { literal: "SaltReqTimeoutError: ", from: "salt" },
+      { literal: "TimeoutError: Request timed out", from: "salt" },
     ],
     titles: ["the return of job {jid} timed out on its way to the master", "a request to the master timed out"],
     why: "The way to port 4506 was cut, or the master was down or had no free worker. A job whose return timed out has still run.",
@@ -140,6 +141,7 @@ export const CONNECTION_REASONS: Reason[] = [
     ],
     samples: [
       "The minion failed to return the job information for job 20260301101500123456. This is often due to the master being shut down or overloaded.",
+      "TimeoutError: Request timed out",
       "Timeout encountered while sending {'cmd': '_return', 'id': 'web1'} request. id=1",
       "Request timed out while waiting for a response. reconnecting.",
       "Message timed out",

@@ -82,3 +82,34 @@ test("a live bus that falls quiet against its presence events is told", () => {
   analyzer.idle(200);
   expect(reasonsOf(analyzer.report())).toEqual(["bus-quiet"]);
 });
+
+const printedSilence = [
+  "$ salt '*' test.ping",
+  ...FLEET.flatMap((id) => [`${id}:`, "    Minion did not return. [No response]"]),
+];
+
+test("the master's log takes the blame from minions that printed output gave up on", () => {
+  const repeated = FLEET.map((id) =>
+    masterLine(
+      60,
+      `An extra return was detected from minion ${id}, please verify the minion, this could be a replay attack`,
+    ),
+  );
+  expect(reportOn([printedSilence, "$ salt-run x.y", repeated]).findings).toMatchObject([
+    { reason: "master-not-responding", minions: FLEET },
+  ]);
+});
+
+test("a login that is refused just after a stop in the master's log shows a restart", () => {
+  const log = [
+    masterLine(0, "Master received a SIGTERM. Exiting.", "WARNING"),
+    masterLine(20, 'Authentication failure of type "user" occurred.', "WARNING"),
+  ];
+  expect(reasonsOf(reportOn(log))).toEqual(["master-restarted"]);
+});
+
+test("where no minion of a job answers, each finding points at the master first", () => {
+  expect(reportOn(printedSilence).findings.map(({ check }) => check[0].argv.at(-1))).toEqual(
+    FLEET.map(() => "/var/log/salt/master"),
+  );
+});
