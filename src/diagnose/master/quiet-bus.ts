@@ -5,7 +5,7 @@ import { kindsOf } from "../../store/activity.js";
 import type { RuleContext } from "../context.js";
 import { beaconRhythm, periodOf } from "../rhythm.js";
 import { endOfRun, SCHEDULE_TOLERANCE, schedulesOf } from "../schedules.js";
-import { type MasterTrouble, wasCaught } from "./trouble.js";
+import { type MasterTrouble, sampleOf, wasCaught } from "./trouble.js";
 
 const SHORTEST_PAUSE = MINUTE;
 const MISSED_BEATS = 3;
@@ -21,7 +21,7 @@ interface Beat {
 }
 
 function beatsOf({ facts, jobs }: RuleContext): (upTo: number) => Beat[] {
-  const beaconing = facts.minions.filter(({ activity }) => activity.has(kindsOf("beacon"))).slice(0, MOST_SAMPLED);
+  const beaconing = sampleOf(facts.minions.filter(({ activity }) => activity.has(kindsOf("beacon"))));
   const series = [
     { what: "presence events", minion: undefined, marks: facts.presence.toSorted((a, b) => a.at - b.at) },
     ...schedulesOf(jobs)

@@ -6,7 +6,7 @@ import type { Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { count } from "../phrases.js";
 import { SIGN_INS, STARTUP_TIME, startAfter } from "../starts.js";
-import { joinOverlapping, type MasterTrouble, wasCaught } from "./trouble.js";
+import { joinOverlapping, type MasterTrouble, sampleOf, wasCaught } from "./trouble.js";
 
 /** Minions spread their sign-ins over `random_reauth_delay`, which is at most this by default. */
 const ONE_WAVE = MINUTE;
@@ -51,8 +51,8 @@ function restart(from: number, to: number, confidence: "high" | "medium", citati
 }
 
 function signInWaves(context: RuleContext): MasterTrouble[] {
-  const { minions } = context.facts;
-  const alive = minions.filter((minion) => minion.lastSeenAt !== undefined);
+  const fleet = context.facts.minions.filter((minion) => minion.lastSeenAt !== undefined);
+  const alive = sampleOf(fleet);
   const signedIn = alive.filter((minion) => minion.signIns);
   if (signedIn.length < 2 || signedIn.length < alive.length / 4) return [];
   const waves: Return[][] = [];
@@ -70,7 +70,7 @@ function signInWaves(context: RuleContext): MasterTrouble[] {
     if (size < SHARE * wereUp.length) return [];
     const from = wave.reduce((latest, { before }) => (before.at < first.at ? Math.max(latest, before.at) : latest), 0);
     const time = formatDuration((last.at - first.at) / SECOND);
-    const note = `${count(size, "minion")} signed in again within ${time}; none had restarted, and no key was rotated`;
+    const note = `${alive.length < fleet.length ? `${size} of a sample of ${count(alive.length, "minion")}` : count(size, "minion")} signed in again within ${time}; none had restarted, and no key was rotated`;
     return [restart(Math.max(from, first.at - LONGEST_RESTART), last.at, "medium", { sighting: first, note })];
   });
 }

@@ -1,4 +1,6 @@
 import { MINUTE } from "../../salt/time.js";
+import { compareText } from "../../salt/values.js";
+import type { Minion } from "../../store/minion.js";
 import type { Citation, Confidence } from "../advice.js";
 import type { Silence } from "../silence.js";
 
@@ -14,6 +16,14 @@ export interface MasterTrouble {
   evidence: [Citation, ...Citation[]];
   /** Whether this silence is one of its symptoms, and no fault of the minion's. */
   explains(silence: Silence): boolean;
+}
+
+const SAMPLE_SIZE = 30;
+
+/** What strikes a whole fleet shows in any part of it, and unpacking every minion's events is costly. */
+export function sampleOf(minions: Minion[]): Minion[] {
+  const step = Math.ceil(minions.length / SAMPLE_SIZE);
+  return minions.toSorted((a, b) => compareText(a.id, b.id)).filter((_, at) => at % step === 0);
 }
 
 /** Joins those that overlap, since one spell shows in several ways. The earlier in the list keeps its title. */

@@ -1,6 +1,17 @@
 import { expect, test } from "vitest";
 import { createAnalyzer } from "../../../src/index.js";
-import { auth, beacon, capture, codesOf, event, job, outcomeIn, reportOn, startup } from "../../support/bus.js";
+import {
+  auth,
+  beacon,
+  capture,
+  codesOf,
+  event,
+  fleetOf,
+  job,
+  outcomeIn,
+  reportOn,
+  startup,
+} from "../../support/bus.js";
 import { masterLine } from "../../support/logs.js";
 
 const FLEET = ["a", "b", "c"];
@@ -112,4 +123,19 @@ test("where no minion of a job answers, each finding points at the master first"
   expect(reportOn(printedSilence).findings.map(({ check }) => check[0].argv.at(-1))).toEqual(
     FLEET.map(() => "/var/log/salt/master"),
   );
+});
+
+test("on a large fleet a restart is still one finding, which names every minion that it cost a return", () => {
+  const fleet = fleetOf(200);
+  const answers = (value) => Object.fromEntries(fleet.map((id) => [id, value]));
+  const big = job(0, "cmd.run", fleet);
+  const again = fleet.map((id, index) => auth(15 + index / 20, id));
+  const report = reportOn([
+    big.publish,
+    big.probe(5, answers(true)),
+    again,
+    big.probe(30, answers(false)),
+    beacon(60, fleet[0]),
+  ]);
+  expect(report.findings).toMatchObject([{ reason: "master-restarted", minions: fleet }]);
 });
