@@ -115,13 +115,16 @@ function findingOf(context: FindingContext, id: string, unordered: Occurrence[])
   };
 }
 
-/** Worst first: errors before warnings, what goes on before what is over, and the widespread before the rare. */
+const isOnlyQuoted = ({ jobs, reason, scope, error }: Finding): boolean =>
+  jobs.length === 0 && scope === "error" && !reason && !error;
+
+/** Worst first: errors before warnings, the explained before the merely quoted, what goes on before what is over, and the widespread before the rare. */
 function compareFindings(a: Finding, b: Finding): number {
   return (
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    Number(isOnlyQuoted(a)) - Number(isOnlyQuoted(b)) ||
     Number(a.recovered === true) - Number(b.recovered === true) ||
     Number(b.scope === "fleet") - Number(a.scope === "fleet") ||
-    Number(a.jobs.length === 0 && !a.reason) - Number(b.jobs.length === 0 && !b.reason) ||
     b.count - a.count ||
     Number(a.minions.length === 0) - Number(b.minions.length === 0) ||
     compareText(a.first ?? "", b.first ?? "") ||

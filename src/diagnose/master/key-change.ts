@@ -74,13 +74,14 @@ export function keyChangeOf({ facts }: RuleContext, silences: Silence[]): Master
     })),
   ];
   if (!first || explained.size === 0) return [];
+  // The spell is the change itself. A minion may go on refusing the key for weeks.
   const times = [...explained].map(({ published }) => published.at).sort((a, b) => a - b);
   const who = minions.size === 1 ? `${[...minions][0]} does` : `${count(minions.size, "minion")} do`;
   return [
     {
       reason: "master-key-changed",
       from: (times[0] ?? 0) - NEARBY,
-      to: (times.at(-1) ?? 0) + NEARBY,
+      to: (times[0] ?? 0) + NEARBY,
       confidence: logged.length > 0 ? "high" : "medium",
       title: `${who} not accept the master's key${logged.length > 0 ? ", which has changed" : ", most likely because it has changed"}`,
       evidence: [first, ...others],

@@ -35,7 +35,13 @@ const SYMPTOMS: Record<MasterTrouble["reason"], string[]> = {
   "master-key-changed": ["master-key-changed", "sign-in-failed"],
   "bus-quiet": TIMEOUTS,
 };
-const FOLLOWING_CODES = ["duplicate-return", "late-return", "auth-storm", "publish-refused", "schedule-stopped"];
+/** The findings that only follow from each. One round of sign-ins is no storm, so a storm is more than a restart. */
+const FOLLOWING: Record<MasterTrouble["reason"], string[]> = {
+  "master-restarted": ["duplicate-return", "late-return", "publish-refused"],
+  "master-not-responding": ["duplicate-return", "late-return", "auth-storm"],
+  "master-key-changed": ["auth-storm"],
+  "bus-quiet": ["late-return", "schedule-stopped"],
+};
 const LOG_SLACK = 2 * MINUTE;
 
 const isDuring = ({ from, to }: MasterTrouble, first: Sighting, last = first, slack = 0): boolean =>
@@ -99,15 +105,9 @@ export class MasterFaults {
     const felt = new Set<MasterTrouble>();
     const isFelt = (trouble: MasterTrouble | undefined): boolean => trouble !== undefined && Boolean(felt.add(trouble));
     const kept = occurrences.filter(
-      ({ rule, citation, failure }) =>
-        failure ||
-        !FOLLOWING_CODES.includes(rule.code) ||
+      ({ rule, citation }) =>
         !isFelt(
-          this.troubles.find(
-            (trouble) =>
-              isDuring(trouble, citation.sighting) &&
-              (rule.code !== "auth-storm" || trouble.reason !== "master-restarted"),
-          ),
+          this.troubles.find((each) => FOLLOWING[each.reason].includes(rule.code) && isDuring(each, citation.sighting)),
         ),
     );
     for (const episode of this.context.facts.messages.episodes) {
@@ -115,7 +115,9 @@ export class MasterFaults {
       const trouble = this.troubles.find(
         (each) =>
           SYMPTOMS[each.reason].includes(reason?.name ?? "") &&
-          (sighting.timing === "guess" || isDuring(each, sighting, episode.last, LOG_SLACK)),
+          (sighting.timing === "guess" ||
+            reason?.name === "master-key-changed" ||
+            isDuring(each, sighting, episode.last, LOG_SLACK)),
       );
       if (trouble) used.add(episode);
       if (reason?.name !== "master-down") isFelt(trouble);
