@@ -10,7 +10,8 @@ import {
   switchesOf,
 } from "../salt/functions.js";
 import { judgeReturn, type ReturnResult } from "../salt/returns.js";
-import { type Mask, maskFor } from "../salt/secrets.js";
+import { GivenSecrets } from "../salt/secrets/given.js";
+import { type Mask, maskFor, unmasked } from "../salt/secrets.js";
 import { matchesById, parseTarget } from "../salt/targets.js";
 import { clip, type Data, detach, hashText, isData, nameOf, textOf } from "../salt/values.js";
 import { timingCode } from "../store/activity.js";
@@ -33,7 +34,6 @@ export interface ReturnOrigin {
 }
 
 const FEWEST_WORTH_COPYING = 50;
-const asIs: Mask = (text) => text;
 /** Of two accounts of one reply, the one that says more stands, and bad news before good. */
 const REPLY_WEIGHT: Record<Reply, number> = {
   none: 0,
@@ -59,8 +59,17 @@ export class FactWriter {
 
   constructor(readonly facts: Facts) {}
 
-  maskOf(args: unknown): Mask {
-    return this.facts.plan.keepsData ? asIs : maskFor(args);
+  maskOf(job: Job, args?: unknown): Mask {
+    return this.facts.plan.keepsData ? unmasked : maskFor(args, job.fun, job.secrets);
+  }
+
+  /** The arguments may come only with the return, after the steps that repeat them. */
+  noteSecrets(job: Job, secrets: GivenSecrets | undefined): void {
+    if (!secrets?.size || this.facts.plan.keepsData) return;
+    job.secrets = new GivenSecrets().include(job.secrets).include(secrets);
+    for (const { progress } of job.details?.values() ?? [])
+      for (const step of progress?.steps ?? []) step.state &&= secrets.mask(step.state);
+    for (const start of job.runner?.stepStarts ?? []) start.name = secrets.mask(start.name);
   }
 
   noteForm(job: Job, form: Form): void {
@@ -86,6 +95,7 @@ export class FactWriter {
         ...switchesOf(job.fun, args),
       };
       if (this.facts.plan.keepsData) job.call.args = args;
+      this.noteSecrets(job, new GivenSecrets().readArguments(args, job.fun));
     }
     if (textOf(user)) job.user ??= clip(user as string, 200);
     if (tgtType === "nodegroup") job.nodegroup ??= nameOf(tgt);
@@ -168,7 +178,7 @@ export class FactWriter {
 
   judge(job: Job, ret: Data, isDamaged: boolean): ReturnResult {
     return judgeReturn(job.fun, ret, {
-      mask: this.maskOf(ret.fun_args),
+      mask: this.maskOf(job, ret.fun_args),
       countsStates: this.facts.plan.keepsHealthyDetails,
       isDamaged,
     });

@@ -100,7 +100,7 @@ function recordProgress(
   const { keepsProgressSteps, selectedJob = "" } = writer.facts.plan;
   if (!keepsProgressSteps || !job.key.includes(selectedJob) || (progress.steps?.length ?? 0) >= MOST_STEPS) return;
   const state = isData(payload.ret) ? (textOf(payload.ret.__id__) ?? textOf(payload.ret.name)) : undefined;
-  step.state = state && keepText(state, writer.maskOf(undefined));
+  step.state = state && keepText(state, writer.maskOf(job));
   progress.steps ??= [];
   progress.steps.push(step);
 }
@@ -113,7 +113,7 @@ function recordRunner(
 ): void {
   const { data } = event;
   job.runner ??= { family };
-  if (phase === "args") recordStepStart(writer, job.runner, data, quoted(event));
+  if (phase === "args") recordStepStart(writer.maskOf(job), job.runner, data, quoted(event));
   if (phase !== "new" && phase !== "ret") return;
   writer.describe(job, { fun: functionName(data.fun), args: data.fun_args, user: data.user }, event.sighting);
   recordParent(job, job.runner, data.fun_args);

@@ -2,6 +2,7 @@ import type { Sighting } from "../input/observation.js";
 import { keywordArgument } from "../salt/functions.js";
 import { orchestrationRun, runnerResult, stepsOf } from "../salt/orchestration.js";
 import { judgeReturn, keepText } from "../salt/returns.js";
+import type { Mask } from "../salt/secrets.js";
 import { parseTarget } from "../salt/targets.js";
 import { type Data, isData, nameOf, numberOf, textOf } from "../salt/values.js";
 import type { Job } from "../store/job.js";
@@ -15,8 +16,8 @@ export function recordParent(job: Job, runner: RunnerPart, args: unknown): void 
   if (parent !== job.jid) runner.parentJid ??= parent;
 }
 
-export function recordStepStart(writer: FactWriter, runner: RunnerPart, data: Data, sighting: Sighting): void {
-  const name = keepText(textOf(data.name) ?? "?", writer.maskOf(undefined));
+export function recordStepStart(mask: Mask, runner: RunnerPart, data: Data, sighting: Sighting): void {
+  const name = keepText(textOf(data.name) ?? "?", mask);
   const target = parseTarget(data.tgt, isData(data.args) ? data.args.tgt_type : undefined)?.expression;
   runner.stepStarts ??= [];
   if (runner.stepStarts.length < MOST_STEPS)
@@ -46,7 +47,7 @@ export function recordRunnerResult(
   sighting: Sighting,
   isDamaged: boolean,
 ): void {
-  const mask = writer.maskOf(ret.fun_args);
+  const mask = writer.maskOf(job, ret.fun_args);
   const body = ret.return;
   const retcode = numberOf(ret.retcode) ?? (isData(body) && "outputter" in body ? numberOf(body.retcode) : undefined);
   // A lookup hands on another job's output, and with it that job's failure, which is not its own.
@@ -74,6 +75,7 @@ export function recordRunnerResult(
     const child = writer.facts.job(step.childJid, { ...sighting, timing: "guess" });
     const fun = step.fun === "salt.function" ? step.name : undefined;
     if (fun) child.fun ??= fun;
+    writer.noteSecrets(child, job.secrets);
     recordChild(writer, child, fun, returns, sighting);
     return { ...step, childJid: child.key };
   });

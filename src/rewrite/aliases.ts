@@ -1,36 +1,35 @@
 import { hasWildcard } from "../salt/glob.js";
+import { detach } from "../salt/values.js";
+import { ownerOf } from "./host-names.js";
+import { ALIAS_KINDS, type AliasKind, type Mapping } from "./mapping.js";
 
-export const ALIAS_KINDS = ["minions", "users", "hosts", "addresses"] as const;
-export type AliasKind = (typeof ALIAS_KINDS)[number];
-/** For each kind, the real names and what stands for them. */
-export type Mapping = Record<AliasKind, Record<string, string>>;
+export const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f:]*:[0-9a-f:]*)$/i;
+const MAC = /^(?:[0-9a-f]{2}:){5}[0-9a-f]{2}$/i;
 
-const TOKEN =
-  /(?:[0-9a-f]{1,4}:){7}[0-9a-f]{1,4}|(?<![\w:])(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}(?![\w:])|[\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+){0,15}/giu;
-const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f:]*:[0-9a-f:]*)$/i;
-const HOST =
-  /^[a-z\d-]+(?:\.[a-z\d-]+)*\.(?:com|net|org|edu|gov|io|dev|cloud|local|localdomain|lan|internal|intra|corp|home|example|test|eu|uk|de|fr|nl|ch|at|es|it|se|no|fi|dk|cz|ru|jp|cn|au|nz|ca|br|us)$/i;
-/** Names that say nothing about a fleet, or that Salt's own messages hold: replacing them there would change a cause. */
-const LEFT_IN_TEXT =
-  /^(?:root|salt|minion|master|local|localhost|test|base|state|states|pillar|function|job|top|file|127\.0\.0\.1|0\.0\.0\.0)$/i;
+/** The ranges are reserved: for benchmarks, for documentation, and for local use. */
+function madeUpAddress(number: number, real: string): string {
+  if (MAC.test(real)) return `02:00${number.toString(16).padStart(8, "0").replace(/../g, ":$&")}`;
+  if (real.includes(":")) return `2001:db8::${number.toString(16)}`;
+  return `198.${18 + (number >> 16)}.${(number >> 8) & 255}.${number & 255}`;
+}
 
 const MAKERS: Record<AliasKind, (number: number, name: string) => string> = {
   minions: (number, name) => `minion-${number}${hasWildcard(name) ? "*" : ""}`,
   users: (number) => `user-${number}`,
   hosts: (number) => `host-${number}.invalid`,
-  // Both ranges are reserved, for benchmarks and for documentation.
-  addresses: (number, name) =>
-    name.includes(":")
-      ? `2001:db8::${number.toString(16)}`
-      : `198.${18 + (number >> 16)}.${(number >> 8) & 255}.${number & 255}`,
+  addresses: madeUpAddress,
 };
 
-/** Gives each name one alias, and finds the names in free text. */
+/** `Pay_Gw`, `PAY-GW` and `pay.gw` are one name. */
+const spellingOf = (name: string): string => name.toLowerCase().replace(/[._]/g, "-");
+
+/** Gives each name one alias, and knows it again in its other spellings. */
 export class Aliases {
   private readonly tables: Record<AliasKind, Map<string, string>>;
-  /** Each minion's host name without its domain, and the domains. */
-  private readonly shortNames = new Map<string, string>();
-  private readonly domains = new Set<string>();
+  private readonly spellings = new Map<string, string>();
+  /** The minions' domains, and the parts of them that name their owner. */
+  readonly domains = new Set<string>();
+  readonly owners = new Set<string>();
 
   constructor(earlier?: Partial<Mapping>) {
     const tableOf = (kind: AliasKind): Map<string, string> => new Map(Object.entries(earlier?.[kind] ?? {}));
@@ -40,7 +39,7 @@ export class Aliases {
       hosts: tableOf("hosts"),
       addresses: tableOf("addresses"),
     };
-    for (const id of this.minions) this.of("minions", id);
+    for (const kind of ALIAS_KINDS) for (const [name, alias] of this.tables[kind]) this.learn(kind, name, alias);
   }
 
   get mapping(): Mapping {
@@ -51,17 +50,18 @@ export class Aliases {
     return [...this.tables.minions.keys()];
   }
 
+  get size(): number {
+    return ALIAS_KINDS.reduce((sum, kind) => sum + this.tables[kind].size, 0);
+  }
+
   of(kind: AliasKind, name: string): string {
     if ((kind === "users" && name === "root") || (kind === "minions" && name === "local")) return name;
     const table = this.tables[kind];
-    const alias = table.get(name) ?? MAKERS[kind](table.size + 1, name);
-    table.set(name, alias);
-    const dot = kind === "minions" && !ADDRESS.test(name) ? name.indexOf(".") : -1;
-    if (dot > 0) {
-      this.shortNames.set(name.slice(0, dot).toLowerCase(), alias);
-      this.domains.add(name.slice(dot + 1).toLowerCase());
-    }
-    if (kind === "users" && name.startsWith("sudo_")) this.of(kind, name.slice("sudo_".length));
+    const known = table.get(name);
+    if (known !== undefined) return known;
+    const [kept, alias] = [detach(name), MAKERS[kind](table.size + 1, name)];
+    table.set(kept, alias);
+    this.learn(kind, kept, alias);
     return alias;
   }
 
@@ -69,37 +69,29 @@ export class Aliases {
     return this.tables.minions.get(id);
   }
 
-  inText(text: string): string {
-    const withoutMail = text.replace(/(?<![\w.+-])[\w.+-]{2,64}(?=@[a-z\d-]+\.[a-z])/gi, (name) =>
-      this.of("users", name),
-    );
-    return withoutMail.replace(TOKEN, (token) => this.inToken(token));
+  /** The alias of a name that has one already, however it is spelled. */
+  find(name: string): string | undefined {
+    const { minions, users, hosts, addresses } = this.tables;
+    const exact = minions.get(name) ?? users.get(name) ?? hosts.get(name) ?? addresses.get(name);
+    return exact ?? this.spellings.get(spellingOf(name));
   }
 
-  private known(name: string): string | undefined {
-    if (LEFT_IN_TEXT.test(name)) return undefined;
-    const { minions, users, hosts } = this.tables;
-    const lower = name.toLowerCase();
-    const alias =
-      minions.get(name) ?? minions.get(lower) ?? users.get(name) ?? hosts.get(name) ?? this.shortNames.get(lower);
-    if (alias) return /^\d+$/.test(name) ? undefined : alias;
-    if (ADDRESS.test(name)) return this.of("addresses", name);
-    const isInDomain = this.domains.has(lower) || this.domains.has(lower.slice(lower.indexOf(".") + 1));
-    return name.includes(".") && (HOST.test(name) || isInDomain) ? this.of("hosts", name) : undefined;
-  }
-
-  /** A name may be part of a longer word, as in `web1.conf` or `backup_web1`. The longest part that is one wins. */
-  private inToken(token: string): string {
-    const parts = token.split(/([._-])/, 63);
-    if (parts.length === 1 || parts.length === 63) return this.known(token) ?? token;
-    let replaced = "";
-    for (let from = 0; from < parts.length; from += 2) {
-      let alias: string | undefined;
-      let to = parts.length;
-      for (; to > from && alias === undefined; to -= 2) alias = this.known(parts.slice(from, to).join(""));
-      if (alias !== undefined) from = to + 1;
-      replaced += (alias ?? parts[from] ?? "") + (parts[from + 1] ?? "");
-    }
-    return replaced;
+  private learn(kind: AliasKind, name: string, alias: string): void {
+    const spell = (spelling: string): void => {
+      if (kind === "minions" || !this.spellings.has(spelling)) this.spellings.set(spelling, alias);
+    };
+    spell(spellingOf(name));
+    if (kind === "users" && name.startsWith("sudo_")) this.of(kind, name.slice("sudo_".length));
+    // The master's id is its host's name with this ending.
+    if (kind === "hosts" && name.endsWith("_master")) this.learn("minions", name.slice(0, -"_master".length), alias);
+    const dot = ADDRESS.test(name) ? -1 : name.indexOf(".");
+    // A host's first label may be any word, such as `api`. With a number in it, it is a name.
+    if (dot > 0 && kind === "hosts" && /^[a-z][a-z-]+\d+$/i.test(name.slice(0, dot)))
+      spell(spellingOf(name.slice(0, dot)));
+    if (dot <= 0 || kind !== "minions") return;
+    spell(spellingOf(name.slice(0, dot)));
+    this.domains.add(name.slice(dot + 1).toLowerCase());
+    const owner = ownerOf(name);
+    if (owner) this.owners.add(owner);
   }
 }

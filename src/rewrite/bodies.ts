@@ -1,7 +1,10 @@
 import { functionError } from "../salt/errors.js";
 import { killsJobs, PROBE_FUNCTION, slsNames } from "../salt/functions.js";
 import { orchestrationRun, runnerResult } from "../salt/orchestration.js";
-import { judgeReturn, keepFailure } from "../salt/returns.js";
+import { findReason } from "../salt/reasons/match.js";
+import { judgeReturn, keepFailure, maskOfFailure } from "../salt/returns.js";
+import { maskBlocks } from "../salt/secrets/blocks.js";
+import { maskMarked } from "../salt/secrets/marked.js";
 import { type Mask, maskSecrets } from "../salt/secrets.js";
 import {
   commentOf,
@@ -20,19 +23,19 @@ export const REDACTED = "REDACTED";
 /** What was taken out, by kind. */
 export type Removals = Record<"arguments" | "returns" | "changes" | "keys" | "other" | "masked", number>;
 
-const HARMLESS_KEYWORDS = [
-  "__kwarg__",
-  "test",
-  "saltenv",
-  "pillarenv",
-  "queue",
-  "concurrent",
-  "orchestration_jid",
-  "jid",
-];
+const SWITCH = /^(?:true|false|yes|no|on|off|none|null|\d{0,3})$/i;
+const NAME = /^[\w.,/*#-]{0,200}$/;
+/** The keywords that stay, each with the values that it can have. A command line may begin with the same word. */
+const HARMLESS_KEYWORDS = new Map<string, RegExp>([
+  ...["__kwarg__", "test", "queue", "concurrent"].map((name) => [name, SWITCH] as const),
+  ...["saltenv", "pillarenv", "orchestration_jid", "jid"].map((name) => [name, NAME] as const),
+]);
 const HARMLESS_RETURNS =
   /^(test\.(ping|version|true|false|sleep)|pkg\.version|saltutil\.refresh_\w+|service\.(status|start|stop|restart|reload))$/;
 const TEMPLATE_READ = /\{[{%].*(?:mine\.get|pillar|grains)/;
+
+const isHarmless = (keyword: string, value: unknown): boolean =>
+  typeof value !== "object" && HARMLESS_KEYWORDS.get(keyword)?.test(String(value)) === true;
 
 export const mapValues = (data: Data, map: (value: unknown, key: string) => unknown): Data =>
   Object.fromEntries(Object.entries(data).map(([key, value]) => [key, map(value, key)]));
@@ -52,11 +55,12 @@ export class Bodies {
     return masked;
   }
 
+  /** An id may look as random as it likes. The value of a grain or of pillar may not. */
   target(tgt: unknown): unknown {
     return Array.isArray(tgt)
       ? tgt.map((word) => this.target(word))
       : typeof tgt === "string"
-        ? this.masked(tgt)
+        ? this.masked(tgt, /[:@]/.test(tgt) ? maskSecrets : maskMarked)
         : undefined;
   }
 
@@ -64,18 +68,16 @@ export class Bodies {
     if (!Array.isArray(args)) return args === undefined ? undefined : this.remove("arguments");
     const sls = slsNames(fun, args);
     const keyword = (value: unknown, key: string): unknown =>
-      (HARMLESS_KEYWORDS.includes(key) && typeof value !== "object") || (key === "mods" && sls)
-        ? value
-        : this.remove("arguments");
+      isHarmless(key, value) || (key === "mods" && sls) ? value : this.remove("arguments");
     return args.map((arg, index) => {
       if (isData(arg))
-        return arg.__kwarg__ || Object.keys(arg).some((key) => HARMLESS_KEYWORDS.includes(key))
+        return arg.__kwarg__ || Object.keys(arg).some((key) => HARMLESS_KEYWORDS.has(key))
           ? mapValues(arg, keyword)
           : this.remove("arguments");
       const isSubject = index === 0 && (sls !== undefined || fun === PROBE_FUNCTION || killsJobs(fun));
-      const isHarmless =
-        typeof arg === "string" && HARMLESS_KEYWORDS.includes(arg.split("=", 1)[0] ?? "") && arg.includes("=");
-      return (isSubject && !/^(?!jid=|mods=)\w+=/.test(String(arg))) || isHarmless ? arg : this.remove("arguments");
+      const [, name = "", value] = /^(\w+)=(.*)$/s.exec(String(arg)) ?? [];
+      const isKept = (isSubject && NAME.test(String(arg).replace(/^mods=/, ""))) || isHarmless(name, value);
+      return isKept ? arg : this.remove("arguments");
     });
   }
 
@@ -152,8 +154,8 @@ export class Bodies {
     if (result !== false) return { ...kept, comment: "" };
     if (fun === "no.None" || isFollower(data)) return { ...kept, comment: this.compileError(commentOf(data), mask) };
     const { message, exitCode } = stateError(data);
-    const comment = this.masked(message, mask);
     const [failure] = stateFailures({ [stateKey(fun.split(".")[0] ?? "", "", "", "")]: data });
+    const comment = this.masked(message, maskOfFailure(failure ?? {}, mask));
     const { reason, detail } = failure ? keepFailure(failure, mask) : {};
     const excerpt = [reason?.excerpt, detail].filter((text) => text !== undefined && !comment.includes(text));
     if (exitCode)
@@ -164,7 +166,7 @@ export class Bodies {
   private states(run: Data, mask: Mask): Data {
     const entries = Object.entries(run).map(([key, data], index) => {
       const { id, fun } = stateResult(key, isData(data) ? data : {});
-      const [module = "", name = ""] = fun.split(".");
+      const [module = "", name = ""] = mask(fun).split(".");
       // A state's name is often a command line, so its place in the key is taken by a number.
       return [stateKey(module, mask(id), `${index}`, name), isData(data) ? this.state(data, fun, mask) : TRIMMED];
     });
@@ -184,19 +186,17 @@ export class Bodies {
 
   /** Of a template's excerpt only the marked line stays, with the lines that show what it reads. */
   private compileError(text: string, mask: Mask): string {
-    let isInExcerpt = false;
-    const lines = text
-      .slice(0, 32_000)
-      .split("\n")
-      .filter((line) => {
-        if (line.trim() === "---") isInExcerpt = !isInExcerpt;
-        return (
-          !isInExcerpt ||
-          line.trim() === "---" ||
-          line.includes("<==========") ||
-          TEMPLATE_READ.test(line.slice(0, 1000))
-        );
-      });
-    return this.masked(lines.join("\n"), mask);
+    const all = maskBlocks(text.slice(0, 32_000)).split("\n");
+    const isRule = (line: string): boolean => line.trim() === "---";
+    const isMarked = (line: string): boolean => line.includes("<==========");
+    // The template may hold `---` itself, and its excerpt may be cut short, so all after the first counts as excerpt.
+    const start = all.findIndex((line) => isRule(line) || line.trim() === "[...]");
+    const lines = all.filter(
+      (line, at) =>
+        start < 0 || at <= start || isRule(line) || isMarked(line) || TEMPLATE_READ.test(line.slice(0, 1000)),
+    );
+    const kept = this.masked(lines.join("\n"), maskOfFailure({ texts: [text] }, mask));
+    const reason = lines.length < all.length ? findReason(text, mask) : undefined;
+    return reason && !kept.includes(reason.literal) ? `${kept}\n${reason.excerpt}` : kept;
   }
 }

@@ -1,9 +1,11 @@
 import { FORMS } from "../input/forms.js";
-import type { BusEvent, ReportedJob } from "../input/observation.js";
+import type { BusEvent, MinionStatement, Observation, ReportedJob } from "../input/observation.js";
 import { functionName } from "../salt/functions.js";
-import { maskFor } from "../salt/secrets.js";
+import { GivenSecrets } from "../salt/secrets/given.js";
+import { maskMarked } from "../salt/secrets/marked.js";
+import { type Mask, maskFor, maskSecrets } from "../salt/secrets.js";
 import { type Topic, topicOf, unwrapRelay } from "../salt/tags.js";
-import { type Data, isData, numberOf } from "../salt/values.js";
+import { type Data, detach, isData, numberOf } from "../salt/values.js";
 import { Bodies, mapValues, type Removals } from "./bodies.js";
 
 const COMMON_FIELDS = ["id", "_stamp", "_damaged", "_tag_inferred"];
@@ -12,24 +14,50 @@ const SALT_FIELDS = [
   ...["jid", "fun", "retcode", "success", "tgt_type", "user", "minions", "missing", "out", "schedule", "pid"],
   ...["act", "result", "present", "new", "lost", "type", "Minion data cache refresh"],
 ];
+const MOST_JOBS_WITH_SECRETS = 10_000;
+
+const isCustom = ({ kind }: Topic): boolean => kind === "other" || kind === "life" || kind === "beacon";
 
 /** Takes out of observations everything that the analysis does not need. */
 export class Redactor {
   readonly removed: Removals = { arguments: 0, returns: 0, changes: 0, keys: 0, other: 0, masked: 0 };
   private readonly bodies = new Bodies(this.removed);
+  /** By jid, since progress events, logs and lookups do not repeat a job's arguments. */
+  private readonly secrets = new Map<string, GivenSecrets>();
 
-  event(event: BusEvent): BusEvent {
-    const topic = topicOf(unwrapRelay(event.tag).tag, event.data);
-    return {
-      ...event,
-      tag: this.bodies.masked(event.tag),
-      data: mapValues(event.data, (value, key) => this.field(event, topic, key, value)),
-    };
+  observation(observation: Observation): Observation {
+    if (observation.kind === "event") return this.event(observation);
+    if (observation.kind === "run") return this.run(observation);
+    if (observation.kind === "minion-log") return { ...observation, ret: this.loggedReturn(observation) };
+    return observation.kind === "context" && "expression" in observation
+      ? { ...observation, expression: maskSecrets(observation.expression) }
+      : observation;
   }
 
-  run(run: ReportedJob): ReportedJob {
+  event(event: BusEvent): BusEvent {
+    const { data } = event;
+    const topic = topicOf(unwrapRelay(event.tag).tag, data);
+    const mask = this.maskOf("jid" in topic ? topic.jid : undefined, functionName(data.fun), data.fun_args ?? data.arg);
+    // Salt's own tags hold ids, which may look as random as they like.
+    const tag = this.bodies.masked(event.tag, isCustom(topic) && topic.kind !== "beacon" ? maskSecrets : maskMarked);
+    const fields = Object.entries(data).map(([key, value]) => [
+      isCustom(topic) ? maskSecrets(key) : key,
+      key === "tag" && value === event.tag ? tag : this.field(data, topic, key, mask),
+    ]);
+    return { ...event, tag, data: Object.fromEntries(fields) };
+  }
+
+  private maskOf(jid: string | undefined, fun: string | undefined, args: unknown): Mask {
+    const earlier = this.secrets.get(jid ?? "");
+    const given = jid === undefined || earlier ? undefined : new GivenSecrets().readArguments(args, fun);
+    if (jid !== undefined && given?.size) this.secrets.set(detach(jid), given);
+    if (this.secrets.size > MOST_JOBS_WITH_SECRETS) this.secrets.delete(this.secrets.keys().next().value ?? "");
+    return maskFor(args, fun, earlier);
+  }
+
+  private run(run: ReportedJob): ReportedJob {
     const { bodies } = this;
-    const mask = maskFor(run.args);
+    const mask = this.maskOf(run.jid, run.fun, run.args);
     const fun = run.client === "salt-run" && FORMS[run.form].witness === "command" ? undefined : run.fun;
     // Printed output has no retcode for a lone minion, and only the closing line says that its text is an error.
     const success = run.errorExit && run.results.length === 1 ? false : undefined;
@@ -46,30 +74,34 @@ export class Redactor {
   }
 
   /** A return that a minion's own log shows. */
-  ret(fun: string | undefined, ret: Data): Data {
-    return { return: this.bodies.body(fun, ret, maskFor(ret.fun_args)), retcode: ret.retcode, success: ret.success };
+  private loggedReturn({ jid, fun, ret }: MinionStatement): Data | undefined {
+    if (!ret) return undefined;
+    const body = this.bodies.body(fun, ret, this.maskOf(jid, fun, ret.fun_args));
+    return { return: body, retcode: ret.retcode, success: ret.success };
   }
 
-  private field({ data, tag }: BusEvent, topic: Topic, key: string, value: unknown): unknown {
+  private field(data: Data, topic: Topic, key: string, mask: Mask): unknown {
     const { bodies } = this;
+    const value = data[key];
     if (COMMON_FIELDS.includes(key) && typeof value !== "object") return value;
     if (key === "cmd" && (value === "_return" || value === "_minion_event")) return value;
-    if (key === "tag" && value === tag) return bodies.masked(tag);
     if (key === "pub") return bodies.remove("keys");
-    if (topic.kind === "other" || topic.kind === "life" || topic.kind === "beacon")
-      return this.scrub(value, topic.kind === "beacon");
+    if (isCustom(topic)) return this.scrub(value, topic.kind === "beacon");
     const fun = functionName(data.fun);
     if (topic.kind === "refusal" && key === "error")
       return { name: isData(value) && /^\w{1,40}Error$/.test(String(value.name)) ? value.name : undefined };
     if (SALT_FIELDS.includes(key)) return value;
     if (key === "tgt") return bodies.target(value);
     if (key === "arg" || key === "fun_args") return bodies.args(fun, value);
-    if (key === "return") return bodies.body(fun, data, maskFor(data.fun_args));
-    if (topic.kind === "run" && key === "name") return bodies.masked(String(value));
+    if (key === "return") return bodies.body(fun, data, mask);
+    if (topic.kind === "run" && key === "name") return bodies.masked(String(value), mask);
     if (topic.kind === "run" && key === "args" && isData(value)) return { tgt_type: value.tgt_type };
     if (topic.kind !== "progress" || key !== "data" || !isData(value)) return this.scrub(value, false);
     const { fun: started, tgt_type, user } = value;
-    const ret = isData(value.ret) ? bodies.state(value.ret, "", maskFor(undefined)) : undefined;
+    // A step's error comes again in the return, with the arguments that say what in it is secret.
+    const ret = isData(value.ret)
+      ? { ...bodies.state({ ...value.ret, result: true }, "", mask), result: value.ret.result }
+      : undefined;
     return { ret, len: numberOf(value.len), fun: started, tgt: bodies.target(value.tgt), tgt_type, user };
   }
 

@@ -1,5 +1,6 @@
 import type { Failure } from "./failure.js";
 import { parseRenderError } from "./render-errors.js";
+import { maskBlocks } from "./secrets/blocks.js";
 
 /** Salt's own words come first in an error, and a template's excerpt within a few pages. */
 const LONGEST_ERROR = 32_000;
@@ -29,7 +30,7 @@ function cutTraceback(lines: string[]): string | undefined {
 
 /** The line of a command's output that best says what went wrong: the last that sounds like an error, or the last. */
 export function errorLine(text: string): string {
-  const lines = linesOf(text.slice(-LONGEST_ERROR));
+  const lines = linesOf(maskBlocks(text.slice(-2 * LONGEST_ERROR)).slice(-LONGEST_ERROR));
   const soundsWrong = /error|fatal|fail|denied|refused|cannot|can't|unable|not found|no such|timed out|^E: /i;
   if (text.includes(TRACEBACK)) {
     return (
@@ -49,7 +50,7 @@ export function compileError(whole: string): Failure | undefined {
 }
 
 function parseCompileError(whole: string): Failure | undefined {
-  const text = whole.slice(0, LONGEST_ERROR).trim();
+  const text = maskBlocks(whole.slice(0, LONGEST_ERROR)).trim();
   const render = /^Rendering (?:SLS|Primary Top file) '?([^\s']*)'? ?failed(?:, render error)?[:.]\s*/.exec(text);
   if (render) return parseRenderError(render[1] || undefined, text.slice(render[0].length));
   if (text.startsWith("Unable to render top file:")) return parseRenderError("top", text.replace(/^.*?:\s*/, ""));

@@ -29,6 +29,8 @@ export interface Failure {
   reason?: ReasonMatch;
   /** The whole of the error, likeliest part first, in which the reason is looked for. It is never kept. */
   texts?: string[];
+  /** What the failed state ran, which may give away a secret that its error repeats. It is never kept. */
+  command?: string;
   /** The SLS, as `saltenv:name` where Salt gave both. */
   sls?: string;
   /** The line in that SLS, and its text. */

@@ -1,4 +1,5 @@
 import type { Failure } from "./failure.js";
+import { TOKEN_MASK } from "./secrets/random.js";
 import { hashText } from "./values.js";
 
 /** What differs between hosts in one and the same error. Short numbers stay, since 404 and 500 are different errors. */
@@ -22,7 +23,7 @@ function isToken(word: string): boolean {
 }
 
 const withoutTokens = (text: string): string =>
-  text.replace(/[A-Za-z\d#+]{8,}={0,2}/g, (word) => (isToken(word) ? "#" : word));
+  text.replaceAll(TOKEN_MASK, "#").replace(/[A-Za-z\d#+]{8,}={0,2}/g, (word) => (isToken(word) ? "#" : word));
 
 const withoutVariables = (text: string): string =>
   VARIABLE_PARTS.reduce((rest, [pattern, stand]) => rest.replace(pattern, stand), text);

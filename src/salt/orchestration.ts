@@ -1,6 +1,6 @@
-import { keepText } from "./returns.js";
+import { keepText, maskOfFailure } from "./returns.js";
 import type { Mask } from "./secrets.js";
-import { durationOf, isFollower, isStateRun, stateError, statesOf } from "./states.js";
+import { commentOf, durationOf, isFollower, isStateRun, stateError, statesOf } from "./states.js";
 import { type Data, isData, nameOf, textOf } from "./values.js";
 
 export interface StepResult {
@@ -39,6 +39,7 @@ export function stepsOf(run: Data, mask: Mask): StepReturns[] {
     const status = isFollower(data) ? "skipped" : data.result === false ? "failed" : "succeeded";
     const millis = durationOf(data);
     const name = textOf(data.name);
+    const errorMask = maskOfFailure({ command: name, texts: [commentOf(data)] }, mask);
     const step: StepResult = {
       id: keepText(id, mask),
       name: name && keepText(name, mask),
@@ -46,7 +47,7 @@ export function stepsOf(run: Data, mask: Mask): StepReturns[] {
       status,
       childJid: nameOf(data.__jid__),
       seconds: millis === undefined ? undefined : Math.round(millis) / 1000,
-      error: status === "succeeded" ? undefined : keepText(stateError(data).message, mask),
+      error: status === "succeeded" ? undefined : keepText(stateError(data).message, errorMask),
     };
     return { step, returns: isData(data.changes) && isData(data.changes.ret) ? data.changes.ret : {} };
   });

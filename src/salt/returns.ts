@@ -2,7 +2,7 @@ import { compileErrors, errorLine, firstLine, functionError } from "./errors.js"
 import type { Failure, FailureCause } from "./failure.js";
 import { asksQuestion, runsShell, runsStates } from "./functions.js";
 import { findReason } from "./reasons/match.js";
-import type { Mask } from "./secrets.js";
+import { type Mask, maskWith } from "./secrets.js";
 import { isStateRun, type StateSummary, stateFailures, summarizeStates, TRIMMED } from "./states.js";
 import { clip, type Data, isData, numberOf, textOf } from "./values.js";
 
@@ -133,8 +133,15 @@ export function keepText(text: string, mask: Mask): string {
   return clip(mask(text.slice(0, 10 * LONGEST_MESSAGE)), LONGEST_MESSAGE);
 }
 
+/** Also masks a secret that one part of the error names, and another only repeats. */
+export function maskOfFailure({ texts = [], command = "" }: Pick<Failure, "texts" | "command">, mask: Mask): Mask {
+  return maskWith((given) => [command, ...texts].reduce((read, text) => read.readMessage(text), given), mask);
+}
+
 /** Finds the failure's reason, and keeps of its text only what is short and masked. */
-export function keepFailure({ texts = [], ...failure }: Failure, mask: Mask): Failure {
+export function keepFailure(found: Failure, jobMask: Mask): Failure {
+  const { texts = [], command: _, ...failure } = found;
+  const mask = maskOfFailure(found, jobMask);
   const kept: Failure = { ...failure, message: keepText(failure.message, mask) };
   for (const text of failure.awaits ? [] : texts) kept.reason ??= findReason(text, mask);
   for (const key of ["detail", "awaits", "sls", "source", "stateId", "fun", "lockedBy"] as const) {

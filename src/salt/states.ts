@@ -161,8 +161,10 @@ function rootFailure(state: StateResult): Failure {
   const { id, fun, sls, data } = state;
   const error = stateError(data);
   if (id === "?") return { cause: "state-failed", stateId: id, fun, followers: 0, ...error, isUnseen: true };
-  if (fun !== "no.None")
-    return { cause: "state-failed", stateId: id, fun, sls, followers: 0, ...error, ...explanationOf(state, error) };
+  if (fun !== "no.None") {
+    const explanation = { ...explanationOf(state, error), command: textOf(data.name) ?? id };
+    return { cause: "state-failed", stateId: id, fun, sls, followers: 0, ...error, ...explanation };
+  }
   const comment = commentOf(data);
   return compileError(comment) ?? { cause: "no-top-match", message: firstLine(comment) };
 }

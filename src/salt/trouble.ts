@@ -4,7 +4,8 @@ import { reasonNamed } from "./reasons/catalog.js";
 import { findReason } from "./reasons/match.js";
 import type { ReasonMatch } from "./reasons/reason.js";
 import { keepFailure, keepText } from "./returns.js";
-import { maskSecrets } from "./secrets.js";
+import { maskBlocks } from "./secrets/blocks.js";
+import { type Mask, maskSecrets } from "./secrets.js";
 
 /** What an error that stands outside any return says. All of its text is short and masked. */
 export interface Trouble {
@@ -44,18 +45,19 @@ function decisiveLine(text: string): string {
 }
 
 /** `held` is the failure in a return that the text quotes, if it quotes one. */
-export function troubleIn(text: string, held?: Failure): Trouble {
+export function troubleIn(text: string, held?: Failure, mask: Mask = maskSecrets): Trouble {
   // A request that timed out is logged whole, and an error inside it is not why.
   const own = text.replace(DICTIONARY, (data) => (data.length > LONGEST_REPLY ? "{…}" : data));
   // A terminal or a mail client may have broken the message in the middle of its words.
-  const readings = [text, own.replaceAll("\n", ""), own.replaceAll("\n", " ")];
-  let reason = findReason(own, maskSecrets) ?? held?.reason;
-  for (const reading of readings) if (reading !== own) reason ??= findReason(reading, maskSecrets);
+  const lines = maskBlocks(own);
+  const readings = [text, lines.replaceAll("\n", ""), lines.replaceAll("\n", " ")];
+  let reason = findReason(own, mask) ?? held?.reason;
+  for (const reading of readings) if (reading !== own) reason ??= findReason(reading, mask);
   const fault = reasonNamed(reason?.name)?.fault;
   const at = fault === "pillar" || fault === "master" || fault === "link" ? -1 : text.search(COMPILE_ERROR);
   const called = functionError(text, true);
   const unavailable = called?.cause === "function-unavailable" ? called : undefined;
   const compiled = held ? undefined : at < 0 ? unavailable : compileError(text.slice(at));
-  const failure = compiled ? keepFailure(compiled, maskSecrets) : at >= 0 || reason === held?.reason ? held : undefined;
-  return { text: reason?.line ?? keepText(decisiveLine(maskSecrets(text)), maskSecrets), reason, failure };
+  const failure = compiled ? keepFailure(compiled, mask) : at >= 0 || reason === held?.reason ? held : undefined;
+  return { text: reason?.line ?? keepText(decisiveLine(mask(text)), mask), reason, failure };
 }

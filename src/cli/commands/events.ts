@@ -13,15 +13,16 @@ export async function events(invocation: Invocation): Promise<number> {
   let printed = 0;
   // With `json` the lines make one array.
   const separate = (line: string): string => (format === "json" ? `${printed++ === 0 ? "[" : ","}${line}` : line);
-  const reading = await rewriteInputs(
-    invocation,
-    (observation) => {
-      if (observation.kind !== "event") return [];
-      const event = showData ? observation : redactor.event(observation);
-      return [format === "text" ? eventLine(event) : JSON.stringify({ tag: event.tag, data: dataOf(event) })];
+  const reading = await rewriteInputs(invocation, {
+    clean(observation) {
+      if (observation.kind !== "event") return undefined;
+      return showData ? observation : redactor.event(observation);
     },
-    separate,
-  );
+    write(event) {
+      if (event.kind !== "event") return [];
+      return [separate(format === "text" ? eventLine(event) : JSON.stringify({ tag: event.tag, data: dataOf(event) }))];
+    },
+  });
   if (format === "json") await print([printed === 0 ? "[]\n" : "]\n"]);
   if (reading.events === 0) tell("the input holds printed output or log lines, but no bus events");
   else if (process.stderr.isTTY && Object.values(redactor.removed).some(Boolean))

@@ -1,12 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { count } from "../../diagnose/phrases.js";
-import type { Observation } from "../../input/observation.js";
 import type { Reading } from "../../input/reading.js";
-import { ALIAS_KINDS, Aliases, type Mapping } from "../../rewrite/aliases.js";
-import { Anonymizer } from "../../rewrite/anonymizer.js";
+import type { Aliases } from "../../rewrite/aliases.js";
+import type { Anonymizer } from "../../rewrite/anonymizer.js";
+import { ALIAS_KINDS, type Mapping } from "../../rewrite/mapping.js";
 import { Redactor } from "../../rewrite/redactor.js";
 import { CaptureWriter } from "../../rewrite/writer.js";
-import { maskSecrets } from "../../salt/secrets.js";
 import { isData } from "../../salt/values.js";
 import { EXIT, UserError } from "../errors.js";
 import { print } from "../output.js";
@@ -23,14 +22,15 @@ function readMapping(path: string | undefined): Mapping | undefined {
   return stored as Mapping;
 }
 
-function redacted(redactor: Redactor, observation: Observation): Observation {
-  if (observation.kind === "event") return redactor.event(observation);
-  if (observation.kind === "run") return redactor.run(observation);
-  if (observation.kind === "minion-log")
-    return { ...observation, ret: observation.ret && redactor.ret(observation.fun, observation.ret) };
-  return observation.kind === "context" && "expression" in observation
-    ? { ...observation, expression: maskSecrets(observation.expression) }
-    : observation;
+/** The public suffix list is large, so it is loaded only here. */
+async function loadAnonymizer(earlier: Mapping | undefined): Promise<{ aliases: Aliases; anonymizer: Anonymizer }> {
+  const aliases = new (await import("../../rewrite/aliases.js")).Aliases(earlier);
+  return { aliases, anonymizer: new (await import("../../rewrite/anonymizer.js")).Anonymizer(aliases) };
+}
+
+function saveMapping(path: string | undefined, aliases: Aliases | undefined): void {
+  if (aliases && path !== undefined)
+    writeFileSync(path, `${JSON.stringify({ schemaVersion: 1, ...aliases.mapping }, null, 2)}\n`, { mode: 0o600 });
 }
 
 function account({ removed }: Redactor, { sources }: Reading, mapping: Mapping | undefined): void {
@@ -58,24 +58,22 @@ export async function redact(invocation: Invocation): Promise<number> {
   const { anonymize, mapping: mappingPath, showData, format = "text" } = invocation.settings;
   if (showData || format !== "text")
     throw new UserError("redact writes a capture, and takes neither --show-data nor --format");
-  const aliases = anonymize ? new Aliases(readMapping(mappingPath)) : undefined;
-  const anonymizer = aliases && new Anonymizer(aliases);
+  const { aliases, anonymizer } = anonymize ? await loadAnonymizer(readMapping(mappingPath)) : {};
   const [redactor, writer] = [new Redactor(), new CaptureWriter()];
-  // A message may name a minion before any event does, so nothing is anonymized until every name is known.
-  const held: Observation[] = [];
-  const reading = await rewriteInputs(invocation, (observation) => {
-    const safe = redacted(redactor, observation);
-    if (!anonymizer) return writer.linesOf(safe);
-    anonymizer.observation(safe);
-    held.push(safe);
-    return [];
+  let isSaved = false;
+  const reading = await rewriteInputs(invocation, {
+    clean: (observation) => redactor.observation(observation),
+    // A message may name a minion before any event does, so nothing is anonymized until every name is known.
+    survey: anonymizer && ((observation) => anonymizer.observation(observation)),
+    write(observation) {
+      // Nothing goes out whose mapping cannot be saved, and a reader may close the pipe early.
+      if (!isSaved) saveMapping(mappingPath, aliases);
+      isSaved = true;
+      return writer.linesOf(anonymizer?.observation(observation) ?? observation);
+    },
   });
-  const lines = anonymizer ? held.flatMap((observation) => writer.linesOf(anonymizer.observation(observation))) : [];
-  if (aliases && mappingPath !== undefined)
-    writeFileSync(mappingPath, `${JSON.stringify({ schemaVersion: 1, ...aliases.mapping }, null, 2)}\n`, {
-      mode: 0o600,
-    });
-  await print([...lines, ...writer.lastLines()].map(outputLine));
+  saveMapping(mappingPath, aliases);
+  await print(writer.lastLines().map(outputLine));
   account(redactor, reading, aliases?.mapping);
   return EXIT.fine;
 }

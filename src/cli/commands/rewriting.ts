@@ -7,6 +7,7 @@ import { SECOND } from "../../salt/time.js";
 import { UserError } from "../errors.js";
 import { planInputs, readFeeds, readFinite, readingOptions, requireRecognised, stopOnSignals } from "../inputs.js";
 import { print } from "../output.js";
+import { Spool } from "../spool.js";
 import { parseMoment } from "../values.js";
 import type { Invocation } from "./reports.js";
 
@@ -17,11 +18,21 @@ export const tell = (message: string): boolean => process.stderr.write(`saltscop
 /** A line that was written from a capture keeps its one tab, and nothing else that a terminal would act on. */
 export const outputLine = (line: string): string => `${printableJson(line).replace(/[\0-\x08\x0a-\x1f]/g, "?")}\n`;
 
-/** Reads the inputs and prints, as it goes, what `rewrite` makes of each observation that passes the filters. */
+export interface Rewriter {
+  /** Takes out what must not be shown or stored. */
+  clean(observation: Observation): Observation | undefined;
+  /** If given, it sees every cleaned observation before the first is written. */
+  survey?(observation: Observation): void;
+  write(observation: Observation): string[];
+}
+
+const timeOfSighting = (observation: Observation): number | undefined =>
+  "sighting" in observation && observation.sighting.timing !== "guess" ? observation.sighting.at : undefined;
+
+/** Reads the inputs and prints each observation that passes the filters: as it goes, unless something must wait. */
 export async function rewriteInputs(
   { files, settings, log }: Invocation,
-  rewrite: (observation: Observation) => string[],
-  finish = (line: string): string => line,
+  { clean, survey, write }: Rewriter,
 ): Promise<Reading> {
   if (settings.status ?? settings.cause ?? settings.onlyProblems ?? settings.ignore) {
     throw new UserError(
@@ -38,26 +49,28 @@ export async function rewriteInputs(
     parseMoment(`--${name}`, settings[name], settings.tz ?? "UTC"),
   );
   // A time before the capture's end is known only at the end.
-  const mustWait = [since, until].some((moment) => moment && !(moment instanceof Date));
-  let ready: { at: number | undefined; lines: string[] }[] = [];
+  const isTimeOpen = [since, until].some((moment) => moment && !(moment instanceof Date));
+  const spool = isTimeOpen || survey ? new Spool<Observation>() : undefined;
+  const ready: Observation[] = [];
   let latest = 0;
   const timeOf = (moment: Moment): number =>
     moment instanceof Date ? moment.getTime() * 1000 : latest - moment.secondsBeforeEnd * SECOND;
   const isInTime = (at: number | undefined): boolean =>
     at === undefined || ((!since || at >= timeOf(since)) && (!until || at <= timeOf(until)));
   const observe = (observation: Observation): void => {
-    const at =
-      "sighting" in observation && observation.sighting.timing !== "guess" ? observation.sighting.at : undefined;
+    const at = timeOfSighting(observation);
     latest = Math.max(latest, at ?? 0);
-    if ((observation.kind !== "event" || passes(observation)) && (mustWait || isInTime(at)))
-      ready.push({ at, lines: rewrite(observation) });
+    const isWanted = (observation.kind !== "event" || passes(observation)) && (isTimeOpen || isInTime(at));
+    const safe = isWanted ? clean(observation) : undefined;
+    if (!safe) return;
+    survey?.(safe);
+    if (spool) spool.add(safe);
+    else ready.push(safe);
   };
-  const flush = async (): Promise<void> => {
-    const lines = ready.flatMap((item) => (isInTime(item.at) ? item.lines : []));
-    ready = [];
-    if (lines.length > 0) await print(lines.map((line) => outputLine(finish(line))));
-  };
-  const afterChunk = async (): Promise<void> => (mustWait ? undefined : flush());
+  function* linesOf(observations: Iterable<Observation>): Generator<string> {
+    for (const each of observations) if (isInTime(timeOfSighting(each))) yield* write(each).map(outputLine);
+  }
+  const afterChunk = async (): Promise<void> => (ready.length > 0 ? print(linesOf(ready.splice(0))) : undefined);
 
   const plan = planInputs(files, settings, false);
   const reading = new Reading({ observe }, readingOptions(settings));
@@ -65,7 +78,7 @@ export async function rewriteInputs(
   const signal = feeds.length > 0 ? stopOnSignals().signal : undefined;
   if (signal) await readFeeds(feeds, settings, reading, log, signal, afterChunk);
   if (!signal?.aborted) requireRecognised(reading, plan);
-  await flush();
+  await print(linesOf(spool?.drain() ?? ready));
   for (const { file, line, message } of reading.problems.slice(0, MOST_PROBLEMS_TOLD))
     tell(`${file}${line === null ? "" : `:${line}`}: ${message}`);
   if (reading.problemCount > MOST_PROBLEMS_TOLD)

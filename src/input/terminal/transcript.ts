@@ -1,6 +1,8 @@
 import { PROBE_FUNCTION, runsStates } from "../../salt/functions.js";
 import { hasWildcard, matchesGlob } from "../../salt/glob.js";
 import { findReason } from "../../salt/reasons/match.js";
+import { maskBlocks } from "../../salt/secrets/blocks.js";
+import { GivenSecrets } from "../../salt/secrets/given.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { isStateRun, statesOf } from "../../salt/states.js";
 import { jidTime } from "../../salt/time.js";
@@ -83,6 +85,7 @@ export class Transcript {
   constructor(
     private readonly source: Source,
     private readonly strays: Strays,
+    private readonly given: GivenSecrets = new GivenSecrets(),
   ) {}
 
   push(line: PrintedLine): void {
@@ -95,12 +98,13 @@ export class Transcript {
     const wrapped = !command && previous && this.lines.length === 1 ? this.parseWrapped(previous, line) : undefined;
     if (wrapped) {
       this.lines = [];
-      this.typed = wrapped;
+      this.begin(wrapped);
     } else if (command && (command.hasPrompt || !this.isInsideOutput(line))) {
       this.end();
-      this.typed = { command, line };
+      this.begin({ command, line });
     } else if (isPrompt(line.text) || isSaltPrompt(line.text)) {
       this.end();
+      this.given.readMessage(line.text);
       this.lines.push({ ...line, isQuiet: true });
     } else if (isFence(line.text)) {
       // People put prose between a command and its output, so one that has printed nothing yet waits.
@@ -127,6 +131,20 @@ export class Transcript {
   noteEvent({ tag, data }: FoundEvent): void {
     const isOwn = tag.endsWith("/new") && data.fun === this.typed?.command.fun && data.fun !== PROBE_FUNCTION;
     if (this.typed && isOwn && !this.mightHoldOutput) this.typed.jid ??= nameOf(data.jid);
+  }
+
+  private begin(typed: Typed): void {
+    this.typed = typed;
+    this.given.readArguments(typed.command.args, typed.command.fun).readMessage(typed.line.text);
+  }
+
+  /** Loose lines are read a few at a time, when neither their command nor the start of a key is in sight. */
+  private masked(lines: PrintedLine[]): PrintedLine[] {
+    const whole = lines.map(({ text }) => text).join("\n");
+    const masked = maskBlocks(whole);
+    if (masked === whole && this.given.size === 0) return lines;
+    const texts = masked.split("\n");
+    return lines.map((line, at) => ({ ...line, text: this.given.mask(texts[at] ?? "") }));
   }
 
   /** Reads what has been gathered. Gives the command back if none of it was that command's output. */
@@ -161,7 +179,7 @@ export class Transcript {
       for (const group of linesOf(items)) for (const line of group) used.add(line);
     }
     this.source.usedLines += used.size;
-    this.strays.read(lines.filter((line) => !used.has(line)));
+    this.strays.read(this.masked(lines.filter((line) => !used.has(line))));
     return own < 0 ? typed : undefined;
   }
 
@@ -236,7 +254,7 @@ export class Transcript {
       at: at + 1,
       timing: "guess",
       place: this.source.firstPlace + line.number,
-      quote: quoteOf(line.text),
+      quote: quoteOf(this.given.mask(line.text)),
     });
     const records = recordsOf(command, entries, (entry) => sight(entry.line));
     if (records) for (const record of records) this.source.emit("context", record);

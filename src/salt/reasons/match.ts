@@ -1,3 +1,4 @@
+import { maskBlocks } from "../secrets/blocks.js";
 import type { Mask } from "../secrets.js";
 import { clip } from "../values.js";
 import { REASONS } from "./catalog.js";
@@ -5,6 +6,8 @@ import type { Pattern, Reason, ReasonMatch } from "./reason.js";
 
 /** An expression sees only this much around its literal, so that matching stays linear whatever the text. */
 const [BEFORE, AFTER] = [400, 1200];
+/** Masking sees this much more, since a secret's name may stand before the cut. */
+const MARGIN = 1000;
 /** A literal that comes more often than this without its expression matching is given up. */
 const MOST_TRIES = 5;
 /** Of a longer error, only this much of the start and of the end is searched. */
@@ -38,7 +41,9 @@ function matchAt(text: string, at: number, reason: Reason, pattern: Pattern, mas
   const required = pattern.regex?.exec(around);
   if (required === null) return undefined;
   const facts: ReasonMatch["facts"] = {};
-  const shown = mask(around);
+  const wideStart = Math.max(0, start - MARGIN);
+  const wide = text.slice(wideStart, at + AFTER + MARGIN);
+  const shown = mask(wide);
   for (const found of [required, ...(reason.facts ?? []).map((regex) => regex.exec(around))]) {
     // A fact that masking has taken out of the text is a secret, or part of one.
     for (const [name, value] of Object.entries(found?.groups ?? {}))
@@ -46,7 +51,11 @@ function matchAt(text: string, at: number, reason: Reason, pattern: Pattern, mas
   }
   const own = at - start;
   const [from, to] = required ? [required.index, required.index + required[0].length - 1] : [own, own];
-  const line = mask(linesAround(around, own, own));
+  const maskedLines = (first: number, last: number): string => {
+    const lines = mask(linesAround(wide, first + start - wideStart, last + start - wideStart));
+    return start === 0 ? lines : lines.slice(Math.max(0, lines.indexOf(pattern.literal) - BEFORE));
+  };
+  const line = maskedLines(own, own);
   // In a long line the decisive words may stand far from its start.
   const cut = line.length > LONGEST_LINE ? Math.max(0, line.indexOf(pattern.literal) - LONGEST_LINE / 3) : 0;
   return {
@@ -54,7 +63,7 @@ function matchAt(text: string, at: number, reason: Reason, pattern: Pattern, mas
     facts,
     literal: pattern.literal,
     line: clip((cut > 0 ? "…" : "") + line.slice(cut), LONGEST_LINE),
-    excerpt: clip(mask(linesAround(around, Math.min(own, from), Math.max(own, to))), LONGEST_EXCERPT),
+    excerpt: clip(maskedLines(Math.min(own, from), Math.max(own, to)), LONGEST_EXCERPT),
     from: pattern.from,
   };
 }
@@ -66,8 +75,9 @@ export function mayHoldReason(text: string): boolean {
 
 /** The known cause that the text of an error shows, wherever that text stood. What it keeps of the text is masked. */
 export function findReason(whole: string, mask: Mask): ReasonMatch | undefined {
-  const text = whole.length > 2 * SEARCHED ? `${whole.slice(0, SEARCHED)}\n${whole.slice(-SEARCHED)}` : whole;
-  if (!mayHoldReason(text) || !index) return undefined;
+  const searched = whole.length > 2 * SEARCHED ? `${whole.slice(0, SEARCHED)}\n${whole.slice(-SEARCHED)}` : whole;
+  if (!mayHoldReason(searched) || !index) return undefined;
+  const text = maskBlocks(searched);
   for (const [reason, pattern] of index.patterns) {
     let at = text.indexOf(pattern.literal);
     for (let tries = 0; at >= 0 && tries < MOST_TRIES; tries++) {

@@ -1,0 +1,86 @@
+import { detach, isData } from "../values.js";
+import { maskMarked } from "./marked.js";
+import { isSecretName, MASK } from "./names.js";
+
+/** A shorter one would blot out ordinary words. */
+const SHORTEST = 6;
+const MOST_SPELLINGS = 1000;
+const LONGEST_SEARCHED = 64_000;
+const SETS_PASSWORD = /\.\w*(?:passw(?:or)?d|chpass)$/;
+/** A variable, a path or a dictionary only says where the secret is. */
+const REFERENCE = /^(?:\$[{(]?[A-Za-z_]+[})]?$|\/[a-z]+\/|salt:\/\/|[{[]["'{]|\*+$)/;
+/** In a message, what follows `password:` is often the next word of the sentence. */
+const PROSE = /^[A-Za-z][a-z]*(?:[ _.-][A-Za-z][a-z]*)*[.:]?$|^(?:[A-Z][a-z]+){2,}:?$|^[A-Z_]+:?$|^[\d.]+$/;
+
+/** The values that were given under a secret's name, to be masked wherever a message repeats them. */
+export class GivenSecrets {
+  /** Longest first, since one may hold another. */
+  private readonly values: string[] = [];
+
+  get size(): number {
+    return this.values.length;
+  }
+
+  include(other: GivenSecrets | undefined): this {
+    for (const value of other?.values ?? []) this.keep(value);
+    return this;
+  }
+
+  /** Learns from a job's arguments, be they data or text as it was typed. */
+  readArguments(args: unknown, fun?: string): this {
+    this.readValue(args, false, 0);
+    if (Array.isArray(args) && SETS_PASSWORD.test(fun ?? "")) {
+      const last = args.slice(1).findLast((arg) => typeof arg === "string" && !/^\w+=/.test(arg));
+      this.readValue(last, true, 0);
+    }
+    return this;
+  }
+
+  /** Learns from an error, which may quote the command that had the secret and then repeat it. */
+  readMessage(text: string): this {
+    this.readText(text, (value) => !PROSE.test(value) && !/\s/.test(value));
+    return this;
+  }
+
+  mask(text: string): string {
+    return this.values.reduce((masked, value) => masked.replaceAll(value, MASK), text);
+  }
+
+  private readValue(value: unknown, isSecret: boolean, depth: number): void {
+    if (depth > 20) return;
+    if (isSecret && (typeof value === "string" || typeof value === "number")) this.add(String(value));
+    else if (typeof value === "string") {
+      const [, name = "", assigned = ""] = /^(\w{1,60})=(.+)$/s.exec(value) ?? [];
+      if (isSecretName(name)) this.add(assigned);
+      this.readText(value, () => true);
+    } else if (Array.isArray(value)) {
+      for (const item of value) this.readValue(item, isSecret, depth + 1);
+    } else if (isData(value)) {
+      for (const [key, item] of Object.entries(value)) this.readValue(item, isSecret || isSecretName(key), depth + 1);
+    }
+  }
+
+  private readText(text: string, isLikely: (value: string) => boolean): void {
+    maskMarked(text.slice(0, LONGEST_SEARCHED), (found) => {
+      const value = found.replace(/^[ub]?\\?["']|\\?["']$/g, "");
+      if (REFERENCE.test(value) || !isLikely(value)) return;
+      this.add(value);
+      this.add(value.replace(/\\(["'\\/])/g, "$1").replaceAll("\\n", "\n"));
+    });
+  }
+
+  /** A message may hold one line of it, or spell it as JSON or a URL does. */
+  private add(secret: string): void {
+    if (secret.length < SHORTEST) return;
+    const lines = secret.includes("\n") ? secret.split("\n", 100).map((line) => line.trim()) : [];
+    const inUrl = /[\ud800-\udfff]/.test(secret) ? secret : encodeURIComponent(secret);
+    for (const value of [secret, JSON.stringify(secret).slice(1, -1), inUrl, ...lines])
+      if (value.length >= SHORTEST && !/^-----(?:BEGIN|END) [A-Z ]+-----$/.test(value)) this.keep(value);
+  }
+
+  private keep(value: string): void {
+    if (this.values.length >= MOST_SPELLINGS || this.values.includes(value)) return;
+    const at = this.values.findIndex((other) => other.length < value.length);
+    this.values.splice(at < 0 ? this.values.length : at, 0, detach(value));
+  }
+}
