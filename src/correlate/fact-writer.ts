@@ -65,7 +65,7 @@ export class FactWriter {
 
   /** The arguments may come only with the return, after the steps that repeat them. */
   noteSecrets(job: Job, secrets: GivenSecrets | undefined): void {
-    if (!secrets?.size || this.facts.plan.keepsData) return;
+    if (!secrets?.count || this.facts.plan.keepsData) return;
     job.secrets = new GivenSecrets().include(job.secrets).include(secrets);
     for (const { progress } of job.details?.values() ?? [])
       for (const step of progress?.steps ?? []) step.state &&= secrets.mask(step.state);

@@ -27,6 +27,8 @@ const FILE_ENDING = /\.(?:conf|cfg|crt|pem|key|csr|log|sls|ya?ml|json|zone|list|
 /** Names that say nothing about a fleet, or that Salt's own messages hold: replacing them there would change a cause. */
 const LEFT_IN_TEXT =
   /^(?:root|salt|minion|master|local|localhost|test|base|state|states|pillar|function|job|top|file|redacted|127\.0\.0\.1|0\.0\.0\.0)$/i;
+/** Salt's own repositories are nobody's secret, and one reason is known by them. */
+const SALT_HOST = /^(?:[a-z]+\.){0,2}(?:saltproject\.io|saltstack\.com)$|^packages\.broadcom\.com$/;
 const [MOST_REMEMBERED, LONGEST_REMEMBERED] = [20_000, 200];
 
 /** The words by which reasons are known, in which no guess at a name may change anything. */
@@ -75,12 +77,14 @@ export class NameFinder {
   }
 
   private isUnknown(name: string): boolean {
-    return !LEFT_IN_TEXT.test(name) && !REASON_WORDS.has(name) && this.aliases.find(name) === undefined;
+    const isLeft = LEFT_IN_TEXT.test(name) || SALT_HOST.test(name) || REASON_WORDS.has(name);
+    return !isLeft && this.aliases.find(name) === undefined;
   }
 
   private known(name: string): string | undefined {
     const { aliases } = this;
     if (LEFT_IN_TEXT.test(name) || /^\d+$/.test(name)) return undefined;
+    if (SALT_HOST.test(name)) return aliases.minion(name) ?? name;
     if (REASON_WORDS.has(name)) return aliases.minion(name);
     const isSaltName = this.saltNames.has(name) && !isSurelyHost(name);
     const alias = isSaltName ? aliases.minion(name) : aliases.find(name);

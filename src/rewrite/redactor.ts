@@ -50,7 +50,7 @@ export class Redactor {
   private maskOf(jid: string | undefined, fun: string | undefined, args: unknown): Mask {
     const earlier = this.secrets.get(jid ?? "");
     const given = jid === undefined || earlier ? undefined : new GivenSecrets().readArguments(args, fun);
-    if (jid !== undefined && given?.size) this.secrets.set(detach(jid), given);
+    if (jid !== undefined && given?.count) this.secrets.set(detach(jid), given);
     if (this.secrets.size > MOST_JOBS_WITH_SECRETS) this.secrets.delete(this.secrets.keys().next().value ?? "");
     return maskFor(args, fun, earlier);
   }

@@ -9,7 +9,12 @@ export type Mask = (text: string) => string;
 export const unmasked: Mask = (text) => text;
 
 /** Masks what looks like a password, token or key. It cannot know an ordinary word that nothing marks as one. */
-export const maskSecrets: Mask = (text) => maskRandom(maskMarked(maskBlocks(text)));
+export function maskSecrets(text: string): string {
+  const lines = maskBlocks(text);
+  const marked = maskMarked(lines);
+  // A secret that is marked once may be repeated bare.
+  return maskRandom(marked === lines ? marked : new GivenSecrets().readMessage(lines).mask(marked));
+}
 
 /** Also masks the values that were given by name. Most returns have no text to mask, so `read` waits for the first. */
 export function maskWith(read: (given: GivenSecrets) => GivenSecrets, mask: Mask = maskSecrets): Mask {

@@ -32,8 +32,8 @@ export class TroubleReader {
   private secretsKnown = 0;
 
   read(text: string): Trouble {
-    if (this.given.size !== this.secretsKnown) this.known.clear();
-    this.secretsKnown = this.given.size;
+    if (this.given.count !== this.secretsKnown) this.known.clear();
+    this.secretsKnown = this.given.count;
     const known = this.known.get(text);
     if (known) return known;
     const start = text.search(/\{u?["']/);

@@ -1,3 +1,4 @@
+import { isSecretName } from "../../salt/secrets/names.js";
 import { splitCommand } from "../../salt/shell.js";
 
 export interface Command {
@@ -11,6 +12,8 @@ export interface Command {
   output?: string;
   /** The options that decide where states, pillar and hosts come from. */
   options: string[];
+  /** The options that hold a password or a token, as `--flag=value`. */
+  logins: string[];
 }
 
 const FULL_PROMPT =
@@ -63,6 +66,7 @@ function readWords(command: Command, words: string[]): Command | undefined {
     else if (TAKES_VALUE.test(flag)) {
       const value = inline ?? words[++at];
       if (flag === "--out" || flag === "--output") command.output = value;
+      if (isSecretName(flag)) command.logins.push(inline === undefined ? `${flag}=${value}` : word);
       if (value !== undefined && SOURCES.test(flag)) command.options.push(flag, value);
     }
   }
@@ -88,5 +92,7 @@ function parseTyped(text: string, hasPrompt: boolean): Command | undefined {
   const typed = text.trim().replace(/^`|`$/g, "").replace(WRAPPERS, "");
   const [start, program] = PROGRAM.exec(typed) ?? [];
   const words = start === undefined ? undefined : splitCommand(typed.slice(start.length));
-  return words && readWords({ program: program as Command["program"], hasPrompt, args: [], options: [] }, words);
+  return (
+    words && readWords({ program: program as Command["program"], hasPrompt, args: [], options: [], logins: [] }, words)
+  );
 }

@@ -72,6 +72,12 @@ function jobRecordOf(entries: Entry[]): Data | undefined {
 
 export const isJobRecord = (items: Item[]): boolean => jobRecordOf(entriesOf(items)) !== undefined;
 
+/** Data printed on one line holds whole returns, so only the minion's id is quoted from it. */
+function sightOfEntry({ id, line }: Entry, sight: Sight): Sighting {
+  if (!/\{\s?u?["']/.test(line.text)) return sight(line);
+  return !line.text.includes(id) ? { ...sight(line), quote: undefined } : sight({ ...line, text: id });
+}
+
 function addItem(run: ReportedJob, item: Item, sight: Sight): void {
   if (item.kind === "wave") run.waves?.push(item.minions);
   else if (item.kind === "error-exit") run.errorExit = sight(item.line);
@@ -80,7 +86,7 @@ function addItem(run: ReportedJob, item: Item, sight: Sight): void {
     run.results.push({ minion: item.minion, sighting: sight(item.line), ret: {}, silence: "missed-ping" });
   else if (item.kind === "entry" && !BESIDE_RESULTS.includes(item.id))
     run.results.push({
-      ...resultOf(item.id, item.value, sight(item.line)),
+      ...resultOf(item.id, item.value, sightOfEntry(item, sight)),
       isCut: item.isCut || (isData(item.value) && item.value._damaged === true),
       stateLines: failedStateLines(item, sight),
     });

@@ -72,6 +72,13 @@ const errorsIn = (items: Item[]): string[] =>
         : [],
   );
 
+/** The password with which a command signs in is no argument of its job, so nothing later would know it. */
+function withoutLogins(lines: PrintedLine[], command: Command | undefined): PrintedLine[] {
+  if (!command?.logins.length) return lines;
+  const logins = new GivenSecrets().readMessage(command.logins.join("\n"));
+  return lines.map((line) => ({ ...line, text: logins.mask(line.text) }));
+}
+
 /** Reads a terminal session: it gathers what follows each command, and makes a job of it. */
 export class Transcript {
   private typed: Typed | undefined;
@@ -125,6 +132,8 @@ export class Transcript {
 
   /** A command run with `-l debug` or `-l trace` names its jid among its own log lines. */
   noteLog(message: string): void {
+    // Salt logs a command before it runs it, and what it then prints may repeat a password.
+    if (message.startsWith("Executing ")) this.given.readMessage(message);
     if (this.typed) this.typed.jid ??= /^get_iter_returns for jid (\d{20}\S*) sent to/.exec(message)?.[1];
   }
 
@@ -142,7 +151,7 @@ export class Transcript {
   private masked(lines: PrintedLine[]): PrintedLine[] {
     const whole = lines.map(({ text }) => text).join("\n");
     const masked = maskBlocks(whole);
-    if (masked === whole && this.given.size === 0) return lines;
+    if (masked === whole && this.given.count === 0) return lines;
     const texts = masked.split("\n");
     return lines.map((line, at) => ({ ...line, text: this.given.mask(texts[at] ?? "") }));
   }
@@ -150,7 +159,7 @@ export class Transcript {
   /** Reads what has been gathered. Gives the command back if none of it was that command's output. */
   private end(): Typed | undefined {
     const { typed, mightHoldOutput } = this;
-    const lines = unwrapLines(this.lines);
+    const lines = withoutLogins(unwrapLines(this.lines), typed?.command);
     [this.typed, this.lines, this.mightHoldOutput] = [undefined, [], false];
     const command = typed?.command;
     const expectation = {

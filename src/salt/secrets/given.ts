@@ -7,19 +7,31 @@ const SHORTEST = 6;
 const MOST_SPELLINGS = 1000;
 const LONGEST_SEARCHED = 64_000;
 const SETS_PASSWORD = /\.\w*(?:passw(?:or)?d|chpass)$/;
-/** A variable, a path or a dictionary only says where the secret is. */
-const REFERENCE = /^(?:\$[{(]?[A-Za-z_]+[})]?$|\/[a-z]+\/|salt:\/\/|[{[]["'{]|\*+$)/;
+/** A variable or a path only says where the secret is. */
+const REFERENCE = /^(?:\$[{(]?[A-Za-z_]+[})]?$|\/[a-z]+\/|salt:\/\/|\*+$)/;
+const ABOUT_SECRET = /[_-](?:name|file|path|dir|type|url|ttl|user|version|length|policy|timeout)\W+$/i;
+/** A quoted value, as opposed to a key, in a list or a dictionary. */
+const ITEM = /(?<=[[,:] ?u?)(?:"[^"]*"|'[^']*')(?!:)/g;
 /** In a message, what follows `password:` is often the next word of the sentence. */
 const PROSE = /^[A-Za-z][a-z]*(?:[ _.-][A-Za-z][a-z]*)*[.:]?$|^(?:[A-Z][a-z]+){2,}:?$|^[A-Z_]+:?$|^[\d.]+$/;
 
+/** A typed `pillar={…}` is data by the time that it reaches the bus. */
+function typedData(text: string): unknown {
+  if (!/^[{[]/.test(text)) return undefined;
+  try {
+    return JSON.parse(text.includes('"') ? text : text.replaceAll("'", '"'));
+  } catch {
+    return undefined;
+  }
+}
+
 /** The values that were given under a secret's name, to be masked wherever a message repeats them. */
 export class GivenSecrets {
-  /** Longest first, since one may hold another. */
-  private readonly values: string[] = [];
-
-  get size(): number {
-    return this.values.length;
-  }
+  /** How many it has learned, of which it keeps the latest. */
+  count = 0;
+  private readonly values = new Set<string>();
+  /** One may hold another. */
+  private longestFirst: string[] | undefined;
 
   include(other: GivenSecrets | undefined): this {
     for (const value of other?.values ?? []) this.keep(value);
@@ -43,7 +55,8 @@ export class GivenSecrets {
   }
 
   mask(text: string): string {
-    return this.values.reduce((masked, value) => masked.replaceAll(value, MASK), text);
+    this.longestFirst ??= [...this.values].sort((a, b) => b.length - a.length);
+    return this.longestFirst.reduce((masked, value) => masked.replaceAll(value, MASK), text);
   }
 
   private readValue(value: unknown, isSecret: boolean, depth: number): void {
@@ -52,6 +65,7 @@ export class GivenSecrets {
     else if (typeof value === "string") {
       const [, name = "", assigned = ""] = /^(\w{1,60})=(.+)$/s.exec(value) ?? [];
       if (isSecretName(name)) this.add(assigned);
+      this.readValue(typedData(assigned), isSecretName(name), depth + 1);
       this.readText(value, () => true);
     } else if (Array.isArray(value)) {
       for (const item of value) this.readValue(item, isSecret, depth + 1);
@@ -61,11 +75,14 @@ export class GivenSecrets {
   }
 
   private readText(text: string, isLikely: (value: string) => boolean): void {
-    maskMarked(text.slice(0, LONGEST_SEARCHED), (found) => {
-      const value = found.replace(/^[ub]?\\?["']|\\?["']$/g, "");
-      if (REFERENCE.test(value) || !isLikely(value)) return;
-      this.add(value);
-      this.add(value.replace(/\\(["'\\/])/g, "$1").replaceAll("\\n", "\n"));
+    maskMarked(text.slice(0, LONGEST_SEARCHED), (found, mark) => {
+      if (ABOUT_SECRET.test(mark)) return;
+      for (const item of /^[{[]/.test(found) ? (found.match(ITEM) ?? []) : [found]) {
+        const value = item.replace(/^[ub]?\\?["']|\\?["']$/g, "");
+        if (REFERENCE.test(value) || !isLikely(value)) continue;
+        this.add(value);
+        this.add(value.replace(/\\(["'\\/])/g, "$1").replaceAll("\\n", "\n"));
+      }
     });
   }
 
@@ -79,8 +96,10 @@ export class GivenSecrets {
   }
 
   private keep(value: string): void {
-    if (this.values.length >= MOST_SPELLINGS || this.values.includes(value)) return;
-    const at = this.values.findIndex((other) => other.length < value.length);
-    this.values.splice(at < 0 ? this.values.length : at, 0, detach(value));
+    if (this.values.has(value)) return;
+    this.values.add(detach(value));
+    if (this.values.size > MOST_SPELLINGS) this.values.delete(this.values.values().next().value ?? "");
+    this.longestFirst = undefined;
+    this.count++;
   }
 }

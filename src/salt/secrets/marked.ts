@@ -60,6 +60,7 @@ const RULES: [hint: RegExp, patterns: RegExp[]][] = [
   [
     /pass|pw|secret|token|key|credential|unseal|psk|_auth/i,
     [
+      String.raw`((?:${ANY_SECRET_NAME}|passwords|secrets)${ASSIGNED})(?:\[u?['"][^\]\n]{1,500}\]|\{u?['"][^}\n]{1,500}\})`,
       String.raw`((?:(?:${SECRET_WORD})(?:[_-]\w{1,20})?|${OTHER_SECRET_NAME})${ASSIGNED})(?:${VALUE})`,
       String.raw`(--[\w-]{0,20}(?:${ANY_SECRET_NAME}) )(?!-)(?:${VALUE})`,
       // A flag and its value in Python's list, a pair of an OrderedDict, or the default of a look-up.
@@ -98,10 +99,10 @@ const maskFallbacks = (text: string): string =>
     /\{[{%]/.test(line) && isSecretName(line) ? line.replace(FALLBACK, `$1${MASK}`) : line,
   );
 
-/** Masks what a name, a flag or a well-known form marks as a secret. `found` hears of each. */
-export function maskMarked(text: string, found?: (secret: string) => void): string {
+/** Masks what a name, a flag or a well-known form marks as a secret. `found` hears of each, and of what marked it. */
+export function maskMarked(text: string, found?: (secret: string, mark: string) => void): string {
   const replace = (match: string, kept: string): string => {
-    found?.(match.slice(kept.length));
+    found?.(match.slice(kept.length), kept);
     return kept + MASK;
   };
   let masked = /\{[{%]/.test(text) ? maskFallbacks(text) : text;

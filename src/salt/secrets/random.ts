@@ -3,13 +3,17 @@ export const TOKEN_MASK = "[***]";
 
 const SHORTEST = 16;
 /** In one case only, or with slashes and dashes in it, a name looks more like a token. */
-const SHORTEST_DOUBTFUL = 24;
+const SHORTEST_DOUBTFUL = 20;
+/** Up to here, one long word among the abbreviations makes a name, as in `SQLServer2019SP1CU12x64`. */
+const LONGEST_NAME = 30;
 const RUN = /[\w+/-]{16,}={0,2}/g;
 const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const UNSPEAKABLE = /^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|[jz][^aeiouy]|[^aeiouy][jq]|[^aeiouynu]x|v[^aeiouyc]|[^aeiouy]z/;
 /** A random part of a file's path, and a fingerprint or a checksum, are things to look up. */
 const KEPT_AFTER =
   /(?:(?:^|[\s'"=(:`])(?:\/(?:tmp|var|etc|usr|opt|srv|home|root|run|nix|mnt|dev|proc|sys|lib|data|snap)\/|salt:\/\/|[A-Z]:\\)[^\s'"=?,]*|\b(?:SHA|sha|MD|md)\d{1,3}[:=-])$/;
+/** Another system's support asks for these. */
+const REQUEST_ID = /(?:request|trace|correlation|host|x-amz)[ _-]?id(?:-2)?\W{1,5}$/i;
 const LOOK_BACK = 300;
 
 const isWord = (piece: string): boolean =>
@@ -18,8 +22,12 @@ const isWord = (piece: string): boolean =>
 /** Names are made of words. In a token, the cases and the digits take turns, and little can be pronounced. */
 function isNoise(text: string): boolean {
   const pieces = text.match(PIECE) ?? [];
+  const isLongWord = (piece: string): boolean =>
+    /^[A-Z](?=[a-z]{5})(?:[^aeiou]*[aeiou]){2}/.test(piece) && isWord(piece);
+  if (text.length < LONGEST_NAME && pieces.some(isLongWord)) return false;
   const inWords = pieces.reduce((sum, piece) => sum + (isWord(piece) ? piece.length : 0), 0);
-  return pieces.length * 3.2 >= text.length && inWords * 2 < text.length;
+  const turnsOften = pieces.length * 2.6 >= text.length;
+  return pieces.length * 3.5 >= text.length && inWords < text.length * (turnsOften ? 0.6 : 0.5);
 }
 
 const hasBothCases = (text: string): boolean => /[a-z]/.test(text) && /[A-Z]/.test(text);
@@ -27,7 +35,11 @@ const hasBothCases = (text: string): boolean => /[a-z]/.test(text) && /[A-Z]/.te
 function isToken(word: string): boolean {
   if (word.length < SHORTEST || /^(?:0x|[A-Za-z]{0,8})[\da-f]+$|^[\dA-F]+$/.test(word)) return false;
   if (hasBothCases(word)) return isNoise(word);
-  return word.length >= SHORTEST_DOUBTFUL && (word.match(/\d[a-z]/gi)?.length ?? 0) >= 3 && isUnspoken(word);
+  return (
+    word.length >= SHORTEST_DOUBTFUL &&
+    (word.match(/\d[a-z]/gi)?.length ?? 0) >= (/[a-z]/.test(word) ? 3 : 2) &&
+    isUnspoken(word)
+  );
 }
 
 const isUnspoken = (word: string): boolean =>
@@ -56,7 +68,8 @@ function tokenIn(run: string): [number, number] | undefined {
 export function maskRandom(text: string): string {
   return text.replace(RUN, (run: string, at: number) => {
     const [from, to] = tokenIn(run) ?? [];
-    if (from === undefined || KEPT_AFTER.test(text.slice(Math.max(0, at + from - LOOK_BACK), at + from))) return run;
-    return run.slice(0, from) + TOKEN_MASK + run.slice(to);
+    if (from === undefined) return run;
+    const before = text.slice(Math.max(0, at + from - LOOK_BACK), at + from);
+    return KEPT_AFTER.test(before) || REQUEST_ID.test(before) ? run : run.slice(0, from) + TOKEN_MASK + run.slice(to);
   });
 }
