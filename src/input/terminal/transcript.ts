@@ -1,6 +1,8 @@
 import { PROBE_FUNCTION, runsStates } from "../../salt/functions.js";
 import { hasWildcard, matchesGlob } from "../../salt/glob.js";
 import { findReason } from "../../salt/reasons/match.js";
+import { maskBlocks } from "../../salt/secrets/blocks.js";
+import { GivenSecrets } from "../../salt/secrets/given.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { isStateRun, statesOf } from "../../salt/states.js";
 import { jidTime } from "../../salt/time.js";
@@ -70,6 +72,13 @@ const errorsIn = (items: Item[]): string[] =>
         : [],
   );
 
+/** The password with which a command signs in is no argument of its job, so nothing later would know it. */
+function withoutLogins(lines: PrintedLine[], command: Command | undefined): PrintedLine[] {
+  if (!command?.logins.length) return lines;
+  const logins = new GivenSecrets().readMessage(command.logins.join("\n"));
+  return lines.map((line) => ({ ...line, text: logins.mask(line.text) }));
+}
+
 /** Reads a terminal session: it gathers what follows each command, and makes a job of it. */
 export class Transcript {
   private typed: Typed | undefined;
@@ -83,6 +92,7 @@ export class Transcript {
   constructor(
     private readonly source: Source,
     private readonly strays: Strays,
+    private readonly given: GivenSecrets = new GivenSecrets(),
   ) {}
 
   push(line: PrintedLine): void {
@@ -95,12 +105,13 @@ export class Transcript {
     const wrapped = !command && previous && this.lines.length === 1 ? this.parseWrapped(previous, line) : undefined;
     if (wrapped) {
       this.lines = [];
-      this.typed = wrapped;
+      this.begin(wrapped);
     } else if (command && (command.hasPrompt || !this.isInsideOutput(line))) {
       this.end();
-      this.typed = { command, line };
+      this.begin({ command, line });
     } else if (isPrompt(line.text) || isSaltPrompt(line.text)) {
       this.end();
+      this.given.readMessage(line.text);
       this.lines.push({ ...line, isQuiet: true });
     } else if (isFence(line.text)) {
       // People put prose between a command and its output, so one that has printed nothing yet waits.
@@ -121,6 +132,8 @@ export class Transcript {
 
   /** A command run with `-l debug` or `-l trace` names its jid among its own log lines. */
   noteLog(message: string): void {
+    // Salt logs a command before it runs it, and what it then prints may repeat a password.
+    if (message.startsWith("Executing ")) this.given.readMessage(message);
     if (this.typed) this.typed.jid ??= /^get_iter_returns for jid (\d{20}\S*) sent to/.exec(message)?.[1];
   }
 
@@ -129,10 +142,24 @@ export class Transcript {
     if (this.typed && isOwn && !this.mightHoldOutput) this.typed.jid ??= nameOf(data.jid);
   }
 
+  private begin(typed: Typed): void {
+    this.typed = typed;
+    this.given.readArguments(typed.command.args, typed.command.fun).readMessage(typed.line.text);
+  }
+
+  /** Loose lines are read a few at a time, when neither their command nor the start of a key is in sight. */
+  private masked(lines: PrintedLine[]): PrintedLine[] {
+    const whole = lines.map(({ text }) => text).join("\n");
+    const masked = maskBlocks(whole);
+    if (masked === whole && this.given.count === 0) return lines;
+    const texts = masked.split("\n");
+    return lines.map((line, at) => ({ ...line, text: this.given.mask(texts[at] ?? "") }));
+  }
+
   /** Reads what has been gathered. Gives the command back if none of it was that command's output. */
   private end(): Typed | undefined {
     const { typed, mightHoldOutput } = this;
-    const lines = unwrapLines(this.lines);
+    const lines = withoutLogins(unwrapLines(this.lines), typed?.command);
     [this.typed, this.lines, this.mightHoldOutput] = [undefined, [], false];
     const command = typed?.command;
     const expectation = {
@@ -161,7 +188,7 @@ export class Transcript {
       for (const group of linesOf(items)) for (const line of group) used.add(line);
     }
     this.source.usedLines += used.size;
-    this.strays.read(lines.filter((line) => !used.has(line)));
+    this.strays.read(this.masked(lines.filter((line) => !used.has(line))));
     return own < 0 ? typed : undefined;
   }
 
@@ -236,7 +263,7 @@ export class Transcript {
       at: at + 1,
       timing: "guess",
       place: this.source.firstPlace + line.number,
-      quote: quoteOf(line.text),
+      quote: quoteOf(this.given.mask(line.text)),
     });
     const records = recordsOf(command, entries, (entry) => sight(entry.line));
     if (records) for (const record of records) this.source.emit("context", record);
