@@ -19,7 +19,7 @@ const VARIABLE_PARTS: [RegExp, string][] = [
 function isToken(word: string): boolean {
   const turns = word.match(/[\d#](?=[A-Za-z])|[A-Za-z](?=[\d#])|[a-z](?=[A-Z])/g)?.length ?? 0;
   if (!/[\d#]/.test(word)) return word.length >= 16 && (turns * 4 >= word.length || !/[a-z]/.test(word));
-  return turns >= 4 || (word.length >= 12 && !/[a-z]/.test(word));
+  return turns >= 4 || (word.length >= 9 && !/[a-z]/.test(word));
 }
 
 const withoutTokens = (text: string): string =>

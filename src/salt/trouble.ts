@@ -57,7 +57,9 @@ export function troubleIn(text: string, held?: Failure, mask: Mask = maskSecrets
   const at = fault === "pillar" || fault === "master" || fault === "link" ? -1 : text.search(COMPILE_ERROR);
   const called = functionError(text, true);
   const unavailable = called?.cause === "function-unavailable" ? called : undefined;
-  const compiled = held ? undefined : at < 0 ? unavailable : compileError(text.slice(at));
+  const top = /No Top file or .{1,40} matches found/.exec(text)?.[0];
+  const plain: Failure | undefined = top ? { cause: "no-top-match", message: top } : unavailable;
+  const compiled = held ? undefined : at < 0 ? plain : compileError(text.slice(at));
   const failure = compiled ? keepFailure(compiled, mask) : at >= 0 || reason === held?.reason ? held : undefined;
   return { text: reason?.line ?? keepText(decisiveLine(mask(text)), mask), reason, failure };
 }

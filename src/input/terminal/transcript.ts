@@ -6,7 +6,7 @@ import { GivenSecrets } from "../../salt/secrets/given.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { isStateRun, statesOf } from "../../salt/states.js";
 import { jidTime } from "../../salt/time.js";
-import { nameOf } from "../../salt/values.js";
+import { type Data, isData, nameOf } from "../../salt/values.js";
 import type { Strays } from "../messages/strays.js";
 import { type Sighting, UNNAMED_MINION } from "../observation.js";
 import { type FoundEvent, quoteOf, type Source } from "../source.js";
@@ -78,6 +78,9 @@ function withoutLogins(lines: PrintedLine[], command: Command | undefined): Prin
   const logins = new GivenSecrets().readMessage(command.logins.join("\n"));
   return lines.map((line) => ({ ...line, text: logins.mask(line.text) }));
 }
+
+const childReturns = ({ changes }: Data): boolean =>
+  isData(changes) && isData(changes.ret) && Object.keys(changes.ret).length > 0;
 
 /** Reads a terminal session: it gathers what follows each command, and makes a job of it. */
 export class Transcript {
@@ -247,6 +250,15 @@ export class Transcript {
     return tgtType === "glob" ? (hasWildcard(tgt) ? matchesGlob(tgt, id) : tgt === id) : undefined;
   }
 
+  private readInside(value: unknown, lines: PrintedLine[]): void {
+    if (!isStateRun(value)) this.strays.readOutput(lines);
+    else {
+      const failed = statesOf(value, (data) => data.result === false);
+      const isUnread = failed.every(({ fun, data }) => fun.startsWith("salt.") && !childReturns(data));
+      if (isUnread) this.strays.readStates(lines, failed.length > 0);
+    }
+  }
+
   /** Returns whether the items were Salt's output. */
   private emit(typed: Typed | undefined, found: Item[], isWholeInput: boolean): boolean {
     const command = typed?.command;
@@ -279,7 +291,7 @@ export class Transcript {
       for (const error of errorsIn(items)) this.knownErrors.add(error);
       this.source.emit("terminal", run);
       for (const { value, lines } of entries)
-        if (!isStateRun(value) && entries.length < MOST_SCRAPS) this.strays.readOutput(lines);
+        if (entries.length < MOST_SCRAPS) this.readInside(value, lines);
     } else return false;
     if (typed) this.source.usedLines++;
     return true;
