@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import type { IgnoreEntry, ReportOptions } from "../report/options.js";
+import type { ErrorDetails } from "../report/types.js";
 import { parseStamp } from "../salt/time.js";
-import { isData, namesOf, textOf } from "../salt/values.js";
+import { isData, namesOf, numberOf, textOf } from "../salt/values.js";
 import { reasonOf, UserError } from "./errors.js";
 
 export function readText(path: string): string {
@@ -45,6 +46,20 @@ export function readIgnoreEntries(values: string[] = []): IgnoreEntry[] {
   return values.flatMap((value) => (isFile(value) ? readIgnoreFile(value) : [{ pattern: value }]));
 }
 
+function errorOf(error: unknown): ErrorDetails | undefined {
+  if (!isData(error)) return undefined;
+  const [sls, source, stateId, fun] = [error.sls, error.source, error.stateId, error.fun].map(textOf);
+  return {
+    cause: String(error.cause),
+    message: String(error.message),
+    sls,
+    source,
+    stateId,
+    fun,
+    exitCode: numberOf(error.exitCode),
+  };
+}
+
 export function readBaseline(path: string): ReportOptions["baseline"] {
   const what = 'a report from "saltscope --format json"';
   const report = readJson(path, what);
@@ -58,7 +73,7 @@ export function readBaseline(path: string): ReportOptions["baseline"] {
       minions: namesOf(minions) ?? [],
       jobs: namesOf(jobs),
       last: textOf(last),
-      error,
+      error: errorOf(error),
     })),
     jobs: [report.jobs]
       .flat()

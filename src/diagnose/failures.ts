@@ -70,12 +70,9 @@ export function subjectOf(
   context: RuleContext,
   failure: Failure,
   fun: string | undefined,
-  minion: Minion | undefined,
-  keepsTokens = false,
+  minion: Pick<Minion, "id"> | undefined,
 ): string {
-  return (
-    (minion ? "" : "master-") + digest(fingerprint(failure, fun, minion?.id ?? "", context.generalized, keepsTokens))
-  );
+  return (minion ? "" : "master-") + digest(fingerprint(failure, fun, minion?.id ?? "", context.generalized));
 }
 
 /** A lock that the refused job itself holds shows that the job came twice. */
@@ -104,7 +101,6 @@ export function failureOccurrences(
     occurrences.set(failure.cause + subject, {
       rule: FAILURE_RULES[failure.cause],
       subject,
-      formerSubject: () => subjectOf(context, failure, job.fun, minion, true),
       minion: minion?.id,
       job,
       outcome: { status: "failed", cause: failure.cause },

@@ -93,7 +93,10 @@ function follows(episode: Episode, other: Episode): boolean {
     depthOf(theirs.reason) > depthOf(mine.reason)
   )
     return false;
-  if (mine.reason && mine.reason.name === theirs.reason?.name) return false;
+  // A symptom on one side does not follow from a symptom on the other.
+  const isOfOtherSide =
+    cause?.isSymptom && cause.fault === "minion" && reasonNamed(mine.reason?.name)?.fault === "master";
+  if (mine.reason && (mine.reason.name === theirs.reason?.name || isOfOtherSide)) return false;
   const isTimed = mine.sighting.timing !== "guess" && theirs.sighting.timing !== "guess";
   const gap = Math.max(mine.sighting.at - other.last.at, theirs.sighting.at - episode.last.at);
   if (isSilencing(episode)) return (isSilencing(other) || cause?.fault === "master") && (!isTimed || gap < SAME_OUTAGE);

@@ -30,8 +30,6 @@ export interface Rule {
 export interface Occurrence {
   rule: Rule;
   subject: string;
-  /** The subject that earlier releases gave it, for their baselines. */
-  formerSubject?(): string;
   minion?: string;
   job?: Job;
   /** How its minion stands in its job, where that is what it is about. */

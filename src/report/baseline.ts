@@ -1,19 +1,37 @@
 import { callOf, type RuleContext, workOf } from "../diagnose/context.js";
+import { subjectOf } from "../diagnose/failures.js";
 import { hasReturnedPublished } from "../diagnose/recovery.js";
 import { findingId, type Occurrence } from "../diagnose/rule.js";
+import type { Failure } from "../salt/failure.js";
+import { maskSecrets } from "../salt/secrets.js";
 import { parseStamp } from "../salt/time.js";
 import { groupBy } from "../salt/values.js";
 import type { Baseline } from "./options.js";
 import type { Finding, FixedFinding } from "./types.js";
 
-/** The ids by which a baseline may know it. Earlier releases told errors apart by their request ids. */
-export function idsOf(occurrence: Occurrence): string[] {
-  const former = occurrence.formerSubject?.();
-  return [findingId(occurrence), ...(former === undefined ? [] : [`${occurrence.rule.code}:${former}`])];
+const MOST_HOSTS = 20;
+
+type Earlier = Baseline["findings"][number];
+
+/** Its id, and those that its error gets today. Earlier releases told errors apart by their request ids and tokens. */
+function idsOf(
+  context: RuleContext,
+  { id, code, error, minions, jobs = [] }: Earlier,
+  funs: Map<string, string | null>,
+): string[] {
+  if (!error) return [id];
+  const failure = {
+    ...error,
+    message: maskSecrets(error.message),
+    source: error.source && maskSecrets(error.source),
+  } as Failure;
+  const fun = funs.get(jobs[0] ?? "") ?? undefined;
+  const hosts = minions.length > 0 ? minions.slice(0, MOST_HOSTS).map((each) => ({ id: each })) : [undefined];
+  return [id, ...hosts.map((host) => `${code}:${subjectOf(context, failure, fun, host)}`)];
 }
 
 /** Tells whether what a finding of the baseline was about has since been seen to work, for real, on all its minions. */
-function verifier(context: RuleContext, { jobs = [] }: Baseline): (finding: Baseline["findings"][number]) => boolean {
+function verifier(context: RuleContext, { jobs = [] }: Baseline): (finding: Earlier) => boolean {
   const earlier = new Map(jobs.map((job) => [job.key, job]));
   const reruns = groupBy(context.jobs, (job) => workOf(job.fun, job.sls));
   return ({ minions, jobs: keys = [], last, error }) => {
@@ -53,16 +71,15 @@ export function compareWithBaseline(
   findings: Finding[],
   present: Occurrence[],
 ): FixedFinding[] {
-  const before = new Set(baseline.findings.map(({ id }) => id));
-  const ids = present.map(idsOf);
-  const ongoing = new Set(ids.flatMap((own) => (own.some((id) => before.has(id)) ? own : [])));
-  for (const finding of findings)
-    finding.change = ongoing.has(finding.id) || before.has(finding.id) ? "ongoing" : "new";
+  const funs = new Map(baseline.jobs?.map(({ key, fun }) => [key, fun]));
+  const earlier = baseline.findings.map((finding) => ({ finding, ids: idsOf(context, finding, funs) }));
+  const before = new Set(earlier.flatMap(({ ids }) => ids));
+  const now = new Set([...present.map(findingId), ...findings.map(({ id }) => id)]);
+  for (const finding of findings) finding.change = before.has(finding.id) ? "ongoing" : "new";
   const isVerified = verifier(context, baseline);
-  const shown = new Set(findings.map(({ id }) => id));
-  return baseline.findings
-    .filter(({ id }) => !ongoing.has(id) && !shown.has(id))
-    .map((finding) => {
+  return earlier
+    .filter(({ ids }) => !ids.some((id) => now.has(id)))
+    .map(({ finding }) => {
       const { id, code, title, minions } = finding;
       return { id, code, title, minions, verified: isVerified(finding) };
     });

@@ -26,8 +26,7 @@ export interface IgnoreEntry {
 
 /** What is read of an earlier report. Without its jobs, no fix can be verified. */
 export interface Baseline {
-  findings: (Pick<Finding, "id" | "code" | "title" | "minions"> &
-    Partial<Pick<Finding, "jobs" | "last">> & { error?: unknown })[];
+  findings: (Pick<Finding, "id" | "code" | "title" | "minions"> & Partial<Pick<Finding, "jobs" | "last" | "error">>)[];
   jobs?: Pick<Job, "key" | "fun" | "sls" | "dryRun">[];
 }
 

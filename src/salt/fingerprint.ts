@@ -50,13 +50,11 @@ export function fingerprint(
   fun: string | undefined,
   minion: string,
   known: Map<string, string>,
-  keepsTokens: boolean,
 ): string {
   const { cause, sls, stateId = "", source = "", exitCode } = failure;
   if (cause === "state-locked" || cause === "no-top-match") return "";
   const general = (text: string): string => {
     const own = withoutHost(text, minion);
-    if (keepsTokens) return withoutVariables(own);
     const result = known.get(own) ?? generalize(own);
     known.set(own, result);
     return result;

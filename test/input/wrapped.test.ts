@@ -81,3 +81,27 @@ test("a command after a log's last error is no part of that record", () => {
   const { jobs } = analyze([logLine(0, "Something odd"), "$ salt web1 test.ping", '{"web1": true}'].join("\n"));
   expect(jobs).toMatchObject([{ fun: "test.ping", status: "succeeded" }]);
 });
+
+test("a state that gave up without failing is no all-clear", () => {
+  const block = stateBlock("tool", "pip.installed", "Error installing 'tool': Could not find a `pip` binary", "None");
+  expect(analyze(["local:", ...block, ...summaryOf("local", 1, 0)].join("\n")).summary.assessment).toBe("problems");
+});
+
+test("a step's error is found under its changes, however that was retyped", () => {
+  const retyped = [
+    "\tnas",
+    "\t\tDetected conflicting IDs, SLS IDs need to be globally unique.",
+    "\t\tThe conflicting ID is 'motd' and is found in SLS 'base:a' and SLS 'base:b'",
+  ];
+  const { findings } = analyze(
+    [...stateBlock("deploy", "salt.state", "Run failed on minions: nas"), ...retyped].join("\n"),
+  );
+  expect(findings.map(({ code }) => code)).toContain("conflicting-ids");
+});
+
+test("the end of a state in the layout of 2012, behind a prefix, is read", () => {
+  const lines = ["Function:  None", "Result:    False", "Comment:   No Top file or external nodes data matches found"];
+  expect(analyze(lines.map((line) => `builder: ${line}`).join("\n")).findings).toMatchObject([
+    { code: "no-top-match" },
+  ]);
+});

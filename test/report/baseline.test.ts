@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { analyze } from "../../src/index.js";
 import { beacon, job, reportOn, startup, states } from "../support/bus.js";
 import { reportOf, saltscope, scratchFile } from "../support/command.js";
-import { fixturePath } from "../support/fixtures.js";
+import { fixturePath, textOf } from "../support/fixtures.js";
 
 const DAY = 86_400;
 const broken = (comment = "no") => states({ id: "x", result: false, comment });
@@ -49,9 +49,6 @@ test("a dry run is marked", () => {
   expect(saltscope(["jobs"], { input }).stdout).toContain("state.apply web (dry run)");
 });
 
-/** What 825e47e called the first of the errors below. */
-const ID_OF_RELEASE = "state-failed:1s4vugfjuknrb";
-
 test("request ids make no new errors, and a released baseline still knows the error", () => {
   const denied = (at, id) => failure(at, `AccessDenied, request ${id}`);
   const { findings } = reportOn([
@@ -60,8 +57,9 @@ test("request ids make no new errors, and a released baseline still knows the er
     denied(19, "k3Jd9XqL0vZ7mPaT"),
   ]);
   expect(findings).toMatchObject([{ count: 3 }]);
-  const baseline = { findings: [{ id: ID_OF_RELEASE, code: "state-failed", title: "", minions: ["a"] }] };
-  expect(reportOn(denied(0, "5QB013KYUU0P1ZZQ"), { baseline })).toMatchObject({
+  const baseline = JSON.parse(textOf(fixturePath("released/request-ids.json")));
+  expect(baseline.findings.length).toBe(2);
+  expect(reportOn(denied(0, "R7TT2MQ9ZK41VXHB"), { baseline })).toMatchObject({
     findings: [{ change: "ongoing" }],
     fixed: [],
   });
