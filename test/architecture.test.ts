@@ -15,11 +15,10 @@ const imports = new Map(
     ]),
 );
 
-test("each folder imports only from those above it on the architecture page", () => {
-  const layers = [...textOf(join(ROOT, "docs/architecture.md")).matchAll(/^\| `src\/(\w+)\/`/gm)].map(
-    ([, name]) => name,
-  );
-  const rankOf = (file) => layers.indexOf(file.split("/")[0]);
+const LAYERS = "salt intake input rewrite store correlate diagnose report render web cli".split(" ");
+
+test("each folder imports only from the layers before it", () => {
+  const rankOf = (file) => LAYERS.indexOf(file.split("/")[0]);
   const inFolders = [...imports].filter(([file]) => file.includes("/"));
   expect(inFolders.filter(([file]) => rankOf(file) < 0)).toEqual([]);
   expect(inFolders.filter(([file, others]) => others.some((other) => rankOf(other) > rankOf(file)))).toEqual([]);

@@ -1,15 +1,22 @@
 import { fstatSync } from "node:fs";
-import { DamagedArchive, decompressed } from "../input/decompress.js";
+import { readAttachments } from "../input/attachments.js";
+import type { ByteReader } from "../input/byte-reader.js";
 import type { Reading, ReadingOptions } from "../input/reading.js";
 import { whyUnrecognised } from "../input/unrecognised.js";
-import { codeOf, reasonOf, UnrecognisedInput, UserError } from "./errors.js";
+import { PastLimit, Unreadable } from "../intake/faults.js";
+import { openPipe } from "../intake/pipe.js";
+import { printable } from "../render/printable.js";
+import { codeOf, EXIT, reasonOf, UnrecognisedInput, UserError } from "./errors.js";
 import { type Feed, pipeFeed, stdinKind } from "./live/feed.js";
 import type { Log } from "./log.js";
+import { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
-import { findPlaces, readFiles, STDIN_NAME } from "./sources/files.js";
+import { attachmentsOf, findPlaces, STDIN_NAME } from "./sources/files.js";
 import { gunzip } from "./sources/gunzip.js";
 import { readJobCache } from "./sources/job-cache.js";
 import { localToUtc } from "./values.js";
+
+const MOST_FAULTS_TOLD = 5;
 
 export interface InputPlan {
   paths: string[];
@@ -46,6 +53,19 @@ export function readingOptions({ tz }: Settings): ReadingOptions {
   };
 }
 
+/** The others are still read and reported, and `main` then exits with this status. */
+function failFor(unreadable: string[]): void {
+  if (unreadable.length > 0) process.exitCode = EXIT.trouble;
+}
+
+/** Explains that status on standard error, since not every format names what was left unread. */
+export function tellUnreadable({ faults }: Reading): void {
+  if (process.exitCode !== EXIT.trouble) return;
+  const lines = [...faults].slice(0, MOST_FAULTS_TOLD).map(([file, why]) => `${file}: ${why}`);
+  for (const line of lines.length > 0 ? lines : ["one of the files is binary data"])
+    process.stderr.write(`saltscope: ${printable(line)}\n`);
+}
+
 /** Reads every input that has an end, and gives those that may not. */
 export async function readFinite(
   plan: InputPlan,
@@ -54,13 +74,19 @@ export async function readFinite(
   log: Log,
   afterChunk?: () => Promise<void>,
 ): Promise<Feed[]> {
-  const { files, jobCaches, pipes } = findPlaces(plan.paths, reading);
+  const { files, jobCaches, pipes, missing } = findPlaces(plan.paths, reading);
+  // There is no report on the others to wait for, or it may never come.
+  if (missing[0] !== undefined && (plan.live || (missing.length === plan.paths.length && !plan.isRedirected)))
+    throw new UserError(`${missing[0]}: ${reading.faults.get(missing[0])}`);
   const feeds = pipes.map((path) => pipeFeed(path, path));
   if (plan.live === "stdin") feeds.push(pipeFeed(STDIN_NAME));
   if (plan.live === "listener") feeds.push((await import("./live/listener.js")).listenerFeed(settings.configDir, log));
   if (settings.follow !== undefined) feeds.push((await import("./live/follow.js")).followFeed(settings.follow, log));
   if (plan.isRedirected) files.push({ name: STDIN_NAME, from: 0, size: fstatSync(0).size });
-  await readFiles(files, reading, afterChunk);
+  const progress = new Progress(files.reduce((sum, { size }) => sum + size, 0));
+  const unreadable = await readAttachments(attachmentsOf(files, progress), reading, { gunzip, afterChunk });
+  progress.end();
+  failFor([...missing, ...unreadable]);
   for (const path of jobCaches) await readJobCache(path, reading);
   log.write("debug", "read the files", { files: files.length, events: reading.events });
   return feeds;
@@ -81,22 +107,27 @@ export async function readFeeds(
       ? undefined
       : new (await import("./live/recorder.js")).FlightRecorder(settings.save, settings.saveSize, log);
   const read = async (feed: Feed, index: number): Promise<void> => {
-    const reader = reading.open(feed.name);
     const saver = index === feeds.length - 1 ? recorder : undefined;
+    let reader: ByteReader | undefined;
     try {
-      for await (const batch of framed(decompressed(feed.chunks(signal), gunzip), saver !== undefined)) {
+      const opened = await openPipe(feed.name, feed.chunks(signal), gunzip);
+      if ("open" in opened)
+        return failFor(await readAttachments([opened], reading, { gunzip, afterChunk: async () => afterChunk() }));
+      reader = reading.open(feed.name);
+      for await (const batch of framed(opened, saver !== undefined)) {
         if (batch.length === 0) continue;
         if (Array.isArray(batch)) await saver?.save(batch);
         reader.write(bytesOf(batch));
         await afterChunk();
       }
     } catch (error) {
-      if (!(error instanceof DamagedArchive) && codeOf(error) === undefined) throw error;
-      reader.source.complain(null, reasonOf(error));
+      if (!(error instanceof Unreadable) && codeOf(error) === undefined) throw error;
+      reading.giveUp(feed.name, reasonOf(error));
+      if (error instanceof PastLimit) failFor([feed.name]);
     } finally {
       await saver?.close();
     }
-    reader.end();
+    reader?.end();
   };
   await Promise.all(feeds.map(read));
 }

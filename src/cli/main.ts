@@ -28,7 +28,7 @@ async function main(): Promise<void> {
     status = statusOfError(error);
   }
   // An input that is still open, such as a pipe after `job --wait`, must not keep the process alive.
-  process.stdout.write("", () => process.stderr.write("", () => process.exit(status)));
+  process.stdout.write("", () => process.stderr.write("", () => process.exit(process.exitCode ?? status)));
 }
 
 void main();

@@ -2,7 +2,15 @@ import { Analysis, type AnalysisOptions } from "../analysis.js";
 import type { Change } from "../report/changes.js";
 import type { ViewOptions } from "../report/options.js";
 import type { Report } from "../report/types.js";
-import { type InputPlan, readFeeds, readFinite, readingOptions, requireRecognised, stopOnSignals } from "./inputs.js";
+import {
+  type InputPlan,
+  readFeeds,
+  readFinite,
+  readingOptions,
+  requireRecognised,
+  stopOnSignals,
+  tellUnreadable,
+} from "./inputs.js";
 import type { Feed } from "./live/feed.js";
 import { Pulse, type Watcher } from "./live/pulse.js";
 import type { Log } from "./log.js";
@@ -72,6 +80,7 @@ export class Session {
     const feeds = await readFinite(this.plan, this.settings, reading, this.log);
     const wasStopped = feeds.length > 0 && (await this.readLive(feeds));
     if (!wasStopped && !this.live.mayBeEmpty) requireRecognised(reading, this.plan);
+    tellUnreadable(reading);
     this.checked.at = Number.NEGATIVE_INFINITY;
     const report = await this.report();
     this.log.write("debug", "made the report", {

@@ -1,4 +1,5 @@
-import { concatBytes, Utf8Converter } from "./encoding.js";
+import { concatBytes } from "../intake/chunks.js";
+import { Utf8Converter } from "./encoding.js";
 import type { FastPath } from "./fast/fast-path.js";
 import { MAX_EVENT_SIZE, TOO_LARGE } from "./limits.js";
 import type { Source } from "./source.js";

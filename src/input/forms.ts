@@ -37,6 +37,7 @@ const TRAITS = {
   "event-stream": { ...BUS, name: "salt-api's event stream" },
   eventlisten: { ...BUS, name: "eventlisten.py output" },
   "json-lines": { ...BUS, name: "JSON lines", rank: 4, returns: "if-seen", signsOfLife: "if-seen" },
+  table: { ...BUS, name: "an export of Salt's tables", rank: 4, returns: "if-seen", signsOfLife: "if-seen" },
   "master-log": { ...BUS, name: "a master's log", rank: 3, signsOfLife: "if-seen", hasTags: false, writtenAs: "log" },
   "job-cache": { ...NO_JOBS, name: "the job cache", rank: 2, returns: "always", hasLines: false },
   terminal: { ...NO_JOBS, name: "printed output", rank: 1, witness: "command", writtenAs: "printed" },

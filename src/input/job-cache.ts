@@ -1,8 +1,9 @@
 import { decode } from "@msgpack/msgpack";
 import { functionName } from "../salt/functions.js";
 import { HOUR, jidTime, MINUTE, SECOND } from "../salt/time.js";
-import { type Data, groupBy, isData, namesOf, textOf } from "../salt/values.js";
+import { clip, type Data, groupBy, isData, namesOf, textOf } from "../salt/values.js";
 import type { ReportedJob, ReportedResult, Sighting } from "./observation.js";
+import type { Reading } from "./reading.js";
 import type { Source } from "./source.js";
 
 export interface CachedFile {
@@ -44,7 +45,7 @@ const ZONE_STEP = 15 * MINUTE;
  * How far the files' times lie from those in their jids, which is by a zone or not at all.
  * Nothing for a copy that lost its times. `.load.p` is written at the publish, and `jid` again at each return.
  */
-export function zoneOfCache(jobs: { jid: string; writtenAt: number }[]): number | undefined {
+function zoneOfCache(jobs: { jid: string; writtenAt: number }[]): number | undefined {
   const offsets = jobs.flatMap(({ jid, writtenAt }) => {
     const at = jidTime(jid);
     return at === undefined ? [] : [writtenAt - at];
@@ -59,11 +60,7 @@ export function zoneOfCache(jobs: { jid: string; writtenAt: number }[]): number 
 }
 
 /** Reads one job of the master's job cache, and gives the times of its publish and its last return. */
-export function readCachedJob(
-  source: Source,
-  cached: CachedJob,
-  zone: number | undefined,
-): [number, number] | undefined {
+function readCachedJob(source: Source, cached: CachedJob, zone: number | undefined): [number, number] | undefined {
   const { jid } = cached;
   const earliest = [cached.load, ...cached.returns.values()].reduce(
     (at, file) => Math.min(at, file?.modifiedAt ?? at),
@@ -124,4 +121,25 @@ export function readCachedJob(
   return zone === undefined
     ? undefined
     : [publishedAt, results.reduce((at, { sighting }) => Math.max(at, sighting.at), publishedAt)];
+}
+
+export interface ListedJob {
+  jid: string;
+  writtenAt: number;
+  /** Gives nothing if the job cannot be had any more. */
+  load(source: Source): CachedJob | undefined;
+}
+
+/** Reads one job cache. `wholeUntil` is the present, for a master's own folder; a copy ends at its last return. */
+export function readCachedJobs(jobs: ListedJob[], reading: Reading, wholeUntil = 0): void {
+  const zone = zoneOfCache(jobs);
+  let [from, to] = [Number.POSITIVE_INFINITY, 0];
+  for (const { jid, load } of jobs.toSorted((a, b) => a.writtenAt - b.writtenAt)) {
+    // The folder's own name is a hash, which tells nobody anything.
+    const source = reading.addSource(`job cache, ${clip(jid, 80)}`);
+    const cached = load(source);
+    const [first = from, last = to] = (cached && readCachedJob(source, cached, zone)) ?? [];
+    [from, to] = [Math.min(from, first), Math.max(to, last)];
+  }
+  if (to > 0) reading.observe({ kind: "span", from, to: Math.max(to, wholeUntil) });
 }

@@ -20,6 +20,10 @@ const MOST_PROBLEMS = 1000;
 export class Reading implements SourceHost {
   readonly sources: Source[] = [];
   readonly problems: InputProblem[] = [];
+  /** Why each file could not be read, or not to its end. */
+  readonly faults = new Map<string, string>();
+  /** Files of bundles that hold nothing of Salt's. */
+  passedOver = 0;
   problemCount = 0;
   events = 0;
   damagedEvents = 0;
@@ -44,8 +48,11 @@ export class Reading implements SourceHost {
   }
 
   open(name: string): ByteReader {
+    return this.readerOf(this.addSource(name));
+  }
+
+  readerOf(source: Source): ByteReader {
     const { fastPath, adoptBytes } = this.options;
-    const source = this.addSource(name);
     return new ByteReader(source, fastPath && new FastPath(source, this.names, fastPath), adoptBytes);
   }
 
@@ -71,6 +78,11 @@ export class Reading implements SourceHost {
     if (isRepeat) this.repeatedEvents++;
     else this.events++;
     return !isRepeat;
+  }
+
+  giveUp(file: string, why: string): void {
+    this.faults.set(file, why);
+    this.complain({ file, line: null, message: why });
   }
 
   complain(problem: InputProblem): void {

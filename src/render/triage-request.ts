@@ -1,9 +1,10 @@
-import { someOf } from "../diagnose/phrases.js";
-import type { Finding, Report } from "../report/types.js";
+import { count } from "../diagnose/phrases.js";
+import type { Finding, Omission, Report } from "../report/types.js";
 import { jidTime } from "../salt/time.js";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.js";
 
 const HEADING = "### What would help";
+const MOST_OMISSIONS = 10;
 const REDACT =
   "The bus carries passwords and pillar data, so first remove them with `saltscope redact events.log > events.redacted.log`, and send that instead.";
 const WHOLE_OUTPUT =
@@ -25,13 +26,25 @@ export function captureRequest({ input }: Report, lead: Finding): string[] {
     "The evidence is thin, so please treat the cause as a suspicion. A capture would settle it. On the master:",
     codeBlock(commands, "sh"),
     `Send those files, and the last 200 lines of \`/var/log/salt/minion\` from an affected minion. ${REDACT}`,
+    ...resendRequest(input.omissions ?? []),
+  ];
+}
+
+function resendRequest(omissions: Omission[]): string[] {
+  if (omissions.length === 0) return [];
+  const lines = omissions
+    .slice(0, MOST_OMISSIONS)
+    .map(({ file, why, partly }) => `- ${codeSpan(file)}${partly ? " (read in part)" : ""}: ${escapeMarkdown(why)}.`);
+  const more = omissions.length - lines.length;
+  return [
+    "Not everything could be read. If these hold Salt's output or logs, please send them again, as plain text or in a zip or tar:",
+    [...lines, ...(more > 0 ? [`- And ${count(more, "more file")}.`] : [])].join("\n"),
   ];
 }
 
 /** Asks for the one thing that would settle it, where the input shows no fault. */
 export function settlingRequest({ input, jobs, summary }: Report): string[] {
-  if (input.unread?.length)
-    return [HEADING, `Please send ${someOf(input.unread.map(codeSpan))} again, as plain text or gzip.`];
+  if (input.omissions?.length) return [HEADING, ...resendRequest(input.omissions)];
   const open = jobs.find(({ settled, counts }) => !settled || counts.returned > 0);
   if (open?.jid && jidTime(open.jid) !== undefined)
     return [

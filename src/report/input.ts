@@ -4,20 +4,29 @@ import { FORMS, type Form } from "../input/forms.js";
 import type { Reading } from "../input/reading.js";
 import type { FactsView } from "../store/facts.js";
 import { timeAt } from "./sightings.js";
-import type { Input } from "./types.js";
+import type { Input, Omission } from "./types.js";
 
-/** The inputs that held something, in which nothing was recognised or which could not be opened. */
-function unreadOf({ sources, problems }: Reading): string[] {
-  const names = new Set(sources.filter(({ forms }) => forms.size > 0).map(({ name }) => name));
-  const blank = sources
-    .filter(({ lines, forms, hasText }) => lines > 0 && forms.size === 0 && hasText)
-    .map(({ name }) => name);
-  return [...new Set([...blank, ...problems.map(({ file }) => file).filter((file) => !names.has(file))])];
+/** The inputs that held something and were not read, or not to their end. */
+function omissionsOf({ sources, problems, faults }: Reading): Omission[] {
+  const read = new Set<string>();
+  for (const { name } of sources.filter(({ forms }) => forms.size > 0)) {
+    // The name of a member begins with that of its archive.
+    for (let end = name.length; end > 0; end = name.lastIndexOf("/", end - 1)) read.add(name.slice(0, end));
+  }
+  const whys = new Map<string, string>();
+  for (const { name, lines, forms, hasText, hasBinaryBytes } of sources) {
+    if (lines > 0 && forms.size === 0 && (hasText || hasBinaryBytes))
+      whys.set(name, hasBinaryBytes ? "it is binary data" : "it holds no Salt events, log lines or output");
+  }
+  for (const { file, message } of problems) if (!read.has(file) && !whys.has(file)) whys.set(file, message);
+  for (const [file, why] of faults) whys.set(file, why);
+  return [...whys].map(([file, why]) => ({ file, why: why.split(";")[0] ?? why, partly: read.has(file) }));
 }
 
 export function inputOf(reading: Reading, { facts, version }: RuleContext, unknownTags: number): Input {
   const { sources, events, damagedEvents, repeatedEvents, problems, problemCount } = reading;
   const { stretches } = facts;
+  const omissions = omissionsOf(reading);
   // A log at the default level is quiet for hours, and misses nothing in them.
   const listened = stretches === facts.coverage.other.all ? [] : stretches;
   const texts = sources.filter(({ lines, forms }) => lines > 0 || [...forms].every((form) => FORMS[form].hasLines));
@@ -30,7 +39,9 @@ export function inputOf(reading: Reading, { facts, version }: RuleContext, unkno
     skippedLines: texts.reduce((sum, { lines, usedLines }) => sum + Math.max(0, lines - usedLines), 0),
     forms: [...new Set(sources.flatMap(({ forms }) => [...forms]))].sort(),
     files: texts.map(({ name, lines, forms }) => ({ name, lines, forms: [...forms].sort() })),
-    unread: unreadOf(reading),
+    unread: omissions.flatMap(({ file, partly }) => (partly ? [] : [file])),
+    omissions,
+    ...(reading.passedOver > 0 && { passedOverFiles: reading.passedOver }),
     problems: [...problems],
     problemCount,
     from: timeAt(stretches[0]?.from),
@@ -43,7 +54,11 @@ export function inputOf(reading: Reading, { facts, version }: RuleContext, unkno
 }
 
 /** What the forms that were read cannot show. */
-export function inputNotes({ forms, events, gaps }: Input, facts: FactsView, hasSilence: boolean): string[] {
+export function inputNotes(
+  { forms, events, gaps, passedOverFiles = 0 }: Input,
+  facts: FactsView,
+  hasSilence: boolean,
+): string[] {
   const has = (form: Form): boolean => forms.includes(form);
   const notes: [boolean, string][] = [
     [
@@ -55,7 +70,7 @@ export function inputNotes({ forms, events, gaps }: Input, facts: FactsView, has
       "The job cache has no starts, sign-ins, refreshes, progress or second returns, so restarts and key problems look like any other silence. Its times are those of its files.",
     ],
     [
-      has("json-lines") && !facts.hasOtherEvents,
+      (has("json-lines") || has("table")) && !facts.hasOtherEvents,
       "This export holds only job events, so no minion was called silent for a lack of other signs of life.",
     ],
     [
@@ -77,6 +92,10 @@ export function inputNotes({ forms, events, gaps }: Input, facts: FactsView, has
     [
       facts.coverage.stamp.hasStepped,
       "The stamps go back in time at some point. What follows is timed by the stamps after it.",
+    ],
+    [
+      passedOverFiles > 0,
+      `Passed over ${count(passedOverFiles, "file")} of the bundle, as not Salt's logs, jobs or keys.`,
     ],
     [gaps.length > 0, `The capture has ${count(gaps.length, "gap")}. Time in a gap counts against no minion.`],
   ];

@@ -26,15 +26,22 @@ function troubleOf({ silentJobs, failedJobs }: JobTotals, counts: Counts, findin
   ];
 }
 
+function omissionsIn({ omissions = [] }: Input): string[] {
+  return [false, true].flatMap((isPartial) => {
+    const named = omissions.filter(({ partly }) => partly === isPartial).map(({ file, why }) => `${file} (${why})`);
+    return named.length > 0 ? [`${isPartial ? "not all" : "nothing"} could be read from ${someOf(named, 2)}`] : [];
+  });
+}
+
 /** What stands between the input and "nothing wrong". */
 function doubtsOf({ jobs, unfinishedJobs, outcomes }: Counts, input: Input, isNarrowed: boolean): string[] {
-  const unread = input.unread ?? [];
-  const damaged = input.problemCount - input.problems.filter(({ file }) => unread.includes(file)).length;
+  const omitted = new Set(input.omissions?.map(({ file }) => file));
+  const damaged = input.problemCount - input.problems.filter(({ file }) => omitted.has(file)).length;
   const doubts = [
     jobs === 0 && (isNarrowed ? "no job passes the filters" : "the input holds no job, and no known error"),
     unfinishedJobs > 0 && `${count(unfinishedJobs, "job")} unfinished`,
     outcomes.returned > 0 && `the input does not show how ${count(outcomes.returned, "return")} went`,
-    unread.length > 0 && `nothing could be read from ${someOf(unread, 2)}`,
+    ...omissionsIn(input),
     damaged > 0 && `${count(damaged, "line")} could be read only in part`,
   ];
   return doubts.filter((doubt) => doubt !== false);
@@ -50,8 +57,7 @@ function assess(
   const { unfinishedJobs, errors, warnings, silentMinions } = counts;
   if (errors + warnings > 0) {
     const unfinished = unfinishedJobs > 0 ? [`${count(unfinishedJobs, "job")} unfinished`] : [];
-    const unread = input.unread?.length ? [`nothing could be read from ${someOf(input.unread, 2)}`] : [];
-    return ["problems", [...troubleOf(totals, counts, findings), ...unfinished, ...unread].join(", ")];
+    return ["problems", [...troubleOf(totals, counts, findings), ...unfinished, ...omissionsIn(input)].join(", ")];
   }
   const hidden =
     silentMinions + totals.failedJobs > 0 ? `${troubleOf(totals, counts, []).join(", ")}, all ignored` : undefined;

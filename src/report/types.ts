@@ -277,6 +277,10 @@ export interface Input {
   files: { name: string; lines: number; forms: string[] }[];
   /** The inputs in which nothing was recognised, or which could not be opened. */
   unread?: string[];
+  /** Why each of those was not read, and the inputs that were not read to their end. */
+  omissions?: Omission[];
+  /** How many files of a support bundle were passed over, as not Salt's logs, jobs or keys. */
+  passedOverFiles?: number;
   /** The first thousand things that could not be read, and how many there were. */
   problems: (Position & { message: string })[];
   problemCount: number;
@@ -284,6 +288,14 @@ export interface Input {
   to: Time | null;
   gaps: { from: Time; to: Time }[];
   saltVersion: string | null;
+}
+
+export interface Omission {
+  /** A member of an archive is named by the archive, a slash and its path. */
+  file: string;
+  why: string;
+  /** Some of it was read. */
+  partly: boolean;
 }
 
 export interface Summary {

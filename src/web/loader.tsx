@@ -53,7 +53,7 @@ export function Loader({ onReport }: { onReport: (data: PageData) => void }): JS
       </p>
       <label class="card drop">
         <strong>Drop files here, or choose them</strong>
-        <span class="faint">plain, gzip, xz or zstd</span>
+        <span class="faint">plain or compressed, tar or zip</span>
         <input type="file" multiple onChange={({ currentTarget }) => analyse([...(currentTarget.files ?? [])])} />
       </label>
       <textarea

@@ -1,6 +1,8 @@
 import { Analysis } from "../analysis.js";
-import { type Chunks, chunksOf, decompressed } from "../input/decompress.js";
+import { readAttachments } from "../input/attachments.js";
 import { whyUnrecognised } from "../input/unrecognised.js";
+import type { Chunks } from "../intake/chunks.js";
+import { type Attachment, attachmentOf } from "../intake/entry.js";
 import { packReport } from "../render/page-data.js";
 import type { WorkerMessage } from "./messages.js";
 
@@ -10,22 +12,22 @@ async function analyse(files: File[]): Promise<WorkerMessage> {
   const analysis = new Analysis({ showsProgress: true });
   const total = files.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
-  async function* counted(file: File): Chunks {
-    for await (const chunk of chunksOf(file.stream())) {
-      yield chunk;
-      done += chunk.length;
-      tell({ kind: "progress", share: done / total });
+  const counted = (file: File): Attachment => {
+    const attachment = attachmentOf(file.name, file);
+    let furthest = 0;
+    async function* open(): Chunks {
+      let position = 0;
+      for await (const chunk of attachment.open()) {
+        yield chunk;
+        position += chunk.length;
+        done += Math.max(0, position - furthest);
+        furthest = Math.max(furthest, position);
+        tell({ kind: "progress", share: done / total });
+      }
     }
-  }
-  for (const file of files) {
-    const reader = analysis.reading.open(file.name);
-    try {
-      for await (const chunk of decompressed(counted(file))) reader.write(chunk);
-    } catch (error) {
-      reader.source.complain(null, (error as Error).message);
-    }
-    reader.end();
-  }
+    return { ...attachment, open };
+  };
+  await readAttachments(files.map(counted), analysis.reading);
   const reason = whyUnrecognised(
     analysis.reading,
     files.map(({ name }) => name),

@@ -1,6 +1,6 @@
 import { createReadStream, fstatSync } from "node:fs";
 import { addAbortSignal, type Readable } from "node:stream";
-import type { Chunks } from "../../input/decompress.js";
+import type { Chunks } from "../../intake/chunks.js";
 
 /** An input that may never end. */
 export interface Feed {

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { Chunks } from "../../input/decompress.js";
+import type { Chunks } from "../../intake/chunks.js";
 import { reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Feed } from "./feed.js";

@@ -1,7 +1,7 @@
 import split2 from "split2";
-import type { Chunks } from "../../input/decompress.js";
 import { Utf8Converter } from "../../input/encoding.js";
 import { MAX_EVENT_SIZE } from "../../input/limits.js";
+import type { Chunks } from "../../intake/chunks.js";
 
 const NEWLINE = 10;
 /** A pipe hands over this much at once only when its writer is ahead of us. */

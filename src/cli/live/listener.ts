@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Chunks } from "../../input/decompress.js";
 import { GAP_LINE } from "../../input/markers.js";
+import type { Chunks } from "../../intake/chunks.js";
 import { reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import { type Feed, untilAborted } from "./feed.js";

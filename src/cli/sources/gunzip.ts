@@ -1,4 +1,4 @@
-import type { Chunks } from "../../input/decompress.js";
+import type { Chunks } from "../../intake/chunks.js";
 
 /** Unlike a piped stream, this hands over everything that was unpacked before an error. */
 export async function* gunzip(compressed: Chunks): Chunks {

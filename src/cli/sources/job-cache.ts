@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { CachedFile, CachedJob } from "../../input/job-cache.js";
+import type { CachedFile, CachedJob, ListedJob } from "../../input/job-cache.js";
 import type { Reading } from "../../input/reading.js";
-import { clip } from "../../salt/values.js";
 import { codeOf, reasonOf } from "../errors.js";
 
 /** A file that was copied has changed since it was written, as far as the file system is concerned. */
@@ -67,22 +66,22 @@ function describe(folder: string, reading: Reading): JobFolder[] {
 }
 
 export async function readJobCache(path: string, reading: Reading): Promise<void> {
-  const { readCachedJob, zoneOfCache } = await import("../../input/job-cache.js");
+  const { readCachedJobs } = await import("../../input/job-cache.js");
   const readAt = Date.now() * 1000;
-  const jobs = jobFoldersIn(path).flatMap((folder) => describe(folder, reading));
-  const zone = zoneOfCache(jobs);
-  let [from, to] = [Number.POSITIVE_INFINITY, 0];
-  for (const { folder, jid } of jobs.sort((a, b) => a.writtenAt - b.writtenAt)) {
-    // The folder's own name is a hash, which tells nobody anything.
-    const source = reading.addSource(`job cache, ${clip(jid, 80)}`);
-    try {
-      const [first = from, last = to] = readCachedJob(source, readFolder(folder, jid), zone) ?? [];
-      [from, to] = [Math.min(from, first), Math.max(to, last)];
-    } catch (error) {
-      if (codeOf(error) !== "ENOENT") source.complain(null, `${folder}: ${reasonOf(error)}`);
-    }
-  }
-  // The master's own folder holds every return up to this moment. A copy does so only up to its last return.
-  if (to > 0)
-    reading.observe({ kind: "span", from, to: jobs.every(({ isOriginal }) => isOriginal) ? Math.max(to, readAt) : to });
+  const folders = jobFoldersIn(path).flatMap((folder) => describe(folder, reading));
+  const jobs = folders.map(
+    ({ folder, jid, writtenAt }): ListedJob => ({
+      jid,
+      writtenAt,
+      load(source) {
+        try {
+          return readFolder(folder, jid);
+        } catch (error) {
+          if (codeOf(error) !== "ENOENT") source.complain(null, `${folder}: ${reasonOf(error)}`);
+          return undefined;
+        }
+      },
+    }),
+  );
+  readCachedJobs(jobs, reading, folders.every(({ isOriginal }) => isOriginal) ? readAt : undefined);
 }

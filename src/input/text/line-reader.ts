@@ -1,4 +1,4 @@
-import { isData, textOf } from "../../salt/values.js";
+import { isData } from "../../salt/values.js";
 import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
 import { MARKER, parseMarker } from "../markers.js";
@@ -17,6 +17,8 @@ import { LogClock } from "./log-clock.js";
 import { type LogLine, parseLogLine } from "./log-line.js";
 import { LogReader } from "./log-reader.js";
 import { OpenLiteral, parseJson } from "./open-literal.js";
+import { type Shipped, shippedLine, shippedRecord } from "./shipped.js";
+import { TableReader } from "./table-reader.js";
 import { PrefixLearner, unflatten } from "./wrappers.js";
 
 const ANNOUNCED_TAG = /^\s{0,8}([Tt])ag: (.{1,1000})$/;
@@ -39,6 +41,8 @@ export class LineReader {
   private announced: { tag: string; form: Form; line: number } | undefined;
   /** The start of a log line or a tag, in case a terminal wrapped it before it said anything. */
   private unfinished: Line | undefined;
+  private isInRecord = false;
+  private readonly tables: TableReader;
   private readonly logs: LogReader;
   private readonly context: ContextReader;
   private readonly transcript: Transcript;
@@ -52,6 +56,7 @@ export class LineReader {
     this.speaker = parts.speaker;
     this.logs = new LogReader(source, parts.speaker, parts.clock);
     this.records = new LogRecords(source, parts, (line) => this.readPrinted(line, false));
+    this.tables = new TableReader(source, () => this.close());
     this.context = new ContextReader(source);
     this.transcript = new Transcript(source, new Strays(source, parts.speaker, parts.troubles));
     this.prefixes = new PrefixLearner((shape) => this.transcript.stripPrefix(shape));
@@ -69,13 +74,27 @@ export class LineReader {
     this.source.hasBinaryBytes ||= raw.includes("\0");
     const plain = stripControls(raw);
     this.source.hasText ||= plain.trim() !== "" && !plain.startsWith(MARKER);
+    if (this.tables.read(plain, number)) return false;
+    const shipped = shippedLine(plain);
+    if (shipped) this.readShipped(shipped, number);
+    else this.readUnglued(plain, number);
+    return false;
+  }
+
+  private readUnglued(plain: string, number: number): void {
     const isGlued = plain.indexOf('\t{"') !== plain.lastIndexOf('\t{"');
     for (const part of isGlued ? plain.split(GLUED_EVENT) : [plain]) this.read(part, number);
-    return false;
+  }
+
+  private readShipped({ lines, origin }: Shipped, number: number): void {
+    for (const text of lines) {
+      if (!this.readPlainEvent(text, number)) this.read(stripControls(text), number, parseLogLine(text) ? origin : "");
+    }
   }
 
   end(): void {
     this.close();
+    this.tables.end();
     this.records.close();
     this.context.end();
     this.transcript.finish();
@@ -96,8 +115,9 @@ export class LineReader {
     return true;
   }
 
-  private read(plain: string, number: number): void {
+  private read(plain: string, number: number, origin = ""): void {
     const cleaned = cleanLine(plain, number, this.source.latest);
+    cleaned.prefix ||= origin;
     if (this.open && !this.startsRecord(cleaned, this.open.literal)) {
       const { literal, first } = this.open;
       const { text } = cleanLine(plain, number, cleaned.after, first);
@@ -254,12 +274,13 @@ export class LineReader {
     const value = isData(literal.value) ? literal.value : {};
     if (head.logged) this.logs.readData(first, head.log, head.logged, value);
     if (head.logged || (head.log && this.speaker.side === "minion")) return true;
-    // Docker's and journald's JSON records each hold one line of the real log.
-    const inner = head.tag === undefined ? textOf("stream" in value ? value.log : value.MESSAGE) : undefined;
-    if (inner !== undefined && !inner.startsWith('{"log"')) {
-      const line = cleanLine(stripControls(inner).trimEnd(), first.number, first.after);
-      if (!this.readRecord(line, false)) this.readText(line);
+    // A shipper's record that is pretty-printed, quoted or in an array.
+    const shipped = head.tag === undefined && !this.isInRecord ? shippedRecord(value) : undefined;
+    if (shipped) {
+      this.isInRecord = true;
+      this.readShipped(shipped, first.number);
       this.close();
+      this.isInRecord = false;
       return true;
     }
     const event = eventOf(head, value);

@@ -1,0 +1,61 @@
+import type { Decompressor } from "../intake/chunks.js";
+import type { Attachment } from "../intake/entry.js";
+import { whyOf } from "../intake/faults.js";
+import { lanesOf } from "../intake/lanes.js";
+import { mergeByTime, type Sink } from "../intake/merge.js";
+import { survey, type Text } from "../intake/survey.js";
+import { compareText } from "../salt/values.js";
+import type { Reading } from "./reading.js";
+import type { Source } from "./source.js";
+
+export interface IntakeOptions {
+  /** The platform's own, where it has a faster one. */
+  gunzip?: Decompressor;
+  /** May hold the reading back. */
+  afterChunk?: () => Promise<void>;
+}
+
+/** Reads files for the command and for the page. Gives the names of those that the user named and that were unreadable. */
+export async function readAttachments(
+  attachments: Attachment[],
+  reading: Reading,
+  { gunzip, afterChunk }: IntakeOptions = {},
+): Promise<string[]> {
+  const { texts, records, faults, passedOver } = await survey(attachments, gunzip);
+  reading.passedOver += passedOver;
+  // An archive of other things must not count as read.
+  const explained = new Set([...texts, ...records, ...faults].map(({ attachment }) => attachment));
+  for (const { name, folder } of attachments
+    .filter((each) => !explained.has(each))
+    .sort((a, b) => compareText(a.name, b.name)))
+    if (folder === undefined) reading.giveUp(name, "it holds none of Salt's logs, output, jobs or keys");
+  for (const { name, why } of faults) reading.giveUp(name, why);
+  const failed = new Set(faults.map(({ attachment }) => attachment));
+  // The order of an archive's members must not decide which of two equal lines is cited.
+  const sorted = texts.toSorted((a, b) => compareText(a.name, b.name));
+  const sources = new Map(sorted.map((text) => [text, reading.addSource(text.name)]));
+  const sinkOf = (text: Text): Sink => {
+    const source = sources.get(text) as Source;
+    const reader = reading.readerOf(source);
+    return {
+      write(chunk) {
+        reader.write(chunk);
+        return source.latest;
+      },
+      end(failure) {
+        if (failure) reading.giveUp(text.name, whyOf(failure));
+        reader.end();
+        if (failure || source.hasBinaryBytes) failed.add(text.attachment);
+        // A journal in which Salt only starts and stops was still read.
+        if (text.isJournal) source.hasText = false;
+      },
+    };
+  };
+  await mergeByTime(lanesOf(texts, gunzip), sinkOf, afterChunk);
+  if (records.length > 0) (await import("./bundle-records.js")).readRecords(records, reading);
+
+  for (const [{ attachment }, { forms }] of sources) if (forms.size > 0) failed.delete(attachment);
+  for (const { attachment } of records) failed.delete(attachment);
+  for (const { attachment, isPastLimit } of faults) if (isPastLimit) failed.add(attachment);
+  return [...failed].flatMap(({ name, folder }) => (folder === undefined ? [name] : []));
+}

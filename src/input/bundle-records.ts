@@ -1,0 +1,70 @@
+import { JOB_FILE, KEY_FILE } from "../intake/roles.js";
+import type { RecordFile } from "../intake/survey.js";
+import { groupBy } from "../salt/values.js";
+import { type CachedJob, type ListedJob, readCachedJobs } from "./job-cache.js";
+import type { Sighting } from "./observation.js";
+import type { Reading } from "./reading.js";
+import { KEY_FOLDERS } from "./terminal/records.js";
+import { cleanLine } from "./text/clean.js";
+import { ContextReader } from "./text/context-reader.js";
+
+const partsOf = (shape: RegExp, { name }: RecordFile): string[] => shape.exec(name.replaceAll("\\", "/")) ?? [];
+
+function jobIn(folder: string, files: RecordFile[], reading: Reading): ListedJob[] {
+  const byPath = new Map(files.map((file) => [partsOf(JOB_FILE, file)[2] ?? "", file]));
+  const [own, load] = [byPath.get("jid"), byPath.get(".load.p")];
+  if (!own) {
+    reading.giveUp(folder, "this folder of the job cache lacks its jid file");
+    return [];
+  }
+  const jid = new TextDecoder().decode(own.bytes).trim();
+  const paths = [...byPath.keys()].sort();
+  const cached: CachedJob = { jid, load, lists: [], returns: new Map() };
+  for (const path of paths) {
+    const file = byPath.get(path) as RecordFile;
+    if (path.endsWith("/return.p")) cached.returns.set(path.slice(0, -"/return.p".length), file);
+    else if (path.startsWith(".minions.")) cached.lists.push(file);
+  }
+  return [{ jid, writtenAt: Math.min(own.modifiedAt, load?.modifiedAt ?? own.modifiedAt), load: () => cached }];
+}
+
+function readJobs(files: RecordFile[], reading: Reading): void {
+  const folders = [...groupBy(files, (file) => partsOf(JOB_FILE, file)[1] ?? "")];
+  for (const cache of groupBy(folders, ([folder]) => folder.replace(/(?:\/[0-9a-f]{2})?\/\w+$/, "")).values())
+    readCachedJobs(
+      cache.flatMap(([folder, inside]) => jobIn(folder, inside, reading)),
+      reading,
+    );
+}
+
+function readKeys(files: RecordFile[], reading: Reading): void {
+  for (const [folder, keys] of groupBy(files, (file) => partsOf(KEY_FILE, file)[1] ?? "")) {
+    const source = reading.addSource(folder);
+    const sighting: Sighting = { at: 0, timing: "guess", place: source.firstPlace };
+    const state = KEY_FOLDERS.get(folder.slice(folder.lastIndexOf("/") + 1));
+    if (!state) continue;
+    for (const minion of keys.map((key) => partsOf(KEY_FILE, key)[3] ?? "").sort())
+      source.emit("master-records", { kind: "context", about: "key", minion, state, sighting });
+    if (state === "accepted") source.emit("master-records", { kind: "context", about: "all-keys", sighting });
+  }
+}
+
+/** Configuration holds passwords, so only the reader of nodegroups and top files sees it. */
+function readSettings({ name, bytes }: RecordFile, reading: Reading): void {
+  const text = new TextDecoder().decode(bytes);
+  if (!name.endsWith("top.sls") && !/^nodegroups:/m.test(text)) return;
+  const source = reading.addSource(name);
+  const reader = new ContextReader(source);
+  for (const line of text.trimEnd().split(/\r?\n/)) {
+    if (reader.read(cleanLine(line, ++source.lines, 0))) source.usedLines++;
+  }
+  reader.end();
+}
+
+/** Reads the job caches, keys and configuration that were found in bundles. */
+export function readRecords(records: RecordFile[], reading: Reading): void {
+  const byRole = groupBy(records, ({ role }) => role);
+  for (const file of byRole.get("settings") ?? []) readSettings(file, reading);
+  readJobs(byRole.get("job") ?? [], reading);
+  readKeys(byRole.get("key") ?? [], reading);
+}

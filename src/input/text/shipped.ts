@@ -1,0 +1,56 @@
+import { type Data, isData } from "../../salt/values.js";
+import { isSaltTag } from "./event-head.js";
+import { parseLogLine } from "./log-line.js";
+import { parseJson } from "./open-literal.js";
+
+/** What a log shipper's record holds of the original log. */
+export interface Shipped {
+  lines: string[];
+  /** The host and the program, as a journal's prefix gives them. Empty if the record names no host. */
+  origin: string;
+}
+
+/** Docker, journald, Beats, Logstash, Fluentd, Vector, Loki, Splunk, Graylog, Cloud Logging and OpenTelemetry. */
+const LINE_FIELDS =
+  "event.original _raw full_message message MESSAGE log line msg short_message textPayload body".split(" ");
+const HOST_FIELDS = "_HOSTNAME host.name host.hostname hostname host labels.host".split(" ");
+const ORIGIN_FIELDS = "SYSLOG_IDENTIFIER _SYSTEMD_UNIT ident log.file.path source file path labels.filename".split(" ");
+/** Fields that a shipper adds. Without one, `message` may as well be a key of something that Salt printed. */
+const ENVELOPE = /^(?:@?timestamp|_?time|ts|date|stream|host|hostname|source|_HOSTNAME|MESSAGE|__REALTIME_TIMESTAMP)$/;
+const MAY_BE_RECORD = /^\{\s?"[\w@.-]+":/;
+/** Salt's own events are left to their reader, so that they are parsed once. */
+const OWN_EVENT = /"_stamp": ?"|^\{"(?:tag|data)": ?["{].{0,300}"(?:jid|data)":/;
+
+function fieldOf(record: Data, paths: string[]): string | undefined {
+  const at = (path: string): unknown =>
+    record[path] ?? path.split(".").reduce<unknown>((value, key) => (isData(value) ? value[key] : undefined), record);
+  return paths.map(at).find((value) => typeof value === "string");
+}
+
+function isSaltLine(value: unknown): value is string {
+  const start = typeof value === "string" ? value.slice(0, 1200) : "";
+  return parseLogLine(start) !== undefined || (start.includes("\t{") && isSaltTag(start.slice(0, start.indexOf("\t"))));
+}
+
+export function shippedRecord(value: Data): Shipped | undefined {
+  // Elasticsearch and Splunk export each record inside another.
+  const record =
+    [value._source, value.result].find(
+      (inner): inner is Data => isData(inner) && fieldOf(inner, LINE_FIELDS) !== undefined,
+    ) ?? value;
+  if (["_stamp", "jid", "return"].some((key) => key in record) || ("tag" in record && isData(record.data)))
+    return undefined;
+  const hasEnvelope = Object.keys(record).some((key) => ENVELOPE.test(key));
+  const named = fieldOf(record, LINE_FIELDS);
+  const text = isSaltLine(named) ? named : hasEnvelope ? (Object.values(record).find(isSaltLine) ?? named) : undefined;
+  if (text === undefined) return undefined;
+  const host = /^[\w.-]{1,255}$/.exec(fieldOf(record, HOST_FIELDS) ?? "")?.[0];
+  const side = /\b(minion|master)\b[^/]*$/.exec(fieldOf(record, ORIGIN_FIELDS)?.slice(-200) ?? "")?.[1];
+  return { lines: text.trimEnd().split(/\r?\n/), origin: host ? ` ${host} salt${side ? `-${side}` : ""}: ` : "" };
+}
+
+export function shippedLine(line: string): Shipped | undefined {
+  if (!MAY_BE_RECORD.test(line) || OWN_EVENT.test(line)) return undefined;
+  const value = parseJson(line);
+  return isData(value) ? shippedRecord(value) : undefined;
+}

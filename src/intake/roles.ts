@@ -1,0 +1,54 @@
+import { asciiOf } from "./chunks.js";
+
+/**
+ * What a file in a folder or an archive is to Salt, by its path. A `journal` is shared with other programs.
+ * The `system` files are never opened, and a path does not tell what an `unknown` one holds.
+ */
+export type Role = "log" | "journal" | "job" | "key" | "settings" | "system" | "clutter" | "unknown";
+
+/** Gives the job's folder, and the file's path inside it. */
+export const JOB_FILE = /^(.*\/[0-9a-f]{30,128})\/(jid|\.load\.p|\.minions\.[^/]*p|[^/]+\/return\.p)$/s;
+/** Gives the folder of keys, its own name and the minion's id. */
+export const KEY_FILE = /^(.*\/pki\/master\/(minions(?:_pre|_rejected|_denied)?))\/([^/.][^/]*)$/s;
+
+const SETTINGS = /\/salt\/master\.d\/[^/]+\.conf$|(?:^|\/)etc\/salt\/master$|\/salt\/(?:[^/]+\/)?top\.sls$/;
+const SALT_LOG = /(?:^|\/)log\/(?:salt\/|venv-salt-minion)/;
+const SALT_FILES =
+  /(?:^|\/)(?:etc\/salt|cache\/salt|srv\/(?:salt|pillar))\/|\/pki\/(?:master|minion)\/|\/[0-9a-f]{62}\//;
+const CLUTTER = /(?:^|\/)(?:\.[^./]|__MACOSX\/|Thumbs\.db$)/;
+const JOURNAL = /(?:^|[/.])(?:(?:messages|syslog|daemon\.log)(?:[.-][^/]*)?|journalctl[^/]*|boot\.txt)$/;
+const SYSTEM =
+  /(?:^|\/)(?:proc|sys|boot|etc|usr|lib(?:64)?|var\/(?:cache|spool)|log\/journal|site-packages|sos_(?:logs|reports))\//;
+const CAPTURE = /(?:\.log|\.jsonl|events[^/]*)(?:\.[\w.]{1,12})?$/;
+/** Paths that only a copy of a host's files has, or a sosreport or a supportconfig. */
+const BUNDLE = /(?:^|\/)(?:(?:proc|etc|sos_commands)\/|var\/log\/(?!salt\/)|basic-environment\.txt$)/;
+
+/** `name` includes the folder or archive around `path`. Folders that the user named hide nothing. */
+export function roleOf(name: string, path: string): Role {
+  if (JOB_FILE.test(name) && !path.includes("__MACOSX/")) return "job";
+  if (CLUTTER.test(path)) return "clutter";
+  if (KEY_FILE.test(name)) return "key";
+  if (SETTINGS.test(name)) return "settings";
+  if (SALT_LOG.test(name)) return "log";
+  if ((SALT_FILES.test(`/${path}`) || SYSTEM.test(path)) && !CAPTURE.test(path)) return "system";
+  return JOURNAL.test(path) && /(?:^|\/)(?:var\/log|sos_\w+|(?:scc|nts)_[^/]+)\//.test(path) ? "journal" : "unknown";
+}
+
+export const marksBundle = (path: string): boolean => BUNDLE.test(path);
+
+const SALT_SIGN =
+  /salt-(?:minion|master|api|syndic|call)(?:\[\d+\])?: |\[salt\.\w|\[(?:ERROR {3}|WARNING |INFO {4}|DEBUG {3})\]|salt\/(?:job|run|minion)\/\w|_stamp\\?["']|Minion did not return|Total states run|Data failed to compile|Accepted Keys:|Salt Version:|[$#] (?:sudo )?salt(?:-call|-run|-ssh)? /;
+const LONGEST_SIGN = 64;
+
+/** Looks through a file, chunk by chunk, for words that only Salt writes. */
+export class SignFinder {
+  hasFound = false;
+  private tail = "";
+
+  search(chunk: Uint8Array): void {
+    if (this.hasFound) return;
+    const text = this.tail + asciiOf(chunk).replace(/\0+/g, "");
+    this.hasFound = SALT_SIGN.test(text);
+    this.tail = text.slice(-LONGEST_SIGN);
+  }
+}
