@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -40,11 +41,13 @@ mkdirSync("dist");
 const page = await buildPage();
 writeFileSync("dist/saltscope.html", page);
 
+// Node scans the whole command at each start, so the page inside it is kept small.
+const packedPage = brotliCompressSync(page, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
 const pagePlugin = {
   name: "page",
   setup(bundler) {
     bundler.onResolve({ filter: /^saltscope:page$/ }, ({ path }) => ({ path, namespace: "page" }));
-    bundler.onLoad({ filter: /./, namespace: "page" }, () => ({ contents: page, loader: "text" }));
+    bundler.onLoad({ filter: /./, namespace: "page" }, () => ({ contents: packedPage, loader: "base64" }));
   },
 };
 

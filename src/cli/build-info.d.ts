@@ -1,7 +1,8 @@
 /** Filled in by the build. */
 declare const SALTSCOPE_VERSION: string;
 
+/** The empty page, packed with Brotli, in base64. */
 declare module "saltscope:page" {
-  const emptyPage: string;
-  export default emptyPage;
+  const packedPage: string;
+  export default packedPage;
 }

@@ -61,9 +61,8 @@ function failFor(unreadable: string[]): void {
 /** Explains that status on standard error, since not every format names what was left unread. */
 export function tellUnreadable({ faults }: Reading): void {
   if (process.exitCode !== EXIT.trouble) return;
-  const lines = [...faults].slice(0, MOST_FAULTS_TOLD).map(([file, why]) => `${file}: ${why}`);
-  for (const line of lines.length > 0 ? lines : ["one of the files is binary data"])
-    process.stderr.write(`saltscope: ${printable(line)}\n`);
+  for (const [file, why] of [...faults].slice(0, MOST_FAULTS_TOLD))
+    process.stderr.write(`saltscope: ${printable(`${file}: ${why}`)}\n`);
 }
 
 /** Reads every input that has an end, and gives those that may not. */

@@ -45,7 +45,9 @@ export async function readAttachments(
       end(failure) {
         if (failure) reading.giveUp(text.name, whyOf(failure));
         reader.end();
-        if (failure || source.hasBinaryBytes) failed.add(text.attachment);
+        const isBinary = source.hasBinaryBytes && source.forms.size === 0;
+        if (isBinary && !failure) reading.faults.set(text.name, "it is binary data");
+        if (failure || isBinary) failed.add(text.attachment);
         // A journal in which Salt only starts and stops was still read.
         if (text.isJournal) source.hasText = false;
       },

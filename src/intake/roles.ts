@@ -1,10 +1,19 @@
 import { asciiOf } from "./chunks.js";
 
-/**
- * What a file in a folder or an archive is to Salt, by its path. A `journal` is shared with other programs.
- * The `system` files are never opened, and a path does not tell what an `unknown` one holds.
- */
-export type Role = "log" | "journal" | "job" | "key" | "settings" | "system" | "clutter" | "unknown";
+/** What a file in a folder or an archive is to Salt, by its path. */
+export type Role =
+  | "log"
+  | "job"
+  | "key"
+  | "settings"
+  /** Many programs write to it, so only the lines that name Salt are read. */
+  | "journal"
+  /** Another program's, which is read only if it shows a sign of Salt. */
+  | "other-log"
+  /** These two are never opened, and clutter is not even counted. */
+  | "system"
+  | "clutter"
+  | "unknown";
 
 /** Gives the job's folder, and the file's path inside it. */
 export const JOB_FILE = /^(.*\/[0-9a-f]{30,128})\/(jid|\.load\.p|\.minions\.[^/]*p|[^/]+\/return\.p)$/s;
@@ -16,12 +25,15 @@ const SALT_LOG = /(?:^|\/)log\/(?:salt\/|venv-salt-minion)/;
 const SALT_FILES =
   /(?:^|\/)(?:etc\/salt|cache\/salt|srv\/(?:salt|pillar))\/|\/pki\/(?:master|minion)\/|\/[0-9a-f]{62}\//;
 const CLUTTER = /(?:^|\/)(?:\.[^./]|__MACOSX\/|Thumbs\.db$)/;
-const JOURNAL = /(?:^|[/.])(?:(?:messages|syslog|daemon\.log)(?:[.-][^/]*)?|journalctl[^/]*|boot\.txt)$/;
+const HOST_LOG = /(?:^|\/)var\/(?:log|lib|run)\//;
+const SYSLOG = /(?:^|\/)(?:messages|syslog|daemon\.log|kern\.log|secure|auth\.log|cron|audit\.log)(?:[.-][^/]*)?$/;
+/** What a sosreport or a supportconfig has collected about the whole host. */
+const COLLECTED = /(?:^|\/)(?:sos_(?:commands|strings)|(?:scc|nts)_[^/]+)\/(?!.*salt)/;
 const SYSTEM =
   /(?:^|\/)(?:proc|sys|boot|etc|usr|lib(?:64)?|var\/(?:cache|spool)|log\/journal|site-packages|sos_(?:logs|reports))\//;
 const CAPTURE = /(?:\.log|\.jsonl|events[^/]*)(?:\.[\w.]{1,12})?$/;
-/** Paths that only a copy of a host's files has, or a sosreport or a supportconfig. */
-const BUNDLE = /(?:^|\/)(?:(?:proc|etc|sos_commands)\/|var\/log\/(?!salt\/)|basic-environment\.txt$)/;
+/** Paths that only a sosreport, a supportconfig or the like has. */
+const BUNDLE = /(?:^|\/)(?:(?:proc|sos_commands|sos_reports)\/|basic-environment\.txt$)/;
 
 /** `name` includes the folder or archive around `path`. Folders that the user named hide nothing. */
 export function roleOf(name: string, path: string): Role {
@@ -29,9 +41,11 @@ export function roleOf(name: string, path: string): Role {
   if (CLUTTER.test(path)) return "clutter";
   if (KEY_FILE.test(name)) return "key";
   if (SETTINGS.test(name)) return "settings";
-  if (SALT_LOG.test(name)) return "log";
+  if (SALT_LOG.test(path)) return "log";
   if ((SALT_FILES.test(`/${path}`) || SYSTEM.test(path)) && !CAPTURE.test(path)) return "system";
-  return JOURNAL.test(path) && /(?:^|\/)(?:var\/log|sos_\w+|(?:scc|nts)_[^/]+)\//.test(path) ? "journal" : "unknown";
+  if (COLLECTED.test(path)) return "journal";
+  if (HOST_LOG.test(path)) return SYSLOG.test(path) ? "journal" : "other-log";
+  return "unknown";
 }
 
 export const marksBundle = (path: string): boolean => BUNDLE.test(path);

@@ -130,9 +130,10 @@ class Survey {
   private async inspect({ head, chunks, depth }: Content, place: Place): Promise<void> {
     const { name, role, attachment, address, container, unpacker } = place;
     const format = foreignFormatOf(head);
-    if (format) throw foreign(format);
+    if (format && role !== "other-log") throw foreign(format);
+    const needsSign = container.isBundle || role === "journal" || role === "other-log";
     const isMember = address.length > 0;
-    const signs = role !== "log" && (isMember || container.isBundle) ? new SignFinder() : undefined;
+    const signs = role !== "log" && (isMember || needsSign) ? new SignFinder() : undefined;
     const room = isMember ? Math.min(ROOM.each, ROOM.all - this.heldText) : 0;
     const parts: Uint8Array[] = [];
     let size = 0;
@@ -152,7 +153,7 @@ class Survey {
     }
     const startsAt = firstTimeIn(concatBytes(parts, Math.min(size, HEAD)));
     const isDoubtful = signs?.hasFound === false && !failure;
-    if (isDoubtful && container.isBundle) return void this.inventory.passedOver++;
+    if (isDoubtful && needsSign) return void this.inventory.passedOver++;
     const isHeld = isMember && size <= room;
     if (isHeld) this.heldText += size;
     const held = isHeld ? { parts, failure } : undefined;

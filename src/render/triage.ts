@@ -169,7 +169,7 @@ export function renderTriage(unsafe: Report): string {
     whatHappened(report, lead, minions),
     ...(lead ? causeOf(report, lead, alike) : []),
     ...(others.length > 0 ? ["### Also found", otherLines.join("\n")] : []),
-    ...(isThin ? captureRequest(report, lead) : !lead || report.input.unread?.length ? settlingRequest(report) : []),
+    ...(isThin ? captureRequest(report, lead) : !lead || report.input.omissions?.length ? settlingRequest(report) : []),
     `_Written by saltscope. ${escapeMarkdown(inputText(report.input))}${unread}_`,
   ];
   return `${parts.join("\n\n")}\n`;

@@ -14,9 +14,8 @@ function omissionsOf({ sources, problems, faults }: Reading): Omission[] {
     for (let end = name.length; end > 0; end = name.lastIndexOf("/", end - 1)) read.add(name.slice(0, end));
   }
   const whys = new Map<string, string>();
-  for (const { name, lines, forms, hasText, hasBinaryBytes } of sources) {
-    if (lines > 0 && forms.size === 0 && (hasText || hasBinaryBytes))
-      whys.set(name, hasBinaryBytes ? "it is binary data" : "it holds no Salt events, log lines or output");
+  for (const { name, lines, forms, hasText } of sources) {
+    if (lines > 0 && forms.size === 0 && hasText) whys.set(name, "it holds no Salt events, log lines or output");
   }
   for (const { file, message } of problems) if (!read.has(file) && !whys.has(file)) whys.set(file, message);
   for (const [file, why] of faults) whys.set(file, why);

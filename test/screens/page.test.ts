@@ -1,10 +1,12 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { packReport } from "../../src/render/page-data.js";
 import { beacon, capture, fleetOf, job } from "../support/bus.js";
-import { ROOT, saltscope, scratchFile, until } from "../support/command.js";
+import { BIN, ROOT, saltscope, scratchFile, until } from "../support/command.js";
 import { fixturePath, samplePath, textOf } from "../support/fixtures.js";
 
 const EMPTY_PAGE = join(ROOT, "dist/saltscope.html");
@@ -133,6 +135,42 @@ test.each(["gz", "xz", "zst"])("the empty page reads a .%s file", async (ending)
   await page.getByRole("heading", { name: "Nothing wrong" }).waitFor();
   expect(await page.locator("footer").innerText()).toContain("Read 40 events");
 });
+
+const ATTACHMENTS = fixturePath("attachments");
+/** The page also keeps the time of each step of progress, to draw it. */
+const parse = (json) =>
+  JSON.parse(json, (key, value) =>
+    key === "progress" && value ? { ...value, seconds: value.seconds.slice(-1) } : value,
+  );
+const SETS = [
+  ["rotated.tar.gz", "rotated.zip", "bundle.tar.xz"],
+  ["joined.log.gz", "healthy.log"],
+  ["sha256.log.xz", "joined.log.xz", "events.log.bz2", "pzstd.log.zst", "healthy.log"],
+  ["salt_events.csv", "salt_events.psql.txt", "shipped.jsonl", "bare-cr.log"],
+  ["nested.zip", "encrypted.zip", "cut.zip", "cut.tar.gz"],
+];
+
+test.each(SETS.flatMap((names) => [[names], [names.toReversed()]]))(
+  "the page's report is the command's, for %j",
+  async (names) => {
+    const page = await open(EMPTY_PAGE);
+    await page.evaluate(() => {
+      window.Worker = class extends Worker {
+        constructor(url) {
+          super(url);
+          this.addEventListener("message", ({ data }) => {
+            if (data.kind !== "progress") window.answer = JSON.stringify(data);
+          });
+        }
+      };
+    });
+    await page.locator("input[type=file]").setInputFiles(names.map((name) => join(ATTACHMENTS, name)));
+    const answer = await (await page.waitForFunction(() => window.answer)).jsonValue();
+    const args = [BIN, "--format", "json", ...names.toSorted()];
+    const { stdout } = spawnSync(process.execPath, args, { cwd: ATTACHMENTS, encoding: "utf8" });
+    expect(parse(answer)).toEqual({ kind: "report", data: packReport(parse(stdout)) });
+  },
+);
 
 test("the empty page shows progress for a dropped file, and says when it holds nothing", async () => {
   const page = await open(EMPTY_PAGE);

@@ -17,6 +17,11 @@ export function needsOf({ format = "text", status, showData }: Settings, listsHe
   return { countsHealthy: !(format === "json" || listsHealthy || asksForHealthy || (showData && format === "ndjson")) };
 }
 
+async function emptyPage(): Promise<string> {
+  const [{ brotliDecompressSync }, packed] = await Promise.all([import("node:zlib"), import("saltscope:page")]);
+  return brotliDecompressSync(Buffer.from(packed.default, "base64")).toString();
+}
+
 export async function printReport(
   settings: Settings,
   report: Report,
@@ -33,7 +38,7 @@ export async function printReport(
     case "markdown":
       return print([(await import("../../render/triage.js")).renderTriage(report)]);
     case "html":
-      return print((await import("../../render/html.js")).renderHtml(report, (await import("saltscope:page")).default));
+      return print((await import("../../render/html.js")).renderHtml(report, await emptyPage()));
     case "text":
       return printView(settings, report, view);
   }
