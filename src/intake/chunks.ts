@@ -13,8 +13,10 @@ export function concatBytes(parts: Uint8Array[], size = parts.reduce((sum, part)
   return joined;
 }
 
+const LATIN1 = new TextDecoder("latin1");
+
 /** One character for each byte, to search for ASCII in text of any encoding. */
-export const asciiOf = (bytes: Uint8Array): string => new TextDecoder("latin1").decode(bytes);
+export const asciiOf = (bytes: Uint8Array): string => LATIN1.decode(bytes);
 
 /** Cancelling the stream leaves the chunks open, for their owner to close. */
 export function streamOf(chunks: Chunks): ReadableStream<Uint8Array> {

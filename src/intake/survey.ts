@@ -48,6 +48,8 @@ export interface Inventory {
 /** A folder or an archive. That it is a bundle may show only at its last file. */
 interface Container {
   isBundle: boolean;
+  /** How many of its files show no sign of Salt. */
+  strangers: number;
 }
 
 interface Place {
@@ -63,6 +65,8 @@ interface Place {
 const HEAD = 64 * 1024;
 /** Members are held so that they can be merged by time. Any that do not fit are unpacked a second time. */
 const ROOM = { all: 128 * MIB, each: 32 * MIB };
+/** An archive with more files that show no sign of Salt is a bundle, whatever its paths. */
+const MOST_STRANGERS = 1000;
 const LONGEST_PATH = 1000;
 const OFFICE_PART = "[Content_Types].xml";
 
@@ -102,7 +106,7 @@ class Survey {
   }
 
   private async visitMembers(members: AsyncIterable<Entry>, outer: Place): Promise<void> {
-    const container = { isBundle: false };
+    const container = { isBundle: false, strangers: 0 };
     let index = 0;
     for await (const member of members) {
       outer.unpacker.meter.countMember();
@@ -153,6 +157,7 @@ class Survey {
     }
     const startsAt = firstTimeIn(concatBytes(parts, Math.min(size, HEAD)));
     const isDoubtful = signs?.hasFound === false && !failure;
+    if (isDoubtful && !needsSign && ++container.strangers > MOST_STRANGERS) container.isBundle = true;
     if (isDoubtful && needsSign) return void this.inventory.passedOver++;
     const isHeld = isMember && size <= room;
     if (isHeld) this.heldText += size;
@@ -176,7 +181,7 @@ export async function survey(attachments: Attachment[], gunzip?: Decompressor): 
       unpacker: new Unpacker(gunzip),
       address: [],
       depth: 0,
-      container: { isBundle: folder !== undefined && bundles.has(folder) },
+      container: { isBundle: folder !== undefined && bundles.has(folder), strangers: 0 },
     });
   }
   const { inventory, doubtful } = found;

@@ -144,7 +144,7 @@ const parse = (json) =>
   );
 const SETS = [
   ["rotated.tar.gz", "rotated.zip", "bundle.tar.xz"],
-  ["joined.log.gz", "healthy.log"],
+  ["joined.log.gz", "healthy.log", "cut.log.gz", "bad-crc.log.gz"],
   ["sha256.log.xz", "joined.log.xz", "events.log.bz2", "pzstd.log.zst", "healthy.log"],
   ["salt_events.csv", "salt_events.psql.txt", "shipped.jsonl", "bare-cr.log"],
   ["nested.zip", "encrypted.zip", "cut.zip", "cut.tar.gz"],
