@@ -17,6 +17,8 @@ import { readJobCache } from "./sources/job-cache.js";
 import { localToUtc } from "./values.js";
 
 const MOST_FAULTS_TOLD = 5;
+/** Node's zlib is faster than the page's port of it, but drops a little more of what comes just before corrupt bytes. */
+const ZLIB_ABOVE = 1 << 20;
 
 export interface InputPlan {
   paths: string[];
@@ -82,8 +84,10 @@ export async function readFinite(
   if (plan.live === "listener") feeds.push((await import("./live/listener.js")).listenerFeed(settings.configDir, log));
   if (settings.follow !== undefined) feeds.push((await import("./live/follow.js")).followFeed(settings.follow, log));
   if (plan.isRedirected) files.push({ name: STDIN_NAME, from: 0, size: fstatSync(0).size });
-  const progress = new Progress(files.reduce((sum, { size }) => sum + size, 0));
-  const unreadable = await readAttachments(attachmentsOf(files, progress), reading, { gunzip, afterChunk });
+  const total = files.reduce((sum, { size }) => sum + size, 0);
+  const progress = new Progress(total);
+  const options = { gunzip: total > ZLIB_ABOVE ? gunzip : undefined, afterChunk };
+  const unreadable = await readAttachments(attachmentsOf(files, progress), reading, options);
   progress.end();
   failFor([...missing, ...unreadable]);
   for (const path of jobCaches) await readJobCache(path, reading);
