@@ -93,6 +93,8 @@ function follows(episode: Episode, other: Episode): boolean {
     depthOf(theirs.reason) > depthOf(mine.reason)
   )
     return false;
+  // A symptom that is merely mentioned is itself left out beside any error.
+  if (theirs.shape === "mention" && cause?.isSymptom) return false;
   // A symptom on one side does not follow from a symptom on the other.
   const isOfOtherSide =
     cause?.isSymptom && cause.fault === "minion" && reasonNamed(mine.reason?.name)?.fault === "master";

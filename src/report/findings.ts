@@ -115,14 +115,17 @@ function findingOf(context: FindingContext, id: string, unordered: Occurrence[])
   };
 }
 
-const isOnlyQuoted = ({ jobs, reason, scope, error }: Finding): boolean =>
-  jobs.length === 0 && scope === "error" && !reason && !error;
+/** Outside the jobs, an error with a cause tells more than a symptom, and that more than one that is only quoted. */
+function vaguenessOf({ jobs, reason, error, code }: Finding): number {
+  if (jobs.length > 0 || error || (code !== "logged-error" && code !== "printed-error")) return 0;
+  return reason ? Number(reasonNamed(reason)?.isSymptom === true) : 2;
+}
 
 /** Worst first: errors before warnings, the explained before the merely quoted, what goes on before what is over, and the widespread before the rare. */
 function compareFindings(a: Finding, b: Finding): number {
   return (
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-    Number(isOnlyQuoted(a)) - Number(isOnlyQuoted(b)) ||
+    vaguenessOf(a) - vaguenessOf(b) ||
     Number(a.recovered === true) - Number(b.recovered === true) ||
     Number(b.scope === "fleet") - Number(a.scope === "fleet") ||
     b.count - a.count ||

@@ -41,7 +41,10 @@ describe.each(REASONS)("$name", ({ name, patterns, samples, nearMiss }) => {
     for (const sample of samples) {
       const report = read(sample);
       expect(reasonsIn(report), sample).toContain(name);
-      const advice = report.findings.flatMap(({ title, check, fix }) => [title, ...[...check, ...fix].map(({ note }) => note)]);
+      const advice = report.findings.flatMap(({ title, check, fix }) => [
+        title,
+        ...[...check, ...fix].map(({ note }) => note),
+      ]);
       expect(advice.join("\n"), sample).not.toMatch(/\{\w+\}/);
     }
     expect(reasonsIn(read(nearMiss))).not.toContain(name);

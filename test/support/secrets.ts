@@ -72,6 +72,11 @@ export const FORMS = {
     logLine(at, `stderr: ${error}`),
     logLine(at, `No space left on device: ${error} ${argument ?? ""}`),
   ],
+  "a log under its command": (at, { error, argument }) => [typed("salt-call", argument), `[ERROR   ] ${at}: ${error}`],
+  "a log with the job's details"(at, { error, argument }) {
+    const details = { fun: "state.apply", arg: [argument ?? "app"], jid: applied(at).jid };
+    return [logLine(at, `Command details ${JSON.stringify(details)}`, { level: "DEBUG" }), logLine(at, error)];
+  },
   "loose lines": (at, { error, argument }) => [
     typed("salt-call", argument),
     `Error running 'tool.step${at}': ${error}`,

@@ -290,8 +290,7 @@ export class Transcript {
       this.latestRun = Math.max(this.latestRun, at);
       for (const error of errorsIn(items)) this.knownErrors.add(error);
       this.source.emit("terminal", run);
-      for (const { value, lines } of entries)
-        if (entries.length < MOST_SCRAPS) this.readInside(value, lines);
+      for (const { value, lines } of entries) if (entries.length < MOST_SCRAPS) this.readInside(value, lines);
     } else return false;
     if (typed) this.source.usedLines++;
     return true;

@@ -1,4 +1,4 @@
-import { isData } from "../../salt/values.js";
+import { isData, textOf } from "../../salt/values.js";
 import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
 import { MARKER, parseMarker } from "../markers.js";
@@ -48,17 +48,19 @@ export class LineReader {
   private readonly transcript: Transcript;
 
   private readonly speaker: Speaker;
+  private readonly troubles: TroubleReader;
   private readonly records: LogRecords;
   private readonly prefixes: PrefixLearner;
 
   constructor(private readonly source: Source) {
     const parts = { speaker: new Speaker(source.name), clock: new LogClock(source), troubles: new TroubleReader() };
     this.speaker = parts.speaker;
+    this.troubles = parts.troubles;
     this.logs = new LogReader(source, parts.speaker, parts.clock);
     this.records = new LogRecords(source, parts, (line) => this.readPrinted(line, false));
     this.tables = new TableReader(source, () => this.close());
     this.context = new ContextReader(source);
-    this.transcript = new Transcript(source, new Strays(source, parts.speaker, parts.troubles));
+    this.transcript = new Transcript(source, new Strays(source, parts.speaker, parts.troubles), parts.troubles.given);
     this.prefixes = new PrefixLearner((shape) => this.transcript.stripPrefix(shape));
   }
 
@@ -272,6 +274,7 @@ export class LineReader {
 
   private readLiteral(head: Head, first: Line, literal: Literal): boolean {
     const value = isData(literal.value) ? literal.value : {};
+    if (head.logged) this.troubles.given.readArguments(value.arg ?? value.fun_args, textOf(value.fun));
     if (head.logged) this.logs.readData(first, head.log, head.logged, value);
     if (head.logged || (head.log && this.speaker.side === "minion")) return true;
     // A shipper's record that is pretty-printed, quoted or in an array.

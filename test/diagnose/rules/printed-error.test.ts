@@ -43,3 +43,16 @@ test("a wrapper's own traceback gives way to Salt's error", () => {
   ]);
   expect(findings.map(({ code }) => code)).toEqual(["render-error"]);
 });
+
+test("a service that is down is told for each daemon", () => {
+  const { findings } = reportOn([
+    "Job for salt-master.service failed. See 'systemctl status salt-master.service' for details.",
+    "",
+    " * ERROR: salt-minion was not found running",
+    "",
+    " * ERROR: salt-master was not found running",
+  ]);
+  expect(findings.map(({ reason }) => reason)).toEqual(
+    expect.arrayContaining(["minion-service-down", "master-service-down"]),
+  );
+});
