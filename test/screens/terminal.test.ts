@@ -34,6 +34,6 @@ test("watch shows jobs in flight and findings, survives a resize, and restores t
   await until(() => /^saltscope .*…\n.*\n\nIn flight\n█/.test(tmux("capture-pane", "-p")));
 
   tmux("send-keys", "q");
-  expect(await shows(/status/)).toMatch(/before\n2 jobs on 3 minions.*error\[offline\].*status 1/s);
+  expect(await shows(/status \d/)).toMatch(/before\n2 jobs on 3 minions.*error\[offline\].*status 1/s);
   expect(tmux("display-message", "-p", "#{alternate_on} #{cursor_flag}")).toBe("0 1\n");
 });
