@@ -1,7 +1,7 @@
 // Builds dist/: the command as one file, the empty page, and the library with its types.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
@@ -52,9 +52,9 @@ const pagePlugin = {
 };
 
 // CommonJS, because pino crashes when it is bundled as a module.
-await build({
+const command = await build({
   entryPoints: ["src/cli/main.ts"],
-  outfile: "dist/saltscope.cjs",
+  write: false,
   bundle: true,
   platform: "node",
   target: "node20",
@@ -65,7 +65,9 @@ await build({
   define: { SALTSCOPE_VERSION: JSON.stringify(version) },
   plugins: [pagePlugin],
 });
-chmodSync("dist/saltscope.cjs", 0o755);
+// esbuild leaves regular expressions unescaped, and one wide character makes Node read the whole file more slowly.
+const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync("dist/saltscope.cjs", command.outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped), { mode: 0o755 });
 
 execFileSync(
   process.execPath,

@@ -14,20 +14,18 @@ const MOST_TRIES = 5;
 const SEARCHED = 16_000;
 const [LONGEST_FACT, LONGEST_LINE, LONGEST_EXCERPT] = [200, 300, 1200];
 
-interface Index {
-  anyLiteral: RegExp;
-  /** Causes first, then symptoms, each in the catalogue's order. */
-  patterns: [Reason, Pattern][];
-}
+/** One expression for all literals takes longer to compile than a ticket's few lines take to search without it. */
+const PLAIN_SEARCHES = 300;
 
-let index: Index | undefined;
+/** Causes first, then symptoms, each in the catalogue's order. */
+const PATTERNS = [false, true].flatMap((isSymptom) =>
+  REASONS.filter((reason) => (reason.isSymptom ?? false) === isSymptom).flatMap((reason) =>
+    reason.patterns.map((pattern) => ({ reason, pattern })),
+  ),
+);
 
-function buildIndex(): Index {
-  const ordered = REASONS.toSorted((a, b) => Number(a.isSymptom ?? false) - Number(b.isSymptom ?? false));
-  const patterns = ordered.flatMap((reason) => reason.patterns.map((pattern): [Reason, Pattern] => [reason, pattern]));
-  const literals = patterns.map(([, { literal }]) => literal.replace(/[^\w ]/g, "\\$&"));
-  return { anyLiteral: new RegExp(literals.join("|")), patterns };
-}
+let searches = 0;
+let anyLiteral: RegExp | undefined;
 
 /** Widens a stretch of text to whole lines. */
 function linesAround(text: string, from: number, to: number): string {
@@ -69,16 +67,17 @@ function matchAt(text: string, at: number, reason: Reason, pattern: Pattern, mas
 }
 
 export function mayHoldReason(text: string): boolean {
-  index ??= buildIndex();
-  return index.anyLiteral.test(text);
+  if (++searches <= PLAIN_SEARCHES) return PATTERNS.some(({ pattern }) => text.includes(pattern.literal));
+  anyLiteral ??= new RegExp(PATTERNS.map(({ pattern }) => pattern.literal.replace(/[^\w ]/g, "\\$&")).join("|"));
+  return anyLiteral.test(text);
 }
 
 /** The known cause that the text of an error shows, wherever that text stood. What it keeps of the text is masked. */
 export function findReason(whole: string, mask: Mask): ReasonMatch | undefined {
   const searched = whole.length > 2 * SEARCHED ? `${whole.slice(0, SEARCHED)}\n${whole.slice(-SEARCHED)}` : whole;
-  if (!mayHoldReason(searched) || !index) return undefined;
+  if (!mayHoldReason(searched)) return undefined;
   const text = maskBlocks(searched);
-  for (const [reason, pattern] of index.patterns) {
+  for (const { reason, pattern } of PATTERNS) {
     let at = text.indexOf(pattern.literal);
     for (let tries = 0; at >= 0 && tries < MOST_TRIES; tries++) {
       const match = matchAt(text, at, reason, pattern, mask);
