@@ -1,6 +1,6 @@
 import { runsStates } from "../salt/functions.js";
 import { CLIENT_TIMEOUT, formatDuration, HOUR, MINUTE, SECOND } from "../salt/time.js";
-import { kindsOf, LIFE } from "../store/activity.js";
+import { LIFE } from "../store/activity.js";
 import type { Citation } from "./advice.js";
 import { jobName, offset } from "./phrases.js";
 import { beaconRhythm } from "./rhythm.js";
@@ -63,9 +63,7 @@ function movedOn(silence: Silence, isOverdue: boolean): SilenceReason | undefine
   const { facts } = context;
   // On the bus a state run shows itself by asking for pillar, and any long job may be at work unseen.
   const mayBeAtWork = worked !== undefined || (context.showsLife(job) && !(runsStates(job.fun) && facts.hasRefreshes));
-  let reply = minion.activity.firstAfter(kindsOf("return"), (worked ?? published).at);
-  for (let left = MOST_LATER_JOBS; reply && left > 0; left--) {
-    const later = facts.jobBySerial(reply.job);
+  for (const [reply, later] of silence.returnsAfter(worked ?? published, MOST_LATER_JOBS)) {
     if (later?.hasStart && later.start.at > published.at) {
       const tookLock =
         [job, later].every(({ fun, call }) => runsStates(fun) && !call?.isConcurrent) &&
@@ -77,7 +75,6 @@ function movedOn(silence: Silence, isOverdue: boolean): SilenceReason | undefine
           isJobGone: true,
         };
     }
-    reply = minion.activity.firstAfter(kindsOf("return"), reply.at);
   }
   return undefined;
 }

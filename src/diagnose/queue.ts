@@ -1,5 +1,4 @@
 import { runsStates } from "../salt/functions.js";
-import { kindsOf } from "../store/activity.js";
 import type { Job } from "../store/job.js";
 import type { Silence } from "./silence.js";
 
@@ -18,13 +17,10 @@ export function mayBeQueued({ job, minion, answers, published }: Silence, holder
 }
 
 /** Some releases run what they have queued under a new jid, for which nothing is published. */
-export function queuedRunOf({ context, job, minion, published }: Silence, taken: Set<Job>): Job | undefined {
-  let reply = minion.activity.firstAfter(kindsOf("return"), published.at);
-  for (let left = MOST_LATER_JOBS; reply && left > 0; left--) {
-    const run = context.facts.jobBySerial(reply.job);
-    const isSame = run?.fun?.startsWith("state.") && run.sls === job.sls;
+export function queuedRunOf(silence: Silence, taken: Set<Job>): Job | undefined {
+  for (const [, run] of silence.returnsAfter(silence.published, MOST_LATER_JOBS)) {
+    const isSame = run?.fun?.startsWith("state.") && run.sls === silence.job.sls;
     if (run && isSame && !run.hasStart && run.origin !== "schedule" && !taken.has(run)) return run;
-    reply = minion.activity.firstAfter(kindsOf("return"), reply.at);
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { kindsOf, LIFE, REFRESHES } from "../store/activity.js";
+import { LIFE, REFRESHES, RETURNS } from "../store/activity.js";
 import type { Minion } from "../store/minion.js";
 import type { Rerun, RuleContext } from "./context.js";
 
@@ -6,7 +6,6 @@ import type { Rerun, RuleContext } from "./context.js";
 export type Recovery =
   { by: "published-job" | "refresh"; after: number } | ({ by: "rerun" } & Rerun) | { by: "nothing" | "already" };
 
-const RETURNS = kindsOf("return");
 const MOST_OWN_RUNS = 1000;
 
 /** A sign-in, a beacon, a schedule and `salt-call` all work for a minion that gets no jobs. */

@@ -1,8 +1,7 @@
-import { kindsOf, type MinionEvent } from "../store/activity.js";
+import { BEACONS, type MinionEvent } from "../store/activity.js";
 import type { Minion } from "../store/minion.js";
 
 const MOST_BEATS = 12;
-const BEACONS = kindsOf("beacon");
 
 /** The longest pause between these times, if it recurs, so that a longer one would be out of the ordinary. */
 export function periodOf(times: number[], tolerance: number): number | undefined {

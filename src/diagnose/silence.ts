@@ -3,7 +3,7 @@ import { runsStates } from "../salt/functions.js";
 import { matchesGlob } from "../salt/glob.js";
 import { matchesById, readsCache } from "../salt/targets.js";
 import { PROBE_TIMEOUT, SECOND } from "../salt/time.js";
-import { kindsOf, LIFE, type MinionEvent, REFRESHES, REPLY_KINDS } from "../store/activity.js";
+import { kindsOf, LIFE, type MinionEvent, REFRESHES, REPLY_KINDS, RETURNS } from "../store/activity.js";
 import type { Job } from "../store/job.js";
 import type { Detail } from "../store/job-parts.js";
 import type { Minion } from "../store/minion.js";
@@ -58,6 +58,16 @@ export class Silence {
 
   signAfter(sighting: Sighting): MinionEvent | undefined {
     return this.minion.activity.firstAfter(LIFE, sighting.at);
+  }
+
+  /** Its next returns after that, up to `most`, each with its job if that is still kept. */
+  *returnsAfter({ at }: Sighting, most: number): Generator<[MinionEvent, Job | undefined]> {
+    const { activity } = this.minion;
+    let reply = activity.firstAfter(RETURNS, at);
+    for (let left = most; reply && left > 0; left--) {
+      yield [reply, this.context.facts.jobBySerial(reply.job)];
+      reply = activity.firstAfter(RETURNS, reply.at);
+    }
   }
 
   startAfter(sighting: Sighting): MinionEvent | undefined {

@@ -1,12 +1,11 @@
 import type { Sighting } from "../input/observation.js";
 import { MINUTE, SECOND } from "../salt/time.js";
-import { kindsOf, type MinionEvent, REFRESHES } from "../store/activity.js";
+import { type MinionEvent, REFRESHES, SIGN_INS } from "../store/activity.js";
 import type { Minion } from "../store/minion.js";
 import type { RuleContext } from "./context.js";
 
 /** A starting minion signs in, asks for its pillar and announces itself, well within this time. */
 export const STARTUP_TIME = MINUTE;
-export const SIGN_INS = kindsOf("accept");
 
 /** Since 3008 a minion that only reconnects announces a start too, but it asks for no pillar first. */
 export function isReconnect(context: RuleContext, { activity }: Minion, start: Sighting): boolean {

@@ -32,6 +32,9 @@ export const kindsOf = (...kinds: readonly MinionEventKind[]): Kinds =>
 export const isKind = (name: string): name is MinionEventKind => (KINDS as readonly string[]).includes(name);
 export const LIFE = kindsOf(...LIFE_KINDS);
 export const REPLY_KINDS = kindsOf("return", "answer");
+export const RETURNS = kindsOf("return");
+export const BEACONS = kindsOf("beacon");
+export const SIGN_INS = kindsOf("accept");
 export const REFUSALS = kindsOf(...REFUSAL_KINDS);
 export const KEY_CHANGES = kindsOf(...KEY_KINDS);
 export const REFRESHES = kindsOf("refresh");

@@ -1,17 +1,16 @@
 import { reasonNamed } from "../../salt/reasons/catalog.js";
 import { MINUTE, SECOND } from "../../salt/time.js";
 import { groupBy } from "../../salt/values.js";
-import { kindsOf, LIFE, type MinionEvent } from "../../store/activity.js";
+import { LIFE, type MinionEvent, SIGN_INS } from "../../store/activity.js";
 import type { Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { isSilencing } from "../log-evidence.js";
 import { count } from "../phrases.js";
 import type { Silence } from "../silence.js";
-import { SIGN_INS } from "../starts.js";
 import type { MasterTrouble } from "./trouble.js";
 
 /** What only a minion can send that has taken the master's session key. */
-const KEYED = LIFE & ~kindsOf("accept");
+const KEYED = LIFE & ~SIGN_INS;
 const FEWEST_TRIES = 3;
 const LONGEST_RETRY = 90 * SECOND;
 const NEARBY = 10 * MINUTE;

@@ -1,7 +1,7 @@
 import type { Sighting } from "../../input/observation.js";
 import { formatDuration, MINUTE, SECOND } from "../../salt/time.js";
 import { bisect } from "../../salt/values.js";
-import { kindsOf } from "../../store/activity.js";
+import { BEACONS } from "../../store/activity.js";
 import type { RuleContext } from "../context.js";
 import { beaconRhythm, periodOf } from "../rhythm.js";
 import { endOfRun, SCHEDULE_TOLERANCE, schedulesOf } from "../schedules.js";
@@ -21,7 +21,7 @@ interface Beat {
 }
 
 function beatsOf({ facts, jobs }: RuleContext): (upTo: number) => Beat[] {
-  const beaconing = sampleOf(facts.minions.filter(({ activity }) => activity.has(kindsOf("beacon"))));
+  const beaconing = sampleOf(facts.minions.filter(({ activity }) => activity.has(BEACONS)));
   const series = [
     { what: "presence events", minion: undefined, marks: facts.presence.toSorted((a, b) => a.at - b.at) },
     ...schedulesOf(jobs)

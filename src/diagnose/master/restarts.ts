@@ -1,11 +1,11 @@
 import { PROBE_FUNCTION } from "../../salt/functions.js";
 import { formatDuration, HOUR, MINUTE, SECOND } from "../../salt/time.js";
-import { LIFE, type MinionEvent, REPLY_KINDS } from "../../store/activity.js";
+import { LIFE, type MinionEvent, REPLY_KINDS, SIGN_INS } from "../../store/activity.js";
 import type { Minion } from "../../store/minion.js";
 import type { Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { count } from "../phrases.js";
-import { SIGN_INS, STARTUP_TIME, startAfter } from "../starts.js";
+import { STARTUP_TIME, startAfter } from "../starts.js";
 import { joinOverlapping, type MasterTrouble, sampleOf, wasCaught } from "./trouble.js";
 
 /** Minions spread their sign-ins over `random_reauth_delay`, which is at most this by default. */

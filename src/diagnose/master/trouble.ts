@@ -37,8 +37,10 @@ export function joinOverlapping(troubles: MasterTrouble[]): MasterTrouble[] {
   }
   const rank = new Map(troubles.map((trouble, at) => [trouble, at]));
   return joined.map((parts) => {
-    const [lead, ...rest] = parts.toSorted((a, b) => (rank.get(a) ?? 0) - (rank.get(b) ?? 0)) as [MasterTrouble];
-    const others: MasterTrouble[] = rest;
+    const [lead, ...others] = parts.toSorted((a, b) => (rank.get(a) ?? 0) - (rank.get(b) ?? 0)) as [
+      MasterTrouble,
+      ...MasterTrouble[],
+    ];
     return {
       ...lead,
       from: parts[0]?.from ?? lead.from,

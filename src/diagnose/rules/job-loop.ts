@@ -15,15 +15,16 @@ const keyOf = ({ fun, call, target }: Job): string => `${fun} ${call?.hash} ${ta
 
 /** The longest run of jobs in which each went out as the one before it ended. */
 function longestChain(jobs: Job[]): Job[] {
-  let [best, chain]: Job[][] = [[], []];
+  let best: Job[] = [];
+  let chain: Job[] = [];
   for (const job of jobs) {
-    const last = chain?.at(-1);
+    const last = chain.at(-1);
     const follows = last?.lastReturn && Math.abs(job.start.at - last.lastReturn.at) < AT_ONCE;
-    if (follows) chain?.push(job);
+    if (follows) chain.push(job);
     else chain = [job];
-    if (chain && chain.length > (best?.length ?? 0)) best = chain;
+    if (chain.length > best.length) best = chain;
   }
-  return best ?? [];
+  return best;
 }
 
 export const jobLoop: SurveyRule = {
