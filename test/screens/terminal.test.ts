@@ -19,7 +19,7 @@ function terminal(args) {
 }
 
 test("with no input on a terminal it prints its help", async () => {
-  expect(await terminal("").shows(/status/)).toMatch(/Usage: saltscope.*status 0/s);
+  expect(await terminal("").shows(/^status \d/m)).toMatch(/Usage: saltscope.*status 0/s);
 });
 
 test("watch shows jobs in flight and findings, survives a resize, and restores the terminal", async () => {
@@ -34,6 +34,6 @@ test("watch shows jobs in flight and findings, survives a resize, and restores t
   await until(() => /^saltscope .*…\n.*\n\nIn flight\n█/.test(tmux("capture-pane", "-p")));
 
   tmux("send-keys", "q");
-  expect(await shows(/status \d/)).toMatch(/before\n2 jobs on 3 minions.*error\[offline\].*status 1/s);
+  expect(await shows(/^status \d/m)).toMatch(/before\n2 jobs on 3 minions.*error\[offline\].*status 1/s);
   expect(tmux("display-message", "-p", "#{alternate_on} #{cursor_flag}")).toBe("0 1\n");
 });
