@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
+import "./build-scanner.mjs";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 

@@ -2,7 +2,6 @@ import { Correlator } from "./correlate/correlator.js";
 import { joinFacts } from "./correlate/joins.js";
 import type { DiagnosisOptions } from "./diagnose/context.js";
 import { diagnose } from "./diagnose/diagnose.js";
-import type { ByteSearch } from "./input/fast/fast-path.js";
 import type { Observation, Routine } from "./input/observation.js";
 import { Reading, type ReadingOptions } from "./input/reading.js";
 import { ReportBuilder } from "./report/builder.js";
@@ -26,7 +25,6 @@ export interface AnalyzeOptions extends ReportOptions {
 export interface AnalysisOptions extends AnalyzeOptions, ViewOptions, Omit<ReadingOptions, "fastPath" | "onSource"> {
   /** The view shows when each progress event came. */
   showsProgress?: boolean;
-  search?: ByteSearch;
   /** Parses every event in full, to compare the fast path with. */
   isPlain?: boolean;
   thresholds?: Partial<Thresholds>;
@@ -59,17 +57,21 @@ export class Analysis {
     this.correlator = new Correlator(this.facts, countsTags);
     this.diagnosisOptions = { timeout: timeoutSeconds && timeoutSeconds * SECOND, saltVersion };
     this.retention = new Retention(this.facts, this.diagnosisOptions);
-    const isPlain = options.isPlain || plan.keepsData || countsTags;
+    const isPlain = options.isPlain || plan.keepsData;
     this.reading = new Reading(this, {
       ...options,
       onSource: (name) => this.facts.sourceNames.push(name),
-      fastPath: isPlain ? undefined : { takesStates: !plan.keepsHealthyDetails, search: options.search },
+      fastPath: isPlain ? undefined : { detail: plan.keepsHealthyDetails ? "times" : "none" },
     });
   }
 
   observe(observation: Observation): void {
     this.correlator.observe(observation);
     this.count();
+  }
+
+  isRoutine(routine: Routine): boolean {
+    return this.correlator.isRoutine(routine);
   }
 
   observeRoutine(routine: Routine): void {

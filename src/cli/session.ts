@@ -35,7 +35,6 @@ function analysisOptions(settings: Settings): AnalysisOptions {
   const { onlyProblems, showData, groupBy, saltVersion, tz = "UTC" } = settings;
   return {
     ...readingOptions(settings),
-    search: (bytes, needle, from) => (bytes as Buffer).indexOf(needle, from),
     onlyProblems,
     showData,
     groupBy,

@@ -1,8 +1,10 @@
 import type { BusEvent, Context, Message, MinionStatement, Observation, Routine } from "../input/observation.js";
-import { tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
+import { beaconFamily, RETURN_FAMILY, tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import { clip } from "../salt/values.js";
 import type { Facts } from "../store/facts.js";
-import { FactWriter } from "./fact-writer.js";
+import type { Job } from "../store/job.js";
+import type { Minion } from "../store/minion.js";
+import { FactWriter, isDescribed } from "./fact-writer.js";
 import { recordJobEvent } from "./job-events.js";
 import { recordMasterEvent } from "./master-events.js";
 import { recordMinionEvent, recordSignIn } from "./minion-events.js";
@@ -19,7 +21,8 @@ export class Correlator {
   readonly tagCounts = new Map<string, number>();
   unknownTags = 0;
   private readonly writer: FactWriter;
-  private readonly indexOfNumber: (number | undefined)[] = [];
+  private readonly minionOfNumber: (Minion | undefined)[] = [];
+  private routineJob: Job | undefined;
 
   constructor(
     readonly facts: Facts,
@@ -49,21 +52,37 @@ export class Correlator {
     }
   }
 
-  observeRoutine({ jid, minion, minionNumber, says, at, place }: Routine): void {
+  /** A return is routine once its job has learnt from another event all that such a return can tell of it. */
+  isRoutine({ says, subject, fun, hasUser, at }: Routine): boolean {
+    if (says === "beacon") return true;
+    const { jobs } = this.facts;
+    const job = jobs.get(subject);
+    this.routineJob = job;
+    if (!job || job.fun !== fun || job.origin === "salt-call" || job.first.timing === "guess" || at < job.first.at)
+      return false;
+    if (!job.probe) return job.call !== undefined && (job.user !== undefined || !hasUser);
+    return job.probe.subject !== undefined && (says !== "running" || isDescribed(jobs.get(job.probe.subject)));
+  }
+
+  observeRoutine(routine: Routine): void {
     const { facts } = this;
+    const { minion, minionNumber, says, form, at, place } = routine;
     facts.coverage.stamp.add(at, place);
     facts.coverage.busy.add(at, place);
-    let index = this.indexOfNumber[minionNumber];
-    if (index === undefined) index = this.indexOfNumber[minionNumber] = facts.minion(minion).index;
+    let known = this.minionOfNumber[minionNumber];
+    if (known?.id !== minion) known = this.minionOfNumber[minionNumber] = facts.minion(minion);
+    if (this.countsTags)
+      this.countTag(says === "beacon" ? beaconFamily(routine.subject, routine.hasLongerTag) : RETURN_FAMILY);
     if (says === "beacon") {
       facts.hasOtherEvents = true;
-      facts.activityLog.add(index, "beacon", "stamp", at, place);
+      facts.activityLog.add(known.index, "beacon", "stamp", at, place);
       return;
     }
-    let job = facts.jobs.get(jid);
-    if (job && at >= job.first.at) facts.touch(job, at);
-    else job = facts.job(jid, { at, timing: "stamp", place });
-    this.writer.reply(job, index, says, true, "stamp", at, place);
+    const job = this.routineJob as Job;
+    facts.touch(job, at);
+    facts.hasDirectReturns = facts.hasReturnEvents = true;
+    if (job.form !== form) this.writer.noteForm(job, form);
+    this.writer.reply(job, known.index, says, true, "stamp", at, place);
   }
 
   private observeEvent(event: BusEvent): void {
@@ -76,8 +95,11 @@ export class Correlator {
       recordMinionEvent(this.facts, event, topic);
       recordMasterEvent(this.facts, event, topic);
     }
-    if (!this.countsTags) return;
-    const family = clip(tagFamily(tag, topic), 120);
+    if (this.countsTags) this.countTag(tagFamily(tag, topic));
+  }
+
+  private countTag(whole: string): void {
+    const family = this.tagCounts.has(whole) ? whole : clip(whole, 120);
     const key = this.tagCounts.has(family) || this.tagCounts.size < MOST_TAG_FAMILIES ? family : OTHER_TAGS;
     this.tagCounts.set(key, (this.tagCounts.get(key) ?? 0) + 1);
   }

@@ -50,6 +50,10 @@ export const isBetterSighting = (sighting: Sighting, than: Sighting | undefined)
     ? sighting.timing !== "guess" && sighting.at < than.at
     : timingCode(sighting.timing) > timingCode(than.timing));
 
+/** Whether `describe` has nothing left to fill in. */
+export const isDescribed = (job: Job | undefined): boolean =>
+  job?.fun !== undefined && Boolean(job.call && job.user && job.target) && job.target?.type !== "nodegroup";
+
 /** Writes publishes and returns into the facts, in the same way whatever source told of them. */
 export class FactWriter {
   /** The bare jid's list comes again at once in `new`, and the fast path hands over the same array. */

@@ -9,11 +9,15 @@ const NEWLINE = 10;
 /** Of a line past the limit, enough is kept to tell whose return it was. */
 const KEPT_OF_HUGE_LINE = 4096;
 
+const HELD_CHUNKS = 8;
+
 /** Cuts one source's bytes into lines. It keeps no chunk, so the caller may fill the same buffer again. */
 export class ByteReader {
   private readonly converter = new Utf8Converter();
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   private readonly lines: LineReader;
+  /** The first lines of an event that the scanner will take once it is whole, and then the start of a line. */
+  private begun: Uint8Array | undefined;
   private partial: Uint8Array[] = [];
   private partialSize = 0;
 
@@ -31,20 +35,30 @@ export class ByteReader {
 
   end(): void {
     this.split(this.converter.end());
+    if (this.begun) this.readLines(this.begun, 0, this.begun.length, 0);
+    this.begun = undefined;
     if (this.partialSize > 0) this.split(Uint8Array.of(NEWLINE));
     this.lines.end();
   }
 
   private split(bytes: Uint8Array): void {
     const end = bytes.lastIndexOf(NEWLINE) + 1;
+    // An event is scanned again with each chunk, so one that is far longer than those goes to the plain parser.
+    const mayHold = HELD_CHUNKS * bytes.length;
     let start = 0;
-    if (end > 0 && this.partialSize > 0) {
-      start = bytes.indexOf(NEWLINE) + 1;
+    if (end > 0 && (this.partialSize > 0 || this.begun)) {
+      start = this.begun ? end : bytes.indexOf(NEWLINE) + 1;
       this.hold(bytes.subarray(0, start));
-      this.readHeld();
+      this.readHeld(mayHold);
     }
-    if (start < end) this.readLines(bytes, start, end);
+    if (start < end && this.begun) this.split(bytes.subarray(start, end));
+    else if (start < end) this.readOrKeep(bytes, start, end, mayHold);
     if (end < bytes.length) this.hold(bytes.subarray(end));
+  }
+
+  private readOrKeep(bytes: Uint8Array, start: number, end: number, mayHold: number): void {
+    const stop = this.readLines(bytes, start, end, mayHold);
+    if (stop < end) this.begun = this.adopt(new Uint8Array(bytes.subarray(stop, end)));
   }
 
   private hold(bytes: Uint8Array): void {
@@ -54,11 +68,13 @@ export class ByteReader {
       this.partial = [concatBytes(this.partial, KEPT_OF_HUGE_LINE)];
   }
 
-  private readHeld(): void {
-    const [parts, size] = [this.partial, this.partialSize];
-    [this.partial, this.partialSize] = [[], 0];
-    if (size > MAX_EVENT_SIZE) this.readHugeLine(concatBytes(parts, KEPT_OF_HUGE_LINE));
-    else this.readLines(this.adopt(concatBytes(parts, size)), 0, size);
+  private readHeld(mayHold: number): void {
+    const { begun = new Uint8Array(), partial, partialSize } = this;
+    [this.begun, this.partial, this.partialSize] = [undefined, [], 0];
+    const isHuge = partialSize > MAX_EVENT_SIZE;
+    const bytes = isHuge ? begun : this.adopt(concatBytes([begun, ...partial]));
+    this.readOrKeep(bytes, 0, bytes.length, isHuge ? 0 : mayHold);
+    if (isHuge) this.readHugeLine(concatBytes(partial, KEPT_OF_HUGE_LINE));
   }
 
   private readHugeLine(start: Uint8Array): void {
@@ -66,16 +82,21 @@ export class ByteReader {
     this.lines.push(this.decoder.decode(start.subarray(0, KEPT_OF_HUGE_LINE)));
   }
 
-  private readLines(bytes: Uint8Array, start: number, end: number): void {
+  /** Gives where it stopped: at `end`, or before an event of up to `mayHold` bytes whose last lines are still to come. */
+  private readLines(bytes: Uint8Array, start: number, end: number, mayHold: number): number {
     const { fastPath, lines } = this;
-    fastPath?.use(bytes, end);
+    fastPath?.reset();
     for (let at = start; at < end; ) {
-      if (fastPath && lines.isBetweenRecords) at = fastPath.readFrom(at);
+      if (fastPath && lines.isAmongEvents) {
+        at = fastPath.readFrom(bytes, at, end);
+        if (fastPath.isUnfinished && end - at <= mayHold) return at;
+      }
       if (at >= end) break;
       const lineEnd = bytes.indexOf(NEWLINE, at);
       if (lineEnd - at >= MAX_EVENT_SIZE) this.readHugeLine(bytes.subarray(at));
-      else if (lines.push(this.decoder.decode(bytes.subarray(at, lineEnd)))) fastPath?.learn(at, lineEnd);
+      else lines.push(this.decoder.decode(bytes.subarray(at, lineEnd)));
       at = lineEnd + 1;
     }
+    return end;
   }
 }

@@ -1,3 +1,4 @@
+import type { RoutineAnswer } from "../salt/routine.js";
 import type { Trouble } from "../salt/trouble.js";
 import type { Data } from "../salt/values.js";
 import type { Form } from "./forms.js";
@@ -44,11 +45,17 @@ export interface BusEvent {
  * so the reader fills in the same object each time, and nobody may keep it.
  */
 export interface Routine {
-  jid: string;
+  says: RoutineAnswer | "beacon";
+  /** The jid, or the beacon's name between the slashes that the tag gives it. */
+  subject: string;
+  fun: string;
   minion: string;
-  /** The same for the same id throughout one analysis, and cheaper to look up. */
+  /** Mostly the same for the same id, and cheaper to look up. */
   minionNumber: number;
-  says: "succeeded" | "running" | "not-running" | "beacon";
+  hasUser: boolean;
+  /** A beacon's tag goes on after its name. */
+  hasLongerTag: boolean;
+  form: Form;
   at: number;
   place: number;
   /** With the stamp, it tells an event that the input repeats. */

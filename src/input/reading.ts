@@ -1,6 +1,5 @@
 import { ByteReader } from "./byte-reader.js";
 import { FastPath, type FastPathOptions } from "./fast/fast-path.js";
-import { NameTable } from "./fast/names.js";
 import { lineOf, type Observation, type Routine, sourceOf } from "./observation.js";
 import { eventIdentity, Repeats } from "./repeats.js";
 import { type InputProblem, Source, type SourceHost } from "./source.js";
@@ -12,6 +11,13 @@ export interface ReadingOptions {
   adoptBytes?: (bytes: Uint8Array) => Uint8Array;
   onSource?: (name: string) => void;
   localToUtc?: (local: number) => number;
+}
+
+export interface Observer {
+  observe(observation: Observation): void;
+  /** Whether it would learn nothing more from the whole event. If so, `observeRoutine` follows, unless it is a repeat. */
+  isRoutine?(routine: Routine): boolean;
+  observeRoutine?(routine: Routine): void;
 }
 
 const MOST_PROBLEMS = 1000;
@@ -29,11 +35,10 @@ export class Reading implements SourceHost {
   damagedEvents = 0;
   repeatedEvents = 0;
   readonly localToUtc: ReadingOptions["localToUtc"];
-  private readonly names = new NameTable();
   private readonly repeats = new Repeats();
 
   constructor(
-    private readonly observer: { observe(observation: Observation): void; observeRoutine?(routine: Routine): void },
+    private readonly observer: Observer,
     private readonly options: ReadingOptions,
   ) {
     this.localToUtc = options.localToUtc;
@@ -53,7 +58,7 @@ export class Reading implements SourceHost {
 
   readerOf(source: Source): ByteReader {
     const { fastPath, adoptBytes } = this.options;
-    return new ByteReader(source, fastPath && new FastPath(source, this.names, fastPath), adoptBytes);
+    return new ByteReader(source, fastPath && new FastPath(source, fastPath), adoptBytes);
   }
 
   locate(place: number): { file: string; line: number | null } {
@@ -69,8 +74,10 @@ export class Reading implements SourceHost {
     this.observer.observe(observation);
   }
 
-  observeRoutine(routine: Routine): void {
+  observeRoutine(routine: Routine): boolean {
+    if (!this.observer.isRoutine?.(routine)) return false;
     if (this.count(this.repeats.isRepeat(routine.at, routine.identity))) this.observer.observeRoutine?.(routine);
+    return true;
   }
 
   /** Counts an event, and says whether it is new. */

@@ -6,11 +6,14 @@ const WINDOW = 1 << 17;
 
 export const returnIdentity = (jidHash: number, minionHash: number): number => Math.imul(jidHash, 31) ^ minionHash;
 
+export const beaconIdentity = (minionHash: number, tagLength: number): number => minionHash ^ tagLength;
+
 export function eventIdentity({ tag, data }: BusEvent): number {
   const cut = tag.startsWith("salt/job/") ? tag.indexOf("/ret/") : -1;
   if (cut > 0)
     return returnIdentity(hashText(tag.slice("salt/job/".length, cut)), hashText(tag.slice(cut + "/ret/".length)));
-  return tag.startsWith("salt/beacon/") ? hashText(tag) : hashText(tag) ^ hashText(nameOf(data.id) ?? "");
+  if (tag.startsWith("salt/beacon/")) return beaconIdentity(hashText(tag.split("/", 3)[2] ?? ""), tag.length);
+  return hashText(tag) ^ hashText(nameOf(data.id) ?? "");
 }
 
 /** Knows an event that was logged twice, or saved in two files, by its stamp and its identity. */

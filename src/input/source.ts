@@ -12,7 +12,8 @@ export interface InputProblem {
 
 export interface SourceHost {
   observe(observation: Observation): void;
-  observeRoutine(routine: Routine): void;
+  /** Returns false if the event may hold news after all, and so must be parsed. */
+  observeRoutine(routine: Routine): boolean;
   complain(problem: InputProblem): void;
   /** Turns a log's local time, read as if it were UTC, into UTC. Absent if the user named no zone. */
   localToUtc?: (local: number) => number;
@@ -42,6 +43,7 @@ export class Source {
   declaredForm: Form | undefined;
   readonly firstPlace: number;
   private hasBadStamps = false;
+  private routineForm: Form | undefined;
 
   constructor(
     readonly name: string,
@@ -59,6 +61,14 @@ export class Source {
   emit(form: Form, observation: Observation): void {
     this.forms.add(form);
     this.host.observe(observation);
+  }
+
+  emitRoutine(routine: Routine): boolean {
+    if (!this.host.observeRoutine(routine)) return false;
+    if (routine.form !== this.routineForm) this.forms.add(routine.form);
+    this.routineForm = routine.form;
+    this.latest = routine.at;
+    return true;
   }
 
   emitEvent(line: number, { tag, data, isDamaged = false, isTagInferred = false, ...found }: FoundEvent): void {

@@ -26,7 +26,7 @@ export interface JudgeOptions {
 const MOST_FAILURES = 20;
 const LONGEST_MESSAGE = 300;
 const EMPTY_RUN = "the run held no states";
-/** What salt-ssh prints, as plain text, for a host on which nothing ran. */
+/** What salt-ssh prints, as plain text, for a host on which nothing ran. `mayBeError` knows their first letters. */
 const SSH_ERROR =
   /^(?:Failed to return clean data|Permission denied(?: for host|, no auth| \(publickey)|ssh: |The host key needs to be accepted|Target '\S+' did not return any data|Host key verification failed)/;
 /** These answer with the words of a run that was refused. */

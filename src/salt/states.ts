@@ -5,7 +5,9 @@ import { type Data, isData, numberOf, textOf } from "./values.js";
 export const TRIMMED = "VALUE_TRIMMED";
 const SEPARATOR = "_|-";
 const FOLLOWER = /^One or more requisite failed:?\s*/;
-const SLOWEST_KEPT = 5;
+export const SLOWEST_KEPT = 5;
+/** Under this key a run says how many of its plain successes the scanner left out. */
+export const OMITTED_STATES = Symbol("omitted states");
 
 export interface StateResult {
   id: string;
@@ -78,7 +80,8 @@ export function durationOf(data: Data): number | undefined {
 }
 
 export function summarizeStates(run: Data): StateSummary {
-  const counts: StateCounts = { succeeded: 0, changed: 0, failed: 0, wouldChange: 0 };
+  const succeeded = (run as { [OMITTED_STATES]?: number })[OMITTED_STATES] ?? 0;
+  const counts: StateCounts = { succeeded, changed: 0, failed: 0, wouldChange: 0 };
   let timed: { key: string; data: Data; millis: number }[] = [];
   for (const key in run) {
     const data = run[key];

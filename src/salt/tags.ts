@@ -84,9 +84,16 @@ export function inferTag(data: Data): string {
   return UNKNOWN_TAG;
 }
 
+export const RETURN_FAMILY = "salt/job/*/ret/*";
+
+/** What follows a beacon's name is a time, a path or the like. `name` has its slashes. */
+export const beaconFamily = (name: string, goesOn: boolean): string => `salt/beacon/*${name}${goesOn ? "*" : ""}`;
+
 /** A tag with its jids and minion ids replaced by `*`, under which events are counted. */
 export function tagFamily(tag: string, topic: Topic): string {
   if (topic.kind === "list" || (topic.kind === "return" && topic.isTwin)) return "<jid>";
+  const [, name, rest] = (topic.kind === "beacon" && /^salt\/beacon\/[^/]+(\/[^/]*\/?)(.?)/s.exec(tag)) || [];
+  if (name) return beaconFamily(name, rest !== "");
   const parts = tag.split("/", 7);
   const isVariable = (part: string): boolean =>
     ("jid" in topic && part === topic.jid) || ("minion" in topic && part === topic.minion) || /^\d+(_\d+)?$/.test(part);

@@ -39,6 +39,10 @@ export function unbold(text: string): string {
 
 export const indentOf = (text: string): number => text.length - text.trimStart().length;
 
+/** Whether `stripControls` would change more than the ends of its lines. */
+export const needsCleaning = (text: string): boolean =>
+  NEEDS_CLEANING.test(text.includes("\r") ? text.replaceAll("\r", "") : text);
+
 export function stripControls(raw: string): string {
   if (!NEEDS_CLEANING.test(raw)) return raw;
   return raw

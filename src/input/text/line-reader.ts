@@ -42,6 +42,8 @@ export class LineReader {
   /** The start of a log line or a tag, in case a terminal wrapped it before it said anything. */
   private unfinished: Line | undefined;
   private isInRecord = false;
+  private lastLineWithText = 0;
+  private eventEndedAt = -1;
   private readonly tables: TableReader;
   private readonly logs: LogReader;
   private readonly context: ContextReader;
@@ -64,23 +66,22 @@ export class LineReader {
     this.prefixes = new PrefixLearner((shape) => this.transcript.stripPrefix(shape));
   }
 
-  /** Whether no earlier line waits for the next one. */
-  get isBetweenRecords(): boolean {
-    return this.open === undefined && this.announced === undefined && this.unfinished === undefined;
+  /** Whether nothing but empty lines has come since an event, so that no reader waits for the next line. */
+  get isAmongEvents(): boolean {
+    return this.eventEndedAt === this.lastLineWithText && this.open === undefined;
   }
 
-  /** Returns whether the line was one intact event, just as `state.event` prints it. */
-  push(raw: string): boolean {
+  push(raw: string): void {
     const number = ++this.source.lines;
-    if (this.readPlainEvent(raw, number)) return true;
+    if (raw !== "" && raw !== "\r") this.lastLineWithText = number;
+    if (this.readPlainEvent(raw, number)) return;
     this.source.hasBinaryBytes ||= raw.includes("\0");
     const plain = stripControls(raw);
     this.source.hasText ||= plain.trim() !== "" && !plain.startsWith(MARKER);
-    if (this.tables.read(plain, number)) return false;
+    if (this.tables.read(plain, number)) return;
     const shipped = shippedLine(plain);
     if (shipped) this.readShipped(shipped, number);
     else this.readUnglued(plain, number);
-    return false;
   }
 
   private readUnglued(plain: string, number: number): void {
@@ -108,12 +109,13 @@ export class LineReader {
     const tab = raw.indexOf("\t");
     if (tab < 1 || raw[tab + 1] !== "{" || !(raw.endsWith("}") || raw.endsWith("}\r"))) return false;
     const tag = raw.slice(0, tab);
-    const data = /^(?:salt\/|minion\/)[\w./@-]+$|^\d{20}$/.test(tag) ? parseJson(raw.slice(tab + 1)) : undefined;
+    const data = /^(?:salt\/|minion\/)[\w./@:-]+$|^\d{20}$/.test(tag) ? parseJson(raw.slice(tab + 1)) : undefined;
     if (!isData(data)) return false;
     this.close();
     this.announced = this.unfinished = undefined;
     this.source.usedLines++;
     this.source.emitEvent(number, { form: "events", tag, data });
+    this.eventEndedAt = number;
     return true;
   }
 
@@ -259,6 +261,8 @@ export class LineReader {
       head.form === "events" && closed.lineCount > 1 && /\{\s*$/.test(literal.lines[0]?.text.slice(-8) ?? "");
     const isUsed = this.readLiteral(isPretty ? { ...head, form: "pretty-events" } : head, first, closed);
     if (isUsed) this.source.usedLines += closed.lineCount;
+    if (isUsed && !head.log && !closed.fault && first.prefix === "" && !first.wasQuoted)
+      this.eventEndedAt = literal.lines[closed.lineCount - 1]?.number ?? -1;
     // Several events on one line, as in a JSON array.
     for (let previous: Literal = closed; isUsed && !previous.fault; ) {
       const gap = /^\s?,?\s?(?=\{)/.exec(closed.text.slice(previous.end, previous.end + 4));

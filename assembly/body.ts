@@ -1,0 +1,144 @@
+// Looks through what a return returned, for the members that are more than a state's plain success.
+import {
+  BODY,
+  DOUBTFUL,
+  EMPTY,
+  FAILURES,
+  MEMBER_COUNT,
+  MEMBERS,
+  MOST_MEMBERS,
+  QUIET_COUNT,
+  QUIET_STATES,
+  RECORD,
+  SIMPLE,
+  TEXT,
+  TIMES,
+} from "../src/input/fast/layout";
+import {
+  afterKey,
+  byte,
+  CLOSE,
+  closed,
+  escapeAt,
+  isDigit,
+  keyOf,
+  NULL,
+  nextKey,
+  OPEN,
+  QUOTE,
+  spaces,
+  spell,
+  startsWith,
+  TRUE,
+  text,
+  trimmedAt,
+  value,
+} from "./json";
+import { put } from "./record";
+
+const RESULT = spell("result");
+const CHANGES = spell("changes");
+const DURATION = spell("duration");
+const RETCODE = spell("retcode");
+const SEPARATOR = spell("_|-");
+const NO_CHANGES = 0x7d7b; // `{}`
+const MUST_PARSE: f64 = -1;
+/** With no more digits than this, one division gives the same number as `JSON.parse`. */
+const MOST_DIGITS = 15;
+
+let detail = FAILURES;
+/** Of the state that was scanned last, or `MUST_PARSE`. */
+let duration = MUST_PARSE;
+
+export function setDetail(level: i32): void {
+  detail = level;
+}
+
+function decimal(start: i32, end: i32): f64 {
+  if (end - start > MOST_DIGITS) return MUST_PARSE;
+  let whole: i64 = 0;
+  let scale: i64 = 0;
+  for (let at = start; at < end; at++) {
+    const char = byte(at);
+    if (char === 0x2e) scale = 1;
+    else if (!isDigit(char)) return MUST_PARSE;
+    else {
+      whole = 10 * whole + (char - 0x30);
+      scale *= 10;
+    }
+  }
+  return <f64>whole / <f64>max(scale, 1);
+}
+
+function state(start: i32): i32 {
+  let isQuiet = false;
+  let isPlain = true;
+  let millis = detail === TIMES ? MUST_PARSE : 0;
+  let at = spaces(start + 1);
+  while (byte(at) === QUOTE) {
+    const keyEnd = inline.always(text(at));
+    const key = inline.always(keyOf(at, keyEnd));
+    // An escape could spell any key.
+    if (escapeAt > at) isPlain = false;
+    const from = inline.always(afterKey(keyEnd));
+    const to = inline.always(value(from, 0));
+    if (key === RESULT) isQuiet = load<u32>(from) === TRUE || (detail === FAILURES && load<u32>(from) === NULL);
+    else if (detail !== FAILURES) {
+      if (key === CHANGES && load<u16>(from) !== NO_CHANGES) isPlain = false;
+      if (key === DURATION && detail === TIMES) millis = decimal(from, to);
+    }
+    at = inline.always(nextKey(to));
+  }
+  duration = isQuiet && isPlain && trimmedAt < start ? millis : MUST_PARSE;
+  return closed(at);
+}
+
+/** The first `|` before `end`, or 0. */
+function barIn(start: i32, end: i32): i32 {
+  for (let at = start; at < end; at += 16) {
+    const bars = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(0x7c)));
+    if (bars !== 0) return at + ctz(bars) < end ? at + ctz(bars) : 0;
+  }
+  return 0;
+}
+
+function members(start: i32): i32 {
+  let count = 0;
+  let quiet = 0;
+  let isRecord = true;
+  let at = spaces(start + 1);
+  if (byte(at) === CLOSE) {
+    put(BODY, EMPTY);
+    return at + 1;
+  }
+  while (byte(at) === QUOTE) {
+    const keyEnd = text(at);
+    const bar = barIn(at, keyEnd);
+    const key = keyOf(at, keyEnd);
+    const isEscaped = escapeAt > at;
+    const from = afterKey(keyEnd);
+    duration = MUST_PARSE;
+    const to = bar !== 0 && startsWith(bar - 1, SEPARATOR, 3) && byte(from) === OPEN ? state(from) : value(from, 0);
+    const isFailing = key === RESULT || (key === RETCODE && (byte(from) !== 0x30 || to !== from + 1));
+    if (bar !== 0 || isEscaped || isFailing || byte(at + 1) === 0x5f) isRecord = false;
+    if (count < MOST_MEMBERS) {
+      store<i32>(16 * count, at, MEMBERS);
+      store<i32>(16 * count, to, MEMBERS + 4);
+      store<f64>(16 * count, duration, MEMBERS + 8);
+    }
+    count++;
+    quiet += i32(duration !== MUST_PARSE);
+    at = nextKey(to);
+  }
+  put(BODY, quiet === count ? QUIET_STATES : isRecord ? RECORD : DOUBTFUL);
+  put(MEMBER_COUNT, count);
+  put(QUIET_COUNT, count <= MOST_MEMBERS ? quiet : 0);
+  return closed(at);
+}
+
+export function body(start: i32): i32 {
+  put(QUIET_COUNT, 0);
+  if (byte(start) === OPEN) return members(start);
+  put(BODY, byte(start) === QUOTE ? TEXT : SIMPLE);
+  return value(start, 0);
+}

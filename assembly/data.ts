@@ -1,0 +1,142 @@
+// Finds the top-level fields of an event's data, in whatever order they stand.
+import {
+  BODY,
+  BODY_END,
+  BODY_START,
+  DOUBTFUL,
+  FUNCTION,
+  HAS_CMD,
+  HAS_RETCODE_0,
+  HAS_SUCCESS,
+  HAS_USER,
+  IS_OWN_RUN,
+  LIST_COUNT,
+  LISTS,
+  MOST_LISTS,
+  MOST_NAMES,
+  NAMES,
+  QUIET_COUNT,
+  STAMP_MICROS,
+  STAMP_MINUTE,
+  TRAITS,
+} from "../src/input/fast/layout";
+import { body } from "./body";
+import {
+  afterKey,
+  byte,
+  closed,
+  escapeAt,
+  isDigit,
+  keyOf,
+  nextKey,
+  OPEN_LIST,
+  QUOTE,
+  spaces,
+  spell,
+  startsWith,
+  TRUE,
+  text,
+  value,
+} from "./json";
+import { get, put } from "./record";
+import { putWord, wordAt } from "./words";
+
+const RETURN = spell("return");
+const STAMP = spell("_stamp");
+const FUN = spell("fun");
+const CMD = spell("cmd");
+const RETCODE = spell("retcode");
+const SUCCESS = spell("success");
+const USER = spell("user");
+const TGT = spell("tgt");
+const SCHEDULE = spell("schedule");
+/** 3008 writes its stamps with a zone. */
+const ZONED_END = spell('+00:00"');
+/** The length of `"2025-02-11T19:44:48.480580"`. */
+const STAMP_LENGTH = 28;
+/** A shorter list is cheaper to parse. */
+const LONG_LIST = 512;
+
+/** The data has a stamp as Salt writes it, and no key that could change how it is read. */
+export let isUsual = false;
+
+function readStamp(from: i32, to: i32): bool {
+  const isZoned = to - from === STAMP_LENGTH + 6 && startsWith(from + STAMP_LENGTH - 1, ZONED_END, 7);
+  if ((to - from !== STAMP_LENGTH && !isZoned) || byte(from) !== QUOTE) return false;
+  if (byte(from + 17) !== 0x3a || byte(from + 20) !== 0x2e) return false;
+  let micros = 0;
+  for (let at = from + 18; at < from + STAMP_LENGTH - 1; at++) {
+    if (at === from + 20) continue;
+    if (!isDigit(byte(at))) return false;
+    micros = 10 * micros + byte(at) - 0x30;
+  }
+  put(STAMP_MICROS, micros);
+  return micros < 60_000_000 && putWord(STAMP_MINUTE, from + 1, from + 17);
+}
+
+function noteList(key: i32, keyEnd: i32, from: i32, to: i32): void {
+  const count = get(LIST_COUNT);
+  if (count === MOST_LISTS) return;
+  store<i32>(16 * count, key, LISTS);
+  store<i32>(16 * count, keyEnd, LISTS + 4);
+  store<i32>(16 * count, from, LISTS + 8);
+  store<i32>(16 * count, to, LISTS + 12);
+  put(LIST_COUNT, count + 1);
+}
+
+function withTrait(traits: i32, trait: i32, holds: bool): i32 {
+  return holds ? traits | trait : traits & ~trait;
+}
+
+export function data(start: i32): i32 {
+  let traits = 0;
+  let hasStamp = false;
+  let hasFunction = false;
+  let isOdd = false;
+  put(BODY, DOUBTFUL);
+  put(QUIET_COUNT, 0);
+  put(LIST_COUNT, 0);
+  let at = spaces(start + 1);
+  while (byte(at) === QUOTE) {
+    const keyEnd = inline.always(text(at));
+    const key = inline.always(keyOf(at, keyEnd));
+    // An escape could spell any key, and `redact` marks damage with keys that begin with an underscore.
+    if (escapeAt > at || (byte(at + 1) === 0x5f && key !== STAMP)) isOdd = true;
+    const from = inline.always(afterKey(keyEnd));
+    const to = key === RETURN ? body(from) : inline.always(value(from, 0));
+    if (key === RETURN) {
+      put(BODY_START, from);
+      put(BODY_END, to);
+    } else if (key === STAMP) hasStamp = readStamp(from, to);
+    else if (key === FUN) hasFunction = byte(from) === QUOTE && putWord(FUNCTION, from + 1, to - 1);
+    else if (key === CMD) traits |= HAS_CMD;
+    else if (key === RETCODE) traits = withTrait(traits, HAS_RETCODE_0, to === from + 1 && byte(from) === 0x30);
+    else if (key === SUCCESS) traits = withTrait(traits, HAS_SUCCESS, load<u32>(from) === TRUE);
+    else if (key === USER) traits |= HAS_USER;
+    else if (key === TGT || key === SCHEDULE) traits |= IS_OWN_RUN;
+    if (to - from >= LONG_LIST && byte(from) === OPEN_LIST) noteList(at, keyEnd, from, to);
+    at = inline.always(nextKey(to));
+  }
+  if (!hasFunction) put(FUNCTION, 0);
+  if (isOdd) {
+    put(QUIET_COUNT, 0);
+    put(LIST_COUNT, 0);
+  }
+  put(TRAITS, traits);
+  isUsual = hasStamp && !isOdd;
+  return closed(at);
+}
+
+/** Puts the words of a list that has been scanned at `NAMES`, and gives their count; 0 unless all are short text. */
+export function readNames(start: i32): i32 {
+  let count = 0;
+  for (let at = spaces(start + 1); byte(at) === QUOTE && count < MOST_NAMES; at = spaces(at + 1)) {
+    const end = text(at);
+    const word = wordAt(at + 1, end - 1);
+    if (word === 0) return 0;
+    store<i32>(4 * count++, word, NAMES);
+    at = spaces(end);
+    if (byte(at) === OPEN_LIST + 2) return count;
+  }
+  return 0;
+}
