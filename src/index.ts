@@ -3,7 +3,7 @@ import type { ByteReader } from "./input/byte-reader.js";
 import type { Report } from "./report/types.js";
 
 export type { AnalyzeOptions } from "./analysis.js";
-export type { IgnoreEntry, Moment } from "./report/options.js";
+export type { IgnoreEntry, Moment, TimeOfDay } from "./report/options.js";
 export type * from "./report/types.js";
 
 export interface Analyzer {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { explain } from "./commands/explain.js";
 import { job } from "./commands/job.js";
-import { type Invocation, jobs, minion, minions, overview, stats, triage, watch } from "./commands/reports.js";
+import { changes, type Invocation, jobs, minion, minions, overview, stats, triage, watch } from "./commands/reports.js";
 import { EXIT, UserError } from "./errors.js";
 import { stdinKind } from "./live/feed.js";
 import { Log } from "./log.js";
@@ -18,6 +18,7 @@ Examples:
   salt-run state.event | saltscope        findings as they settle; the report on Ctrl-C
   saltscope events.log events.log.1.gz    saved captures
   saltscope /var/cache/salt/master/jobs   when nobody was listening
+  saltscope changes /var/log/salt/bus     what the state runs changed
   saltscope triage ticket.txt             a reply to a support ticket
 
 Exit status: 0 no finding is an error, 1 one is, 2 saltscope could not do its job,
@@ -46,6 +47,10 @@ export function createProgram(version: string, finish: (status: number) => void)
     needsInput = true,
   ): Promise<void> => {
     const settings = command.optsWithGlobals<Settings>();
+    if (settings.open && (settings.wait || ["run", "events", "redact"].includes(command.name())))
+      throw new UserError(
+        `--open narrows a report, so it cannot be used with ${settings.wait ? "--wait" : command.name()}`,
+      );
     const invocation = { files, settings, log: new Log(settings.logLevel) };
     if (needsInput && hasNoInput(invocation) && settings.masterRoot !== undefined)
       invocation.files = [jobCacheUnder(settings.masterRoot)];
@@ -96,7 +101,7 @@ export function createProgram(version: string, finish: (status: number) => void)
     .action((jid: string, files: string[], { wait }: Settings, command: Command) =>
       invoke(command, files, (invocation) => job(jid, invocation), !wait),
     );
-  add("minions", "one row for each minion, across jobs", minions);
+  add("minions", "one row for each minion: its jobs, last highstate, drift and release", minions);
   program
     .command("minion")
     .description("one minion's jobs, restarts, key events and cache refreshes")
@@ -105,6 +110,7 @@ export function createProgram(version: string, finish: (status: number) => void)
     .action((id: string, files: string[], _: unknown, command: Command) =>
       invoke(command, files, (invocation) => minion(id, invocation)),
     );
+  add("changes", "which states changed, where and how often, and what a dry run would change", changes);
   add("stats", "where the time and the traffic go", stats);
   add("events", "the events of any form, as clean tag-plus-JSON lines", async (invocation) =>
     (await import("./commands/events.js")).events(invocation),

@@ -21,6 +21,7 @@ export const FORMATS = ["text", "json", "ndjson", "ids", "html", "markdown"] as 
 export interface Settings {
   format?: (typeof FORMATS)[number];
   onlyProblems?: boolean;
+  open?: boolean;
   all?: boolean;
   showData?: boolean;
   groupBy?: RegExp;
@@ -79,7 +80,7 @@ export function sharedOptions(): Option[] {
     ),
     ...inGroup(
       "Filters, which narrow what is shown and the exit status, never the evidence:",
-      new Option("--since <time>", 'from "2025-02-11 19:44", or from 2h before the capture\'s end'),
+      new Option("--since <time>", 'from "2025-02-11 19:44", from 19:44, or from 2h before the capture\'s end'),
       new Option("--until <time>", "up to such a time"),
       new Option("--fun <globs>", "jobs of these functions").argParser(listOf()),
       new Option("-m, --minion <globs>", "these minions").argParser(listOf()),
@@ -91,6 +92,7 @@ export function sharedOptions(): Option[] {
           'Give a code or a reason; "saltscope explain" lists them.',
         ),
       ),
+      new Option("--open", "leave out the trouble that each minion has recovered from"),
       new Option(
         "--ignore <entries>",
         "hide and count these minions, codes or reasons, or those listed in a file",

@@ -82,11 +82,17 @@ export function parseMoment(option: string, text: string | undefined, zone: stri
   if (text === undefined) return undefined;
   const secondsBeforeEnd = secondsOf(text);
   if (secondsBeforeEnd !== undefined) return { secondsBeforeEnd };
+  const [, hours, minutes, seconds = 0] = /^([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?$/.exec(text) ?? [];
+  if (hours !== undefined)
+    return {
+      secondsOfDay: 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds),
+      localToUtc: localToUtc(zone),
+    };
   // Without a date luxon would assume today's, which says nothing about a capture.
   const time = /^\d{4}-\d\d-\d\d/.test(text) ? DateTime.fromISO(text.replace(" ", "T"), { zone }) : undefined;
   if (time?.isValid) return time.toJSDate();
   throw new UserError(
-    `${option} ${text}: give a date and time such as "2025-02-11 19:44", or a time before the capture's end such as 2h`,
+    `${option} ${text}: give a date and time such as "2025-02-11 19:44", a time of day such as 19:44, or a time before the capture's end such as 2h`,
   );
 }
 

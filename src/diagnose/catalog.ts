@@ -14,6 +14,7 @@ import { lateReturn } from "./rules/late-return.js";
 import { loggedError } from "./rules/logged-error.js";
 import { massSilence } from "./rules/mass-silence.js";
 import { masterFault } from "./rules/master-fault.js";
+import { minionNewer } from "./rules/minion-newer.js";
 import { minionRestarted } from "./rules/minion-restarted.js";
 import { missingCache } from "./rules/missing-cache.js";
 import { noTopMatch } from "./rules/no-top-match.js";
@@ -78,6 +79,7 @@ export const SURVEY_RULES: readonly SurveyRule[] = [
   scheduleStopped,
   jobLoop,
   publishRefused,
+  minionNewer,
 ];
 
 export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[] = [

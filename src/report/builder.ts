@@ -1,7 +1,8 @@
 import type { Correlator } from "../correlate/correlator.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import type { Occurrence } from "../diagnose/rule.js";
+import { findingId, type Occurrence } from "../diagnose/rule.js";
 import type { Reading } from "../input/reading.js";
+import { passesGlobs } from "../salt/glob.js";
 import { addTo } from "../salt/values.js";
 import type { FactsView } from "../store/facts.js";
 import type { Job as JobFacts } from "../store/job.js";
@@ -10,14 +11,17 @@ import { compareWithBaseline } from "./baseline.js";
 import { findingsOf } from "./findings.js";
 import { Ignoring } from "./ignoring.js";
 import { inputNotes, inputOf } from "./input.js";
-import { batchOf, jobOf, statusOf } from "./jobs.js";
+import { batchOf, isSettled, jobOf, statusOf } from "./jobs.js";
+import type { Run } from "./minion-runs.js";
 import { groupsOf, historyOf, minionOf, ranksOf } from "./minions.js";
 import type { ViewOptions } from "./options.js";
 import { boundErrors } from "./overflow.js";
+import { Recovered } from "./recovered.js";
 import type { Retention } from "./retention.js";
 import { isHealthy, type Outcome, outcomeOf, rowOf } from "./rows.js";
 import { Selection } from "./selection.js";
 import type { Locate } from "./sightings.js";
+import { ChangeTally } from "./state-changes.js";
 import { totalStates } from "./state-totals.js";
 import { statsOf } from "./stats.js";
 import { summaryOf } from "./summary.js";
@@ -31,6 +35,8 @@ export interface Ingredients {
   retention: Retention;
   diagnosis: Diagnosis;
 }
+
+const DROPPED_RUNS = "The input is long, so the changes of its oldest state runs were not kept.";
 
 /** The codes and reasons of occurrences, by job and minion. One with no minion stands under `undefined`. */
 type Named = Map<JobFacts, Map<string | undefined, string[]>>;
@@ -56,6 +62,10 @@ export class ReportBuilder {
   private readonly tallies: MinionTally[];
   private readonly jobCounts: Int32Array;
   private readonly states = new Map<number, StateCounts[]>();
+  private readonly occurrences: Occurrence[];
+  /** With `--open`: what is over, and the ids of the findings that lose an occurrence to that. */
+  private readonly recovered: Recovered | undefined;
+  private readonly leftOut = new Set<string>();
 
   constructor(
     private readonly parts: Ingredients,
@@ -68,27 +78,36 @@ export class ReportBuilder {
     this.ranks = ranksOf(this.facts);
     this.tallies = this.facts.minions.map(emptyTally);
     this.jobCounts = new Int32Array(this.facts.minions.length);
+    this.occurrences = parts.retention.archive.occurrencesIn(parts.diagnosis).concat(parts.diagnosis.occurrences);
+    this.recovered = options.open ? new Recovered(parts.diagnosis.context, this.occurrences) : undefined;
   }
 
   build(): Report {
     const { diagnosis, correlator, reading, retention } = this.parts;
-    const { options, selection, facts } = this;
+    const { options, selection, facts, occurrences: all } = this;
     const indexOf = (id: string): number => facts.findMinion(id)?.index ?? -1;
-    const all = retention.archive.occurrencesIn(diagnosis).concat(diagnosis.occurrences);
     const occurrences = boundErrors(all.filter((occurrence) => this.admit(occurrence)));
     this.countArchive();
     const jobs = this.buildJobs();
     const jobsOf = (id: string): number => this.jobCounts[indexOf(id)] ?? 0;
     const findings = findingsOf({ context: diagnosis.context, locate: this.locate, jobsOf }, occurrences);
-    const minions = this.buildMinions(findings);
+    const changes = options.include?.includes("changes")
+      ? new ChangeTally(facts, this.locate, (run, minion) => this.showsRun(run, minion))
+      : undefined;
+    const minions = this.buildMinions(findings, changes);
     const input = inputOf(reading, diagnosis.context, correlator.unknownTags);
     const keys = new Set(jobs.map((job) => job.batch));
     const brevity = options.onlyProblems ? ["Healthy jobs and minions are counted, not listed."] : [];
+    const dropped = changes && facts.stateRuns.droppedUpTo !== undefined ? [DROPPED_RUNS] : [];
+    for (const { id } of findings) this.leftOut.delete(id);
+    const { narrowsJobs, narrowsRows, since, until } = selection;
+    const leftOut = options.open ? this.leftOut.size : undefined;
+    const scope = { narrowsJobs, narrowsRows, since, until, leftOut, now: options.now };
     return {
       schemaVersion: 1,
-      summary: summaryOf(this.totals, minions, findings, input, selection),
+      summary: summaryOf(this.totals, minions, findings, input, scope),
       input,
-      notes: [...inputNotes(input, facts, this.totals.silentJobs > 0), ...brevity, ...retention.notes],
+      notes: [...inputNotes(input, facts, this.totals.silentJobs > 0), ...brevity, ...retention.notes, ...dropped],
       findings,
       jobs,
       batches: diagnosis.batches
@@ -106,6 +125,7 @@ export class ReportBuilder {
         ),
       }),
       ...(options.include?.includes("stats") && { stats: statsOf(jobs, correlator.tagCounts) }),
+      ...(changes && { changes: changes.changes }),
     };
   }
 
@@ -115,13 +135,18 @@ export class ReportBuilder {
     const status = outcome?.status ?? (job && minion && outcomeOf(this.parts.diagnosis, job, minion)?.status);
     if (!this.selection.showsOccurrence(occurrence, status)) return false;
     const isHidden = this.ignoring.hides(occurrence);
+    if (this.recovered?.has(occurrence)) {
+      if (!isHidden) this.leftOut.add(findingId(occurrence));
+      return false;
+    }
     name(isHidden ? this.hidden : this.shown, occurrence);
     return !isHidden;
   }
 
   /** Dropped jobs cannot be filtered any more, so they count only where no filter asks about them. */
   private countArchive(): void {
-    const { narrowsJobs, narrowsRows } = this.selection;
+    const { narrowsJobs } = this.selection;
+    const narrowsRows = this.selection.narrowsRows || this.recovered !== undefined;
     const { archive } = this.parts.retention;
     if (!narrowsJobs && !narrowsRows) this.totals.addDropped(archive.totals);
     for (const { id, index } of narrowsJobs || archive.minions.size === 0 ? [] : this.facts.minions) {
@@ -148,9 +173,23 @@ export class ReportBuilder {
 
   private passesFilters(job: JobFacts, index: number, status: Status): boolean {
     const minion = this.facts.minionAt(index);
-    if (!this.selection.showsMinion(minion.id)) return false;
+    if (!this.selection.showsMinion(minion.id) || this.recovered?.hasRow(job, minion.id)) return false;
     const cause = isHealthy(status) ? undefined : outcomeOf(this.parts.diagnosis, job, minion)?.cause;
     return this.selection.showsOutcome(status, [cause, ...(this.shown.get(job)?.get(minion.id) ?? [])]);
+  }
+
+  /** A run goes with its job's row. One whose job an endless input has dropped is filtered by what the run itself holds. */
+  private showsRun({ job: key, at, call, result }: Run, { id }: MinionFacts): boolean {
+    const { selection, options } = this;
+    const job = this.facts.jobs.get(key);
+    const isJobShown = job
+      ? selection.showsJob(job)
+      : options.job === undefined &&
+        selection.showsTime(at) &&
+        passesGlobs(options.funs, call.fun) &&
+        passesGlobs(options.users, call.user);
+    const codes = (job && this.shown.get(job)?.get(id)) ?? [];
+    return isJobShown && selection.showsMinion(id) && selection.showsOutcome(result.outcome, codes);
   }
 
   private buildJob(job: JobFacts, parent: JobFacts | undefined, batch: string | undefined): Job | undefined {
@@ -162,7 +201,7 @@ export class ReportBuilder {
     const namedIndexes = new Set([...(named?.keys() ?? [])].map((id) => facts.findMinion(id ?? "")?.index));
     const isWorthListing = (index: number, status: Status): boolean =>
       namedIndexes.has(index) || !(isHealthy(status) || (options.onlyProblems && isIgnored(facts.minionAt(index).id)));
-    const passing = selection.narrowsRows ? noCounts() : undefined;
+    const passing = selection.narrowsRows || this.recovered?.hasAnyOf(job) ? noCounts() : undefined;
     const indexes: number[] = [];
     const startedAt = job.start.at;
     const counts = visitOutcomes(diagnosis, job, (index, status) => {
@@ -174,9 +213,10 @@ export class ReportBuilder {
     });
     const isOwnOutcomeShown =
       job.kind !== "minion" && selection.showsMinion(undefined) && selection.showsOutcome(statusOf(job, counts), []);
-    if (passing && totalOf(passing) === 0 && !named && !isOwnOutcomeShown) return undefined;
-    this.totals.add(job, counts, passing);
-    if (options.onlyProblems && !named) return undefined;
+    if (passing && selection.narrowsRows && totalOf(passing) === 0 && !named && !isOwnOutcomeShown) return undefined;
+    this.totals.add(job, counts, passing, this.recovered?.hasRow(job, undefined));
+    const isOver = options.job === undefined && this.recovered?.hasJob(job) && isSettled(job, counts);
+    if ((options.onlyProblems || isOver) && !named) return undefined;
     indexes.sort((a, b) => (ranks[a] as number) - (ranks[b] as number));
     const listed = indexes.map((index) => outcomeOf(diagnosis, job, facts.minionAt(index)) as Outcome);
     const rows = listed.map((outcome) => rowOf(job, outcome, isIgnored(outcome.minion.id)));
@@ -195,7 +235,7 @@ export class ReportBuilder {
     return built;
   }
 
-  private buildMinions(findings: Finding[]): Minion[] {
+  private buildMinions(findings: Finding[], changes: ChangeTally | undefined): Minion[] {
     const { options, selection, ranks } = this;
     const codes = new Map<string, string[]>();
     for (const { code, minions } of findings)
@@ -209,6 +249,8 @@ export class ReportBuilder {
     return shown.map((facts) => {
       const { counts, status } = this.tallies[facts.index] as MinionTally;
       const minion = minionOf(facts, { counts, status, findings: codes.get(facts.id) ?? [] }, options.groupBy);
+      const release = this.facts.releases.minions.get(facts.index)?.text;
+      Object.assign(minion, release && { release }, changes?.standingOf(facts.index));
       if (!options.include?.includes("histories")) return minion;
       return {
         ...minion,

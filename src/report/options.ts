@@ -1,7 +1,14 @@
 import type { Finding, Job, Status } from "./types.js";
 
-/** A moment, or a time before the capture's last event. */
-export type Moment = Date | { secondsBeforeEnd: number };
+/** A time on the clock, whose day is taken from the capture. */
+export interface TimeOfDay {
+  secondsOfDay: number;
+  /** Turns a local time, read as if it were UTC, into UTC. Both are microseconds. Without it the clock is UTC. */
+  localToUtc?(local: number): number;
+}
+
+/** A moment, a time before the capture's last event, or a time of day. */
+export type Moment = Date | { secondsBeforeEnd: number } | TimeOfDay;
 
 /** Filters narrow what is shown, never the evidence used. Patterns are globs, and any one of a list may match. */
 export interface Filters {
@@ -33,6 +40,10 @@ export interface Baseline {
 export interface ReportOptions extends Filters {
   /** Leaves out healthy jobs, and the healthy minions of the others, and keeps their counts. */
   onlyProblems?: boolean;
+  /** Leaves out, minion by minion, the trouble that is seen to be over. */
+  open?: boolean;
+  /** The present, for a recording that should reach up to it. A report then says if it ends long before. */
+  now?: Date;
   /** Adds arguments and bodies, and masks nothing. */
   showData?: boolean;
   ignore?: IgnoreEntry[];
@@ -41,7 +52,7 @@ export interface ReportOptions extends Filters {
   /** An earlier report. */
   baseline?: Baseline;
   /** Parts that cost time and memory, and so are made only on request. */
-  include?: ("timelines" | "histories" | "stats")[];
+  include?: ("timelines" | "histories" | "stats" | "changes")[];
 }
 
 export interface ViewOptions extends ReportOptions {

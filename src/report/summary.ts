@@ -1,10 +1,51 @@
 import { count, someOf } from "../diagnose/phrases.js";
 import { holdsPrintedOutput } from "../input/forms.js";
-import { formatDuration } from "../salt/time.js";
+import { formatDuration, parseStamp, SECOND } from "../salt/time.js";
+import { timeAt } from "./sightings.js";
 import type { JobTotals } from "./tally.js";
 import type { Assessment, Finding, Input, Minion, Summary } from "./types.js";
 
 type Counts = Omit<Summary, "verdict" | "extent" | "headline" | "assessment">;
+
+/** What the report was asked to be about. */
+export interface Scope {
+  narrowsJobs: boolean;
+  narrowsRows: boolean;
+  since: number;
+  until: number;
+  /** With `--open`, how many findings it left out. */
+  leftOut: number | undefined;
+  /** The present, where the input should reach up to it. */
+  now: Date | undefined;
+}
+
+/** A fleet that runs its highstate every half hour is never quiet for longer. */
+const LONG_AGO_SECONDS = 35 * 60;
+
+function timesOf({ from, to }: Input, { since, until, now }: Scope): Pick<Summary, "from" | "to" | "staleSeconds"> {
+  const [first, last] = [parseStamp(from), parseStamp(to)];
+  if (first === undefined || last === undefined) return { from: null, to: null };
+  const [start, end] = [Math.max(first, since), Math.min(last, until)];
+  const staleSeconds = now && until >= last ? Math.round(now.getTime() / 1000 - last / SECOND) : 0;
+  return {
+    // A window that misses the capture leaves its dates, which show why nothing passed.
+    from: start <= end ? timeAt(start) : from,
+    to: start <= end ? timeAt(end) : to,
+    ...(staleSeconds > LONG_AGO_SECONDS && { staleSeconds }),
+  };
+}
+
+export const stalenessIn = ({ staleSeconds }: Counts): string[] =>
+  staleSeconds === undefined
+    ? []
+    : [`the recorder's last event was ${formatDuration(staleSeconds)} ago, so it may have stopped`];
+
+function recoveryIn({ recovered = 0 }: Counts, findings: Finding[], { leftOut }: Scope): string[] {
+  if (recovered === 0) return [];
+  if (leftOut !== undefined) return [`${count(recovered, "recovered finding")} left out`];
+  const open = findings.filter((each) => !each.recovered && each.severity !== "info").length;
+  return [open === 0 ? "all recovered since" : `${count(open, "finding")} open, ${recovered} recovered`];
+}
 
 function troubleOf({ silentJobs, failedJobs }: JobTotals, counts: Counts, findings: Finding[]): string[] {
   const { silentMinions, failedMinions, warnings, jobs } = counts;
@@ -52,18 +93,21 @@ function assess(
   counts: Counts,
   findings: Finding[],
   input: Input,
-  isNarrowed: boolean,
+  scope: Scope,
 ): [Assessment, string] {
   const { unfinishedJobs, errors, warnings, silentMinions } = counts;
+  const recovery = recoveryIn(counts, findings, scope);
   if (errors + warnings > 0) {
     const unfinished = unfinishedJobs > 0 ? [`${count(unfinishedJobs, "job")} unfinished`] : [];
-    return ["problems", [...troubleOf(totals, counts, findings), ...unfinished, ...omissionsIn(input)].join(", ")];
+    const trouble = [...troubleOf(totals, counts, findings), ...unfinished, ...omissionsIn(input)].join(", ");
+    return ["problems", [trouble, ...recovery, ...stalenessIn(counts)].join("; ")];
   }
   const hidden =
     silentMinions + totals.failedJobs > 0 ? `${troubleOf(totals, counts, []).join(", ")}, all ignored` : undefined;
-  const doubts = doubtsOf(counts, input, isNarrowed);
+  const doubts = [...stalenessIn(counts), ...doubtsOf(counts, input, scope.narrowsJobs || scope.narrowsRows)];
   if (doubts.length > 0)
-    return ["inconclusive", [hidden, `cannot tell (${doubts.join("; ")})`].filter(Boolean).join("; ")];
+    return ["inconclusive", [hidden, `cannot tell (${doubts.join("; ")})`, ...recovery].filter(Boolean).join("; ")];
+  if (scope.leftOut) return ["healthy", [hidden ?? "nothing open", ...recovery].join("; ")];
   // The trouble that somebody writes of may lie in a run that they did not paste.
   const isPartOfText = holdsPrintedOutput(input.forms) && input.skippedLines > 0;
   return ["healthy", hidden ?? (isPartOfText ? "Salt reports no failure in the output shown" : "nothing wrong")];
@@ -74,7 +118,7 @@ export function summaryOf(
   minions: Minion[],
   findings: Finding[],
   input: Input,
-  { narrowsJobs, narrowsRows }: { narrowsJobs: boolean; narrowsRows: boolean },
+  scope: Scope,
 ): Summary {
   const counts: Counts = {
     jobs: totals.jobs,
@@ -85,11 +129,13 @@ export function summaryOf(
     failedMinions: minions.filter((minion) => minion.counts.failed > 0).length,
     errors: findings.filter(({ severity }) => severity === "error").length,
     warnings: findings.filter(({ severity }) => severity === "warning").length,
+    recovered: scope.leftOut ?? findings.filter(({ recovered }) => recovered).length,
+    ...timesOf(input, scope),
   };
-  const isTimed = input.from && input.to && !narrowsJobs && !holdsPrintedOutput(input.forms);
+  const isTimed = input.from && input.to && !scope.narrowsJobs && !holdsPrintedOutput(input.forms);
   const seconds = isTimed ? (Date.parse(input.to as string) - Date.parse(input.from as string)) / 1000 : 0;
   const jobs = counts.jobs === 0 ? "No jobs" : `${count(counts.jobs, "job")} on ${count(counts.minions, "minion")}`;
   const extent = `${jobs}${seconds >= 0.01 ? ` in ${formatDuration(seconds)}` : ""}`;
-  const [assessment, headline] = assess(totals, counts, findings, input, narrowsJobs || narrowsRows);
+  const [assessment, headline] = assess(totals, counts, findings, input, scope);
   return { verdict: `${extent}: ${headline}`, extent, headline, assessment, ...counts };
 }

@@ -229,6 +229,17 @@ export interface HistoryEntry extends Position {
   text: string;
 }
 
+export interface Highstate {
+  /** The key of its job. */
+  job: string;
+  /** When it returned. */
+  time: Time | null;
+  status: "succeeded" | "failed" | "returned";
+  /** Counts of states. Null where it did not compile, or the input lacks its states. */
+  changed: number | null;
+  failed: number | null;
+}
+
 export interface Minion {
   id: string;
   /** Its status in each job, counted. */
@@ -244,6 +255,60 @@ export interface Minion {
   group?: string;
   states?: StateCounts;
   history?: HistoryEntry[];
+  /** Its release of Salt, by the latest return that shows it. */
+  release?: string;
+  /** Where the report has `changes`: the last highstate that it returned, other than a dry run. */
+  highstate?: Highstate;
+  /** Where the report has `changes`, and it had a dry run: how many of its states are still pending. */
+  drift?: number;
+}
+
+/**
+ * `occasional` changed in some runs, and `every-run` in all of at least two. `drift` is a change that a dry run would
+ * make, and `past-drift` one that a later run has applied or no longer found.
+ */
+export type StateChangeKind = "occasional" | "every-run" | "drift" | "past-drift";
+
+/** The time, job and position are those of the latest such run's return. */
+export interface StateChangeMinion extends Position {
+  id: string;
+  /** In how many runs the state changed, out of this minion's real runs of the same calls. Drift counts dry runs. */
+  count: number;
+  runs: number;
+  /** In how many of those it also failed. */
+  failed?: number;
+  last: Time | null;
+  job: string;
+  /** With `--show-data`: the lines of its latest changes. */
+  diff?: string[];
+}
+
+/** A state has an entry for each kind that it is of on some minion. */
+export interface StateChange {
+  kind: StateChangeKind;
+  id: string;
+  fun: string;
+  /** Null where it is the same as the id, or is a command. */
+  name: string | null;
+  sls: string | null;
+  /** The first line of its latest comment. Without `--show-data`, null for modules whose comments may quote a value. */
+  comment: string | null;
+  /** Its minions' counts, added up. */
+  count: number;
+  runs: number;
+  last: Time | null;
+  minions: StateChangeMinion[];
+}
+
+export interface StateChanges {
+  /** One minion's return of one job is one run. */
+  runs: number;
+  dryRuns: number;
+  /** The runs of either kind whose states the input lacks in whole or in part, so that more may have changed. */
+  unseenRuns: number;
+  minions: number;
+  /** By kind, and the rarest first. */
+  states: StateChange[];
 }
 
 export interface Stats {
@@ -315,6 +380,13 @@ export interface Summary {
   failedMinions: number;
   errors: number;
   warnings: number;
+  /** The time that the report is about: the capture's, within `--since` and `--until`. Null where it has no clock. */
+  from?: Time | null;
+  to?: Time | null;
+  /** For a recorder's folder whose last event is long ago, how long. */
+  staleSeconds?: number;
+  /** The findings that are over, whether they are shown or `--open` leaves them out. */
+  recovered?: number;
 }
 
 export interface Ignored {
@@ -354,4 +426,5 @@ export interface Report {
   /** With a baseline: its findings that are gone. */
   fixed?: FixedFinding[];
   stats?: Stats;
+  changes?: StateChanges;
 }

@@ -3,7 +3,7 @@ import type { Failure } from "./failure.js";
 import { type Data, isData, numberOf, textOf } from "./values.js";
 
 export const TRIMMED = "VALUE_TRIMMED";
-const SEPARATOR = "_|-";
+export const SEPARATOR = "_|-";
 const FOLLOWER = /^One or more requisite failed:?\s*/;
 const SLOWEST_KEPT = 5;
 

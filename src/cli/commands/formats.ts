@@ -11,10 +11,18 @@ import type { Settings } from "../settings.js";
 export type View = (style: Style, report: Report) => string[];
 
 /** What the analysis must keep for this format. `listsHealthy` is whether the command's own view shows healthy rows. */
-export function needsOf({ format = "text", status, showData }: Settings, listsHealthy: boolean): AnalysisOptions {
-  if (format === "html") return { showsProgress: true };
+export function needsOf(
+  { format = "text", status, showData, onlyProblems }: Settings,
+  listsHealthy: boolean,
+): AnalysisOptions {
+  const include: AnalysisOptions["include"] =
+    (format === "json" || format === "html") && !onlyProblems ? ["changes"] : [];
+  if (format === "html") return { showsProgress: true, include };
   const asksForHealthy = status?.some((each) => each === "succeeded" || each === "returned") === true;
-  return { countsHealthy: !(format === "json" || listsHealthy || asksForHealthy || (showData && format === "ndjson")) };
+  return {
+    include,
+    countsHealthy: !(format === "json" || listsHealthy || asksForHealthy || (showData && format === "ndjson")),
+  };
 }
 
 async function emptyPage(): Promise<string> {

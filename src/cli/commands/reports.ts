@@ -7,6 +7,7 @@ import { renderJobs } from "../../render/terminal/jobs.js";
 import { renderMinion } from "../../render/terminal/minion.js";
 import { renderMinions } from "../../render/terminal/minions.js";
 import { renderOverview } from "../../render/terminal/overview.js";
+import { renderStateChanges } from "../../render/terminal/state-changes.js";
 import { renderStats } from "../../render/terminal/stats.js";
 import type { Minion, Report } from "../../report/types.js";
 import { exactGlob } from "../../salt/glob.js";
@@ -62,7 +63,8 @@ async function runView(
 export function overview(invocation: Invocation): Promise<number> {
   const { settings } = invocation;
   const live = { watch: () => livePrinter(settings, true), waitsForLive: settings.format !== "ndjson" };
-  return runView(invocation, needsOf(settings, false), renderOverview, live);
+  const view: View = (style, report) => renderOverview(style, report, settings.cause !== undefined);
+  return runView(invocation, needsOf(settings, false), view, live);
 }
 
 export function watch(invocation: Invocation): Promise<number> {
@@ -83,9 +85,13 @@ export function jobs(invocation: Invocation): Promise<number> {
 
 export function minions(invocation: Invocation): Promise<number> {
   const { settings } = invocation;
-  return runView(invocation, needsOf(settings, false), (style, report) =>
+  return runView(invocation, { ...needsOf(settings, false), include: ["changes"] }, (style, report) =>
     renderMinions(style, report, settings.onlyProblems === true),
   );
+}
+
+export function changes(invocation: Invocation): Promise<number> {
+  return runView(invocation, { ...needsOf(invocation.settings, false), include: ["changes"] }, renderStateChanges);
 }
 
 export async function triage(invocation: Invocation): Promise<number> {
@@ -111,7 +117,11 @@ export async function stats({ files, settings, log }: Invocation): Promise<numbe
 }
 
 export async function minion(id: string, { files, settings, log }: Invocation): Promise<number> {
-  const options: AnalysisOptions = { ...needsOf(settings, true), minions: [exactGlob(id)], include: ["histories"] };
+  const options: AnalysisOptions = {
+    ...needsOf(settings, true),
+    minions: [exactGlob(id)],
+    include: ["histories", "changes"],
+  };
   const session = new Session(planInputs(files, settings, false), settings, log, options, {
     watch: () => livePrinter(settings, false),
   });
@@ -126,7 +136,7 @@ export async function minion(id: string, { files, settings, log }: Invocation): 
     );
   }
   await printReport(settings, report, lastChanges, (style, safe) =>
-    renderMinion(style, safe, safe.minions[0] as Minion),
+    renderMinion(style, safe, safe.minions[0] as Minion, settings.cause !== undefined),
   );
   return exitStatusOf(report, settings);
 }

@@ -1,4 +1,5 @@
 import { count } from "../../diagnose/phrases.js";
+import { stalenessIn } from "../../report/summary.js";
 import type { Report } from "../../report/types.js";
 import { inputText } from "../wording.js";
 import type { Style } from "./style.js";
@@ -7,7 +8,14 @@ const MOST_PROBLEMS = 5;
 
 export function verdictLines(style: Style, { summary }: Report): string[] {
   const { bold, green } = style.color;
-  return style.hang("", summary.verdict, summary.assessment === "healthy" ? (text) => bold(green(text)) : bold);
+  const { verdict, extent, headline, from, to } = summary;
+  const text = from && to ? `${extent} (${style.span(from, to)} ${style.zoneName}): ${headline}` : verdict;
+  return style.hang("", text, summary.assessment === "healthy" ? (line) => bold(green(line)) : bold);
+}
+
+/** For the views that have no headline. */
+export function stalenessLines(style: Style, { summary }: Report): string[] {
+  return stalenessIn(summary).flatMap((text) => style.hang("", `Note that ${text}.`, style.color.yellow));
 }
 
 /** What was hidden, what could not be read, and what was. */

@@ -4,8 +4,9 @@ import { printableJson } from "../printable.js";
 import { duration, jobTitle, targetText } from "../wording.js";
 import { barLines } from "./bars.js";
 import { findingsSection } from "./findings.js";
-import { footerLines } from "./footer.js";
+import { footerLines, stalenessLines } from "./footer.js";
 import { jobsTable, outcomeText } from "./jobs.js";
+import { changesSection } from "./state-changes.js";
 import { statesLines } from "./states.js";
 import { type Style, sections } from "./style.js";
 import { table } from "./table.js";
@@ -91,12 +92,7 @@ export function dataLines(style: Style, items: [label: string, data: unknown][])
   const lines = shown.flatMap(([label, data]) =>
     style.hang("", `${label}: ${printableJson(JSON.stringify(data))}`, undefined, 2),
   );
-  return [
-    ...lines,
-    ...(present.length > shown.length
-      ? style.aside(`${count(present.length - shown.length, "more return")}; --all shows them.`)
-      : []),
-  ];
+  return [...lines, ...style.more(present.length - shown.length, "return")];
 }
 
 export function renderJob(style: Style, report: Report, job: Job): string[] {
@@ -108,11 +104,13 @@ export function renderJob(style: Style, report: Report, job: Job): string[] {
   ];
   return sections(
     headerLines(style, job),
+    stalenessLines(style, report),
     table(style, stepColumns, stepRows(style, report, job, ""), "  "),
     batchLines(style, report, job),
     timelineLines(style, report, job),
     barLines(style, job),
     statesLines(style, job.states),
+    changesSection(style, report.changes),
     dataLines(style, [
       ["arguments", job.args],
       ["return", job.data],

@@ -12,13 +12,12 @@ const COLUMNS: Column[] = [
   { head: "JID" },
   { head: "START", dropped: 2 },
   { head: "FUNCTION", least: 18 },
-  { head: "TARGET", least: 10, dropped: 5 },
+  { head: "TARGET", least: 10, most: 40, dropped: 5 },
   { head: "USER", dropped: 1 },
   { head: "TOOK", align: "right", dropped: 4 },
   { head: "PROBES", dropped: 3 },
   { head: "MINIONS", least: 18 },
 ];
-const LONGEST_TARGET = 40;
 const MOST_WAVES = 4;
 
 export function countsText(style: Style, counts: StatusCounts): string {
@@ -50,7 +49,7 @@ function batchRow(style: Style, batch: Batch, members: Job[]): string[] {
     `batch of ${count(batch.waves.length, "wave")}`,
     "",
     batch.fun ?? "",
-    ping ? style.cut(targetText(ping), LONGEST_TARGET) : "",
+    ping ? targetText(ping) : "",
     "",
     "",
     "",
@@ -74,7 +73,7 @@ export function jobsTable(style: Style, report: Report, jobs: Job[], showsProbes
       job.jid ?? style.color.dim(job.key),
       clock(job.start),
       branch + jobTitle(job),
-      style.cut(targetText(job), LONGEST_TARGET),
+      targetText(job),
       hasUsers ? (job.user ?? "") : "",
       duration(job.seconds),
       showsProbes ? probesText(job) : "",

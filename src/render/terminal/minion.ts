@@ -1,10 +1,12 @@
 import { count } from "../../diagnose/phrases.js";
 import type { Minion, Report, Time } from "../../report/types.js";
 import { duration, jobTitle, statesText } from "../wording.js";
-import { findingsSection } from "./findings.js";
-import { footerLines } from "./footer.js";
+import { footerLines, stalenessLines } from "./footer.js";
 import { dataLines } from "./job.js";
 import { countsText } from "./jobs.js";
+import { highstateText } from "./minions.js";
+import { openFirstSection } from "./recovered.js";
+import { changesSection } from "./state-changes.js";
 import { statesLines } from "./states.js";
 import { type Style, sections } from "./style.js";
 import { type Column, table } from "./table.js";
@@ -18,7 +20,7 @@ const COLUMNS: Column[] = [
   { head: "RESULT", least: 20 },
 ];
 
-export function renderMinion(style: Style, report: Report, minion: Minion): string[] {
+export function renderMinion(style: Style, report: Report, minion: Minion, tellsRecovered: boolean): string[] {
   const runs = report.jobs.flatMap((job) =>
     job.minions.filter(({ id }) => id === minion.id).map((row) => ({ job, row })),
   );
@@ -41,7 +43,9 @@ export function renderMinion(style: Style, report: Report, minion: Minion): stri
   const lastSeen = minion.lastSeen
     ? `last sign of life ${style.dateTime(minion.lastSeen)} ${style.zoneName}`
     : "no timed sign of life in the input";
+  const { highstate } = minion;
   const facts = [
+    ...(minion.release ? [`Salt ${minion.release}`] : []),
     lastSeen,
     count(minion.starts, "start"),
     count(minion.signIns, "sign-in"),
@@ -52,6 +56,15 @@ export function renderMinion(style: Style, report: Report, minion: Minion): stri
       ...style.hang("", minion.id, style.color.bold),
       ...style.aside(facts.join(" · ")),
       countsText(style, minion.counts) || "no jobs",
+      ...(highstate
+        ? [
+            style.cut(
+              `last highstate ${[style.dateTime(highstate.time), highstateText(style, highstate)].join(" ").trim()}`,
+              style.width,
+            ),
+          ]
+        : []),
+      ...stalenessLines(style, report),
     ],
     [
       ...(shown.length < entries.length
@@ -68,11 +81,12 @@ export function renderMinion(style: Style, report: Report, minion: Minion): stri
       ),
     ],
     statesLines(style, minion.states),
+    changesSection(style, report.changes, false),
     dataLines(
       style,
       runs.map(({ job, row }) => [job.key, row.data]),
     ),
-    findingsSection(style, report),
+    openFirstSection(style, report, tellsRecovered),
     footerLines(style, report),
   );
 }

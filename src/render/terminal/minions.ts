@@ -1,6 +1,6 @@
 import { count } from "../../diagnose/phrases.js";
 import { holdsPrintedOutput } from "../../input/forms.js";
-import type { Minion, Report } from "../../report/types.js";
+import type { Highstate, Minion, Report } from "../../report/types.js";
 import { footerLines, verdictLines } from "./footer.js";
 import { countsText } from "./jobs.js";
 import { type Style, sections } from "./style.js";
@@ -8,15 +8,23 @@ import { type Column, table } from "./table.js";
 
 const COLUMNS: Column[] = [
   { head: "MINION", least: 24 },
-  { head: "GROUP", least: 8, dropped: 4 },
-  { head: "LAST JOB", dropped: 3 },
-  { head: "JOBS", least: 16 },
+  { head: "GROUP", least: 8, dropped: 5 },
+  { head: "RELEASE", dropped: 6 },
+  { head: "LAST JOB", dropped: 2 },
+  { head: "JOBS", least: 14, dropped: 4 },
+  { head: "HIGHSTATE", least: 34 },
+  { head: "DRIFT", align: "right", dropped: 7 },
   { head: "STARTS", align: "right", dropped: 1 },
-  { head: "LAST SEEN", dropped: 2 },
-  { head: "FINDINGS", least: 14 },
+  { head: "LAST SEEN", dropped: 3 },
+  { head: "FINDINGS", least: 22 },
 ];
 const MOST_MINIONS = 100;
 const MOST_GROUPS = 15;
+
+export function highstateText(style: Style, { status, changed, failed }: Highstate): string {
+  const result = status === "succeeded" ? "ok" : failed ? `${failed} failed` : status;
+  return style.status(status)(result) + (changed ? `, ${changed} changed` : "");
+}
 
 export function groupsTable(style: Style, { groups = [] }: Report): string[] {
   const shown = groups.slice(0, style.most(MOST_GROUPS));
@@ -46,16 +54,24 @@ export function renderMinions(style: Style, report: Report, onlyProblems: boolea
   const trouble = ({ counts, findings }: Minion): number =>
     findings.length > 0 ? 1 + counts.silent + counts.failed : 0;
   const listed = report.minions
-    .filter((minion) => !onlyProblems || trouble(minion) > 0)
-    .sort((a, b) => trouble(b) - trouble(a));
+    .filter((minion) => !onlyProblems || trouble(minion) > 0 || minion.drift)
+    .sort((a, b) => trouble(b) - trouble(a) || (b.drift ?? 0) - (a.drift ?? 0));
   const shown = listed.slice(0, style.most(MOST_MINIONS));
-  const clock = style.clockFor(shown.map(({ lastSeen }) => lastSeen));
+  const clock = style.clockFor(shown.flatMap(({ lastSeen, highstate }) => [lastSeen, highstate?.time ?? null]));
+  const hasHighstates = report.minions.some(({ highstate }) => highstate);
   const hasTimes = report.input.from !== null && !holdsPrintedOutput(report.input.forms);
-  const rows = shown.map(({ id, group, status, counts, starts, lastSeen, findings }) => [
+  const rows = shown.map(({ id, group, release, status, counts, highstate, drift, starts, lastSeen, findings }) => [
     id,
     group ?? "",
+    release ?? "",
     style.status(status)(status ?? ""),
     countsText(style, counts),
+    highstate
+      ? `${clock(highstate.time).slice(0, -3)} ${highstateText(style, highstate)}`.trim()
+      : hasHighstates
+        ? style.color.dim("none seen")
+        : "",
+    drift ? style.color.yellow(`${drift}`) : `${drift ?? ""}`,
     starts > 0 ? `${starts}` : "",
     clock(lastSeen) ||
       (hasTimes && counts.succeeded + counts.failed + counts.returned === 0 ? style.color.dim("never") : ""),

@@ -1,9 +1,9 @@
 import { count } from "../../diagnose/phrases.js";
 import type { Report } from "../../report/types.js";
-import { findingsSection } from "./findings.js";
 import { footerLines, verdictLines } from "./footer.js";
 import { someJobs } from "./jobs.js";
 import { groupsTable } from "./minions.js";
+import { openFirstSection } from "./recovered.js";
 import { type Style, sections } from "./style.js";
 
 const MOST_JOBS = 20;
@@ -29,12 +29,12 @@ function baselineLines(style: Style, { findings, fixed }: Report): string[] {
   ];
 }
 
-/** The verdict in a line, then findings, worst first, then the jobs. */
-export function renderOverview(style: Style, report: Report): string[] {
+/** The verdict in a line, then the open findings, worst first, then those that are over, then the jobs. */
+export function renderOverview(style: Style, report: Report, tellsRecovered = false): string[] {
   return sections(
     verdictLines(style, report),
     baselineLines(style, report),
-    findingsSection(style, report),
+    openFirstSection(style, report, tellsRecovered),
     groupsTable(style, report),
     someJobs(style, report, MOST_JOBS, false),
     footerLines(style, report),

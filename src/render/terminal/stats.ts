@@ -1,4 +1,3 @@
-import { count } from "../../diagnose/phrases.js";
 import type { Report, Stats } from "../../report/types.js";
 import { duration } from "../wording.js";
 import { footerLines, verdictLines } from "./footer.js";
@@ -12,12 +11,7 @@ const numbers = (...heads: string[]): Column[] =>
 
 function bounded(style: Style, columns: Column[], rows: string[][]): string[] {
   const shown = rows.slice(0, style.most(MOST_ROWS));
-  return [
-    ...table(style, columns, shown),
-    ...(rows.length > shown.length
-      ? style.aside(`${count(rows.length - shown.length, "more row")}; --all shows them.`)
-      : []),
-  ];
+  return [...table(style, columns, shown), ...style.more(rows.length - shown.length, "row")];
 }
 
 export function renderStats(

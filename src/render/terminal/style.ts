@@ -1,5 +1,6 @@
 import { DateTime } from "luxon";
 import picocolors from "picocolors";
+import { count } from "../../diagnose/phrases.js";
 import type { Severity, Status, Time } from "../../report/types.js";
 
 type Paint = (text: string) => string;
@@ -33,6 +34,10 @@ export class Style {
     return this.options.zone;
   }
 
+  get showsAll(): boolean {
+    return this.options.showsAll;
+  }
+
   /** How many items to show. */
   most(count: number): number {
     return this.options.showsAll ? Number.POSITIVE_INFINITY : count;
@@ -56,6 +61,12 @@ export class Style {
     const local =
       this.options.zone === "UTC" ? time : (DateTime.fromISO(time, { zone: this.options.zone }).toISO() ?? time);
     return `${local.slice(0, 10)} ${local.slice(11, 19)}`;
+  }
+
+  /** `2025-02-11 19:44 to 21:03`, with the second date only where it differs. */
+  span(from: Time, to: Time): string {
+    const [first = "", last = ""] = [from, to].map((time) => this.dateTime(time).slice(0, 16));
+    return first === last ? first : `${first} to ${first.slice(0, 10) === last.slice(0, 10) ? last.slice(11) : last}`;
   }
 
   /** Writes times without their date if they all share one. */
@@ -131,6 +142,11 @@ export class Style {
   /** A dim line, as for a hint or a count of what is not shown. */
   aside(text: string, indent = ""): string[] {
     return this.hang(indent, text, this.color.dim);
+  }
+
+  /** Counts what a list leaves out, if anything. */
+  more(hidden: number, noun: string, indent = ""): string[] {
+    return hidden > 0 ? this.aside(`${count(hidden, `more ${noun}`)}; --all shows them.`, indent) : [];
   }
 }
 

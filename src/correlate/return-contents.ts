@@ -1,0 +1,54 @@
+import type { Sighting } from "../input/observation.js";
+import type { ReturnResult } from "../salt/returns.js";
+import { changesIn, isMocked, isStateJob, mayRunStates } from "../salt/state-changes.js";
+import { isStateRun, TRIMMED } from "../salt/states.js";
+import type { Data } from "../salt/values.js";
+import { fleetReleasesIn, releaseIn, showsRelease } from "../salt/versions.js";
+import type { Facts } from "../store/facts.js";
+import type { Job } from "../store/job.js";
+import type { FactWriter, ReturnOrigin } from "./fact-writer.js";
+
+export interface JudgedReturn {
+  minion: number;
+  ret: Data;
+  result: ReturnResult;
+  sighting: Sighting;
+  origin: ReturnOrigin;
+}
+
+/** Files what a return tells of the states that it ran. Every account of it is filed, and the store picks one. */
+export function recordStateRun(writer: FactWriter, job: Job, judged: JudgedReturn): void {
+  const { minion, ret, result, sighting } = judged;
+  const { isDirect, isDamaged } = judged.origin;
+  const { plan, stateRuns } = writer.facts;
+  const { fun, user, key } = job;
+  const { return: body, fun_args: args } = ret;
+  if (!plan.keepsStateRuns || !mayRunStates(fun) || isMocked(args)) return;
+  const run = isStateRun(body) ? body : undefined;
+  if (!run && !isStateJob(fun)) return;
+  // A run that did not compile has no states to show. Any other return without them has lost them.
+  const lacksStates = run
+    ? Object.values(run).includes(TRIMMED)
+    : body === undefined || body === TRIMMED || result.outcome !== "failed" || fun?.includes(",") === true;
+  const { at, timing, place } = sighting;
+  const { outcome } = result;
+  const isPartial = isDamaged || lacksStates;
+  const changes = changesIn(run ?? {}, plan.keepsData);
+  stateRuns.add(
+    { minion, job: key, at, timing, place, fun, args, user, outcome, ...changes, isPartial, isDirect },
+    writer.maskOf(job, args),
+  );
+}
+
+export function recordRelease(facts: Facts, { fun }: Job, { minion, ret, result, sighting }: JudgedReturn): void {
+  const isShown = result.outcome === "succeeded" && showsRelease(fun, () => JSON.stringify(ret.fun_args ?? ""));
+  const release = isShown ? releaseIn(ret.return) : undefined;
+  if (release) facts.releases.noteMinion(minion, release, sighting);
+}
+
+export function recordFleetReleases(facts: Facts, { fun }: Job, body: unknown, sighting: Sighting): void {
+  if (fun !== "runner.manage.versions") return;
+  const { master, minions } = fleetReleasesIn(body);
+  if (master) facts.releases.noteMaster(master, sighting);
+  for (const [id, release] of minions) facts.releases.noteMinion(facts.minion(id).index, release, sighting);
+}
