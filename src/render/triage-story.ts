@@ -15,12 +15,14 @@ function extentOf({ jobs, minions }: Summary): string | undefined {
     : undefined;
 }
 
-function assessmentOf({ assessment, headline = "", silentMinions, failedMinions }: Summary): string {
+function assessmentOf({ assessment, headline = "", silentMinions, failedMinions, recovered }: Summary): string {
+  if (assessment === "healthy" && recovered && silentMinions + failedMinions === 0)
+    return "All that went wrong in it has recovered since.";
   if (assessment === "healthy")
     return silentMinions + failedMinions > 0
       ? "All that went wrong in it is on the list of what to ignore."
       : "No minion failed or stayed silent in it.";
-  const doubts = /cannot tell \((.*)\)$/.exec(headline)?.[1];
+  const doubts = /cannot tell \((.*)\)/.exec(headline)?.[1];
   return sentence(`Whether anything is wrong cannot be told yet${doubts ? `: ${doubts}` : ""}`);
 }
 

@@ -54,7 +54,7 @@ export function changedState(key: string, data: Data, keepsData: boolean): Chang
   const { id, fun, sls } = stateResult(key, data);
   const [module = "", ownFun = ""] = fun.split(".");
   // Printed output has no keys, and those made for it hold a number in the name's place.
-  const isMadeUp = sls === undefined && key.split(SEPARATOR)[2] === String(data.__run_num__);
+  const isMadeUp = sls === undefined && key.split(SEPARATOR)[2] === nameOf(data.__run_num__);
   return {
     key: isMadeUp ? stateKey(module, id, textOf(data.name) ?? id, ownFun) : key,
     sls,
@@ -129,7 +129,8 @@ export const mayRunStates = (fun: string | undefined): boolean => fun === undefi
 export const isStateJob = (fun: string | undefined): boolean => (fun ?? "").split(",").some(runsStates);
 
 /** With `mock=True` no state is even tried, and each reports success. */
-export const isMocked = (args: unknown): boolean => /^true$/i.test(String(keywordArgument(args, "mock")));
+export const isMocked = (args: unknown): boolean =>
+  [true, "True", "true"].some((yes) => yes === keywordArgument(args, "mock"));
 
 const isKeyword = (arg: unknown): boolean => isData(arg) || (typeof arg === "string" && /^\w+=/.test(arg));
 
@@ -143,7 +144,7 @@ export function stateCallOf(fun: string | undefined, args: unknown): StateCall {
   const what = isHighstate
     ? "highstate"
     : appliesSls && mods
-      ? `sls ${hashText([mods].flat().join(",").split(",").sort().join(","))}`
+      ? `sls ${hashText([mods].flat().map(nameOf).join(",").split(",").sort().join(","))}`
       : `${fun} ${hashText(JSON.stringify([positional, keywordArgument(args, "name")]))}`;
   const saltenv = clip(nameOf(keywordArgument(args, "saltenv")) ?? "base", 200);
   return {

@@ -23,7 +23,9 @@ function minionsText(style: Style, { minions, kind }: StateChange): string {
   const names = isUneven
     ? minions.toSorted((a, b) => b.count - a.count).map((each) => `${each.id} (${each.count} of ${each.runs})`)
     : minions.map(({ id }) => id);
-  return someOf(names, style.most(MOST_NAMES));
+  // Long ids are named by fewer, so that a row stays on its line.
+  const most = Math.floor(style.width / 3 / ((names[0]?.length ?? 0) + 2));
+  return someOf(names, style.most(Math.min(MOST_NAMES, Math.max(1, most))));
 }
 
 function runsText(style: Style, { count: times, runs, minions }: StateChange): string {
