@@ -1,6 +1,6 @@
 import { count } from "../../diagnose/phrases.js";
-import type { Minion, Report, Time } from "../../report/types.js";
-import { duration, jobTitle, statesText } from "../wording.js";
+import type { Minion, Report, StateCounts, Time } from "../../report/types.js";
+import { duration, jobTitle } from "../wording.js";
 import { footerLines, stalenessLines } from "./footer.js";
 import { dataLines } from "./job.js";
 import { countsText } from "./jobs.js";
@@ -20,6 +20,11 @@ const COLUMNS: Column[] = [
   { head: "RESULT", least: 20 },
 ];
 
+function changedText(states: StateCounts | undefined): string {
+  if (!states) return "";
+  return states.wouldChange > 0 ? `(${states.wouldChange} would change)` : `(${states.changed} changed)`;
+}
+
 export function renderMinion(style: Style, report: Report, minion: Minion, tellsRecovered: boolean): string[] {
   const runs = report.jobs.flatMap((job) =>
     job.minions.filter(({ id }) => id === minion.id).map((row) => ({ job, row })),
@@ -31,7 +36,7 @@ export function renderMinion(style: Style, report: Report, minion: Minion, tells
         jobTitle(job),
         job.jid ?? "",
         duration(seconds),
-        `${style.status(status)(status)} ${cause ?? (states ? `(${statesText(states)})` : "")}`,
+        `${style.status(status)(status)} ${cause ?? changedText(states)}`,
       ],
     })),
     ...(minion.history ?? []).map(({ time, text }) => ({ time, cells: [style.color.dim(text)] })),

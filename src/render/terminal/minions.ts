@@ -16,7 +16,7 @@ const COLUMNS: Column[] = [
   { head: "DRIFT", align: "right", dropped: 7 },
   { head: "STARTS", align: "right", dropped: 1 },
   { head: "LAST SEEN", dropped: 3 },
-  { head: "FINDINGS", least: 22 },
+  { head: "FINDINGS", least: 18 },
 ];
 const MOST_MINIONS = 100;
 const MOST_GROUPS = 15;

@@ -59,7 +59,7 @@ function kindLines(style: Style, kind: StateChangeKind, changes: StateChange[], 
     { head: "STATE", least: 40 },
     { head: "FUNCTION", dropped: 3 },
     { head: "SLS", least: 12, dropped: 1 },
-    { head: kind.endsWith("drift") ? "DRY RUNS" : "RUNS", least: 8 },
+    { head: kind.endsWith("drift") ? "DRY RUNS" : "RUNS", least: 18 },
     { head: "LAST", dropped: 2 },
     { head: "MINIONS", least: 26 },
   ];
