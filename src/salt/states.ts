@@ -3,7 +3,7 @@ import type { Failure } from "./failure.js";
 import { type Data, isData, numberOf, textOf } from "./values.js";
 
 export const TRIMMED = "VALUE_TRIMMED";
-const SEPARATOR = "_|-";
+export const SEPARATOR = "_|-";
 const FOLLOWER = /^One or more requisite failed:?\s*/;
 export const SLOWEST_KEPT = 5;
 /** Under this key a run says how many of its plain successes the scanner left out. */
