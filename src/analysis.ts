@@ -34,6 +34,7 @@ function planOf(options: AnalysisOptions): Plan {
   return {
     keepsData: options.showData === true,
     keepsHealthyDetails: !(options.onlyProblems || options.countsHealthy),
+    keepsStateRuns: options.include?.includes("changes") === true,
     keepsProgressSteps: options.showsProgress === true || options.include?.includes("timelines") === true,
     selectedJob: options.job,
     isEndless: options.endless === true,
@@ -58,10 +59,11 @@ export class Analysis {
     this.diagnosisOptions = { timeout: timeoutSeconds && timeoutSeconds * SECOND, saltVersion };
     this.retention = new Retention(this.facts, this.diagnosisOptions);
     const isPlain = options.isPlain || plan.keepsData;
+    const detail = plan.keepsHealthyDetails ? "times" : plan.keepsStateRuns ? "changes" : "none";
     this.reading = new Reading(this, {
       ...options,
       onSource: (name) => this.facts.sourceNames.push(name),
-      fastPath: isPlain ? undefined : { detail: plan.keepsHealthyDetails ? "times" : "none" },
+      fastPath: isPlain ? undefined : { detail },
     });
   }
 

@@ -16,6 +16,7 @@ import { Pulse, type Watcher } from "./live/pulse.js";
 import type { Log } from "./log.js";
 import type { Settings } from "./settings.js";
 import { MasterRecords } from "./sources/master-records.js";
+import { isRecorderFolder } from "./sources/recorder-folder.js";
 import { readBaseline, readIgnoreEntries } from "./stored-options.js";
 import { parseMoment } from "./values.js";
 
@@ -36,6 +37,7 @@ function analysisOptions(settings: Settings): AnalysisOptions {
   return {
     ...readingOptions(settings),
     onlyProblems,
+    open: settings.open,
     showData,
     groupBy,
     saltVersion,
@@ -66,11 +68,16 @@ export class Session {
     options: AnalysisOptions,
     private readonly live: Live = {},
   ) {
-    this.analysis = new Analysis({ ...analysisOptions(settings), endless: plan.live !== undefined, ...options });
+    const now = plan.paths.some(isRecorderFolder) ? new Date() : undefined;
+    this.analysis = new Analysis({ ...analysisOptions(settings), endless: plan.live !== undefined, now, ...options });
     this.records =
       settings.masterRoot === undefined ? undefined : new MasterRecords(settings.masterRoot, this.analysis.reading);
     const waitsForLive = live.waitsForLive === true && settings.metrics === undefined;
-    this.pulse = new Pulse(this.analysis, () => this.report({ countsHealthy: true, include: [] }), waitsForLive);
+    this.pulse = new Pulse(
+      this.analysis,
+      () => this.report({ countsHealthy: true, include: [], open: false }),
+      waitsForLive,
+    );
   }
 
   /** Reads everything. Gives the last report, and what has changed since the watchers last heard. */
@@ -87,7 +94,12 @@ export class Session {
       findings: report.findings.length,
       ms: Math.round(performance.now()),
     });
-    return { report, lastChanges: () => this.pulse.tracker.changesIn(report) };
+    // What has recovered was not overturned, so the records are those without --open.
+    const told =
+      this.settings.open && this.settings.format === "ndjson"
+        ? await this.report({ include: [], open: false })
+        : report;
+    return { report, lastChanges: () => this.pulse.tracker.changesIn(told) };
   }
 
   async report(view?: ViewOptions): Promise<Report> {

@@ -60,7 +60,7 @@ export class Correlator {
     this.routineJob = job;
     if (!job || job.fun !== fun || job.origin === "salt-call" || job.first.timing === "guess" || at < job.first.at)
       return false;
-    if (!job.probe) return job.call !== undefined && (job.user !== undefined || !hasUser);
+    if (!job.probe) return job.call?.showsRelease === false && (job.user !== undefined || !hasUser);
     return job.probe.subject !== undefined && (says !== "running" || isDescribed(jobs.get(job.probe.subject)));
   }
 

@@ -14,11 +14,13 @@ import { GivenSecrets } from "../salt/secrets/given.js";
 import { type Mask, maskFor, unmasked } from "../salt/secrets.js";
 import { matchesById, parseTarget } from "../salt/targets.js";
 import { clip, type Data, detach, hashText, isData, nameOf, textOf } from "../salt/values.js";
+import { showsRelease } from "../salt/versions.js";
 import { timingCode } from "../store/activity.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Reply, ReplyTable, Row } from "../store/reply-table.js";
+import { recordRelease, recordStateRun } from "./return-contents.js";
 
 export interface Description {
   fun?: string;
@@ -91,10 +93,11 @@ export class FactWriter {
       return;
     }
     if (args !== undefined && !job.call) {
-      const sls = slsNames(job.fun, args);
+      const [sls, text] = [slsNames(job.fun, args), JSON.stringify(args)];
       job.call = {
         sls: sls && detach(sls),
-        hash: hashText(JSON.stringify(args).slice(0, 2000)),
+        hash: hashText(text.slice(0, 2000)),
+        showsRelease: showsRelease(job.fun, () => text),
         keywords: decisiveKeywords(job.fun, args),
         ...switchesOf(job.fun, args),
       };
@@ -173,6 +176,9 @@ export class FactWriter {
       return;
     }
     const result = this.judge(job, ret, origin.isDamaged);
+    const judged = { minion: minion.index, ret, result, sighting, origin };
+    recordStateRun(this, job, judged);
+    recordRelease(this.facts, job, judged);
     if (!this.reply(job, minion.index, result.outcome, origin.isDirect, sighting.timing, sighting.at, sighting.place))
       return;
     this.keepDetail(job, minion, result, body, sighting);

@@ -8,6 +8,7 @@ import { type Data, isData, nameOf, numberOf, textOf } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import type { RunnerPart } from "../store/job-parts.js";
 import type { FactWriter } from "./fact-writer.js";
+import { recordFleetReleases } from "./return-contents.js";
 
 const MOST_STEPS = 10_000;
 
@@ -62,6 +63,7 @@ export function recordRunnerResult(
     result: { ...result, claimedSuccess: undefined },
     body: writer.facts.plan.keepsData ? body : undefined,
   };
+  recordFleetReleases(writer.facts, job, body, sighting);
   const run = orchestrationRun(body);
   if (!run || !/^runner\.state\./.test(job.fun ?? "runner.state.")) return;
   job.runner.stepResults = stepsOf(run, mask).map(({ step, returns }) => {

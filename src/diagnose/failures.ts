@@ -12,6 +12,7 @@ import { type RuleContext, rerunOf } from "./context.js";
 import { jobName, sentences } from "./phrases.js";
 import { adviceOfReason } from "./reason-advice.js";
 import type { FailedReturn, Occurrence } from "./rule.js";
+import { runnerRecovery } from "./runner-reruns.js";
 import { withSameCall } from "./same-call.js";
 
 const CLAIMS = {
@@ -109,7 +110,7 @@ export function failureOccurrences(
       confidence: failure.isUnseen ? "medium" : "high",
       citation,
       advise: () => adviceOf({ failure, job, minion, context }, result, citation),
-      recovery: minion && { by: "rerun", ...rerunOf(job) },
+      recovery: minion ? { by: "rerun", ...rerunOf(job) } : runnerRecovery(context, job),
     });
   }
   return [...occurrences.values()];

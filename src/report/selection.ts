@@ -1,10 +1,10 @@
 import type { Diagnosis } from "../diagnose/diagnose.js";
 import type { Occurrence } from "../diagnose/rule.js";
 import { passesGlobs } from "../salt/glob.js";
-import { SECOND } from "../salt/time.js";
 import type { Job } from "../store/job.js";
-import type { Filters, Moment } from "./options.js";
+import type { Filters } from "./options.js";
 import type { Status } from "./types.js";
+import { windowOf } from "./window.js";
 
 /** The jobs whose key holds the text, or the one whose key it is. A probe's jid leads to its job. */
 export function findJobs({ context }: Diagnosis, part: string): Job[] {
@@ -30,8 +30,8 @@ export class Selection {
   /** Whether a job is shown only if one of its minions passes. */
   readonly narrowsRows: boolean;
   readonly narrowsJobs: boolean;
-  private readonly since: number;
-  private readonly until: number;
+  readonly since: number;
+  readonly until: number;
   private readonly family: Set<Job> | undefined;
   private readonly minionFits = new Map<string, boolean>();
 
@@ -40,10 +40,7 @@ export class Selection {
     diagnosis: Diagnosis,
   ) {
     const end = diagnosis.context.facts.stretches.at(-1)?.to ?? diagnosis.context.jobs.at(-1)?.start.at ?? 0;
-    const timeOf = (moment: Moment): number =>
-      moment instanceof Date ? moment.getTime() * 1000 : end - moment.secondsBeforeEnd * SECOND;
-    this.since = filters.since ? timeOf(filters.since) : Number.NEGATIVE_INFINITY;
-    this.until = filters.until ? timeOf(filters.until) : Number.POSITIVE_INFINITY;
+    [this.since, this.until] = windowOf(filters, diagnosis.context.facts.stretches[0]?.from ?? end, end);
     this.family = filters.job === undefined ? undefined : withRelatives(diagnosis, findJobs(diagnosis, filters.job));
     this.narrowsRows = Boolean(filters.minions ?? filters.statuses ?? filters.causes);
     this.narrowsJobs = Boolean(filters.since ?? filters.until ?? filters.funs ?? filters.users ?? this.family);

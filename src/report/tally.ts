@@ -52,12 +52,12 @@ export class JobTotals {
   failedJobs = 0;
   readonly outcomes = noCounts();
 
-  /** `shown` counts the minions that the filters let through, and `counts` all of them. */
-  add(job: Job, counts: StatusCounts, shown = counts): void {
+  /** `shown` counts the minions that the filters let through, and `counts` all of them. `isOver` leaves out a runner's own failure. */
+  add(job: Job, counts: StatusCounts, shown = counts, isOver = false): void {
     this.jobs++;
     if (!isSettled(job, counts)) this.unfinishedJobs++;
     if (shown.silent > 0) this.silentJobs++;
-    if (shown.failed > 0 || (counts.failed === 0 && statusOf(job, counts) === "failed")) this.failedJobs++;
+    if (shown.failed > 0 || (!isOver && counts.failed === 0 && statusOf(job, counts) === "failed")) this.failedJobs++;
     for (const status of STATUSES) this.outcomes[status] += shown[status];
   }
 

@@ -1,7 +1,16 @@
 import { keywordArgument, runsStates, slsNames, switchesOf } from "./functions.js";
 import { keepText, maskOfFailure } from "./returns.js";
 import { type Mask, unmasked } from "./secrets.js";
-import { commentOf, SEPARATOR, type StateCounts, stateKey, stateResult, TRIMMED } from "./states.js";
+import {
+  commentOf,
+  countStates,
+  hasChanges,
+  SEPARATOR,
+  type StateCounts,
+  stateKey,
+  stateResult,
+  TRIMMED,
+} from "./states.js";
 import { clip, type Data, hashText, isData, nameOf, textOf } from "./values.js";
 
 /** A state that changed something, or would have, in the return's own words. */
@@ -49,8 +58,7 @@ const LONGEST_DIFF_LINE = 500;
 /** Gives nothing for a state that left everything as it was. */
 export function changedState(key: string, data: Data, keepsData: boolean): ChangedState | undefined {
   const { result, changes } = data;
-  const hasChanges = changes === TRIMMED || (isData(changes) && Object.keys(changes).length > 0);
-  if (result === undefined || (result !== null && !hasChanges) || !key.includes(SEPARATOR)) return undefined;
+  if (result === undefined || (result !== null && !hasChanges(data)) || !key.includes(SEPARATOR)) return undefined;
   const { id, fun, sls } = stateResult(key, data);
   const [module = "", ownFun = ""] = fun.split(".");
   // Printed output has no keys, and those made for it hold a number in the name's place.
@@ -66,17 +74,13 @@ export function changedState(key: string, data: Data, keepsData: boolean): Chang
 
 /** The counts of a run, and those of its states that changed or would have. */
 export function changesIn(run: Data, keepsData: boolean): { counts: StateCounts; changed: ChangedState[] } {
-  const counts: StateCounts = { succeeded: 0, changed: 0, failed: 0, wouldChange: 0 };
   const changed: ChangedState[] = [];
   for (const key in run) {
     const data = run[key];
-    if (!isData(data) || data.result === undefined) continue;
-    counts[data.result === false ? "failed" : data.result === null ? "wouldChange" : "succeeded"]++;
-    const state = changedState(key, data, keepsData);
+    const state = isData(data) ? changedState(key, data, keepsData) : undefined;
     if (state) changed.push(state);
-    if (state && state.result !== null) counts.changed++;
   }
-  return { counts, changed };
+  return { counts: countStates(run), changed };
 }
 
 /** Lays changes out much as Salt prints them. A file's diff stands bare. */

@@ -79,15 +79,26 @@ export function durationOf(data: Data): number | undefined {
   return numberOf(typeof data.duration === "string" ? Number.parseFloat(data.duration) : data.duration);
 }
 
-export function summarizeStates(run: Data): StateSummary {
+export const hasChanges = ({ changes }: Data): boolean =>
+  changes === TRIMMED || (isData(changes) && Object.keys(changes).length > 0);
+
+export function countStates(run: Data): StateCounts {
   const succeeded = (run as { [OMITTED_STATES]?: number })[OMITTED_STATES] ?? 0;
   const counts: StateCounts = { succeeded, changed: 0, failed: 0, wouldChange: 0 };
-  let timed: { key: string; data: Data; millis: number }[] = [];
   for (const key in run) {
     const data = run[key];
     if (!isData(data) || data.result === undefined) continue;
     counts[data.result === false ? "failed" : data.result === null ? "wouldChange" : "succeeded"]++;
-    if (data.result !== null && isData(data.changes) && Object.keys(data.changes).length > 0) counts.changed++;
+    if (data.result !== null && hasChanges(data)) counts.changed++;
+  }
+  return counts;
+}
+
+export function summarizeStates(run: Data): StateSummary {
+  let timed: { key: string; data: Data; millis: number }[] = [];
+  for (const key in run) {
+    const data = run[key];
+    if (!isData(data) || data.result === undefined) continue;
     const millis = durationOf(data);
     if (millis !== undefined && millis > (timed[SLOWEST_KEPT - 1]?.millis ?? -1)) {
       timed = [...timed, { key, data, millis }].sort((a, b) => b.millis - a.millis).slice(0, SLOWEST_KEPT);
@@ -97,7 +108,7 @@ export function summarizeStates(run: Data): StateSummary {
     const { id, sls } = stateResult(key, data);
     return { id, sls, seconds: Math.round(millis) / 1000 };
   });
-  return { ...counts, slowest };
+  return { ...countStates(run), slowest };
 }
 
 /** A failed command's comment only says that it ran; what went wrong is in its output. */

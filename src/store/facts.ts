@@ -10,8 +10,10 @@ import { Messages } from "./messages.js";
 import { Minion } from "./minion.js";
 import type { Plan } from "./plan.js";
 import { Refusals } from "./refusals.js";
+import { Releases } from "./releases.js";
 import { ReplyTable } from "./reply-table.js";
 import { SpareCells } from "./spare-cells.js";
+import { StateRuns } from "./state-runs.js";
 
 export type TargetDefinition = Extract<Context, { about: "nodegroup" | "top-entry" }>;
 
@@ -50,6 +52,8 @@ export class Facts {
   readonly keyRotations: number[] = [];
   readonly presence: Sighting[] = [];
   readonly messages = new Messages();
+  readonly stateRuns: StateRuns;
+  readonly releases = new Releases();
   /** The name of each source, by its number. A log's path may say whose it is. */
   readonly sourceNames: string[] = [];
   readonly syndics = new Set<string>();
@@ -76,6 +80,7 @@ export class Facts {
 
   constructor(readonly plan: Plan) {
     this.compaction = new Compaction(this);
+    this.stateRuns = new StateRuns(plan);
   }
 
   minion(id: string): Minion {

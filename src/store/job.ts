@@ -18,6 +18,8 @@ export interface Call {
   isDryRun?: boolean;
   isQueued?: boolean;
   isConcurrent?: boolean;
+  /** Its returns can show which release a minion runs. */
+  showsRelease: boolean;
   args?: unknown;
 }
 

@@ -29,6 +29,8 @@ export interface Plan {
   keepsData: boolean;
   /** The state counts and progress of healthy returns. */
   keepsHealthyDetails: boolean;
+  /** Each state run, with the states that it changed. */
+  keepsStateRuns: boolean;
   /** Each progress event, and not just the last: of the selected job, or else of all. */
   keepsProgressSteps: boolean;
   /** Part of the jid that the view is about. That job is never compacted. */

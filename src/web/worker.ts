@@ -9,7 +9,7 @@ import type { WorkerMessage } from "./messages.js";
 const tell = (message: WorkerMessage): void => postMessage(message);
 
 async function analyse(files: File[]): Promise<WorkerMessage> {
-  const analysis = new Analysis({ showsProgress: true });
+  const analysis = new Analysis({ showsProgress: true, include: ["changes"] });
   const total = files.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
   const counted = (file: File): Attachment => {

@@ -43,7 +43,7 @@ export async function job(part: string, { files, settings, log }: Invocation): P
   const isGate = settings.wait === true;
   if (isGate && (settings.status ?? settings.cause ?? settings.onlyProblems))
     throw new UserError("--wait judges the whole job, so it cannot be used with --status, --cause or --only-problems");
-  const options: AnalysisOptions = { ...needsOf(settings, true), job: part, include: ["timelines"] };
+  const options: AnalysisOptions = { ...needsOf(settings, true), job: part, include: ["timelines", "changes"] };
   const watch = (_: unknown, stop: () => void): Watcher[] => [
     ...livePrinter(settings, false),
     ...(isGate ? [gateKeeper(settings, stop)] : []),

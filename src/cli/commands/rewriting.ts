@@ -1,9 +1,8 @@
 import type { Observation } from "../../input/observation.js";
 import { Reading } from "../../input/reading.js";
 import { printable, printableJson } from "../../render/printable.js";
-import type { Moment } from "../../report/options.js";
+import { windowOf } from "../../report/window.js";
 import { eventFilter } from "../../rewrite/event-filter.js";
-import { SECOND } from "../../salt/time.js";
 import { UserError } from "../errors.js";
 import { planInputs, readFeeds, readFinite, readingOptions, requireRecognised, stopOnSignals } from "../inputs.js";
 import { print } from "../output.js";
@@ -52,14 +51,15 @@ export async function rewriteInputs(
   const isTimeOpen = [since, until].some((moment) => moment && !(moment instanceof Date));
   const spool = isTimeOpen || survey ? new Spool<Observation>() : undefined;
   const ready: Observation[] = [];
-  let latest = 0;
-  const timeOf = (moment: Moment): number =>
-    moment instanceof Date ? moment.getTime() * 1000 : latest - moment.secondsBeforeEnd * SECOND;
-  const isInTime = (at: number | undefined): boolean =>
-    at === undefined || ((!since || at >= timeOf(since)) && (!until || at <= timeOf(until)));
+  let [earliest, latest] = [Number.POSITIVE_INFINITY, 0];
+  let window: [number, number] | undefined;
+  const isInTime = (at: number | undefined): boolean => {
+    window ??= windowOf({ since, until }, earliest, latest);
+    return at === undefined || (at >= window[0] && at <= window[1]);
+  };
   const observe = (observation: Observation): void => {
     const at = timeOfSighting(observation);
-    latest = Math.max(latest, at ?? 0);
+    [earliest, latest] = [Math.min(earliest, at ?? earliest), Math.max(latest, at ?? 0)];
     const isWanted = (observation.kind !== "event" || passes(observation)) && (isTimeOpen || isInTime(at));
     const safe = isWanted ? clean(observation) : undefined;
     if (!safe) return;
