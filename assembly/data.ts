@@ -39,7 +39,7 @@ import {
   value,
 } from "./json";
 import { get, put } from "./record";
-import { putWord, wordAt } from "./words";
+import { putWord, wordLike } from "./words";
 
 const RETURN = spell("return");
 const STAMP = spell("_stamp");
@@ -130,12 +130,13 @@ export function data(start: i32): i32 {
 /** Puts the words of a list that has been scanned at `NAMES`, and gives their count; 0 unless all are short text. */
 export function readNames(start: i32): i32 {
   let count = 0;
-  for (let at = spaces(start + 1); byte(at) === QUOTE && count < MOST_NAMES; at = spaces(at + 1)) {
-    const end = text(at);
-    const word = wordAt(at + 1, end - 1);
+  for (let at = spaces(start + 1); byte(at) === QUOTE && count < MOST_NAMES; at = inline.always(spaces(at + 1))) {
+    const end = inline.always(text(at));
+    // A list is often the last one again.
+    const word = inline.always(wordLike(load<i32>(4 * count, NAMES), at + 1, end - 1));
     if (word === 0) return 0;
     store<i32>(4 * count++, word, NAMES);
-    at = spaces(end);
+    at = inline.always(spaces(end));
     if (byte(at) === OPEN_LIST + 2) return count;
   }
   return 0;

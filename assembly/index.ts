@@ -1,12 +1,15 @@
 // The scanner: it takes one event in any of four framings, checks that it is whole, and describes it in the record.
 import {
   BEACON,
+  BEACON_NAME,
   BLANK_LINES,
   DATA_END,
   DATA_START,
   DECLINED,
   FRAMING,
   HAS_LONGER_TAG,
+  IS_OWN_RUN,
+  JID,
   LINES,
   LINES_BEFORE,
   MINION,
@@ -15,7 +18,6 @@ import {
   PRETTY,
   RETURN,
   STREAMED,
-  SUBJECT,
   TAG_END,
   TAG_START,
   TOPIC,
@@ -90,15 +92,17 @@ function topicOf(start: i32, end: i32): i32 {
   if (load<u64>(start) === JOB_TAG && byte(start + 8) === SLASH) {
     const jidEnd = slashIn(start + 9, end);
     if (jidEnd - start - 9 < JID_LENGTH || !startsWith(jidEnd, RETURN_PART, 5)) return OTHER;
+    // Its jid will not come again.
+    if ((get(TRAITS) & IS_OWN_RUN) !== 0) return RETURN;
     put(MINION, wordAt(jidEnd + 5, end));
-    return putWord(SUBJECT, start + 9, jidEnd) ? RETURN : OTHER;
+    return putWord(JID, start + 9, jidEnd) ? RETURN : OTHER;
   }
   if (load<u64>(start) !== BEACON_TAG || !startsWith(start + 8, BEACON_TAG_END, 4)) return OTHER;
   const idEnd = slashIn(start + 12, end);
   const nameEnd = min(end, slashIn(idEnd + 1, end) + 1);
   if (nameEnd < end) put(TRAITS, get(TRAITS) | HAS_LONGER_TAG);
   put(MINION, wordAt(start + 12, idEnd));
-  return putWord(SUBJECT, idEnd, nameEnd) ? BEACON : OTHER;
+  return putWord(BEACON_NAME, idEnd, nameEnd) ? BEACON : OTHER;
 }
 
 function lineEnd(at: i32): i32 {

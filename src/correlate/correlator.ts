@@ -3,7 +3,6 @@ import { beaconFamily, RETURN_FAMILY, tagFamily, topicOf, unwrapRelay } from "..
 import { clip } from "../salt/values.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
-import type { Minion } from "../store/minion.js";
 import { FactWriter, isDescribed } from "./fact-writer.js";
 import { recordJobEvent } from "./job-events.js";
 import { recordMasterEvent } from "./master-events.js";
@@ -21,7 +20,8 @@ export class Correlator {
   readonly tagCounts = new Map<string, number>();
   unknownTags = 0;
   private readonly writer: FactWriter;
-  private readonly minionOfNumber: (Minion | undefined)[] = [];
+  /** By a routine event's number for it, a minion's index, or -1. */
+  private numbering: { names: readonly string[]; indexes: number[] } = { names: [], indexes: [] };
   private routineJob: Job | undefined;
 
   constructor(
@@ -66,23 +66,30 @@ export class Correlator {
 
   observeRoutine(routine: Routine): void {
     const { facts } = this;
-    const { minion, minionNumber, says, form, at, place } = routine;
+    const { says, form, at, place } = routine;
     facts.coverage.stamp.add(at, place);
     facts.coverage.busy.add(at, place);
-    let known = this.minionOfNumber[minionNumber];
-    if (known?.id !== minion) known = this.minionOfNumber[minionNumber] = facts.minion(minion);
+    const minion = this.minionIndexOf(routine);
     if (this.countsTags)
       this.countTag(says === "beacon" ? beaconFamily(routine.subject, routine.hasLongerTag) : RETURN_FAMILY);
     if (says === "beacon") {
       facts.hasOtherEvents = true;
-      facts.activityLog.add(known.index, "beacon", "stamp", at, place);
+      facts.activityLog.add(minion, "beacon", "stamp", at, place);
       return;
     }
     const job = this.routineJob as Job;
     facts.touch(job, at);
     facts.hasDirectReturns = facts.hasReturnEvents = true;
     if (job.form !== form) this.writer.noteForm(job, form);
-    this.writer.reply(job, known.index, says, true, "stamp", at, place);
+    this.writer.reply(job, minion, says, true, "stamp", at, place);
+  }
+
+  private minionIndexOf({ minionNumber, names }: Routine): number {
+    if (names !== this.numbering.names) this.numbering = { names, indexes: [] };
+    const { indexes } = this.numbering;
+    while (indexes.length <= minionNumber) indexes.push(-1);
+    if (indexes[minionNumber] === -1) indexes[minionNumber] = this.facts.minion(names[minionNumber] as string).index;
+    return indexes[minionNumber] as number;
   }
 
   private observeEvent(event: BusEvent): void {

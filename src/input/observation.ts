@@ -49,9 +49,9 @@ export interface Routine {
   /** The jid, or the beacon's name between the slashes that the tag gives it. */
   subject: string;
   fun: string;
-  minion: string;
-  /** Mostly the same for the same id, and cheaper to look up. */
+  /** Where the minion's id stands in `names`. A number is cheaper to look up, and holds for as long as that list does. */
   minionNumber: number;
+  names: readonly string[];
   hasUser: boolean;
   /** A beacon's tag goes on after its name. */
   hasLongerTag: boolean;

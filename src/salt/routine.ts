@@ -6,17 +6,32 @@ export type RoutineAnswer = "succeeded" | "running" | "not-running";
  * What a return with retcode 0 amounts to, by the kind of its body, where `judgeReturn` could find nothing more in it:
  * a value that is no object, an empty object, a record with no state or error in it, or states that all went well.
  */
-export type RoutineAnswers = Partial<Record<"simple" | "empty" | "record" | "quietStates", RoutineAnswer>>;
+export type RoutineAnswers = Record<"simple" | "empty" | "record" | "quietStates", RoutineAnswer | undefined>;
+
+const NONE: RoutineAnswers = { simple: undefined, empty: undefined, record: undefined, quietStates: undefined };
+const OF_PROBE: RoutineAnswers = { ...NONE, empty: "not-running", record: "running" };
+/** A state run that returns anything but states did not compile, whatever its retcode says. */
+const OF_STATES: RoutineAnswers = { ...NONE, quietStates: "succeeded" };
+const OF_OTHERS: RoutineAnswers = { ...OF_STATES, simple: "succeeded", empty: "succeeded", record: "succeeded" };
 
 export function routineAnswersOf(fun: string): RoutineAnswers {
-  if (fun === PROBE_FUNCTION) return { empty: "not-running", record: "running" };
-  if (killsJobs(fun)) return {};
-  // A state run that returns anything but states did not compile, whatever its retcode says.
-  if (fun.startsWith("state.")) return { quietStates: "succeeded" };
-  return { simple: "succeeded", empty: "succeeded", record: "succeeded", quietStates: "succeeded" };
+  if (fun === PROBE_FUNCTION) return OF_PROBE;
+  return fun.startsWith("state.") ? OF_STATES : killsJobs(fun) ? NONE : OF_OTHERS;
 }
 
-const ERROR_INITIALS = Array.from("FPsTHV\\", (char) => char.charCodeAt(0));
+const ERROR_STARTS = new Set(
+  ["Fail", "Perm", "ssh:", "The ", "Targ", "Host", "VALU"].map((start) =>
+    [...start].reduce((word, char) => (word << 7) | char.charCodeAt(0), 0),
+  ),
+);
+const BACKSLASH = 92;
 
-/** Whether text that begins with this byte of JSON could be one of salt-ssh's errors, or a value that Salt trimmed. */
-export const mayBeError = (initial: number): boolean => ERROR_INITIALS.includes(initial);
+/** Whether the JSON text at this place could be one of salt-ssh's errors, or a value that Salt trimmed. */
+export function mayBeError(bytes: Uint8Array, start: number): boolean {
+  let word = 0;
+  for (let at = start; at < start + 4; at++) {
+    if (bytes[at] === BACKSLASH) return true;
+    word = (word << 7) | ((bytes[at] as number) & 127);
+  }
+  return ERROR_STARTS.has(word);
+}

@@ -1,16 +1,7 @@
 import { keywordArgument, runsStates, slsNames, switchesOf } from "./functions.js";
 import { keepText, maskOfFailure } from "./returns.js";
 import { type Mask, unmasked } from "./secrets.js";
-import {
-  commentOf,
-  countStates,
-  hasChanges,
-  SEPARATOR,
-  type StateCounts,
-  stateKey,
-  stateResult,
-  TRIMMED,
-} from "./states.js";
+import { commentOf, countStates, hasChanges, SEPARATOR, type StateCounts, stateKey, stateResult } from "./states.js";
 import { clip, type Data, hashText, isData, nameOf, textOf } from "./values.js";
 
 /** A state that changed something, or would have, in the return's own words. */

@@ -6,7 +6,6 @@ import {
   BODY_START,
   DATA_END,
   DATA_START,
-  GENERATION,
   LIST_COUNT,
   LISTS,
   MEMBER_COUNT,
@@ -37,14 +36,16 @@ function areSame(a: Int32Array, b: Int32Array): boolean {
 export class Abridger {
   /** The one used last comes first. */
   private known: KnownList[] = [];
+  private cleans = false;
 
   constructor(
     private readonly scanner: Scanner,
     private readonly detail: number,
   ) {}
 
-  /** Nothing if it holds what the plain parser would first clean away. */
-  parse(): Data | undefined {
+  /** Nothing if the plain parser `cleans` such an event's lines first, and would find something to clean. */
+  parse(cleans: boolean): Data | undefined {
+    this.cleans = cleans;
     const { record } = this.scanner;
     const isRun = record[TOPIC] === RETURN && (record[QUIET_COUNT] as number) > 1;
     return isRun ? this.withoutQuietStates() : this.withKnownLists();
@@ -72,7 +73,7 @@ export class Abridger {
         scanner.text(ints[MEMBERS / 4 + 4 * member] as number, ints[MEMBERS / 4 + 4 * member + 1] as number),
       );
     const before = scanner.text(record[DATA_START] as number, record[BODY_START] as number);
-    const data = parsed(
+    const data = this.parsed(
       `${before}{${members.join()}}${scanner.text(record[BODY_END] as number, record[DATA_END] as number)}`,
     );
     if (isData(data?.return))
@@ -97,23 +98,26 @@ export class Abridger {
       text += `${scanner.text(copied, start)}null`;
       copied = end;
     }
-    const data = parsed(text + scanner.text(copied, record[DATA_END] as number));
+    const data = this.parsed(text + scanner.text(copied, record[DATA_END] as number));
     for (const [key, ids] of lists) if (data?.[key] === null) setField(data, key, ids);
     return data;
+  }
+
+  private parsed(text: string): Data | undefined {
+    return this.cleans && needsCleaning(text) ? undefined : (JSON.parse(text) as Data);
   }
 
   /** Salt sends a list up to three times in a row, and again for the next job on that target. It is then the same array. */
   private listAt(start: number): string[] | undefined {
     const { scanner } = this;
     const numbers = scanner.namesAt(start);
-    const generation = scanner.record[GENERATION] as number;
+    const { generation, texts, isName } = scanner;
     let list = this.known.find((each) => each.generation === generation && areSame(each.numbers, numbers));
     if (!list) {
       const ids: string[] = [];
-      for (const number of numbers) {
-        const { text, isName } = scanner.word(number);
-        if (!isName) return undefined;
-        ids.push(text);
+      for (let at = 0; at < numbers.length; at++) {
+        if (!isName[numbers[at] as number]) return undefined;
+        ids.push(texts[numbers[at] as number] as string);
       }
       if (ids.length === 0) return undefined;
       list = { generation, numbers: numbers.slice(), ids };
@@ -122,5 +126,3 @@ export class Abridger {
     return list.ids;
   }
 }
-
-const parsed = (text: string): Data | undefined => (needsCleaning(text) ? undefined : (JSON.parse(text) as Data));

@@ -4,10 +4,10 @@ import type { Form } from "../forms.js";
 import type { Routine } from "../observation.js";
 import { beaconIdentity, returnIdentity } from "../repeats.js";
 import type { Source } from "../source.js";
-import { isSaltTag } from "../text/event-head.js";
+import { isPlainTag, isSaltTag } from "../text/event-head.js";
 import { Abridger } from "./abridge.js";
 import * as at from "./layout.js";
-import { type Scanner, sharedScanner, type Word } from "./scanner.js";
+import { type Scanner, sharedScanner } from "./scanner.js";
 
 export interface FastPathOptions {
   /** What the view shows of a state run that went well: nothing, its counts and changes, or also its slowest states. */
@@ -27,8 +27,8 @@ export class FastPath {
     says: "beacon",
     subject: "",
     fun: "",
-    minion: "",
     minionNumber: 0,
+    names: [],
     hasUser: false,
     hasLongerTag: false,
     form: "events",
@@ -40,7 +40,8 @@ export class FastPath {
   /** The part of the caller's bytes that the scanner holds. */
   private windowStart = 0;
   private windowEnd = 0;
-  private minuteWord: Word | undefined;
+  private answers = routineAnswersOf("");
+  private minuteText = "";
   private minute = Number.NaN;
   private readonly detail: number;
 
@@ -97,63 +98,62 @@ export class FastPath {
   private readEvent(scanner: Scanner, line: number): boolean {
     const { record } = scanner;
     const tag = scanner.text(record[at.TAG_START] as number, record[at.TAG_END] as number);
+    const form = FORMS[record[at.FRAMING] as number] as Form;
+    const isPlain = form === "events" && isPlainTag(tag);
     this.abridger ??= new Abridger(scanner, this.detail);
-    const data = isSaltTag(tag) ? this.abridger.parse() : undefined;
-    if (data) this.source.emitEvent(line, { form: FORMS[record[at.FRAMING] as number] as Form, tag, data });
+    const data = isPlain || isSaltTag(tag) ? this.abridger.parse(!isPlain) : undefined;
+    if (data) this.source.emitEvent(line, { form, tag, data });
     return data !== undefined;
   }
 
   private readRoutine(scanner: Scanner, line: number): boolean {
     const { routine, source } = this;
-    const { record } = scanner;
+    const { record, hashes } = scanner;
     const traits = record[at.TRAITS] as number;
     const isBeacon = record[at.TOPIC] === at.BEACON;
-    const says = isBeacon ? "beacon" : (traits & (HEALTHY | at.IS_OWN_RUN)) === HEALTHY && this.answerOf(scanner);
-    if (!says) return false;
-    const minion = scanner.word(record[at.MINION] as number);
-    const subject = scanner.word(record[at.SUBJECT] as number);
-    const stamp = this.minuteOf(scanner.word(record[at.STAMP_MINUTE] as number)) + (record[at.STAMP_MICROS] as number);
-    if (!minion.isName || Number.isNaN(stamp)) return false;
+    if (!isBeacon && (traits & (HEALTHY | at.IS_OWN_RUN)) !== HEALTHY) return false;
+    scanner.learn();
+    const says = isBeacon ? "beacon" : this.answerOf(scanner);
+    const [minion, subject] = [record[at.MINION] as number, record[isBeacon ? at.BEACON_NAME : at.JID] as number];
+    this.noteMinute(scanner.texts[record[at.STAMP_MINUTE] as number] as string);
+    if (!says || !scanner.isName[minion] || Number.isNaN(this.minute)) return false;
     routine.says = says;
-    routine.subject = subject.text;
-    routine.minion = minion.text;
-    routine.minionNumber = record[at.MINION] as number;
+    routine.subject = scanner.texts[subject] as string;
+    routine.minionNumber = minion;
+    routine.names = scanner.texts;
     routine.hasUser = (traits & at.HAS_USER) !== 0;
     routine.hasLongerTag = (traits & at.HAS_LONGER_TAG) !== 0;
     routine.form = source.declaredForm ?? (FORMS[record[at.FRAMING] as number] as Form);
-    routine.at = stamp;
+    routine.at = this.minute + (record[at.STAMP_MICROS] as number);
     routine.place = source.firstPlace + line;
     routine.identity = isBeacon
-      ? beaconIdentity(minion.hash, (record[at.TAG_END] as number) - (record[at.TAG_START] as number))
-      : returnIdentity(subject.hash, minion.hash);
+      ? beaconIdentity(hashes[minion] as number, (record[at.TAG_END] as number) - (record[at.TAG_START] as number))
+      : returnIdentity(hashes[subject] as number, hashes[minion] as number);
     return source.emitRoutine(routine);
   }
 
-  private answerOf(scanner: Scanner): Routine["says"] | undefined {
-    const { record } = scanner;
-    const fun = scanner.word(record[at.FUNCTION] as number);
-    fun.answers ??= fun.isName ? routineAnswersOf(fun.text) : {};
-    this.routine.fun = fun.text;
+  private answerOf({ record, texts, isName, bytes }: Scanner): Routine["says"] | undefined {
+    const fun = isName[record[at.FUNCTION] as number] ? (texts[record[at.FUNCTION] as number] as string) : undefined;
+    if (fun === undefined) return undefined;
+    if (fun !== this.routine.fun) [this.routine.fun, this.answers] = [fun, routineAnswersOf(fun)];
+    const { answers } = this;
     switch (record[at.BODY]) {
       case at.SIMPLE:
-        return fun.answers.simple;
+        return answers.simple;
       case at.TEXT:
-        return mayBeError(scanner.bytes[(record[at.BODY_START] as number) + 1] as number)
-          ? undefined
-          : fun.answers.simple;
+        return mayBeError(bytes, (record[at.BODY_START] as number) + 1) ? undefined : answers.simple;
       case at.EMPTY:
-        return fun.answers.empty;
+        return answers.empty;
       case at.RECORD:
-        return fun.answers.record;
+        return answers.record;
       case at.QUIET_STATES:
-        return this.detail === at.FAILURES ? fun.answers.quietStates : undefined;
+        return this.detail === at.FAILURES ? answers.quietStates : undefined;
     }
     return undefined;
   }
 
   /** Most stamps share their minute with the one before. */
-  private minuteOf(word: Word): number {
-    if (word !== this.minuteWord) [this.minuteWord, this.minute] = [word, parseStamp(`${word.text}:00`) ?? Number.NaN];
-    return this.minute;
+  private noteMinute(text: string): void {
+    if (text !== this.minuteText) [this.minuteText, this.minute] = [text, parseStamp(`${text}:00`) ?? Number.NaN];
   }
 }

@@ -11,24 +11,26 @@ export const TAG_END = 5;
 export const DATA_START = 6;
 export const DATA_END = 7;
 export const TOPIC = 8;
-/** Words: the minion, the jid or the beacon's name, the function, and the stamp up to its minute. */
+/** Words: the minion, the jid, the beacon's name, the function, and the stamp up to its minute. */
 export const MINION = 9;
-export const SUBJECT = 10;
-export const FUNCTION = 11;
-export const STAMP_MINUTE = 12;
-export const STAMP_MICROS = 13;
-export const TRAITS = 14;
-export const BODY = 15;
-export const BODY_START = 16;
-export const BODY_END = 17;
+export const JID = 10;
+export const BEACON_NAME = 11;
+export const FUNCTION = 12;
+export const STAMP_MINUTE = 13;
+export const STAMP_MICROS = 14;
+export const TRAITS = 15;
+export const BODY = 16;
+export const BODY_START = 17;
+export const BODY_END = 18;
 /** How many of the body's members are listed at `MEMBERS`, and how many of those are plain successes. */
-export const MEMBER_COUNT = 18;
-export const QUIET_COUNT = 19;
+export const MEMBER_COUNT = 19;
+export const QUIET_COUNT = 20;
 /** How many long lists are listed at `LISTS`. */
-export const LIST_COUNT = 20;
+export const LIST_COUNT = 21;
 /** It grows whenever the words are forgotten. */
-export const GENERATION = 21;
-export const FIELDS = 22;
+export const GENERATION = 22;
+export const LAST_WORD = 23;
+export const FIELDS = 24;
 
 /** `FRAMING`: as `state.event` prints it, with `pretty=True`, as salt-api sends it, and as a line of `{tag, data}`. */
 export const PLAIN = 0;
@@ -81,10 +83,10 @@ export const MOST_MEMBERS = 32768;
 /** The words of the list that was read last. */
 export const NAMES = MEMBERS + 16 * MOST_MEMBERS;
 export const MOST_NAMES = 65536;
-/** Each word is the address and the length of its spelling. */
+/** For each word, the address of its spelling. The four bytes before that hold its length. */
 export const WORDS = NAMES + 4 * MOST_NAMES;
 export const MOST_WORDS = 131072;
-export const SLOTS = WORDS + 8 * MOST_WORDS;
+export const SLOTS = WORDS + 4 * MOST_WORDS;
 export const SPELLINGS = SLOTS + 8 * MOST_WORDS;
 export const INPUT = SPELLINGS + 64 * MOST_WORDS;
 /** A larger event is left to the plain parser. */

@@ -1,17 +1,17 @@
-import type { RoutineAnswers } from "../../salt/routine.js";
 import { hashText, intern } from "../../salt/values.js";
 import { SCANNER } from "./compiled.js";
-import { FIELDS, GENERATION, INPUT, INPUT_SIZE, MEMORY_SIZE, NAMES, RECORD_AT, WORDS } from "./layout.js";
-
-/** A spelling that the scanner has numbered, with whatever has been worked out about it. */
-export interface Word {
-  text: string;
-  hash: number;
-  /** It reads the same in a tag and in JSON. */
-  isName: boolean;
-  /** Of a function's name. */
-  answers: RoutineAnswers | undefined;
-}
+import {
+  FIELDS,
+  GENERATION,
+  INPUT,
+  INPUT_SIZE,
+  LAST_WORD,
+  MEMORY_SIZE,
+  MOST_WORDS,
+  NAMES,
+  RECORD_AT,
+  WORDS,
+} from "./layout.js";
 
 interface Exports {
   scan(start: number, end: number): number;
@@ -23,8 +23,8 @@ const NEWLINE = 10;
 const PAGE = 65536;
 /** The input is copied in by windows that fit the processor's cache. */
 const WINDOW = 1 << 18;
+/** An id that reads the same in a tag and in JSON. */
 const NAME = /^[\w.@-]+$/;
-const NO_WORD: Word = { text: "", hash: 0, isName: false, answers: undefined };
 
 /** The WebAssembly of `assembly/`. It keeps nothing between calls but its words, so all analyses share one. */
 export class Scanner {
@@ -35,8 +35,12 @@ export class Scanner {
   readonly ints: Int32Array;
   readonly doubles: Float64Array;
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  private words: Word[] = [NO_WORD];
-  private generation = 0;
+  /** By a word's number, once `learn` has been called: its text, its `hashText`, and whether it can be an id. */
+  texts = [""];
+  readonly hashes = new Int32Array(MOST_WORDS);
+  readonly isName = new Uint8Array(MOST_WORDS);
+  /** A word keeps its number for as long as this stays the same. */
+  generation = 0;
 
   constructor() {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(MEMORY_SIZE / PAGE) });
@@ -64,25 +68,27 @@ export class Scanner {
     return this.decoder.decode(this.bytes.subarray(start, end));
   }
 
-  word(number: number): Word {
+  /** Makes strings of the words that are new. */
+  learn(): void {
     if (this.record[GENERATION] !== this.generation)
-      [this.words, this.generation] = [[NO_WORD], this.record[GENERATION] as number];
-    return this.words[number] ?? this.learnUpTo(number);
+      [this.texts, this.generation] = [[""], this.record[GENERATION] as number];
+    while (this.texts.length <= (this.record[LAST_WORD] as number)) this.learnNext();
   }
 
   /** The numbers of the words in the list at this position, valid until the next call. None unless all are short text. */
   namesAt(start: number): Int32Array {
-    return this.ints.subarray(NAMES / 4, NAMES / 4 + this.exports.readNames(start));
+    const count = this.exports.readNames(start);
+    this.learn();
+    return this.ints.subarray(NAMES / 4, NAMES / 4 + count);
   }
 
-  private learnUpTo(number: number): Word {
-    const { words, ints } = this;
-    while (words.length <= number) {
-      const start = ints[WORDS / 4 + 2 * words.length] as number;
-      const text = intern(this.text(start, start + (ints[WORDS / 4 + 2 * words.length + 1] as number)));
-      words.push({ text, hash: hashText(text), isName: NAME.test(text), answers: undefined });
-    }
-    return words[number] as Word;
+  private learnNext(): void {
+    const { texts, ints } = this;
+    const start = ints[WORDS / 4 + texts.length] as number;
+    const text = intern(this.text(start, start + (ints[start / 4 - 1] as number)));
+    this.hashes[texts.length] = hashText(text);
+    this.isName[texts.length] = Number(NAME.test(text));
+    texts.push(text);
   }
 }
 

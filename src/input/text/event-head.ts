@@ -27,6 +27,9 @@ const STARTS_WITH_TAG = new RegExp(`^${SALT_TAG}$`);
 const ENDS_WITH_TAG = new RegExp(`[\\s:|\\]>\`](?=\\S+$)(${SALT_TAG})$`);
 const OPENING = /^\{(?:\s*$|\s*(?:\*\*)?[ub]?["'“‘}]|\s*[ub]$|\s*\.\.\.)/;
 
+/** The commonest tags. A line of one, a tab and JSON is read as it stands. */
+export const isPlainTag = (text: string): boolean => /^(?:salt\/|minion\/)[\w./@:-]+$|^\d{20}$/.test(text);
+
 export const isSaltTag = (text: string): boolean => text.length < LONGEST_HEAD && STARTS_WITH_TAG.test(text);
 
 function logHead(message: string, log: LogLine | undefined): Head | undefined {

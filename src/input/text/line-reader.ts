@@ -11,7 +11,7 @@ import { isPrompt, isSaltPrompt } from "../terminal/command.js";
 import { Transcript } from "../terminal/transcript.js";
 import { cleanLine, indentOf, isFence, type Line, straightenQuotes, stripControls, unbold } from "./clean.js";
 import { ContextReader } from "./context-reader.js";
-import { eventOf, findHead, type Head, isSaltTag } from "./event-head.js";
+import { eventOf, findHead, type Head, isPlainTag, isSaltTag } from "./event-head.js";
 import { type Literal, parseLiteral } from "./literal.js";
 import { LogClock } from "./log-clock.js";
 import { type LogLine, parseLogLine } from "./log-line.js";
@@ -109,7 +109,7 @@ export class LineReader {
     const tab = raw.indexOf("\t");
     if (tab < 1 || raw[tab + 1] !== "{" || !(raw.endsWith("}") || raw.endsWith("}\r"))) return false;
     const tag = raw.slice(0, tab);
-    const data = /^(?:salt\/|minion\/)[\w./@:-]+$|^\d{20}$/.test(tag) ? parseJson(raw.slice(tab + 1)) : undefined;
+    const data = isPlainTag(tag) ? parseJson(raw.slice(tab + 1)) : undefined;
     if (!isData(data)) return false;
     this.close();
     this.announced = this.unfinished = undefined;
