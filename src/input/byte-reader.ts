@@ -10,6 +10,8 @@ const NEWLINE = 10;
 const KEPT_OF_HUGE_LINE = 4096;
 
 const HELD_CHUNKS = 8;
+/** A log is decoded this much at a time, since most of its lines need no string of their own. */
+const LOG_PIECE = 1 << 16;
 
 /** Cuts one source's bytes into lines. It keeps no chunk, so the caller may fill the same buffer again. */
 export class ByteReader {
@@ -92,6 +94,15 @@ export class ByteReader {
         if (fastPath.isUnfinished && end - at <= mayHold) return at;
       }
       if (at >= end) break;
+      const pieceEnd =
+        fastPath && lines.isInQuietLog && !lines.isAmongEvents
+          ? bytes.lastIndexOf(NEWLINE, Math.min(end - 1, at + LOG_PIECE)) + 1
+          : 0;
+      if (pieceEnd > at) {
+        lines.pushLog(this.decoder.decode(bytes.subarray(at, pieceEnd)));
+        at = pieceEnd;
+        continue;
+      }
       const lineEnd = bytes.indexOf(NEWLINE, at);
       if (lineEnd - at >= MAX_EVENT_SIZE) this.readHugeLine(bytes.subarray(at));
       else lines.push(this.decoder.decode(bytes.subarray(at, lineEnd)));

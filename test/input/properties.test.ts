@@ -1,43 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Analysis } from "../../src/analysis.js";
 import { analyze, createAnalyzer } from "../../src/index.js";
-import { beacon, capture, fleetOf, job, python, stampAt } from "../support/bus.js";
+import { body } from "../support/bodies.js";
+import { capture, job, python, stampAt } from "../support/bus.js";
 import { ALL_FOLDERS, cases } from "../support/fixtures.js";
 import { holds } from "../support/seeded.js";
 import { DAMAGE, FORMS } from "../support/writers.js";
 
 const fixtures = fc.constantFrom(...cases(...ALL_FOLDERS).map(({ text }) => text));
 const id = fc.stringMatching(/^[a-z][a-z0-9.-]{0,20}[0-9]$/);
-const tricky = fc.constantFrom(
-  "result",
-  "return",
-  "retcode",
-  "id",
-  "_stamp",
-  "__proto__",
-  "a_|-b_|-c_|-d",
-  "VALUE_TRIMMED",
-  '", "retcode": 0, "jid": "',
-  "'",
-  "\\",
-  "{",
-  "}\n",
-  "größe 😀",
-  "",
-);
-const text = fc.oneof(tricky, fc.string());
-const { value: body } = fc.letrec((tie) => ({
-  value: fc.oneof(
-    { maxDepth: 3 },
-    fc.constantFrom(true, false, null),
-    fc.integer(),
-    text,
-    fc.array(tie("value"), { maxLength: 3 }),
-    tie("object"),
-  ),
-  object: fc.array(fc.tuple(text, tie("value")), { maxLength: 4 }).map(Object.fromEntries),
-}));
 
 test("any cutting of the bytes into chunks gives the same report", () => {
   const damage = fc.constantFrom((same) => same, ...Object.values(DAMAGE));
@@ -229,60 +200,6 @@ test("no value of any field of an event makes the analysis throw", () => {
       const lines = events.map(([name, data], index) => `${name}\t${python({ ...data, _stamp: stampAt(index * 7) })}`);
       expect(analyze(capture(lines), { include: ["timelines", "histories"] }).input.events).toBe(events.length);
     }),
-    400,
-  );
-});
-
-test("the fast path gives the same report as the plain parser", () => {
-  const keys = ["cmd", "id", "success", "return", "retcode", "jid", "fun", "fun_args", "_stamp", "ts"];
-  const order = fc.oneof(fc.constant(keys), fc.shuffledSubarray(keys, { minLength: keys.length }));
-  const large = fc
-    .tuple(body, fc.boolean())
-    .map(([value, result]) => ({ padding: "x".repeat(1100), "a_|-b_|-c_|-d": { result }, value }));
-  const reply = fc.record({
-    minion: fc.nat(5),
-    value: fc.oneof(body, large, fc.constant({})),
-    retcode: fc.constantFrom(0, 0, 0, 1),
-    isCompact: fc.boolean(),
-    cut: fc.option(fc.nat(), { freq: 2, nil: undefined }).map((cut) => (cut % 7 === 0 ? cut : undefined)),
-  });
-  const fleet = fleetOf(120);
-  holds(
-    fc.property(
-      fc.constantFrom("test.arg", "state.apply", "saltutil.find_job", "cmd.run"),
-      order,
-      fc.constantFrom("", "+00:00", "+02:00"),
-      fc.array(reply, { minLength: 2, maxLength: 8 }),
-      (fun, keyOrder, zone, replies) => {
-        const run = job(0, fun, fleet, { tgt: fleet, type: "list", arg: ["20250101000000000000"] });
-        const lines = replies.map(({ minion, value, retcode, isCompact, cut }, index) => {
-          const data = {
-            cmd: "_return",
-            id: fleet[minion],
-            success: retcode === 0,
-            return: "BODY",
-            retcode,
-            jid: run.jid,
-            fun,
-            fun_args: ["20250101000000000000"],
-            _stamp: stampAt(1 + index) + zone,
-            ts: zone ? 1746525600 + index : undefined,
-          };
-          const line = python(Object.fromEntries(keyOrder.map((key) => [key, data[key]]))).replace('"BODY"', () =>
-            isCompact ? JSON.stringify(value) : python(value),
-          );
-          return `salt/job/${run.jid}/ret/${fleet[minion]}\t${cut === undefined ? line : line.slice(0, cut % line.length)}`;
-        });
-        const reportWith = (isPlain) => {
-          const analysis = new Analysis({ countsHealthy: true, isPlain });
-          const reader = analysis.reading.open("input");
-          reader.write(Buffer.from(capture(run.publish, lines, beacon(20, fleet[0]).replace(/"\}$/, `${zone}"}`))));
-          reader.end();
-          return analysis.report({ countsHealthy: false });
-        };
-        expect(reportWith(false)).toEqual(reportWith(true));
-      },
-    ),
     400,
   );
 });

@@ -19,6 +19,7 @@ const HEADER = /^\s*[^\s:]{1,255}:$/;
 const GOES_ON =
   /^(?:\s|---$|; line |errors:|changes:|Traceback |During handling |The above exception|\w+(?:Error|Exception)\b|Reason: )/;
 const COMMAND_PART = /^(?:stdout|stderr|output|retcode): ?/;
+const RENDERED = /^\w*Dict\(/;
 const REQUEST_ID = /^Timeout encountered while sending \{.{0,300}?['"]id['"]: u?['"]([^'"\s]{1,255})['"]/;
 const JID = /\b(?:jid|job)['"]?[ =:]{1,3}u?['"]?(\d{20}(?:_\d+)?)/;
 
@@ -39,11 +40,19 @@ export class LogRecords {
   /** The last line of a record below warning level, whose continued lines are no trouble either. */
   private quiet: { number: number; isTimed: boolean; isInTraceback: boolean } | undefined;
 
+  /** The line on which a debug log shows what it has rendered, which is no output of a command. */
+  private renderedAt = 0;
+
   constructor(
     private readonly source: Source,
     private readonly parts: { speaker: Speaker; clock: LogClock; troubles: TroubleReader },
     private readonly release: (line: Line) => void,
   ) {}
+
+  /** Whether the latest record is below warning level, and so holds nothing back. */
+  get isInQuietRecord(): boolean {
+    return this.quiet !== undefined;
+  }
 
   begin(line: Line, log: LogLine, side: Side | undefined): void {
     const { open } = this;
@@ -54,6 +63,7 @@ export class LogRecords {
     }
     this.close();
     const { level } = log;
+    if (level === "quiet" && log.message.startsWith("Results of YAML rendering:")) this.renderedAt = line.number + 1;
     if (level === "quiet") this.quiet = { number: line.number, isTimed: log.time !== undefined, isInTraceback: false };
     else
       this.open = {
@@ -70,7 +80,7 @@ export class LogRecords {
   /** Returns whether the line was taken as more of the open record. */
   takes(line: Line, isPrompt: boolean): boolean {
     const { open } = this;
-    if (!open) return false;
+    if (!open) return this.renderedAt === line.number && RENDERED.test(line.text);
     const { text } = line;
     const isAfterPause = open.doubtful.at(-1)?.text === "";
     const isNext = line.number <= open.lastNumber + 1 && line.prefix.length > 0 === open.first.prefix.length > 0;

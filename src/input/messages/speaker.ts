@@ -2,8 +2,9 @@ import type { Side } from "../observation.js";
 import type { Line } from "../text/clean.js";
 import type { LogLine } from "../text/log-line.js";
 
-const FROM_MINION = /salt-minion|\[salt\.(?:minion|cli\.caller)\b|MinionEvent P/;
-const FROM_MASTER = /salt-(?:master|api|syndic)|\[salt\.(?:master|client|utils\.job|channel\.server)\b|MasterEvent P/;
+export const FROM_MINION = /salt-minion|\[salt\.(?:minion|cli\.caller)\b|MinionEvent P/;
+export const FROM_MASTER =
+  /salt-(?:master|api|syndic)|\[salt\.(?:master|client|utils\.job|channel\.server)\b|MasterEvent P/;
 /** What people type, or write, just before they show a log or an error. */
 const ABOUT_MINION =
   /salt-(?:call|minion)\b|log[/\\](?:salt[/\\])?minion|minion(?:'s)?[ ._-](?:debug )?log|log (?:from|on|of) (?:the |a )?minion/i;

@@ -1,4 +1,5 @@
-import { isData, textOf } from "../../salt/values.js";
+import { detach, isData, textOf } from "../../salt/values.js";
+import { LogChatter } from "../fast/log-chatter.js";
 import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
 import { MARKER, parseMarker } from "../markers.js";
@@ -71,6 +72,10 @@ export class LineReader {
     return this.eventEndedAt === this.lastLineWithText && this.open === undefined;
   }
 
+  get isInQuietLog(): boolean {
+    return this.records.isInQuietRecord;
+  }
+
   push(raw: string): void {
     const number = ++this.source.lines;
     if (raw !== "" && raw !== "\r") this.lastLineWithText = number;
@@ -82,6 +87,20 @@ export class LineReader {
     const shipped = shippedLine(plain);
     if (shipped) this.readShipped(shipped, number);
     else this.readUnglued(plain, number);
+  }
+
+  /** Reads whole lines of a log, and passes over its chatter. */
+  pushLog(text: string): void {
+    const chatter = new LogChatter(text);
+    for (let at = 0; at < text.length; ) {
+      if (this.records.isInQuietRecord && !this.open && this.tables.isIdle) {
+        at = chatter.skip(at, this.speaker.side);
+        this.source.lines += chatter.lines;
+      }
+      const end = text.indexOf("\n", at);
+      this.push(detach(text.slice(at, end)));
+      at = end + 1;
+    }
   }
 
   private readUnglued(plain: string, number: number): void {

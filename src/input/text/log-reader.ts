@@ -40,6 +40,14 @@ export const LOGGED_DATA = new Map<string, LoggedData>([
   ["return event:", "client-return"],
 ]);
 
+/** The source of one expression for the start of every message that this file reads. */
+export const TELLING_MESSAGE = [
+  ...[PUBLISHED, RETURNED, LISTED, EXECUTING, STARTING, RETURNING, RETURN_FAILED, MINION_ID]
+    .concat(SIGN_INS.map(([pattern]) => pattern))
+    .map(({ source }) => source.replace(/^\^|\$$/g, "")),
+  ...LOGGED_DATA.keys(),
+].join("|");
+
 /** Reads what master and minion logs say about jobs and keys in plain words. */
 export class LogReader {
   constructor(

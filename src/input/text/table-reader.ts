@@ -76,6 +76,10 @@ export class TableReader {
     private readonly beforeRow: () => void,
   ) {}
 
+  get isIdle(): boolean {
+    return this.layout === undefined && this.record === undefined;
+  }
+
   /** Returns whether the line is part of such a table. */
   read(text: string, line: number): boolean {
     const start = text.slice(0, 1000);
