@@ -25,6 +25,18 @@ export function withRelatives(diagnosis: Diagnosis, jobs: Job[]): Set<Job> {
   return family;
 }
 
+/** The names that a job's function goes by: each of a compound job's, and a runner's also without its prefix. */
+export const funNamesOf = (fun: string | null | undefined): string[] =>
+  (fun ?? "").split(",").flatMap((name) => [name, name.replace(/^(runner|wheel)\./, "")]);
+
+/** Whether one of a thing's names passes a filter's globs. */
+export const passesAnyName = (patterns: string[] | undefined, names: (string | null | undefined)[]): boolean =>
+  !patterns || names.some((name) => passesGlobs(patterns, name ?? undefined));
+
+/** What has no status, such as a line in a log, passes no filter by status. */
+export const passesStatus = (statuses: Status[] | undefined, status: Status | undefined): boolean =>
+  !statuses || statuses.includes(status as Status);
+
 /** The filters, made ready for one report. */
 export class Selection {
   /** Whether a job is shown only if one of its minions passes. */
@@ -55,13 +67,8 @@ export class Selection {
 
   showsJob(job: Job): boolean {
     const { funs, users } = this.filters;
-    const isFunShown =
-      !funs ||
-      (job.fun ?? "")
-        .split(",")
-        .some((fun) => passesGlobs(funs, fun) || passesGlobs(funs, fun.replace(/^(runner|wheel)\./, "")));
     return (
-      isFunShown &&
+      (!funs || passesAnyName(funs, funNamesOf(job.fun))) &&
       passesGlobs(users, job.user) &&
       this.showsTime(job.start.at, job.endAt) &&
       (this.family?.has(job) ?? true)
@@ -76,10 +83,7 @@ export class Selection {
 
   showsOutcome(status: Status | undefined, codes: (string | undefined)[]): boolean {
     const { statuses, causes } = this.filters;
-    return (
-      (!statuses || statuses.includes(status as Status)) &&
-      (!causes || codes.some((code) => causes.includes(code as string)))
-    );
+    return passesStatus(statuses, status) && passesAnyName(causes, codes);
   }
 
   isInTime({ job, citation: { sighting }, repeats }: Occurrence): boolean {
