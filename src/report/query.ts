@@ -1,7 +1,7 @@
 import { passesAnyName } from "./selection.js";
 
 /** What a word can be about. Each but `text` can be put before it, as in `minion:web1`. */
-type Field = "minion" | "jid" | "fun" | "sls" | "user" | "cause" | "status" | "text";
+type Field = "minion" | "group" | "jid" | "fun" | "sls" | "user" | "cause" | "status" | "text";
 
 type Names = readonly (string | null | undefined)[];
 
@@ -15,7 +15,7 @@ interface Word {
 const MOST_WORDS = 30;
 
 function wordOf(typed: string): Word[] {
-  const [, field, value = ""] = /^(?:(minion|jid|fun|sls|user|cause|status):)?(.*)$/.exec(typed) ?? [];
+  const [, field, value = ""] = /^(?:(minion|group|jid|fun|sls|user|cause|status):)?(.*)$/.exec(typed) ?? [];
   const patterns = value.split(",").filter(Boolean);
   return patterns.length === 0 ? [] : [{ field: field as Field | undefined, patterns }];
 }

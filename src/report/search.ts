@@ -67,13 +67,14 @@ export class Search<J extends Job = Job> {
 
   constructor(
     report: Searched<J>,
-    private readonly query: Query,
+    readonly query: Query,
     visitPacked?: VisitPacked<J>,
   ) {
     this.words = new Words(query.text);
     this.statuses = statusesOf(query.status);
     ({ findings: this.findings, jobs: this.jobs, minions: this.minions } = report);
     if (!isNarrowing(query)) return;
+    for (const { id, group } of report.minions) if (group) this.minion(id).words |= this.words.in("group", [group]);
     // Texts mention other minions than their own, so they are read only where some word is the name of nothing.
     this.readsTexts = this.wordsNamedIn(report) !== this.words.all;
     const entries = report.findings.map((finding) => this.enter(finding));

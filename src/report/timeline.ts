@@ -4,9 +4,22 @@ import type { Sighting } from "../input/observation.js";
 import type { Job } from "../store/job.js";
 import type { Outcome } from "./rows.js";
 import { type Locate, secondsBetween } from "./sightings.js";
-import type { TimelineEntry } from "./types.js";
+import type { JobMinion, TimelineEntry } from "./types.js";
 
 type Step = Pick<TimelineEntry, "kind" | "minion" | "text" | "outcome"> & { sighting: Sighting };
+
+/** What a picture of one minion's part in a job needs, beyond how long it took. */
+export function momentsOf(
+  { awaited }: Diagnosis,
+  job: Job,
+  { minion }: Outcome,
+): Pick<JobMinion, "sent" | "restarted"> | undefined {
+  if (!job.hasStart) return undefined;
+  const sent = job.batch && secondsBetween(job.start, job.startFor(minion.index));
+  const start = awaited.get(job)?.get(minion)?.silence.startAfter(job.startFor(minion.index));
+  const restarted = start && secondsBetween(job.start, start);
+  return sent || restarted ? { ...(sent ? { sent } : {}), ...(restarted ? { restarted } : {}) } : undefined;
+}
 
 /** Each step of a job, in the order of time. */
 export function timelineOf(

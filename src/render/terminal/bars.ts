@@ -8,13 +8,15 @@ import { table } from "./table.js";
 const MOST_BARS = 25;
 const ORDER = ["silent", "failed", "running", "pending", "returned", "succeeded"];
 
-function barOf(style: Style, { status, seconds, progress }: JobMinion, span: number, width: number): string {
-  const cells = (time: number): number => Math.min(width, Math.max(1, Math.round((time / span) * width)));
-  if (seconds !== null) return style.status(status)("█".repeat(cells(seconds)));
+function barOf(style: Style, { status, seconds, sent = 0, progress }: JobMinion, span: number, width: number): string {
+  const before = Math.min(width - 1, Math.max(0, Math.round((sent / span) * width)));
+  const cellsUntil = (time: number): number => Math.max(1, Math.min(width, Math.round((time / span) * width)) - before);
+  const draw = (bar: string): string => " ".repeat(before) + style.status(status)(bar);
+  if (seconds !== null) return draw("█".repeat(cellsUntil(sent + seconds)));
   if (status !== "silent" && status !== "running" && status !== "pending") return "";
   const worked = progress?.seconds.at(-1);
-  const done = worked === undefined ? 0 : cells(worked);
-  return style.status(status)("▒".repeat(done) + (status === "running" ? "░" : "·").repeat(width - done));
+  const done = worked === undefined ? 0 : cellsUntil(worked);
+  return draw("▒".repeat(done) + (status === "running" ? "░" : "·").repeat(width - before - done));
 }
 
 function resultOf(style: Style, { status, cause, progress, states, trimmed }: JobMinion): string {
@@ -40,7 +42,10 @@ export function barLines(style: Style, job: Job): string[] {
   const healthy = sorted.filter(({ status }) => isHealthy(status));
   const troubled = sorted.slice(0, Math.min(sorted.length - healthy.length, room - Math.min(healthy.length, 5)));
   const shown = [...troubled, ...healthy.slice(0, room - troubled.length)];
-  const span = Math.max(job.seconds ?? 0, job.probes.at(-1)?.seconds ?? 0, 0.001);
+  const span = job.minions.reduce(
+    (latest, { sent = 0, progress }) => Math.max(latest, sent, progress?.seconds.at(-1) ?? 0),
+    Math.max(job.seconds ?? 0, job.probes.at(-1)?.seconds ?? 0, 0.001),
+  );
   const idWidth = shown.reduce((widest, { id }) => Math.max(widest, Math.min(id.length, 40)), 6);
   const width = Math.max(8, Math.min(40, style.width - idWidth - 40));
   const isTimed = job.seconds !== null || job.probes.some(({ seconds }) => seconds !== null);
