@@ -23,3 +23,6 @@ export function reasonOf(error: unknown): string {
 
 /** The input was read, and holds nothing of Salt's. */
 export class UnrecognisedInput extends UserError {}
+
+/** Ends a command whose reader has gone. That is no error. */
+export class SeenEnough extends Error {}

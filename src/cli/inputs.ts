@@ -6,7 +6,7 @@ import { whyUnrecognised } from "../input/unrecognised.js";
 import { PastLimit, Unreadable } from "../intake/faults.js";
 import { openPipe } from "../intake/pipe.js";
 import { printable } from "../render/printable.js";
-import { codeOf, EXIT, reasonOf, UnrecognisedInput, UserError } from "./errors.js";
+import { codeOf, EXIT, reasonOf, SeenEnough, UnrecognisedInput, UserError } from "./errors.js";
 import { type Feed, pipeFeed, stdinKind } from "./live/feed.js";
 import type { Log } from "./log.js";
 import { Progress } from "./progress.js";
@@ -14,6 +14,7 @@ import type { Settings } from "./settings.js";
 import { attachmentsOf, findPlaces, STDIN_NAME } from "./sources/files.js";
 import { gunzip } from "./sources/gunzip.js";
 import { readJobCache } from "./sources/job-cache.js";
+import { stdout } from "./stdout.js";
 import { localToUtc } from "./values.js";
 
 const MOST_FAULTS_TOLD = 5;
@@ -87,12 +88,28 @@ export async function readFinite(
   const total = files.reduce((sum, { size }) => sum + size, 0);
   const progress = new Progress(total);
   const options = { gunzip: total > ZLIB_ABOVE ? gunzip : undefined, afterChunk };
-  const unreadable = await readAttachments(attachmentsOf(files, progress), reading, options);
+  failFor(missing);
+  try {
+    failFor(await readAttachments(attachmentsOf(files, progress), reading, options));
+  } catch (error) {
+    progress.end();
+    if (error instanceof SeenEnough) tellUnreadable(reading);
+    throw error;
+  }
   progress.end();
-  failFor([...missing, ...unreadable]);
   for (const path of jobCaches) await readJobCache(path, reading);
   log.write("debug", "read the files", { files: files.length, events: reading.events });
   return feeds;
+}
+
+/** `AbortSignal.any`, which Node has only since 20.3. */
+function firstOf(...signals: AbortSignal[]): AbortSignal {
+  const first = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) first.abort();
+    signal.addEventListener("abort", () => first.abort());
+  }
+  return first.signal;
 }
 
 /** Reads live inputs until they end or the signal is raised. The last is the one that `--save` records. */
@@ -109,11 +126,14 @@ export async function readFeeds(
     settings.save === undefined
       ? undefined
       : new (await import("./live/recorder.js")).FlightRecorder(settings.save, settings.saveSize, log);
+  const isService = settings.save !== undefined || settings.metrics !== undefined;
+  // A gate's verdict does not depend on who reads its output.
+  const ending = isService || settings.wait ? signal : firstOf(signal, stdout.closed);
   const read = async (feed: Feed, index: number): Promise<void> => {
     const saver = index === feeds.length - 1 ? recorder : undefined;
     let reader: ByteReader | undefined;
     try {
-      const opened = await openPipe(feed.name, feed.chunks(signal), gunzip);
+      const opened = await openPipe(feed.name, feed.chunks(ending), gunzip);
       if ("open" in opened)
         return failFor(await readAttachments([opened], reading, { gunzip, afterChunk: async () => afterChunk() }));
       reader = reading.open(feed.name);
@@ -132,13 +152,22 @@ export async function readFeeds(
     }
     reader?.end();
   };
-  await Promise.all(feeds.map(read));
+  const readAll = (): Promise<unknown> => Promise.all(feeds.map(read));
+  await (isService ? stdout.serve(log, readAll) : readAll());
+  // The rest of the input may hold a failure, so the status must not say that all is well.
+  if (ending.aborted && !signal.aborted) stdout.fault ??= "it was closed before the input ended";
 }
 
-/** Ctrl-C and SIGTERM end the reading, so that the report is still printed. A second one ends the process. */
+/** These signals end the reading, so that the report is still printed. A second Ctrl-C or SIGTERM ends the process. */
 export function stopOnSignals(): AbortController {
   const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
+  const hurry = (): void => {
+    stdout.isHurried = true;
+    stopping.abort();
+  };
+  // After Ctrl-C somebody may still be paging through the report. A terminal that closes can send SIGHUP twice.
+  process.once("SIGINT", () => stopping.abort());
+  process.once("SIGTERM", hurry).on("SIGHUP", hurry);
   return stopping;
 }
 

@@ -1,11 +1,16 @@
 import { CommanderError } from "commander";
 import { printable } from "../render/printable.js";
-import { codeOf, EXIT, reasonOf, UserError } from "./errors.js";
+import { codeOf, EXIT, reasonOf, SeenEnough, UserError } from "./errors.js";
 import { createProgram } from "./program.js";
+import { stdout } from "./stdout.js";
+
+/** A last message waits this long for a standard error that has stalled along with standard output. */
+const LAST_WORDS_MS = 2000;
 
 function statusOfError(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.trouble;
+  if (error instanceof SeenEnough) return EXIT.fine;
   const path = (error as NodeJS.ErrnoException).path;
   const isExpected = error instanceof UserError || codeOf(error) !== undefined;
   const message = isExpected
@@ -16,8 +21,7 @@ function statusOfError(error: unknown): number {
 }
 
 async function main(): Promise<void> {
-  // A reader that has seen enough, as `head` has, is no error.
-  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? EXIT.fine : statusOfError(error)));
+  process.stdout.on("error", (error) => stdout.noteError(error));
   process.stderr.on("error", () => {});
   let status: number = EXIT.fine;
   try {
@@ -27,8 +31,15 @@ async function main(): Promise<void> {
   } catch (error) {
     status = statusOfError(error);
   }
+  await stdout.flush();
+  if (stdout.fault !== undefined) {
+    process.stderr.write(`saltscope: standard output: ${stdout.fault}\n`);
+    if (status === EXIT.fine) status = EXIT.trouble;
+  }
   // An input that is still open, such as a pipe after `job --wait`, must not keep the process alive.
-  process.stdout.write("", () => process.stderr.write("", () => process.exit(process.exitCode ?? status)));
+  const exit = (): never => process.exit(process.exitCode ?? status);
+  process.stderr.write("", exit);
+  if (stdout.isHurried) setTimeout(exit, LAST_WORDS_MS);
 }
 
 void main();

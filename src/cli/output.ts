@@ -1,21 +1,16 @@
-import { once } from "node:events";
 import { allPrintable } from "../render/printable.js";
-import { Style } from "../render/terminal/style.js";
+import { Style, type StyleOptions } from "../render/terminal/style.js";
+import { SeenEnough } from "./errors.js";
 import type { Settings } from "./settings.js";
+import { stdout } from "./stdout.js";
 
-const BATCH = 1 << 16;
+/** Prints to standard output. If that is closed the command goes on, so that it keeps its exit status. */
+export const print = (pieces: Iterable<string>): Promise<void> => stdout.print(pieces);
 
-/** Writes pieces to standard output in batches, and waits whenever the reader falls behind. */
-export async function print(pieces: Iterable<string>): Promise<void> {
-  let batch = "";
-  for (const piece of pieces) {
-    batch += piece;
-    if (batch.length < BATCH) continue;
-    const hasRoom = process.stdout.write(batch);
-    batch = "";
-    if (!hasRoom) await once(process.stdout, "drain");
-  }
-  await new Promise((resolve) => process.stdout.write(batch, resolve));
+/** For a command that only copies its input, and so has nothing left to do once its reader has gone. */
+export async function printOrEnd(pieces: Iterable<string>): Promise<void> {
+  await print(pieces);
+  if (stdout.closed.aborted) throw new SeenEnough();
 }
 
 function hasColor({ color }: Settings): boolean {
@@ -24,6 +19,15 @@ function hasColor({ color }: Settings): boolean {
   return (
     !NO_COLOR && (Boolean(FORCE_COLOR && FORCE_COLOR !== "0") || (process.stdout.isTTY === true && TERM !== "dumb"))
   );
+}
+
+export function styleOptions(settings: Settings): Omit<StyleOptions, "measureWide"> {
+  return {
+    width: (process.stdout.isTTY && process.stdout.columns) || Number(process.env.COLUMNS) || Number.POSITIVE_INFINITY,
+    hasColor: hasColor(settings),
+    zone: settings.tz ?? "UTC",
+    showsAll: settings.all === true,
+  };
 }
 
 let stringWidth: ((text: string) => number) | undefined;
@@ -39,15 +43,7 @@ export async function draw<T>(
     needsWidths = stringWidth === undefined;
     return stringWidth?.(text) ?? text.length;
   };
-  const width =
-    (process.stdout.isTTY && process.stdout.columns) || Number(process.env.COLUMNS) || Number.POSITIVE_INFINITY;
-  const style = new Style({
-    width,
-    hasColor: hasColor(settings),
-    zone: settings.tz ?? "UTC",
-    showsAll: settings.all === true,
-    measureWide,
-  });
+  const style = new Style({ ...styleOptions(settings), measureWide });
   const safe = allPrintable(data);
   const lines = view(style, safe);
   if (!needsWidths) return lines;

@@ -22,6 +22,8 @@ export async function serveMetrics({ host, port }: Address, log: Log): Promise<W
   const events = new Counter(about("events_total", "Bus events read."));
   const unreadable = new Counter(about("unreadable_lines_total", "Lines that could be read only in part."));
   const gaps = new Counter(about("gaps_total", "Times that nobody was listening."));
+  const unsaved = new Counter(about("unsaved_lines_total", "Lines of the capture that --save could not write."));
+  const unprinted = new Counter(about("unprinted_lines_total", "Lines that standard output did not take."));
   const jobs = new Counter(
     about(
       "jobs_settled_total",
@@ -61,6 +63,8 @@ export async function serveMetrics({ host, port }: Address, log: Log): Promise<W
       setTotal(events, input.events);
       setTotal(unreadable, input.problemCount);
       setTotal(gaps, input.gaps.length);
+      setTotal(unsaved, log.lost.unsaved);
+      setTotal(unprinted, log.lost.unprinted);
       inFlight.set(summary.unfinishedJobs);
       lastEvent.set(input.to ? Date.parse(input.to) / 1000 : 0);
       // An error that a log shows has the severity of its reason, so one code may have several.
