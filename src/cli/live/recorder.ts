@@ -2,27 +2,24 @@ import {
   accessSync,
   closeSync,
   constants,
-  createReadStream,
-  createWriteStream,
+  ftruncateSync,
   mkdirSync,
   openSync,
   readdirSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
 import { GAP_LINE } from "../../input/markers.js";
 import { codeOf, reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import { bytesOf } from "./lines.js";
+import { isFull, packFile } from "./packing.js";
 
-const LARGEST_FILE = 64 * 2 ** 20;
+const [SMALLEST_FILE, LARGEST_FILE] = [16 * 2 ** 10, 64 * 2 ** 20];
 const FILES_PER_CAP = 8;
-const RETRY_MS = 5000;
+const RETRY_MS = 1000;
 /** Only files with such names are ever compressed or deleted. */
 const OWN_FILE = /^events-\d{8}T\d{9}Z-(\d+)\.log(\.gz)?$/;
 
@@ -34,12 +31,30 @@ function isRunning(pid: number): boolean {
   }
 }
 
+/** Whether another recorder is still writing the file. */
+function isAnothers(name: string): boolean {
+  const [, pid, isPacked] = OWN_FILE.exec(name) ?? [];
+  return !isPacked && Number(pid) !== process.pid && isRunning(Number(pid));
+}
+
+/** A pretty-printed event must stay in one file, and only its first line starts at the margin with a tag. */
+const startsEvent = (line: string): boolean => !/^[\s}]|^data:/.test(line);
+
+interface OpenFile {
+  name: string;
+  descriptor: number;
+  size: number;
+}
+
 /** Keeps the raw capture in a folder. No fault of the disk reaches the analysis. */
 export class FlightRecorder {
-  private file: { name: string; descriptor: number; size: number } | undefined;
+  private file: OpenFile | undefined;
   /** Events were missed before the next one written: before this run began, or while the disk was full. */
   private hasGap = true;
-  private retryAt = 0;
+  private outage: { retryAt: number; lostBefore: number } | undefined;
+  private wasFull = false;
+  /** The size at which a file is rotated. */
+  private fileSize: number;
   private lastOpened = 0;
   private unpacked = 0;
   private packing: Promise<void> = Promise.resolve();
@@ -51,61 +66,85 @@ export class FlightRecorder {
     private readonly log: Log,
   ) {
     this.largestFile = Math.min(LARGEST_FILE, cap / FILES_PER_CAP);
+    this.fileSize = this.largestFile;
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       accessSync(folder, constants.W_OK);
     } catch (error) {
       throw new UserError(`--save ${folder}: ${reasonOf(error)}`);
     }
-    for (const name of this.ownFiles()) {
-      const [, pid, isPacked] = OWN_FILE.exec(name) ?? [];
-      if (!isPacked && (Number(pid) === process.pid || !isRunning(Number(pid)))) this.pack(name);
-    }
+    for (const name of this.ownFiles()) if (!name.endsWith(".gz") && !isAnothers(name)) this.pack(name);
   }
 
   async save(lines: string[]): Promise<void> {
     for (const line of lines) {
       // Input that comes faster than it can be compressed would pile up past the cap.
       if (this.unpacked > 1) await this.packing;
-      this.record(line);
+      if (this.outage && (Date.now() < this.outage.retryAt || !startsEvent(line))) this.log.lost.unsaved++;
+      else {
+        const error = this.write([line]);
+        if (error) await this.recover(line, error);
+      }
     }
   }
 
   close(): Promise<void> {
+    // The folder must not look as if the bus had gone quiet.
+    if (this.outage) this.write([]);
     this.rotate();
     return this.packing;
   }
 
-  private record(line: string): void {
-    if (!this.file && Date.now() < this.retryAt) return;
-    try {
-      this.write(line);
-    } catch (error) {
-      this.rotate();
-      // The newest events matter most, so old ones make room for them.
-      if (codeOf(error) === "ENOSPC" && this.deleteOldest()) {
-        this.record(line);
-        return;
-      }
-      if (this.retryAt === 0)
-        this.log.write("warn", `cannot save to ${this.folder}: ${reasonOf(error)}; the analysis goes on`);
-      this.hasGap = true;
-      this.retryAt = Date.now() + RETRY_MS;
+  /** Tries the line again in a new file. The newest events matter most, so old ones make room for them. */
+  private async recover(line: string, firstError: unknown): Promise<void> {
+    if (isFull(firstError) && !this.wasFull) {
+      // The disk is the real cap. Smaller files let the oldest go a little at a time.
+      this.wasFull = true;
+      this.fileSize = SMALLEST_FILE;
+      this.fitFileSize();
     }
+    this.rotate();
+    await this.packing;
+    if (isFull(firstError)) this.deleteOldest(false);
+    let error = this.write([line]);
+    while (isFull(error)) {
+      this.rotate();
+      if (!this.deleteOldest(true)) break;
+      error = this.write([line]);
+    }
+    if (!error) return;
+    this.rotate();
+    if (!this.outage) this.log.write("warn", `cannot save to ${this.folder}: ${reasonOf(error)}; the analysis goes on`);
+    this.outage = { retryAt: Date.now() + RETRY_MS, lostBefore: this.outage?.lostBefore ?? this.log.lost.unsaved };
+    this.hasGap = true;
+    this.log.lost.unsaved++;
   }
 
-  private write(line: string): void {
-    // A pretty-printed event must stay in one file, and only its first line starts at the margin with a tag.
-    if (this.file && this.file.size >= this.largestFile && !/^[\s}]|^data:/.test(line)) this.rotate();
-    if (!this.file) {
-      this.lastOpened = Math.max(Date.now(), this.lastOpened + 1);
-      const name = `events-${new Date(this.lastOpened).toISOString().replace(/[-:.]/g, "")}-${process.pid}.log`;
-      this.file = { name, descriptor: openSync(join(this.folder, name), "wx", 0o600), size: 0 };
+  /** Writes the lines whole or not at all, and gives the error if there was one. */
+  private write(lines: string[]): unknown {
+    if (this.file && this.file.size >= this.fileSize && lines.every(startsEvent)) this.rotate();
+    try {
+      this.file ??= this.open();
+      const bytes = bytesOf(this.hasGap ? [GAP_LINE, ...lines] : lines);
+      writeFileSync(this.file.descriptor, bytes);
+      this.file.size += bytes.length;
+    } catch (error) {
+      const { file } = this;
+      if (file) this.attempt(() => ftruncateSync(file.descriptor, file.size));
+      return error;
     }
-    const bytes = bytesOf(this.hasGap ? [GAP_LINE, line] : [line]);
-    writeFileSync(this.file.descriptor, bytes);
-    this.file.size += bytes.length;
-    [this.hasGap, this.retryAt] = [false, 0];
+    if (this.outage)
+      this.log.write("warn", `saving to ${this.folder} works again; the capture has a gap`, {
+        lines: this.log.lost.unsaved - this.outage.lostBefore,
+      });
+    [this.hasGap, this.outage] = [false, undefined];
+    return undefined;
+  }
+
+  private open(): OpenFile {
+    this.lastOpened = Math.max(Date.now(), this.lastOpened + 1);
+    const name = `events-${new Date(this.lastOpened).toISOString().replace(/[-:.]/g, "")}-${process.pid}.log`;
+    return { name, descriptor: openSync(join(this.folder, name), "wx", 0o600), size: 0 };
   }
 
   private rotate(): void {
@@ -117,38 +156,55 @@ export class FlightRecorder {
     else this.attempt(() => rmSync(join(this.folder, file.name)));
   }
 
-  /** The plain file goes only once the packed one is whole, so a kill leaves one or both. */
   private pack(name: string): void {
-    const [plain, partial] = [join(this.folder, name), join(this.folder, `.${name}.gz`)];
+    const path = join(this.folder, name);
     this.unpacked++;
     this.packing = this.packing.then(async () => {
-      try {
-        await pipeline(createReadStream(plain), createGzip(), createWriteStream(partial, { mode: 0o600 }));
-        renameSync(partial, `${plain}.gz`);
-        rmSync(plain);
-      } catch (error) {
-        this.attempt(() => rmSync(partial, { force: true }));
-        this.log.write("info", `${plain} stays uncompressed: ${reasonOf(error)}`);
-      }
+      await packFile(path).catch((error: unknown) =>
+        this.log.write("info", `${path} stays uncompressed: ${reasonOf(error)}`),
+      );
       this.unpacked--;
       this.attempt(() => this.enforceCap());
+      if (this.wasFull) this.fitFileSize();
     });
   }
 
   private enforceCap(): void {
     const packed = this.ownFiles().filter(
-      (name) => name !== this.file?.name && (name.endsWith(".gz") || this.retryAt > 0),
+      (name) => name !== this.file?.name && (name.endsWith(".gz") || (this.outage && !isAnothers(name))),
     );
     let room = this.cap - 2 * this.largestFile;
     for (const [age, name] of packed.reverse().entries()) {
-      room -= statSync(join(this.folder, name)).size;
+      room -= this.sizeOf(name);
       if (room < 0 && age > 0) rmSync(join(this.folder, name));
     }
   }
 
-  private deleteOldest(): boolean {
-    const oldest = this.attempt(() => this.ownFiles().slice(0, -1)[0]);
-    return oldest !== undefined && this.attempt(() => rmSync(join(this.folder, oldest)) ?? true) === true;
+  /** Files grow again with what the folder is seen to hold. */
+  private fitFileSize(): void {
+    const held = this.attempt(() => this.ownFiles().reduce((sum, name) => sum + this.sizeOf(name), 0)) ?? 0;
+    this.fileSize = Math.min(this.largestFile, Math.max(this.fileSize, held / FILES_PER_CAP));
+  }
+
+  /** Makes room for a whole file, since less would only give ever smaller ones. Says whether anything went. */
+  private deleteOldest(mayTakeLast: boolean): boolean {
+    let freed = 0;
+    this.attempt(() => {
+      const names = this.ownFiles().filter((name) => !isAnothers(name));
+      for (const name of names) {
+        const size = this.sizeOf(name);
+        // If a small last file is all that is left, something else fills the disk, and would take that room too.
+        const isSpared = name === names.at(-1) && (!mayTakeLast || size <= this.fileSize);
+        if (isSpared || freed >= this.fileSize) break;
+        rmSync(join(this.folder, name));
+        freed += size;
+      }
+    });
+    return freed > 0;
+  }
+
+  private sizeOf(name: string): number {
+    return statSync(join(this.folder, name)).size;
   }
 
   private ownFiles(): string[] {
