@@ -7,7 +7,7 @@ import { PastLimit, Unreadable } from "../intake/faults.js";
 import { openPipe } from "../intake/pipe.js";
 import { printable } from "../render/printable.js";
 import { codeOf, EXIT, reasonOf, SeenEnough, UnrecognisedInput, UserError } from "./errors.js";
-import { type Feed, pipeFeed, stdinKind } from "./live/feed.js";
+import { endingWithOutput, type Feed, pipeFeed, stdinKind } from "./live/feed.js";
 import type { Log } from "./log.js";
 import { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
@@ -29,11 +29,14 @@ export interface InputPlan {
   isRedirected: boolean;
 }
 
+/** It has work to do besides printing. */
+const isService = ({ save, metrics }: Settings): boolean => save !== undefined || metrics !== undefined;
+
 /** `wantsLive` is for commands that start the listener themselves when they are given nothing. */
 export function planInputs(args: string[], settings: Settings, wantsLive: boolean): InputPlan {
   const paths = args.filter((path) => path !== "-");
   const stdin = stdinKind();
-  const isLive = wantsLive || settings.save !== undefined || settings.metrics !== undefined;
+  const isLive = wantsLive || isService(settings);
   const usesStdin = args.includes("-") || (args.length === 0 && stdin !== "nothing" && settings.follow === undefined);
   const isRedirected = usesStdin && stdin === "file" && settings.save === undefined;
   const live =
@@ -99,17 +102,8 @@ export async function readFinite(
   progress.end();
   for (const path of jobCaches) await readJobCache(path, reading);
   log.write("debug", "read the files", { files: files.length, events: reading.events });
-  return feeds;
-}
-
-/** `AbortSignal.any`, which Node has only since 20.3. */
-function firstOf(...signals: AbortSignal[]): AbortSignal {
-  const first = new AbortController();
-  for (const signal of signals) {
-    if (signal.aborted) first.abort();
-    signal.addEventListener("abort", () => first.abort());
-  }
-  return first.signal;
+  // A gate's verdict does not depend on who reads its output.
+  return isService(settings) || settings.wait ? feeds : feeds.map(endingWithOutput);
 }
 
 /** Reads live inputs until they end or the signal is raised. The last is the one that `--save` records. */
@@ -126,14 +120,11 @@ export async function readFeeds(
     settings.save === undefined
       ? undefined
       : new (await import("./live/recorder.js")).FlightRecorder(settings.save, settings.saveSize, log);
-  const isService = settings.save !== undefined || settings.metrics !== undefined;
-  // A gate's verdict does not depend on who reads its output.
-  const ending = isService || settings.wait ? signal : firstOf(signal, stdout.closed);
   const read = async (feed: Feed, index: number): Promise<void> => {
     const saver = index === feeds.length - 1 ? recorder : undefined;
     let reader: ByteReader | undefined;
     try {
-      const opened = await openPipe(feed.name, feed.chunks(ending), gunzip);
+      const opened = await openPipe(feed.name, feed.chunks(signal), gunzip);
       if ("open" in opened)
         return failFor(await readAttachments([opened], reading, { gunzip, afterChunk: async () => afterChunk() }));
       reader = reading.open(feed.name);
@@ -153,9 +144,7 @@ export async function readFeeds(
     reader?.end();
   };
   const readAll = (): Promise<unknown> => Promise.all(feeds.map(read));
-  await (isService ? stdout.serve(log, readAll) : readAll());
-  // The rest of the input may hold a failure, so the status must not say that all is well.
-  if (ending.aborted && !signal.aborted) stdout.fault ??= "it was closed before the input ended";
+  await (isService(settings) ? stdout.serve(log, readAll) : readAll());
 }
 
 /** These signals end the reading, so that the report is still printed. A second Ctrl-C or SIGTERM ends the process. */

@@ -1,6 +1,7 @@
 import { createReadStream, fstatSync } from "node:fs";
 import { addAbortSignal, type Readable } from "node:stream";
 import type { Chunks } from "../../intake/chunks.js";
+import { stdout } from "../stdout.js";
 
 /** An input that may never end. */
 export interface Feed {
@@ -31,5 +32,19 @@ export function pipeFeed(name: string, path?: string): Feed {
   return {
     name,
     chunks: (signal) => untilAborted(path === undefined ? process.stdin : createReadStream(path), signal),
+  };
+}
+
+/** For a command that only prints: an endless input ends when standard output closes. */
+export function endingWithOutput({ name, chunks }: Feed): Feed {
+  return {
+    name,
+    async *chunks(signal) {
+      const ending = new AbortController();
+      for (const cause of [signal, stdout.closed]) cause.addEventListener("abort", () => ending.abort());
+      if (!signal.aborted && !stdout.closed.aborted) yield* chunks(ending.signal);
+      // The rest of the input may hold a failure, so the exit status must not say that all is well.
+      if (stdout.closed.aborted && !signal.aborted) stdout.fault ??= "it was closed before the input ended";
+    },
   };
 }
