@@ -1,78 +1,155 @@
-import cliTruncate from "cli-truncate";
-import { createLogUpdate } from "log-update";
-import { printable } from "../../render/printable.js";
-import { renderScreen } from "../../render/terminal/screen.js";
+import stringWidth from "string-width";
+import type { Intake } from "../../render/screen/bars.js";
+import { type Display, Explorer } from "../../render/screen/explorer.js";
+import { editsText, type Key } from "../../render/screen/keys.js";
 import type { Report } from "../../report/types.js";
 import type { Log } from "../log.js";
-import { draw } from "../output.js";
+import { styleOptions } from "../output.js";
+import type { Session } from "../session.js";
 import type { Settings } from "../settings.js";
-import type { Watcher } from "./pulse.js";
+import { Terminal } from "./terminal.js";
 
-const [ENTER, LEAVE, CLEAR] = ["\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l", "\x1b[2J\x1b[H"];
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+const TICK_MS = 250;
+/** A filter is applied once the typing pauses for this long. */
+const TYPING_MS = 120;
 const RATE_WINDOW_MS = 5000;
 const WARNING_SHOWN_MS = 15_000;
-/** A frame shows a screenful, so only the latest jobs are handed to it. */
-const RECENT_JOBS = 200;
+/** An open page is brought up to date in at most about a tenth of the time. */
+const REST_FACTOR = 10;
+const NO_KEYS_YET = "Keys work once input has come. Ctrl-C ends.";
 
-/** The live screen of `watch`, on the terminal's alternate screen. `stop` is called when the user presses q. */
-export function openScreen(settings: Settings, source: string, log: Log, stop: () => void): Watcher {
-  const { stdout, stdin } = process;
-  const update = createLogUpdate(stdout, { showCursor: true });
-  const samples: { at: number; events: number }[] = [];
-  let latest: Report | undefined;
-  let lastEventAt = Date.now();
-  let warning = { text: "", at: 0 };
-  let isOpen = true;
+/** Joins the explorer to a terminal, the clock and the analysis. */
+export class Screen {
+  /** Settles when the user has left, or a signal has come. */
+  readonly ended: Promise<void>;
+  private end: (error?: unknown) => void = () => {};
+  private readonly terminal: Terminal;
+  private explorer: Explorer | undefined;
+  private phase: Intake["phase"] = "live";
+  private readonly samples: { at: number; events: number }[] = [];
+  private lastEventAt = performance.now();
+  private warning: { text: string; at: number } | undefined;
+  private nextPaint: NodeJS.Immediate | undefined;
+  private typing: NodeJS.Timeout | undefined;
+  private readonly ticker = setInterval(() => this.tick(), TICK_MS);
+  private restsUntil = 0;
+  private isOpen = true;
 
-  const paint = async (): Promise<void> => {
-    const [first, last] = [samples[0], samples.at(-1)];
-    if (!latest || !first || !last) return;
-    const state = {
-      height: stdout.rows || 24,
-      eventsPerSecond: last.at > first.at ? (1000 * (last.events - first.events)) / (last.at - first.at) : 0,
-      now: Date.parse(latest.input.to ?? "") + Date.now() - lastEventAt,
-      source: printable(source),
-      quitKey: stdin.isTTY ? "q" : "Ctrl-C",
-    };
-    const jobs = latest.jobs.filter((job, index, all) => !job.settled || index >= all.length - RECENT_JOBS);
-    const lines = await draw(settings, { ...latest, jobs, minions: [] }, (style, report) => {
-      const frame = renderScreen(style, report, state);
-      return Date.now() - warning.at < WARNING_SHOWN_MS
-        ? frame.with(Math.min(2, frame.length - 1), style.color.yellow(printable(warning.text)))
-        : frame;
+  constructor(
+    private readonly settings: Settings,
+    private readonly log: Log,
+    private readonly session: Pick<Session, "events" | "report">,
+    /** `ssh` or `sudo` before the pipe may be asking for a password, so the keys are left to them until they deliver. */
+    private readonly sharesKeyboard: boolean,
+  ) {
+    this.ended = new Promise((resolve, reject) => {
+      this.end = (error) => (error ? reject(error) : resolve());
     });
-    if (isOpen) update(lines.map((line) => cliTruncate(line, stdout.columns || 80)).join("\n"));
-  };
-  const onResize = (): void => {
-    update.done();
-    stdout.write(CLEAR);
-    void paint();
-  };
-  const onKey = (keys: Buffer): void => {
-    if (/[q\x03]/i.test(String(keys))) stop();
-  };
-  const close = (): void => {
-    if (!isOpen) return;
-    isOpen = false;
-    log.divert = undefined;
-    stdout.off("resize", onResize).write(LEAVE);
-    if (stdin.isTTY) stdin.setRawMode(false).off("data", onKey).pause();
+    this.terminal = new Terminal({ key: (key) => this.press(key), wiped: () => this.resize(), gone: this.close });
+    for (const signal of SIGNALS) process.on(signal, this.close);
+    log.divert = (text) => {
+      this.warning = { text, at: performance.now() };
+    };
+  }
+
+  /** Shows the latest report of an input that is still open. */
+  update(report: Report): void {
+    this.show(report, !this.sharesKeyboard || report.input.lines > 0);
+  }
+
+  /** Shows the last report until the user leaves. */
+  async stay(report: Report, phase: "ended" | "saved"): Promise<void> {
+    this.phase = phase;
+    this.show(report, true);
+    if (!this.terminal.hasKeys) this.close();
+    await this.ended;
+  }
+
+  readonly close = (): void => {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    clearInterval(this.ticker);
+    this.log.divert = undefined;
+    for (const signal of SIGNALS) process.off(signal, this.close);
+    this.terminal.close();
+    this.end();
   };
 
-  log.divert = (text) => {
-    warning = { text, at: Date.now() };
-  };
-  process.once("exit", close);
-  stdout.on("resize", onResize).write(ENTER + CLEAR);
-  if (stdin.isTTY) stdin.setRawMode(true).on("data", onKey);
-  return {
-    update(report) {
-      if (report.input.events !== latest?.input.events) lastEventAt = Date.now();
-      latest = report;
-      samples.push({ at: Date.now(), events: report.input.events });
-      while (samples.length > 2 && Date.now() - (samples[0]?.at ?? 0) > RATE_WINDOW_MS) samples.shift();
-      return paint();
-    },
-    close,
-  };
+  private show(report: Report, takesKeys: boolean): void {
+    if (!this.isOpen) return;
+    this.explorer ??= new Explorer(report, this.display());
+    this.explorer.receive(report);
+    if (takesKeys) this.terminal.listen();
+    this.paintSoon();
+  }
+
+  private tick(): void {
+    const [at, { events }, { samples }] = [performance.now(), this.session, this];
+    if (events !== samples.at(-1)?.events) this.lastEventAt = at;
+    samples.push({ at, events });
+    while (samples.length > 2 && at - (samples[0]?.at ?? 0) > RATE_WINDOW_MS) samples.shift();
+    if (this.phase === "live" || this.terminal.isBehind) this.paintSoon();
+  }
+
+  private display(): Display {
+    const { columns, rows } = process.stdout;
+    return { ...styleOptions(this.settings), width: columns || 80, height: rows || 24, measureWide: stringWidth };
+  }
+
+  private resize(): void {
+    if (this.explorer) this.explorer.display = this.display();
+    this.paintSoon();
+  }
+
+  private press(key: Key): void {
+    this.warning = undefined;
+    clearTimeout(this.typing);
+    this.typing = undefined;
+    if (this.explorer?.press(key) === false) this.close();
+    else if (this.explorer?.isTyping && editsText(key))
+      this.typing = setTimeout(() => {
+        this.typing = undefined;
+        this.paintSoon();
+      }, TYPING_MS);
+    this.paintSoon();
+  }
+
+  /** Keys that arrive together get one frame. */
+  private paintSoon(): void {
+    this.nextPaint ??= setImmediate(() =>
+      this.paint().catch((error: unknown) => {
+        this.end(error);
+        this.close();
+      }),
+    );
+  }
+
+  private async paint(): Promise<void> {
+    this.nextPaint = undefined;
+    const { explorer, terminal } = this;
+    if (!explorer || !this.isOpen) return;
+    if (this.typing) return terminal.paint(explorer.echo(this.intake()));
+    terminal.paint(explorer.frame(this.intake()));
+    const { request } = explorer;
+    const began = performance.now();
+    if (!request || (!request.isFirst && this.phase === "live" && began < this.restsUntil)) return;
+    request.answer(await this.session.report(request.view));
+    terminal.paint(explorer.frame(this.intake()));
+    this.restsUntil = performance.now() + (performance.now() - began) * REST_FACTOR;
+  }
+
+  private intake(): Intake {
+    const [now, first, last] = [performance.now(), this.samples[0], this.samples.at(-1)];
+    const { phase, warning } = this;
+    const logged = warning && now - warning.at < WARNING_SHOWN_MS ? warning.text : undefined;
+    return {
+      phase,
+      events: this.session.events,
+      eventsPerSecond:
+        first && last && last.at > first.at ? (1000 * (last.events - first.events)) / (last.at - first.at) : 0,
+      quietSeconds: (now - this.lastEventAt) / 1000,
+      warning: logged ?? (this.terminal.hasKeys ? undefined : NO_KEYS_YET),
+    };
+  }
 }
