@@ -1,3 +1,5 @@
+import { closeSync, fstatSync } from "node:fs";
+import { isatty } from "node:tty";
 import { CommanderError } from "commander";
 import { printable } from "../render/printable.js";
 import { codeOf, EXIT, reasonOf, SeenEnough, UserError } from "./errors.js";
@@ -5,7 +7,7 @@ import { createProgram } from "./program.js";
 import { stdout } from "./stdout.js";
 
 /** A last message waits this long for a standard error that has stalled along with standard output. */
-const LAST_WORDS_MS = 2000;
+const LAST_WORDS_MS = 500;
 
 function statusOfError(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
@@ -18,6 +20,12 @@ function statusOfError(error: unknown): number {
     : `internal error: ${error instanceof Error ? error.stack : error}`;
   process.stderr.write(`saltscope: ${message}\n`);
   return EXIT.trouble;
+}
+
+/** Node aborts at exit if it cannot reset a terminal that has hung up, but passes over one that is closed. */
+function closeDeadTerminals(): void {
+  for (const descriptor of [0, 1, 2])
+    if (fstatSync(descriptor).isCharacterDevice() && !isatty(descriptor)) closeSync(descriptor);
 }
 
 async function main(): Promise<void> {
@@ -37,7 +45,10 @@ async function main(): Promise<void> {
     if (status === EXIT.fine) status = EXIT.trouble;
   }
   // An input that is still open, such as a pipe after `job --wait`, must not keep the process alive.
-  const exit = (): never => process.exit(process.exitCode ?? status);
+  const exit = (): void => {
+    closeDeadTerminals();
+    process.exit(process.exitCode ?? status);
+  };
   process.stderr.write("", exit);
   if (stdout.isHurried) setTimeout(exit, LAST_WORDS_MS);
 }

@@ -12,6 +12,7 @@ export class Outlet {
   private readonly queue: string[] = [];
   private readonly moves = new EventEmitter().setMaxListeners(0);
   private isStalled = false;
+  private handedOverAt = 0;
 
   /** `onError` is given what was still queued, which is dropped. Later writes are tried afresh. */
   constructor(
@@ -30,7 +31,8 @@ export class Outlet {
     while (this.held > most) {
       if (this.isStalled && mayGiveUp()) return false;
       const before = this.held;
-      const timer = setTimeout(() => this.moves.emit("move", true), STALL_MS);
+      const waited = this.isStalled ? 0 : performance.now() - this.handedOverAt;
+      const timer = setTimeout(() => this.moves.emit("move", true), Math.max(0, STALL_MS - waited));
       const [isLate] = await once(this.moves, "move");
       clearTimeout(timer);
       if (!isLate) continue;
@@ -42,6 +44,7 @@ export class Outlet {
   }
 
   private handOver(text: string): void {
+    this.handedOverAt = performance.now();
     this.stream.write(text, (error) => {
       const gone = this.queue.splice(0, error ? this.queue.length : 1);
       this.held = error ? 0 : this.held - text.length;

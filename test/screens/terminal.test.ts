@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { capture, fleetOf, job } from "../support/bus.js";
@@ -112,6 +112,15 @@ test.each([
   kill(signal);
   expect(await hasPrinted(ENDED)).toMatch(ending);
   expect(modes()).toBe(RESTORED);
+});
+
+test("a terminal that goes away ends it in good order, with its status", async () => {
+  const ended = join(scratch(), "status");
+  const line = `(trap : HUP; saltscope watch --follow "${scratchFile(SILENT)}"; echo $? > "${ended}")`;
+  const { tmux, shows } = terminal(line);
+  await shows(/db1 is not answering.*q quit/s);
+  tmux("respawn-pane", "-k", "cat");
+  expect(await until(() => existsSync(ended) && readFileSync(ended, "utf8"))).toBe("1\n");
 });
 
 test("Ctrl-Z gives the shell its terminal, and fg brings the screen back", async () => {

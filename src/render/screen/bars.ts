@@ -2,9 +2,9 @@ import { count, grouped } from "../../diagnose/phrases.js";
 import type { Summary } from "../../report/types.js";
 import { printable } from "../printable.js";
 import type { Style } from "../terminal/style.js";
-import { duration } from "../wording.js";
 import { cut } from "./cut.js";
 import type { Listing } from "./listing.js";
+import { elapsed } from "./previews.js";
 import { LISTS, type Lists, type Place, type State } from "./state.js";
 
 /** How the reading goes. */
@@ -36,7 +36,7 @@ export function intakeText(style: Style, intake: Intake, missed: number | undefi
   if (missed !== undefined) return yellow(inverse(` held, ${count(missed, "new event")} `));
   if (phase !== "live")
     return (phase === "ended" ? yellow("input ended") : dim("saved")) + dim(`, ${count(events, "event")}`);
-  if (quietSeconds >= QUIET_AFTER_SECONDS) return yellow(`live, quiet for ${duration(Math.floor(quietSeconds))}`);
+  if (quietSeconds >= QUIET_AFTER_SECONDS) return yellow(`live, quiet for ${elapsed(quietSeconds)}`);
   return green("live") + dim(`, ${rate < 10 ? rate.toFixed(1) : grouped(Math.round(rate))} events/s`);
 }
 

@@ -17,6 +17,9 @@ const MOST_HEADLINES = 30;
 export const settingOf = (report: Report): Report =>
   allPrintable({ ...report, findings: [], jobs: [], batches: [], minions: report.groups ? report.minions : [] });
 
+/** A time that runs on the screen, in whole seconds. */
+export const elapsed = (seconds: number): string => duration(Math.max(1, Math.floor(seconds))).replace(".0s", "s");
+
 /** A bar for a job that has not settled, and whom it waits for. `now` is the master's clock, in milliseconds. */
 export function progressLine(style: Style, job: Job, now: number | undefined, isNamed: boolean): string {
   const { cyan, dim, bold } = style.color;
@@ -34,7 +37,7 @@ export function progressLine(style: Style, job: Job, now: number | undefined, is
     cyan("█".repeat(filled)) + dim("░".repeat(BAR_WIDTH - filled)),
     size > 0 && `${grouped(size - waiting.length)}/${grouped(size)}`,
     isNamed && bold(printable(jobTitle(job))),
-    job.start && now && duration(Math.max(1, Math.round((now - Date.parse(job.start)) / 1000))),
+    job.start && now && elapsed((now - Date.parse(job.start)) / 1000),
     dim(printable(doing)),
   ];
   return parts.filter(Boolean).join(" ");
