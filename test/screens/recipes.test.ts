@@ -65,9 +65,10 @@ test("it posts recoveries, keeps a minion's words inert, and outlasts a chat tha
   const records = [
     { type: "job", job: {} },
     { type: "finding", finding: { ...finding, severity: "info" } },
-    { type: "finding", finding: { ...finding, recovered: true } },
+    { type: "updated", finding, added: [], recovered: ["a"] },
     { type: "finding", finding },
     { type: "finding", finding: found },
+    { type: "updated", finding, added: ["g"], recovered: [] },
     { type: "recovered", finding: { ...finding, recovered: true } },
     { type: "summary" },
   ];
@@ -75,7 +76,7 @@ test("it posts recoveries, keeps a minion's words inert, and outlasts a chat tha
   stdin.end(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
   expect((await done).stderr).toContain("400");
   const said = `[${found.code}] &lt;!channel&gt; @\u200ball "$(id)" \\n (on a, b, c, d, e, 2 more)`;
-  expect(posts).toEqual([`OPEN ${said}`, `RECOVERED ${said}`]);
+  expect(posts).toEqual([`OPEN ${said}`, `SPREAD ${said}`, `RECOVERED ${said}`]);
 });
 
 test.each([
