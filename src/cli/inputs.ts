@@ -6,14 +6,15 @@ import { whyUnrecognised } from "../input/unrecognised.js";
 import { PastLimit, Unreadable } from "../intake/faults.js";
 import { openPipe } from "../intake/pipe.js";
 import { printable } from "../render/printable.js";
-import { codeOf, EXIT, reasonOf, UnrecognisedInput, UserError } from "./errors.js";
-import { type Feed, pipeFeed, stdinKind } from "./live/feed.js";
+import { codeOf, EXIT, reasonOf, SeenEnough, UnrecognisedInput, UserError } from "./errors.js";
+import { endingWithOutput, type Feed, pipeFeed, stdinKind } from "./live/feed.js";
 import type { Log } from "./log.js";
 import { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
 import { attachmentsOf, findPlaces, STDIN_NAME } from "./sources/files.js";
 import { gunzip } from "./sources/gunzip.js";
 import { readJobCache } from "./sources/job-cache.js";
+import { stdout } from "./stdout.js";
 import { localToUtc } from "./values.js";
 
 const MOST_FAULTS_TOLD = 5;
@@ -28,11 +29,14 @@ export interface InputPlan {
   isRedirected: boolean;
 }
 
+/** It has work to do besides printing. */
+const isService = ({ save, metrics }: Settings): boolean => save !== undefined || metrics !== undefined;
+
 /** `wantsLive` is for commands that start the listener themselves when they are given nothing. */
 export function planInputs(args: string[], settings: Settings, wantsLive: boolean): InputPlan {
   const paths = args.filter((path) => path !== "-");
   const stdin = stdinKind();
-  const isLive = wantsLive || settings.save !== undefined || settings.metrics !== undefined;
+  const isLive = wantsLive || isService(settings);
   const usesStdin = args.includes("-") || (args.length === 0 && stdin !== "nothing" && settings.follow === undefined);
   const isRedirected = usesStdin && stdin === "file" && settings.save === undefined;
   const live =
@@ -87,12 +91,19 @@ export async function readFinite(
   const total = files.reduce((sum, { size }) => sum + size, 0);
   const progress = new Progress(total);
   const options = { gunzip: total > ZLIB_ABOVE ? gunzip : undefined, afterChunk };
-  const unreadable = await readAttachments(attachmentsOf(files, progress), reading, options);
+  failFor(missing);
+  try {
+    failFor(await readAttachments(attachmentsOf(files, progress), reading, options));
+  } catch (error) {
+    progress.end();
+    if (error instanceof SeenEnough) tellUnreadable(reading);
+    throw error;
+  }
   progress.end();
-  failFor([...missing, ...unreadable]);
   for (const path of jobCaches) await readJobCache(path, reading);
   log.write("debug", "read the files", { files: files.length, events: reading.events });
-  return feeds;
+  // A gate's verdict does not depend on who reads its output.
+  return isService(settings) || settings.wait ? feeds : feeds.map(endingWithOutput);
 }
 
 /** Reads live inputs until they end or the signal is raised. The last is the one that `--save` records. */
@@ -132,13 +143,20 @@ export async function readFeeds(
     }
     reader?.end();
   };
-  await Promise.all(feeds.map(read));
+  const readAll = (): Promise<unknown> => Promise.all(feeds.map(read));
+  await (isService(settings) ? stdout.serve(log, readAll) : readAll());
 }
 
-/** Ctrl-C and SIGTERM end the reading, so that the report is still printed. A second one ends the process. */
+/** These signals end the reading, so that the report is still printed. A second Ctrl-C or SIGTERM ends the process. */
 export function stopOnSignals(): AbortController {
   const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
+  const hurry = (): void => {
+    stdout.isHurried = true;
+    stopping.abort();
+  };
+  // After Ctrl-C somebody may still be paging through the report. A terminal that closes can send SIGHUP twice.
+  process.once("SIGINT", () => stopping.abort());
+  process.once("SIGTERM", hurry).on("SIGHUP", hurry);
   return stopping;
 }
 

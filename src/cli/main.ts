@@ -1,11 +1,18 @@
+import { closeSync, fstatSync } from "node:fs";
+import { isatty } from "node:tty";
 import { CommanderError } from "commander";
 import { printable } from "../render/printable.js";
-import { codeOf, EXIT, reasonOf, UserError } from "./errors.js";
+import { codeOf, EXIT, reasonOf, SeenEnough, UserError } from "./errors.js";
 import { createProgram } from "./program.js";
+import { stdout } from "./stdout.js";
+
+/** A last message waits this long for a standard error that has stalled along with standard output. */
+const LAST_WORDS_MS = 500;
 
 function statusOfError(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.trouble;
+  if (error instanceof SeenEnough) return EXIT.fine;
   const path = (error as NodeJS.ErrnoException).path;
   const isExpected = error instanceof UserError || codeOf(error) !== undefined;
   const message = isExpected
@@ -15,9 +22,14 @@ function statusOfError(error: unknown): number {
   return EXIT.trouble;
 }
 
+/** Node aborts at exit if it cannot reset a terminal that has hung up, but passes over one that is closed. */
+function closeDeadTerminals(): void {
+  for (const descriptor of [0, 1, 2])
+    if (fstatSync(descriptor).isCharacterDevice() && !isatty(descriptor)) closeSync(descriptor);
+}
+
 async function main(): Promise<void> {
-  // A reader that has seen enough, as `head` has, is no error.
-  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? EXIT.fine : statusOfError(error)));
+  process.stdout.on("error", (error) => stdout.noteError(error));
   process.stderr.on("error", () => {});
   let status: number = EXIT.fine;
   try {
@@ -27,8 +39,18 @@ async function main(): Promise<void> {
   } catch (error) {
     status = statusOfError(error);
   }
+  await stdout.flush();
+  if (stdout.fault !== undefined) {
+    process.stderr.write(`saltscope: standard output: ${stdout.fault}\n`);
+    if (status === EXIT.fine) status = EXIT.trouble;
+  }
   // An input that is still open, such as a pipe after `job --wait`, must not keep the process alive.
-  process.stdout.write("", () => process.stderr.write("", () => process.exit(process.exitCode ?? status)));
+  const exit = (): void => {
+    closeDeadTerminals();
+    process.exit(process.exitCode ?? status);
+  };
+  process.stderr.write("", exit);
+  if (stdout.isHurried) setTimeout(exit, LAST_WORDS_MS);
 }
 
 void main();
