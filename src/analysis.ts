@@ -1,7 +1,7 @@
 import { Correlator } from "./correlate/correlator.js";
 import { joinFacts } from "./correlate/joins.js";
 import type { DiagnosisOptions } from "./diagnose/context.js";
-import { diagnose } from "./diagnose/diagnose.js";
+import { type Diagnosis, diagnose } from "./diagnose/diagnose.js";
 import type { Observation, Routine } from "./input/observation.js";
 import { Reading, type ReadingOptions } from "./input/reading.js";
 import { ReportBuilder } from "./report/builder.js";
@@ -25,6 +25,8 @@ export interface AnalyzeOptions extends ReportOptions {
 export interface AnalysisOptions extends AnalyzeOptions, ViewOptions, Omit<ReadingOptions, "fastPath" | "onSource"> {
   /** The view shows when each progress event came. */
   showsProgress?: boolean;
+  /** A later view may list the healthy rows that the first only counts. */
+  keepsDetails?: boolean;
   /** Parses every event in full, to compare the fast path with. */
   isPlain?: boolean;
   thresholds?: Partial<Thresholds>;
@@ -33,8 +35,8 @@ export interface AnalysisOptions extends AnalyzeOptions, ViewOptions, Omit<Readi
 function planOf(options: AnalysisOptions): Plan {
   return {
     keepsData: options.showData === true,
-    keepsHealthyDetails: !(options.onlyProblems || options.countsHealthy),
     keepsStateRuns: options.include?.includes("changes") === true,
+    keepsHealthyDetails: options.keepsDetails === true || !(options.onlyProblems || options.countsHealthy),
     keepsProgressSteps: options.showsProgress === true || options.include?.includes("timelines") === true,
     selectedJob: options.job,
     isEndless: options.endless === true,
@@ -49,6 +51,8 @@ export class Analysis {
   private readonly correlator: Correlator;
   private readonly retention: Retention;
   private readonly diagnosisOptions: DiagnosisOptions;
+  /** With `keepsDetails`: the last report's, until the next observation. */
+  private diagnosis: Diagnosis | undefined;
 
   constructor(private readonly options: AnalysisOptions = {}) {
     const { timeoutSeconds, saltVersion } = options;
@@ -94,11 +98,13 @@ export class Analysis {
   /** Only reads, so no later report depends on whether this one was asked for. */
   report(view: ViewOptions = {}): Report {
     const { reading, correlator, retention } = this;
-    const diagnosis = diagnose(joinFacts(this.facts), this.diagnosisOptions);
+    const diagnosis = (view.isAnotherView && this.diagnosis) || diagnose(joinFacts(this.facts), this.diagnosisOptions);
+    if (this.options.keepsDetails) this.diagnosis = diagnosis;
     return new ReportBuilder({ reading, correlator, retention, diagnosis }, { ...this.options, ...view }).build();
   }
 
   private count(): void {
+    this.diagnosis = undefined;
     const { compaction, plan } = this.facts;
     if (compaction.count() && plan.isEndless) this.retention.enforceBounds();
   }

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { explain } from "./commands/explain.js";
 import { job } from "./commands/job.js";
-import { changes, type Invocation, jobs, minion, minions, overview, stats, triage, watch } from "./commands/reports.js";
+import { changes, type Invocation, jobs, minion, minions, overview, stats, triage } from "./commands/reports.js";
+import { watch } from "./commands/watch.js";
 import { EXIT, UserError } from "./errors.js";
 import { stdinKind } from "./live/feed.js";
 import { Log } from "./log.js";
@@ -115,7 +116,7 @@ export function createProgram(version: string, finish: (status: number) => void)
   add("events", "the events of any form, as clean tag-plus-JSON lines", async (invocation) =>
     (await import("./commands/events.js")).events(invocation),
   ).addOption(new Option("--tag <globs>", "events with these tags").argParser(listOf()));
-  add("watch", "a live screen", watch, false);
+  add("watch", "a screen to explore findings, jobs and minions, live or saved", watch, false);
   add("triage", "a reply in Markdown, to paste into a ticket", triage);
   add("redact", "the capture itself, made safe to share", async (invocation) =>
     (await import("./commands/redact.js")).redact(invocation),

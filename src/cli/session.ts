@@ -102,6 +102,11 @@ export class Session {
     return { report, lastChanges: () => this.pulse.tracker.changesIn(told) };
   }
 
+  /** How many events have been read so far. */
+  get events(): number {
+    return this.analysis.reading.events;
+  }
+
   async report(view?: ViewOptions): Promise<Report> {
     const { analysis, records, checked } = this;
     if (!records) return analysis.report(view);

@@ -37,6 +37,7 @@ export class Source {
   /** The latest time seen, from which facts without a time of their own take their order. */
   latest = 0;
   hasBinaryBytes = false;
+  hasApiRefusal = false;
   hasLogLines = false;
   hasText = false;
   /** The form that the events had before `redact` rewrote them, where a marker line has said so. */

@@ -203,6 +203,7 @@ export class ReportBuilder {
       namedIndexes.has(index) || !(isHealthy(status) || (options.onlyProblems && isIgnored(facts.minionAt(index).id)));
     const passing = selection.narrowsRows || this.recovered?.hasAnyOf(job) ? noCounts() : undefined;
     const indexes: number[] = [];
+    const succeeded: string[] | undefined = options.namesSucceeded ? [] : undefined;
     const startedAt = job.start.at;
     const counts = visitOutcomes(diagnosis, job, (index, status) => {
       (jobCounts[index] as number)++;
@@ -210,6 +211,8 @@ export class ReportBuilder {
       if (passing) passing[status]++;
       countOutcome(tallies[index] as MinionTally, status, startedAt);
       if (!isBrief || isWorthListing(index, status)) indexes.push(index);
+      else if (status === "succeeded") succeeded?.push(facts.minionAt(index).id);
+      else if (succeeded && status === "returned") indexes.push(index);
     });
     const isOwnOutcomeShown =
       job.kind !== "minion" && selection.showsMinion(undefined) && selection.showsOutcome(statusOf(job, counts), []);
@@ -232,7 +235,7 @@ export class ReportBuilder {
       showsData: options.showData === true,
     });
     if (options.include?.includes("timelines")) built.timeline = timelineOf(diagnosis, job, listed, this.locate);
-    return built;
+    return succeeded ? Object.assign(built, { succeeded }) : built;
   }
 
   private buildMinions(findings: Finding[], changes: ChangeTally | undefined): Minion[] {

@@ -58,4 +58,11 @@ export interface ReportOptions extends Filters {
 export interface ViewOptions extends ReportOptions {
   /** Lists every job, but counts its healthy minions without listing them. */
   countsHealthy?: boolean;
+  /** Names the minions that succeeded and are not listed, so that a search finds their jobs. */
+  namesSucceeded?: boolean;
+  /** It shows more of the last report, whose diagnosis may be used again if nothing has been read since. */
+  isAnotherView?: boolean;
 }
+
+/** A job in a report that was made with `namesSucceeded`. */
+export type NamedJob = Job & { succeeded?: string[] };

@@ -46,10 +46,9 @@ async function runView(
   options: AnalysisOptions,
   view: View,
   live?: Live,
-  wantsLive = false,
 ): Promise<number> {
   const session = new Session(
-    planInputs(files, settings, wantsLive),
+    planInputs(files, settings, false),
     settings,
     log,
     options,
@@ -65,18 +64,6 @@ export function overview(invocation: Invocation): Promise<number> {
   const live = { watch: () => livePrinter(settings, true), waitsForLive: settings.format !== "ndjson" };
   const view: View = (style, report) => renderOverview(style, report, settings.cause !== undefined);
   return runView(invocation, needsOf(settings, false), view, live);
-}
-
-export function watch(invocation: Invocation): Promise<number> {
-  const { settings, log } = invocation;
-  const hasScreen = process.stdout.isTTY && (settings.format ?? "text") === "text";
-  const live: Live = {
-    watch: async (feeds, stop) =>
-      hasScreen
-        ? [(await import("../live/screen.js")).openScreen(settings, feeds.at(-1)?.name ?? "", log, stop)]
-        : livePrinter(settings, true),
-  };
-  return runView(invocation, needsOf(settings, false), renderOverview, live, true);
 }
 
 export function jobs(invocation: Invocation): Promise<number> {

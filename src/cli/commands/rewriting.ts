@@ -5,7 +5,7 @@ import { windowOf } from "../../report/window.js";
 import { eventFilter } from "../../rewrite/event-filter.js";
 import { UserError } from "../errors.js";
 import { planInputs, readFeeds, readFinite, readingOptions, requireRecognised, stopOnSignals } from "../inputs.js";
-import { print } from "../output.js";
+import { printOrEnd } from "../output.js";
 import { Spool } from "../spool.js";
 import { parseMoment } from "../values.js";
 import type { Invocation } from "./reports.js";
@@ -70,7 +70,7 @@ export async function rewriteInputs(
   function* linesOf(observations: Iterable<Observation>): Generator<string> {
     for (const each of observations) if (isInTime(timeOfSighting(each))) yield* write(each).map(outputLine);
   }
-  const afterChunk = async (): Promise<void> => (ready.length > 0 ? print(linesOf(ready.splice(0))) : undefined);
+  const afterChunk = async (): Promise<void> => (ready.length > 0 ? printOrEnd(linesOf(ready.splice(0))) : undefined);
 
   const plan = planInputs(files, settings, false);
   const reading = new Reading({ observe }, readingOptions(settings));
@@ -78,7 +78,7 @@ export async function rewriteInputs(
   const signal = feeds.length > 0 ? stopOnSignals().signal : undefined;
   if (signal) await readFeeds(feeds, settings, reading, log, signal, afterChunk);
   if (!signal?.aborted) requireRecognised(reading, plan);
-  await print(linesOf(spool?.drain() ?? ready));
+  await printOrEnd(linesOf(spool?.drain() ?? ready));
   for (const { file, line, message } of reading.problems.slice(0, MOST_PROBLEMS_TOLD))
     tell(`${file}${line === null ? "" : `:${line}`}: ${message}`);
   if (reading.problemCount > MOST_PROBLEMS_TOLD)

@@ -12,6 +12,7 @@ const EXPLORED: AnalysisOptions = {
   namesSucceeded: true,
   keepsDetails: true,
   showsProgress: true,
+  include: ["changes"],
 };
 
 export async function watch({ files, settings, log }: Invocation): Promise<number> {

@@ -1,4 +1,5 @@
 import { detach, isData, textOf } from "../../salt/values.js";
+import { isApiRefusal } from "../api-refusal.js";
 import { LogChatter } from "../fast/log-chatter.js";
 import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
@@ -83,6 +84,7 @@ export class LineReader {
     this.source.hasBinaryBytes ||= raw.includes("\0");
     const plain = stripControls(raw);
     this.source.hasText ||= plain.trim() !== "" && !plain.startsWith(MARKER);
+    this.source.hasApiRefusal ||= isApiRefusal(plain, number);
     if (this.tables.read(plain, number)) return;
     const shipped = shippedLine(plain);
     if (shipped) this.readShipped(shipped, number);

@@ -31,8 +31,8 @@ export function viewFor(about: Page["about"]): ViewOptions | undefined {
   if (typeof about === "string" || about.list === "findings") return undefined;
   const whole = { countsHealthy: false, namesSucceeded: false, isAnotherView: true };
   return about.list === "jobs"
-    ? { ...whole, job: about.key, include: ["timelines"] }
-    : { ...whole, minions: [exactGlob(about.key)], include: ["histories"] };
+    ? { ...whole, job: about.key, include: ["timelines", "changes"] }
+    : { ...whole, minions: [exactGlob(about.key)], include: ["histories", "changes"] };
 }
 
 function keysPage(style: Style): string[] {
@@ -61,7 +61,7 @@ function subjectPage(style: Style, report: Report, { list, key }: Subject): stri
   if (list === "findings") return findingPage(style, report, key);
   const safe = allPrintable(report);
   const item = itemOf(safe, list, printable(key));
-  return item && ("key" in item ? renderJob(style, safe, item) : renderMinion(style, safe, item));
+  return item && ("key" in item ? renderJob(style, safe, item) : renderMinion(style, safe, item, true));
 }
 
 /** A page's lines, none wider than the screen. Nothing if the report does not hold its subject. */
