@@ -6,6 +6,8 @@ import type { Job, JobMinion, ProbeAnswer, Report } from "../report/types.js";
  */
 export interface PageData extends Omit<Report, "jobs"> {
   jobs: PackedJob[];
+  /** The zone in which times are shown, if not UTC. */
+  zone?: string;
 }
 
 export interface PackedJob extends Job {
@@ -69,6 +71,7 @@ export function packReport(report: Report): PageData {
     const isPlain = (row: JobMinion): boolean =>
       row.status === "succeeded" &&
       row.data === undefined &&
+      row.sent === undefined &&
       (job.minions.length > MOST_DETAILED_ROWS || !(row.states ?? row.progress));
     const [minions, packedRows] = split(
       job.minions,

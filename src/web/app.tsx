@@ -1,97 +1,68 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import type { PageData } from "../render/page-data.js";
-import { JobPage } from "./job-page.js";
+import { Desk } from "./desk.js";
+import { Header } from "./header.js";
 import { Loader } from "./loader.js";
-import { MinionPage } from "./minion-page.js";
-import { type Filter, Model, NO_FILTER } from "./model.js";
-import { Overview } from "./overview.js";
-import { type Route, useRoute } from "./route.js";
+import { ReportView } from "./report-view.js";
+import { clearAddress } from "./route.js";
+import { NO_TICKET } from "./ticket.js";
 
-const STATUS_FILTERS: Filter["status"][] = ["all", "problems", "silent", "failed", "unfinished"];
-
-function toggleTheme(): void {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-}
-
-function Page({ model, route, filter }: { model: Model; route: Route; filter: Filter }): JSX.Element {
-  if (route.job === null && route.minion === null) return <Overview model={model} filter={filter} />;
-  const job = model.jobsByKey.get(route.job ?? "");
-  const minion = model.data.minions[model.places.get(route.minion ?? "") ?? -1];
-  return (
-    <>
-      <a href="#overview">← Overview</a>
-      {job && <JobPage key={job.key} model={model} packed={job} filter={filter} />}
-      {minion && <MinionPage key={minion.id} model={model} minion={minion} />}
-      {!job && !minion && <h1>{route.job ?? route.minion} is not in this report</h1>}
-    </>
-  );
-}
-
-export function App({ embedded }: { embedded: PageData | null }): JSX.Element {
-  const [data, setData] = useState(embedded);
-  const [filter, setFilter] = useState(NO_FILTER);
-  const model = useMemo(() => data && new Model(data), [data]);
-  const route = useRoute();
-  const search = useRef<HTMLInputElement>(null);
-
-  useEffect(() => setFilter(NO_FILTER), [route.job, route.minion, data]);
-  useEffect(() => {
-    document.title = data ? `saltscope: ${data.summary.verdict}` : "saltscope";
-    const onKey = (event: KeyboardEvent): void => {
-      if (event.key === "Escape" && event.target !== search.current) location.hash = "overview";
-      if (event.key !== "/" || event.target === search.current || !search.current) return;
+/** Hands the desk whatever is dropped or pasted anywhere, except text that is meant for a field. */
+function useTransfers(desk: Desk): void {
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    // A link or a selection that is dragged by a slip of the hand is no ticket.
+    let isOwnDrag = false;
+    const take = (event: Event, transfer: DataTransfer | null): void => {
+      const isField = event.target instanceof Element && event.target.matches("textarea, [type=search]");
+      if (!transfer || (isField && transfer.files.length === 0)) return;
       event.preventDefault();
-      search.current.focus();
+      if (!isOwnDrag) void desk.take(transfer);
     };
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, [data]);
+    for (const type of ["dragstart", "dragend"])
+      addEventListener(
+        type,
+        () => {
+          isOwnDrag = type === "dragstart";
+        },
+        stop,
+      );
+    addEventListener("dragover", (event) => event.preventDefault(), stop);
+    addEventListener("drop", (event) => take(event, event.dataTransfer), stop);
+    addEventListener("paste", (event) => take(event, event.clipboardData), stop);
+    return () => stop.abort();
+  }, [desk]);
+}
 
+export function App({ embedded, emptyPage }: { embedded: PageData | null; emptyPage: string }): JSX.Element {
+  const [, redraw] = useState<unknown>();
+  const [desk] = useState(() => new Desk(embedded, () => redraw({})));
+  const shown = desk.showsReport ? desk.last : undefined;
+  useTransfers(desk);
+  useErrorBoundary((error) => desk.giveUp(`the report cannot be shown, and may be damaged (${error})`));
+  useLayoutEffect(() => {
+    if (shown) return;
+    document.title = "saltscope";
+    clearAddress();
+    scrollTo(0, 0);
+  }, [shown]);
+
+  if (shown)
+    return (
+      <ReportView
+        key={shown.id}
+        shown={shown}
+        emptyPage={emptyPage}
+        onAdd={() => desk.edit(shown.ticket)}
+        onNext={() => desk.edit(NO_TICKET)}
+      />
+    );
   return (
     <>
-      <header>
-        <a class="brand" href="#overview">
-          saltscope
-        </a>
-        {model && route.minion === null && (
-          <>
-            <input
-              ref={search}
-              type="search"
-              aria-label="Search"
-              placeholder="Search minions, jobs, causes ( / )"
-              value={filter.text}
-              onInput={({ currentTarget }) => setFilter({ ...filter, text: currentTarget.value })}
-            />
-            <div class="chips">
-              {STATUS_FILTERS.map((status) => (
-                <button
-                  key={status}
-                  type="button"
-                  aria-pressed={status === filter.status}
-                  onClick={() => setFilter({ ...filter, status })}
-                >
-                  {status}
-                </button>
-              ))}
-            </div>
-          </>
-        )}
-        <span class="spacer" />
-        {model && !embedded && (
-          <button type="button" onClick={() => setData(null)}>
-            Open another
-          </button>
-        )}
-        <button type="button" onClick={toggleTheme} aria-label="Switch between light and dark">
-          ◐
-        </button>
-      </header>
-      <main tabIndex={-1}>
-        {model ? <Page model={model} route={route} filter={filter} /> : <Loader onReport={setData} />}
+      <Header />
+      <main>
+        <Loader desk={desk} />
       </main>
     </>
   );

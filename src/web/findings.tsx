@@ -1,15 +1,18 @@
 import type { JSX } from "preact";
+import { count } from "../diagnose/phrases.js";
 import { printable } from "../render/printable.js";
 import { errorText, frequencyText, jobTitle, positionText, reasonText, recoveryText } from "../render/wording.js";
 import type { Evidence, Finding, Suggestion } from "../report/types.js";
-import type { Model } from "./model.js";
-import { CopyButton, MinionLink, timeText, usePaged } from "./parts.js";
-import { jobLink } from "./route.js";
+import { aimed, type Focus } from "./aim.js";
+import { useModel } from "./model.js";
+import { CopyButton, JobLink, MinionLink, usePaged } from "./parts.js";
+import { useKept } from "./place.js";
 
 /** With more findings than this, only the first few start open. */
 const MOST_OPEN = 3;
 
-function EvidenceLine({ evidence, model }: { evidence: Evidence; model: Model }): JSX.Element {
+function EvidenceLine({ evidence }: { evidence: Evidence }): JSX.Element {
+  const model = useModel();
   const { file, line, note, quote, time } = evidence;
   return (
     <details class="evidence">
@@ -19,7 +22,7 @@ function EvidenceLine({ evidence, model }: { evidence: Evidence; model: Model })
       </summary>
       <pre>{quote === null ? "The line's text was not kept." : printable(quote)}</pre>
       <p class="faint">
-        {[line === null ? file : `${file}, line ${line}`, time && `${timeText(time)} UTC`].filter(Boolean).join(" · ")}
+        {[line === null ? file : `${file}, line ${line}`, time && model.timeText(time)].filter(Boolean).join(" · ")}
       </p>
     </details>
   );
@@ -45,35 +48,24 @@ function Steps({ heading, steps }: { heading: string; steps: Suggestion[] }): JS
   );
 }
 
-function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Model; isOpen: boolean }): JSX.Element {
-  const { severity, code, title, why, error, alsoFits } = finding;
-  const [minions, moreMinions] = usePaged(finding.minions, 6, "minion");
-  const [jobs, moreJobs] = usePaged(finding.jobs, 4, "job");
+function FindingBody({ whole, focus }: { whole: Finding; focus: Focus | undefined }): JSX.Element {
+  const model = useModel();
+  const finding = focus ? aimed(model, whole, focus) : whole;
+  const { why, error, alsoFits } = finding;
+  const [minions, moreMinions] = usePaged(finding.minions, 6, "minion", finding.id);
+  const [jobs, moreJobs] = usePaged(finding.jobs, 4, "job", finding.id);
   const said = finding.reason && errorText(finding);
-  const facts = [
-    reasonText(finding),
-    `${finding.confidence} confidence`,
-    frequencyText(finding),
-    recoveryText(finding),
-    finding.change,
-  ];
+  const isShared = focus !== undefined && finding.minions.length > 1;
   return (
-    <details class={`finding card ${severity}`} open={isOpen}>
-      <summary>
-        <span class="code">
-          {severity} · {code}
-        </span>
-        <h3>{printable(title)}</h3>
-        <span class="faint">{facts.filter(Boolean).join(" · ")}</span>
-      </summary>
+    <>
       {why && <p>{printable(why)}</p>}
       {said && <pre class="source">{printable(said)}</pre>}
       {error?.source && <pre class="source">{printable(`${error.line ?? ""} │ ${error.source}`)}</pre>}
       <div class="columns">
         <div>
-          <h4>Evidence</h4>
+          <h4>Evidence{isShared && `, from among ${count(finding.minions.length, "minion")}`}</h4>
           {finding.evidence.map((evidence) => (
-            <EvidenceLine key={evidence} evidence={evidence} model={model} />
+            <EvidenceLine key={evidence} evidence={evidence} />
           ))}
           {alsoFits.length > 0 && <p class="faint">Also fits: {alsoFits.join(", ")}</p>}
         </div>
@@ -90,18 +82,53 @@ function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Mode
         {jobs.map((key) => {
           const job = model.jobsByKey.get(key);
           return (
-            <a key={key} href={jobLink(key)} title={key}>
-              {job ? jobTitle(job) : "job"} <span class="faint">{job?.jid && `…${key.slice(-6)}`}</span>
-            </a>
+            <JobLink key={key} jobKey={key}>
+              {job ? jobTitle(job) : "job"} <span class="faint">{job ? job.jid && `…${key.slice(-6)}` : key}</span>
+            </JobLink>
           );
         })}
         {moreJobs}
       </p>
+    </>
+  );
+}
+
+function FindingCard({
+  finding,
+  focus,
+  startsOpen,
+}: {
+  finding: Finding;
+  focus: Focus | undefined;
+  startsOpen: boolean;
+}): JSX.Element {
+  const { id, severity, code, title, change } = finding;
+  const [isOpen, setOpen] = useKept(`open ${id}`, startsOpen);
+  const facts = [
+    reasonText(finding),
+    `${finding.confidence} confidence`,
+    frequencyText(finding),
+    recoveryText(finding),
+  ];
+  return (
+    <details
+      class={`finding card ${severity}`}
+      open={isOpen}
+      onToggle={({ currentTarget }) => currentTarget.open !== isOpen && setOpen(currentTarget.open)}
+    >
+      <summary>
+        <span class="code">
+          {severity} · {code} {change && <span class={change === "new" ? "badge" : "badge pending"}>{change}</span>}
+        </span>
+        <h3>{printable(title)}</h3>
+        <span class="faint">{facts.filter(Boolean).join(" · ")}</span>
+      </summary>
+      <FindingBody whole={finding} focus={focus} />
     </details>
   );
 }
 
-export function Findings({ findings, model }: { findings: Finding[]; model: Model }): JSX.Element | null {
+export function Findings({ findings, focus }: { findings: Finding[]; focus?: Focus }): JSX.Element | null {
   const [shown, more] = usePaged(findings, 10, "finding");
   if (findings.length === 0) return null;
   return (
@@ -113,8 +140,8 @@ export function Findings({ findings, model }: { findings: Finding[]; model: Mode
         <FindingCard
           key={finding.id}
           finding={finding}
-          model={model}
-          isOpen={findings.length <= MOST_OPEN || index === 0}
+          focus={focus}
+          startsOpen={findings.length <= MOST_OPEN || index === 0}
         />
       ))}
       {more}

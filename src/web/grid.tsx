@@ -1,14 +1,19 @@
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { PackedJob } from "../render/page-data.js";
+import { printable } from "../render/printable.js";
 import { jobTitle } from "../render/wording.js";
 import type { Minion, Status } from "../report/types.js";
-import type { Model } from "./model.js";
-import { Badge, GLYPHS, timeText } from "./parts.js";
-import { jobLink, minionLink } from "./route.js";
+import { type Model, type PageSearch, useModel } from "./model.js";
+import { Badge, GLYPHS } from "./parts.js";
+import { useKept } from "./place.js";
+import { linkTo } from "./route.js";
+import { shortener } from "./short-ids.js";
 
 const CELL = 22;
-const [LABEL_WIDTH, HEAD_HEIGHT, MOST_HEIGHT] = [220, 104, 520];
+const [HEAD_HEIGHT, MOST_HEIGHT] = [104, 520];
+/** Labels are in a fixed-width font, and take up to this share of the window. */
+const [LETTER_WIDTH, LABEL_PADDING, LABEL_SHARE, WIDEST_WINDOW] = [7.4, 12, 0.4, 1200];
 const LEGEND: Status[] = ["succeeded", "failed", "silent", "running", "pending"];
 const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
@@ -21,33 +26,66 @@ const MOVES: Record<string, [rows: number, columns: number]> = {
 
 const clamp = (number: number, length: number): number => Math.max(0, Math.min(length - 1, number));
 
+/** Group by group where there are groups, and those with most trouble first. */
+function worstFirst({ data }: Model, minions: Minion[]): Minion[] {
+  const ranks = new Map(data.groups?.map(({ name }, rank) => [name, rank]));
+  const rankOf = ({ group }: Minion): number => ranks.get(group ?? "") ?? 0;
+  const trouble = ({ counts }: Minion): number => counts.silent + counts.failed;
+  return minions.toSorted((a, b) => rankOf(a) - rankOf(b) || trouble(b) - trouble(a));
+}
+
+/** Why a minion has no row in a job, where that need not mean that the job was not for it. */
+function doubtOf(model: Model, job: PackedJob): string | undefined {
+  if (model.unlistedIn(job) > 0) return "not listed (the report only counts some of this job's minions)";
+  return job.complete ? undefined : "not seen (the input does not show all that the job was meant for)";
+}
+
+function cellText(model: Model, job: PackedJob, id: string): string {
+  const row = model.rowOf(job, id);
+  if (row) return `${row.status} ${model.causeOf(job, row)}`.trim();
+  const isMissed = model.data.batches.some(({ key, missed }) => key === job.batch && missed.includes(id));
+  return isMissed ? "not sent, as it missed the batch's opening ping" : (doubtOf(model, job) ?? "not targeted");
+}
+
 /** Minions by jobs. Only the cells in view exist, so its size does not matter. */
-export function Grid({
-  model,
-  minions,
-  jobs,
-}: {
-  model: Model;
-  minions: Minion[];
-  jobs: PackedJob[];
-}): JSX.Element | null {
+export function Grid({ search }: { search: PageSearch }): JSX.Element | null {
+  const model = useModel();
+  const minions = useMemo(() => worstFirst(model, search.minions), [search]);
+  const jobs = useMemo(() => search.jobs.filter(({ kind }) => kind === "minion"), [search]);
   const frame = useRef<HTMLDivElement>(null);
-  const [scroll, setScroll] = useState({ top: 0, left: 0 });
+  const [scroll, setScroll] = useKept(`grid ${linkTo({ query: search.query })}`, { top: 0, left: 0 });
   const [cursor, setCursor] = useState<[row: number, column: number]>();
+  const [width, setWidth] = useState(innerWidth);
+  useLayoutEffect(() => {
+    frame.current?.scrollTo(scroll);
+    const onResize = (): void => setWidth(innerWidth);
+    addEventListener("resize", onResize);
+    return () => removeEventListener("resize", onResize);
+  }, []);
+  const longest = minions.reduce((most, { id }) => Math.max(most, id.length), 0);
+  const letters = Math.min(longest, Math.floor((Math.min(width, WIDEST_WINDOW) * LABEL_SHARE) / LETTER_WIDTH));
+  const labelWidth = Math.ceil(letters * LETTER_WIDTH) + LABEL_PADDING;
+  const shorten = useMemo(
+    () =>
+      shortener(
+        model.data.minions.map(({ id }) => id),
+        letters,
+      ),
+    [letters],
+  );
   if (minions.length === 0 || jobs.length === 0) return null;
   const [firstRow, firstColumn] = [
     clamp(Math.floor(scroll.top / CELL), minions.length),
     clamp(Math.floor(scroll.left / CELL), jobs.length),
   ];
   const rows = minions.slice(firstRow, firstRow + MOST_HEIGHT / CELL);
-  const columns = jobs.slice(firstColumn, firstColumn + Math.min(innerWidth, 1200) / CELL);
+  const columns = jobs.slice(firstColumn, firstColumn + Math.min(width, WIDEST_WINDOW) / CELL);
   const [minion, job] = cursor ? [minions[cursor[0]], jobs[cursor[1]]] : [];
-  const status = minion && job && model.statusOf(job, minion.id);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = MOVES[event.key];
     if (event.key === "Enter" && job && minion)
-      location.hash = event.shiftKey ? minionLink(minion.id) : jobLink(job.key);
+      location.hash = event.shiftKey ? linkTo({ minion: minion.id }) : linkTo({ job: job.key });
     if (!move || !frame.current) return;
     event.preventDefault();
     const [row, column] = cursor
@@ -57,7 +95,7 @@ export function Grid({
     const inView = (offset: number, index: number, room: number): number =>
       Math.min(index * CELL, Math.max(offset, (index + 2) * CELL - room));
     frame.current.scrollTo(
-      inView(scrollLeft, column, clientWidth - LABEL_WIDTH),
+      inView(scrollLeft, column, clientWidth - labelWidth),
       inView(scrollTop, row, clientHeight - HEAD_HEIGHT),
     );
     setCursor([row, column]);
@@ -82,31 +120,42 @@ export function Grid({
         >
           <div
             style={{
-              width: `${LABEL_WIDTH + jobs.length * CELL + HEAD_HEIGHT}px`,
+              width: `${labelWidth + jobs.length * CELL + HEAD_HEIGHT}px`,
               height: `${HEAD_HEIGHT + minions.length * CELL}px`,
             }}
           >
             <div class="window">
-              <div class="heads" style={{ height: `${HEAD_HEIGHT}px`, paddingLeft: `${LABEL_WIDTH}px` }}>
+              <div class="heads" style={{ height: `${HEAD_HEIGHT}px`, paddingLeft: `${labelWidth}px` }}>
                 {columns.map((each) => (
-                  <a key={each.key} href={jobLink(each.key)} tabIndex={-1} title={`${jobTitle(each)} ${each.key}`}>
+                  <a
+                    key={each.key}
+                    href={linkTo({ job: each.key })}
+                    tabIndex={-1}
+                    title={`${jobTitle(each)} ${each.key}`}
+                  >
                     <span>{jobTitle(each)}</span>
                   </a>
                 ))}
               </div>
               {rows.map(({ id }, row) => (
                 <div class="row" key={id}>
-                  <a class="name" href={minionLink(id)} tabIndex={-1} title={id} style={{ width: `${LABEL_WIDTH}px` }}>
-                    {id}
+                  <a
+                    class="name"
+                    href={linkTo({ minion: id })}
+                    tabIndex={-1}
+                    title={id}
+                    style={{ width: `${labelWidth}px` }}
+                  >
+                    {printable(shorten(id))}
                   </a>
                   {columns.map((each, column) => {
                     const cell = model.statusOf(each, id);
-                    const classes = `cell ${cell ?? "absent"}${each === job && id === minion?.id ? " cursor" : ""}`;
+                    const classes = `cell ${cell ?? (doubtOf(model, each) ? "unlisted" : "absent")}${each === job && id === minion?.id ? " cursor" : ""}`;
                     return (
                       <a
                         key={each.key}
                         class={classes}
-                        href={jobLink(each.key)}
+                        href={linkTo({ job: each.key })}
                         tabIndex={-1}
                         onMouseEnter={() => setCursor([firstRow + row, firstColumn + column])}
                       >
@@ -122,13 +171,16 @@ export function Grid({
         <p class="legend">
           <span aria-live="polite">
             {minion && job
-              ? `${minion.id}: ${status ?? "not targeted"} in ${jobTitle(job)} ${timeText(job.start)}`
+              ? printable(
+                  `${minion.id} in ${jobTitle(job)} ${model.clock(job.start)}: ${cellText(model, job, minion.id)}`,
+                )
               : ""}
           </span>
           <span class="counts">
             {LEGEND.map((each) => (
               <Badge key={each} status={each} />
             ))}
+            {columns.some((each) => doubtOf(model, each)) && <span class="badge pending unlisted">not listed</span>}
           </span>
         </p>
       </div>

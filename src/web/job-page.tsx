@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { count, someOf } from "../diagnose/phrases.js";
 import { type PackedJob, unpackJob } from "../render/page-data.js";
 import { duration, jobTitle, statesText, targetText } from "../render/wording.js";
-import type { Job, OrchestrationStep, Status } from "../report/types.js";
+import type { Batch, Job, JobMinion, OrchestrationStep, Status } from "../report/types.js";
 import { Findings } from "./findings.js";
 import { JobTable } from "./job-table.js";
-import type { Filter, Model } from "./model.js";
-import { Badge, Counts, timeText } from "./parts.js";
-import { jobLink } from "./route.js";
+import { type Model, type PageSearch, useModel } from "./model.js";
+import { Badge, Counts, JobLink, Matches } from "./parts.js";
 import { type Axis, Lanes, Ruler, spanOf, WaterfallLegend } from "./waterfall.js";
 
 const STEP_STATUS: Record<OrchestrationStep["status"], [Status, string]> = {
@@ -17,34 +17,65 @@ const STEP_STATUS: Record<OrchestrationStep["status"], [Status, string]> = {
   started: ["running", "started"],
 };
 const DEEPEST = 8;
+const MOST_BODIES = 50;
+
+/** A job with the jobs that its steps started. */
+interface Tree {
+  job: Job;
+  rows: JobMinion[];
+  steps: { step: OrchestrationStep; child: Tree | undefined }[];
+}
+
+function treeOf(model: Model, packed: PackedJob, depth = 0): Tree {
+  const job = unpackJob(model.data, packed);
+  const steps = (job.steps ?? []).map((step) => {
+    const child = depth < DEEPEST ? model.jobsByKey.get(step.job ?? "") : undefined;
+    return { step, child: child && treeOf(model, child, depth + 1) };
+  });
+  return { job, rows: job.minions, steps };
+}
+
+/** A step stays if something under it does, or if it passes as a row of its orchestration would. */
+function narrowed({ job, rows, steps }: Tree, search: PageSearch): Tree {
+  return {
+    job,
+    rows: rows.filter((row) => search.showsRow(job, row)),
+    steps: steps.flatMap(({ step, child: whole }) => {
+      const child = whole && narrowed(whole, search);
+      const own = { id: step.id, status: STEP_STATUS[step.status][0], cause: null, note: step.error ?? undefined };
+      return child?.rows.length || child?.steps.length || search.showsRow(job, own) ? [{ step, child }] : [];
+    }),
+  };
+}
+
+const flattened = (tree: Tree): Tree[] => [tree, ...tree.steps.flatMap(({ child }) => (child ? flattened(child) : []))];
+const sizeOf = (tree: Tree, part: "rows" | "steps"): number =>
+  flattened(tree).reduce((sum, each) => sum + each[part].length, 0);
 
 const secondsBetween = (from: Job, to: Job): number =>
   from.start && to.start ? (Date.parse(to.start) - Date.parse(from.start)) / 1000 : 0;
 
-function family(model: Model, job: PackedJob, depth = 0): PackedJob[] {
-  const children =
-    depth < DEEPEST ? (job.steps ?? []).flatMap((step) => model.jobsByKey.get(step.job ?? "") ?? []) : [];
-  return [job, ...children.flatMap((child) => family(model, child, depth + 1))];
-}
-
-/** An orchestration's steps, each with the lanes of the job that it started, all on one axis. */
-function Steps({ model, job, axis, depth }: { model: Model; job: Job; axis: Axis; depth: number }): JSX.Element {
+/** A job's lanes, then its steps, each with the lanes of the job that it started, all on one axis. */
+function Branches({ tree: { job, rows, steps }, axis, depth }: { tree: Tree; axis: Axis; depth: number }): JSX.Element {
   return (
     <>
-      {job.steps?.map((step) => {
-        const packed = depth < DEEPEST ? model.jobsByKey.get(step.job ?? "") : undefined;
-        const child = packed && unpackJob(model.data, packed);
-        const own = { span: axis.span, offset: axis.offset + (child ? secondsBetween(job, child) : 0) };
+      <Lanes job={job} axis={axis} rows={rows} />
+      {steps.map(({ step, child }) => {
         const [status, text] = STEP_STATUS[step.status];
         return (
           <div class="orchestration-step" key={step} style={{ "--depth": depth + 1 }}>
             <p>
               <strong>{step.id}</strong> <Badge status={status}>{text}</Badge>{" "}
-              {child && <a href={jobLink(child.key)}>{jobTitle(child)}</a>}{" "}
-              <span class="faint">{step.error ?? duration(step.seconds)}</span>
+              {child && <JobLink jobKey={child.job.key}>{jobTitle(child.job)}</JobLink>}{" "}
+              <span class="faint">{[duration(step.seconds), step.error].filter(Boolean).join(" · ")}</span>
             </p>
-            {child && <Lanes job={child} axis={own} />}
-            {child && <Steps model={model} job={child} axis={own} depth={depth + 1} />}
+            {child && (
+              <Branches
+                tree={child}
+                axis={{ span: axis.span, offset: axis.offset + secondsBetween(job, child.job) }}
+                depth={depth + 1}
+              />
+            )}
           </div>
         );
       })}
@@ -52,18 +83,54 @@ function Steps({ model, job, axis, depth }: { model: Model; job: Job; axis: Axis
   );
 }
 
-export function JobPage({ model, packed, filter }: { model: Model; packed: PackedJob; filter: Filter }): JSX.Element {
-  const job = useMemo(() => unpackJob(model.data, packed), [model, packed]);
-  const relatives = family(model, packed);
-  const axis = { span: Math.max(...relatives.map((each) => secondsBetween(job, each) + spanOf(each))), offset: 0 };
-  const keys = new Set(relatives.map(({ key }) => key));
-  const narrowed = new Set(model.narrow(filter).minions.map(({ id }) => id));
+function batchNotes({ waves, missed }: Batch): string[] {
+  return [
+    `Part of a batch run of ${count(waves.length, "wave")}.`,
+    ...(missed.length > 0 ? [`Missed the opening ping, and never got the job: ${someOf(missed, 10)}.`] : []),
+  ];
+}
+
+function Bodies({ job, rows }: Tree): JSX.Element | null {
+  if (job.args === undefined) return null;
+  const returns = Object.fromEntries(rows.slice(0, MOST_BODIES).map(({ id, data }) => [id, data]));
+  return (
+    <>
+      <pre class="card">{JSON.stringify({ arguments: job.args, return: job.data, returns }, null, 2)}</pre>
+      {rows.length > MOST_BODIES && (
+        <p class="faint">{count(rows.length - MOST_BODIES, "more return")}; search for a minion to see its own.</p>
+      )}
+    </>
+  );
+}
+
+export function JobPage({ packed, search }: { packed: PackedJob; search: PageSearch }): JSX.Element {
+  const model = useModel();
+  const whole = useMemo(() => treeOf(model, packed), [packed]);
+  const tree = useMemo(() => narrowed(whole, search), [whole, search]);
+  const { job } = whole;
+  const family = flattened(whole).map((each) => each.job);
+  const span = family.reduce((longest, each) => Math.max(longest, secondsBetween(job, each) + spanOf(each)), 0);
+  const keys = new Set(family.map(({ key }) => key));
+  const batch = model.data.batches.find(({ key }) => key === job.batch);
+  const unlisted = model.unlistedIn(packed);
   const facts = [
     job.jid && `job ${job.jid}`,
     job.user && `by ${job.user}`,
-    job.start && `${timeText(job.start)} UTC`,
+    job.start && model.timeText(job.start),
     job.states && `states: ${statesText(job.states)}`,
   ];
+  const notes = [
+    ...job.notes,
+    ...(job.missing.length > 0 ? [`Named, but with no accepted key: ${someOf(job.missing, 10)}.`] : []),
+    ...(batch ? batchNotes(batch) : []),
+    ...(unlisted > 0 ? [`This report counts ${count(unlisted, "more minion")} in this job than it lists.`] : []),
+  ];
+  const isTimed = family.some(
+    ({ seconds, probes, minions }) =>
+      seconds !== null ||
+      probes.some((probe) => probe.seconds !== null) ||
+      minions.some((row) => row.progress?.seconds.length || row.restarted),
+  );
   return (
     <>
       <h1>
@@ -72,39 +139,33 @@ export function JobPage({ model, packed, filter }: { model: Model; packed: Packe
       <p>
         <Counts counts={job.counts} otherwise={job.status} />{" "}
         <span class="faint">{facts.filter(Boolean).join(" · ")}</span>{" "}
-        {job.parent && <a href={jobLink(job.parent)}>Its orchestration</a>}
+        {job.parent && <JobLink jobKey={job.parent}>started by orchestration {job.parent}</JobLink>}
       </p>
-      {job.notes.map((note) => (
+      {notes.map((note) => (
         <p key={note} class="faint">
           {note}
         </p>
       ))}
-      {(job.minions.length > 0 || job.steps) && (
-        <section aria-label="Waterfall" class="card waterfall">
-          {relatives.some(({ seconds, probes }) => seconds !== null || probes.length > 0) && <Ruler span={axis.span} />}
-          <Lanes job={job} axis={axis} rows={job.minions.filter(({ id }) => narrowed.has(id))} />
-          <Steps model={model} job={job} axis={axis} depth={0} />
-          <WaterfallLegend />
+      <Matches
+        query={search.query}
+        parts={[
+          [sizeOf(tree, "steps"), sizeOf(whole, "steps"), "step"],
+          [sizeOf(tree, "rows"), sizeOf(whole, "rows"), "minion"],
+        ]}
+      />
+      {tree.rows.length + tree.steps.length > 0 && (
+        <section aria-label="Waterfall" class={`card waterfall${isTimed ? "" : " untimed"}`}>
+          {isTimed && <Ruler span={span} />}
+          <Branches tree={tree} axis={{ span, offset: 0 }} depth={0} />
+          {isTimed ? <WaterfallLegend /> : <p class="legend faint">The input gives no times for this job.</p>}
         </section>
       )}
       <Findings
-        model={model}
-        findings={model.data.findings.filter((finding) => finding.jobs.some((key) => keys.has(key)))}
+        findings={search.findings.filter((finding) => finding.jobs.some((key) => keys.has(key)))}
+        focus={{ hasRow: (each, row) => keys.has(each.key) && search.showsRow(each, row) }}
       />
-      {job.batch !== null && <JobTable jobs={model.data.jobs.filter(({ batch }) => batch === job.batch)} />}
-      {job.args !== undefined && (
-        <pre class="card">
-          {JSON.stringify(
-            {
-              arguments: job.args,
-              return: job.data,
-              returns: Object.fromEntries(job.minions.slice(0, 50).map(({ id, data }) => [id, data])),
-            },
-            null,
-            2,
-          )}
-        </pre>
-      )}
+      {batch && <JobTable jobs={search.jobs.filter((each) => each.batch === batch.key)} />}
+      <Bodies {...tree} />
     </>
   );
 }

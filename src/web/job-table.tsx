@@ -1,51 +1,60 @@
 import type { JSX } from "preact";
 import type { PackedJob } from "../render/page-data.js";
 import { duration, jobTitle, targetText } from "../render/wording.js";
-import { Counts, timeText, usePaged } from "./parts.js";
-import { jobLink } from "./route.js";
+import type { JobMinion } from "../report/types.js";
+import { useModel } from "./model.js";
+import { Badge, Counts, JobLink, usePaged } from "./parts.js";
 
 interface Props {
   jobs: PackedJob[];
-  /** What the last column shows, in place of the counts of all the job's minions. */
-  resultOf?: (job: PackedJob) => JSX.Element;
+  /** One minion's row in each job, whose time and result are then shown in place of the job's. */
+  rows?: Map<PackedJob, JobMinion>;
 }
 
-export function JobTable({ jobs, resultOf }: Props): JSX.Element | null {
+export function JobTable({ jobs, rows }: Props): JSX.Element | null {
+  const model = useModel();
   const [shown, more] = usePaged(jobs, 50, "job");
   if (jobs.length === 0) return null;
-  const isNested = (job: PackedJob): boolean =>
-    shown.some(({ key }) => key !== job.key && (key === job.parent || key === job.batch));
+  const keys = new Set(shown.map(({ key }) => key));
+  const isNested = ({ key, parent, batch }: PackedJob): boolean =>
+    [parent, batch].some((other) => other !== null && other !== key && keys.has(other));
   return (
     <section aria-label="Jobs">
       <h2>
         Jobs <span class="faint">{jobs.length}</span>
       </h2>
       <div class="card scrolls">
-        <table>
+        <table class="jobs">
           <thead>
             <tr>
               <th>Function</th>
               <th>Target</th>
-              <th>Start (UTC)</th>
+              <th>Start ({model.zone})</th>
               <th>Jid</th>
               <th class="number">Took</th>
               <th>Result</th>
             </tr>
           </thead>
           <tbody>
-            {shown.map((job) => (
-              <tr key={job.key}>
-                <td>
-                  {isNested(job) && <span class="faint">└ </span>}
-                  <a href={jobLink(job.key)}>{jobTitle(job)}</a>
-                </td>
-                <td class="mono cut">{targetText(job)}</td>
-                <td>{timeText(job.start)}</td>
-                <td class="mono faint">{job.jid}</td>
-                <td class="number">{duration(job.seconds)}</td>
-                <td>{resultOf?.(job) ?? <Counts counts={job.counts} otherwise={job.status} />}</td>
-              </tr>
-            ))}
+            {shown.map((job) => {
+              const row = rows?.get(job);
+              return (
+                <tr key={job.key}>
+                  <td>
+                    {isNested(job) && <span class="faint">└ </span>}
+                    <JobLink jobKey={job.key}>{jobTitle(job)}</JobLink>
+                  </td>
+                  <td class="mono cut">{targetText(job)}</td>
+                  <td>{model.clock(job.start)}</td>
+                  <td class="mono faint">{job.jid}</td>
+                  <td class="number">{duration((row ?? job).seconds)}</td>
+                  <td title={row?.note}>
+                    {row ? <Badge status={row.status} /> : <Counts counts={job.counts} otherwise={job.status} />}{" "}
+                    {row && model.causeOf(job, row)}
+                  </td>
+                </tr>
+              );
+            })}
           </tbody>
         </table>
       </div>

@@ -1,77 +1,114 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { PageData } from "../render/page-data.js";
-import type { WorkerMessage } from "./messages.js";
+import { count, grouped } from "../diagnose/phrases.js";
+import { printable } from "../render/printable.js";
+import { renderUnrecognised } from "../render/triage-request.js";
+import type { Desk } from "./desk.js";
+import { chosenItems } from "./given-files.js";
+import { CopyButton } from "./parts.js";
+import { hasText, namesIn, PASTED, sizeOf, type Ticket } from "./ticket.js";
 
-/** The bundled worker, filled in by the build. */
-declare const WORKER_SOURCE: string;
+const sizeText = (bytes: number): string =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1000)} kB` : `${grouped(Math.round(bytes / 1e6))} MB`;
 
-/** The empty page: it takes files or pasted text, and analyses them in a worker so that it can show progress. */
-export function Loader({ onReport }: { onReport: (data: PageData) => void }): JSX.Element {
-  const [state, setState] = useState<WorkerMessage>();
-  const [text, setText] = useState("");
-  const worker = useRef<Worker | undefined>(undefined);
+function State({ desk }: { desk: Desk }): JSX.Element | null {
+  const { state } = desk;
+  if (!state) return null;
+  if (state.kind === "failure")
+    return (
+      <div class="card state failure">
+        <p role="alert">{printable(state.reason)}</p>
+        {state.isUnrecognised && (
+          <CopyButton text={() => renderUnrecognised(printable(state.reason))} label="Copy a request for more" />
+        )}
+      </div>
+    );
+  return (
+    <div class="card state">
+      <label>
+        Reading {printable(state.name)}
+        <progress value={state.share} />
+      </label>
+      <button type="button" onClick={() => desk.cancel()}>
+        Cancel
+      </button>
+    </div>
+  );
+}
 
-  const analyse = (files: File[]): void => {
-    if (files.length === 0) return;
-    worker.current?.terminate();
-    const url = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-    worker.current = new Worker(url);
-    worker.current.onmessage = ({ data }: MessageEvent<WorkerMessage>) =>
-      data.kind === "report" ? onReport(data.data) : setState(data);
-    worker.current.onerror = ({ message }) =>
-      setState({ kind: "failure", reason: message || "the analysis stopped, perhaps for lack of memory" });
-    worker.current.postMessage(files);
-    setState({ kind: "progress", share: 0 });
+function Contents({ desk }: { desk: Desk }): JSX.Element | null {
+  const { ticket } = desk;
+  const entry = (name: string, facts: string, without: () => Ticket): JSX.Element => (
+    <li key={name}>
+      {printable(name)} <span class="faint">{facts}</span>
+      <button type="button" aria-label={`Remove ${name}`} onClick={() => desk.edit(without())}>
+        ✕
+      </button>
+    </li>
+  );
+  if (namesIn(ticket).length === 0) return null;
+  return (
+    <ul class="contents" aria-label="This ticket">
+      {hasText(ticket) && entry(PASTED, sizeText(ticket.text.length), () => ({ ...ticket, text: "" }))}
+      {ticket.items.map((item) =>
+        entry(
+          item.isFolder ? `${item.name}/` : item.name,
+          `${item.isFolder ? `${count(item.files.length, "file")}, ` : ""}${sizeText(sizeOf(item))}`,
+          () => ({ ...ticket, items: ticket.items.filter((other) => other !== item) }),
+        ),
+      )}
+    </ul>
+  );
+}
+
+/** The empty page, on which pasted text, files and folders add up to one ticket. */
+export function Loader({ desk }: { desk: Desk }): JSX.Element {
+  const { ticket } = desk;
+  const takeChosen = (input: HTMLInputElement): void => {
+    const files = [...(input.files ?? [])];
+    // Otherwise choosing the same file again would be no change.
+    input.value = "";
+    if (files.length > 0) desk.add(chosenItems(files));
   };
-  const analyseText = (pasted: string): void => analyse([new File([pasted], "pasted text")]);
-
-  useEffect(() => {
-    const stop = new AbortController();
-    const take = (event: Event, transfer: DataTransfer | null): void => {
-      const files = [...(transfer?.files ?? [])];
-      if (files.length === 0 && event.target instanceof HTMLTextAreaElement) return;
-      event.preventDefault();
-      if (files.length > 0) analyse(files);
-      else analyseText(transfer?.getData("text") ?? "");
-    };
-    addEventListener("dragover", (event) => event.preventDefault(), stop);
-    addEventListener("drop", (event) => take(event, event.dataTransfer), stop);
-    addEventListener("paste", (event) => take(event, event.clipboardData), stop);
-    return () => {
-      stop.abort();
-      worker.current?.terminate();
-    };
-  }, []);
-
+  const chooseFolder = (): void => {
+    const input = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });
+    input.onchange = () => takeChosen(input);
+    input.click();
+  };
   return (
     <div class="loader">
       <h1>Why did that minion not return?</h1>
       <p class="faint">
-        Give it events, a master's log, or whatever the salt command printed. It is analysed in this page, and nothing
-        leaves your machine.
+        Give it events, logs, or whatever the salt command printed. It is analysed in this page, and nothing leaves your
+        machine.
       </p>
+      <State desk={desk} />
       <label class="card drop">
-        <strong>Drop files here, or choose them</strong>
-        <span class="faint">plain or compressed, tar or zip</span>
-        <input type="file" multiple onChange={({ currentTarget }) => analyse([...(currentTarget.files ?? [])])} />
+        <strong>Drop files or folders here, or choose files</strong>
+        <span class="faint">plain or compressed, tar or zip, or a saved report</span>
+        <input type="file" multiple onChange={({ currentTarget }) => takeChosen(currentTarget)} />
       </label>
       <textarea
         aria-label="Text to analyse"
-        placeholder="Or paste the ticket here"
+        placeholder="Paste the ticket's text here. It is read together with the files."
         spellcheck={false}
-        value={text}
-        onInput={({ currentTarget }) => setText(currentTarget.value)}
+        value={ticket.text}
+        onInput={({ currentTarget }) => desk.edit({ ...ticket, text: currentTarget.value })}
+        onKeyDown={({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && desk.analyse()}
       />
-      <button type="button" class="primary" disabled={text.trim() === ""} onClick={() => analyseText(text)}>
-        Analyse
-      </button>
-      {state?.kind === "progress" && <progress aria-label="Reading" value={state.share} />}
-      {state?.kind === "failure" && (
-        <p role="alert" class="card failure">
-          {state.reason}
-        </p>
-      )}
+      <Contents desk={desk} />
+      <div class="actions">
+        <button type="button" class="primary" disabled={namesIn(ticket).length === 0} onClick={() => desk.analyse()}>
+          Analyse
+        </button>
+        <button type="button" onClick={chooseFolder}>
+          Choose a folder
+        </button>
+        {desk.last && (
+          <button type="button" onClick={() => desk.showLast()}>
+            Back to the last report
+          </button>
+        )}
+      </div>
     </div>
   );
 }

@@ -1,5 +1,28 @@
 import type { PageData } from "../render/page-data.js";
 
+/** A file that the page sends to the worker. */
+export interface TicketFile {
+  /** With the folders that lead to it. */
+  name: string;
+  /** The folder that was given, if the file was only found in it. */
+  folder?: string;
+  /** Null if the browser could not open it. */
+  file: File | null;
+}
+
+export interface Progress {
+  kind: "progress";
+  name: string;
+  /** Absent until it is known how much there is. */
+  share?: number;
+}
+
+export interface Failure {
+  kind: "failure";
+  reason: string;
+  /** The files were read, and hold nothing of Salt's, so the customer can be asked for more. */
+  isUnrecognised?: boolean;
+}
+
 /** What the worker tells the page about the files that it was sent. */
-export type WorkerMessage =
-  { kind: "progress"; share: number } | { kind: "report"; data: PageData } | { kind: "failure"; reason: string };
+export type WorkerMessage = Progress | Failure | { kind: "report"; data: PageData };

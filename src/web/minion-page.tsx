@@ -1,33 +1,56 @@
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import { count } from "../diagnose/phrases.js";
 import type { PackedJob } from "../render/page-data.js";
-import type { Minion } from "../report/types.js";
+import { printable } from "../render/printable.js";
+import { totalOf } from "../report/tally.js";
+import type { JobMinion, Minion } from "../report/types.js";
 import { Findings } from "./findings.js";
 import { JobTable } from "./job-table.js";
-import type { Model } from "./model.js";
-import { Badge, Counts, timeText } from "./parts.js";
+import { type PageSearch, useModel } from "./model.js";
+import { Counts, Matches } from "./parts.js";
 
-export function MinionPage({ model, minion }: { model: Model; minion: Minion }): JSX.Element {
-  const { id, lastSeen, starts, signIns, refreshes } = minion;
+export function MinionPage({ minion, search }: { minion: Minion; search: PageSearch }): JSX.Element {
+  const model = useModel();
+  const { id, group, lastSeen, starts, signIns, refreshes } = minion;
+  const rows = useMemo(() => {
+    const found = new Map<PackedJob, JobMinion>();
+    for (const job of model.data.jobs) {
+      const row = model.rowOf(job, id);
+      if (row) found.set(job, row);
+    }
+    return found;
+  }, [id]);
+  const jobs = [...rows].flatMap(([job, row]) => (search.showsRow(job, row) ? [job] : []));
+  const [findings = [], allFindings = []] = [search, model.data].map((each) =>
+    each.findings.filter(({ minions }) => minions.includes(id)),
+  );
+  const unlisted = totalOf(minion.counts) - rows.size;
   const facts = [
-    lastSeen ? `last sign of life ${timeText(lastSeen)} UTC` : "no timed sign of life",
+    group !== undefined && `group ${group}`,
+    lastSeen ? `last sign of life ${model.timeText(lastSeen)}` : "no timed sign of life",
     count(starts, "start"),
     count(signIns, "sign-in"),
     count(refreshes, "cache refresh", "cache refreshes"),
   ];
-  const resultOf = (job: PackedJob): JSX.Element => (
-    <>
-      <Badge status={model.statusOf(job, id) ?? "pending"} /> {job.minions.find((row) => row.id === id)?.cause}
-    </>
-  );
   return (
     <>
-      <h1>{id}</h1>
+      <h1>{printable(id)}</h1>
       <p>
-        <Counts counts={minion.counts} /> <span class="faint">{facts.join(" · ")}</span>
+        <Counts counts={minion.counts} /> <span class="faint">{facts.filter(Boolean).join(" · ")}</span>
       </p>
-      <Findings model={model} findings={model.data.findings.filter(({ minions }) => minions.includes(id))} />
-      <JobTable jobs={model.data.jobs.filter((job) => model.statusOf(job, id))} resultOf={resultOf} />
+      {unlisted > 0 && (
+        <p class="faint">This report counts {count(unlisted, "more job")} of this minion than it lists.</p>
+      )}
+      <Matches
+        query={search.query}
+        parts={[
+          [findings.length, allFindings.length, "finding"],
+          [jobs.length, rows.size, "job"],
+        ]}
+      />
+      <Findings findings={findings} focus={{ minion: id, hasRow: (_, row) => row.id === id }} />
+      <JobTable jobs={jobs} rows={rows} />
     </>
   );
 }

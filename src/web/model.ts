@@ -1,84 +1,103 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
 import { forEachPacked, type PackedJob, type PageData } from "../render/page-data.js";
-import { jobTitle, targetText } from "../render/wording.js";
-import type { Finding, Minion, Status, StatusCounts } from "../report/types.js";
+import { isAboutRow, type Query, Search } from "../report/search.js";
+import { totalOf } from "../report/tally.js";
+import type { Finding, Job, JobMinion, Minion, Status, Time } from "../report/types.js";
+import { addTo } from "../salt/values.js";
+import { STATUSES } from "../store/minion.js";
+import { clockIn } from "./clock.js";
 
-export interface Filter {
-  text: string;
-  status: "all" | "problems" | "silent" | "failed" | "unfinished";
+export type PageSearch = Search<PackedJob>;
+
+interface Column {
+  /** For each minion's place, one more than its status's place in `STATUSES`. */
+  codes: Uint8Array;
+  listed: number;
 }
-
-export const NO_FILTER: Filter = { text: "", status: "all" };
-const STATUSES: Status[] = ["succeeded", "returned", "pending", "running", "silent", "failed"];
-
-function passes({ status }: Filter, { silent, failed, running, pending }: StatusCounts): boolean {
-  return { all: 1, problems: silent + failed, silent, failed, unfinished: running + pending }[status] > 0;
-}
-
-const holds = ({ text }: Filter, ...fields: (string | null)[]): boolean =>
-  fields.some((field) => field?.toLowerCase().includes(text.trim().toLowerCase()));
 
 /** A report, with the look-ups that keep a large one quick. */
 export class Model {
   readonly jobsByKey: Map<string, PackedJob>;
-  readonly places: Map<string, number>;
-  private readonly columns = new Map<PackedJob, Uint8Array>();
-  private readonly worstFirst: Minion[];
+  readonly zone: string;
+  readonly clock: (time: Time | null) => string;
+  private readonly places: Map<string, number>;
+  private readonly columns = new Map<PackedJob, Column>();
+  private readonly findingsByMinion = new Map<string, Finding[]>();
 
   constructor(readonly data: PageData) {
     this.jobsByKey = new Map(data.jobs.map((job) => [job.key, job]));
     this.places = new Map(data.minions.map(({ id }, place) => [id, place]));
-    const trouble = ({ counts }: Minion): number => counts.silent + counts.failed;
-    this.worstFirst = data.minions.toSorted((a, b) => trouble(b) - trouble(a));
+    this.zone = data.zone ?? "UTC";
+    this.clock = clockIn(this.zone);
+    for (const finding of data.findings) for (const id of finding.minions) addTo(this.findingsByMinion, id, finding);
+  }
+
+  timeText(time: Time): string {
+    return `${this.clock(time)} ${this.zone}`;
+  }
+
+  /** A probe's jid leads to its job. */
+  findJob(key: string): PackedJob | undefined {
+    return this.jobsByKey.get(key) ?? this.data.jobs.find(({ probes }) => probes.some(({ jid }) => jid === key));
+  }
+
+  findMinion(id: string): Minion | undefined {
+    return this.data.minions[this.places.get(id) ?? -1];
+  }
+
+  search(query: Query): PageSearch {
+    const { minions } = this.data;
+    return new Search(this.data, query, (job, visit) =>
+      forEachPacked(job.packedRows, (place) => visit(minions[place]?.id ?? "")),
+    );
+  }
+
+  statusOf(job: PackedJob, id: string): Status | undefined {
+    return STATUSES[(this.columnOf(job).codes[this.places.get(id) ?? -1] ?? 0) - 1];
+  }
+
+  rowOf(job: PackedJob, id: string): JobMinion | undefined {
+    let row = job.minions.find((each) => each.id === id);
+    const wanted = this.places.get(id);
+    forEachPacked(row ? "" : job.packedRows, (place, seconds) => {
+      if (place === wanted) row = { id, status: "succeeded", cause: null, seconds };
+    });
+    return row;
+  }
+
+  /** How many of a job's minions the command line's filters, or `--only-problems`, left out. */
+  unlistedIn(job: PackedJob): number {
+    return totalOf(job.counts) - this.columnOf(job).listed;
+  }
+
+  /** A row's cause, and the reason behind it where a finding gives one. */
+  causeOf(job: Job, row: JobMinion): string {
+    const explains = (finding: Finding): boolean =>
+      (finding.error?.cause ?? finding.code) === row.cause &&
+      finding.jobs.includes(job.key) &&
+      isAboutRow(finding, row);
+    const reason = row.cause && this.findingsByMinion.get(row.id)?.find(explains)?.reason;
+    return [row.cause, reason && reason !== row.cause && `(${reason})`, row.ignored && "(ignored)"]
+      .filter(Boolean)
+      .join(" ");
   }
 
   /** A job's column of statuses is made when it is first looked at. */
-  statusOf(job: PackedJob, id: string): Status | undefined {
-    let column = this.columns.get(job);
-    if (!column) {
-      const codes = new Uint8Array(this.places.size);
-      forEachPacked(job.packedRows, (place) => {
-        codes[place] = 1;
-      });
-      for (const row of job.minions) codes[this.places.get(row.id) ?? -1] = STATUSES.indexOf(row.status) + 1;
-      column = codes;
-      this.columns.set(job, column);
-    }
-    return STATUSES[(column[this.places.get(id) ?? -1] ?? 0) - 1];
-  }
-
-  /** Text that names minions narrows the minions, and text that names jobs the jobs. The other side then stays whole. */
-  narrow(filter: Filter): { findings: Finding[]; jobs: PackedJob[]; minions: Minion[] } {
-    const { data } = this;
-    const namedMinions = this.worstFirst.filter(({ id, findings }) => holds(filter, id, ...findings));
-    const namedJobs = data.jobs.filter(
-      (job) =>
-        holds(filter, job.key, jobTitle(job), targetText(job), job.user) ||
-        job.minions.some(({ cause }) => holds(filter, cause)),
-    );
-    const involves = (job: PackedJob): boolean =>
-      namedMinions.length > 20 || namedMinions.some(({ id }) => this.statusOf(job, id));
-    const isOnlyMinions = namedMinions.length > 0 && namedMinions.length < data.minions.length;
-    const jobs = isOnlyMinions ? data.jobs.filter(involves) : namedJobs;
-    const keys = new Set(namedJobs.map(({ key }) => key));
-    const isOfStatus = ({ error, severity }: Finding): boolean =>
-      ({
-        all: true,
-        problems: true,
-        silent: !error && severity === "error",
-        failed: error !== undefined,
-        unfinished: false,
-      })[filter.status];
-    const isNamed = (finding: Finding): boolean =>
-      holds(filter, finding.code, finding.title, ...finding.minions.slice(0, 10_000)) ||
-      (!isOnlyMinions && finding.jobs.some((key) => keys.has(key)));
-    return {
-      findings: data.findings.filter((finding) => isOfStatus(finding) && isNamed(finding)),
-      jobs: jobs.filter((job) =>
-        passes(filter, job.kind === "minion" ? job.counts : { ...job.counts, [job.status]: 1 }),
-      ),
-      minions: (namedMinions.length > 0 || namedJobs.length === 0 ? namedMinions : this.worstFirst).filter(
-        ({ counts }) => passes(filter, counts),
-      ),
-    };
+  private columnOf(job: PackedJob): Column {
+    const known = this.columns.get(job);
+    if (known) return known;
+    const column = { codes: new Uint8Array(this.places.size), listed: job.minions.length };
+    const succeeded = STATUSES.indexOf("succeeded") + 1;
+    forEachPacked(job.packedRows, (place) => {
+      column.codes[place] = succeeded;
+      column.listed++;
+    });
+    for (const { id, status } of job.minions) column.codes[this.places.get(id) ?? -1] = STATUSES.indexOf(status) + 1;
+    this.columns.set(job, column);
+    return column;
   }
 }
+
+export const ModelContext = createContext<Model | undefined>(undefined);
+export const useModel = (): Model => useContext(ModelContext) as Model;

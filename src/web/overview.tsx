@@ -1,54 +1,164 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { count, grouped } from "../diagnose/phrases.js";
+import { printable } from "../render/printable.js";
 import { renderTriage } from "../render/triage.js";
 import { inputText } from "../render/wording.js";
+import { isNarrowing } from "../report/search.js";
+import type { Assessment, FixedFinding, Group, Omission } from "../report/types.js";
+import { exactGlob } from "../salt/glob.js";
 import { Findings } from "./findings.js";
 import { Grid } from "./grid.js";
 import { JobTable } from "./job-table.js";
-import type { Filter, Model } from "./model.js";
-import { CopyButton, Counts, timeText, usePaged } from "./parts.js";
+import { type PageSearch, useModel } from "./model.js";
+import { CopyButton, Counts, Matches, usePaged } from "./parts.js";
+import { linkTo } from "./route.js";
 
-export function Overview({ model, filter }: { model: Model; filter: Filter }): JSX.Element {
+const TONES: Record<Assessment, string> = { problems: "error", inconclusive: "warning", healthy: "succeeded" };
+
+function NotRead({ omissions }: { omissions: Omission[] }): JSX.Element | null {
+  const [shown, more] = usePaged(omissions, 5, "file");
+  if (omissions.length === 0) return null;
+  return (
+    <section aria-label="Not read" class="card notice warning">
+      <strong>Not read, so the report may miss something</strong>
+      {shown.map(({ file, why, partly }) => (
+        <p key={file}>
+          <code>{printable(file)}</code>
+          {partly && " (in part)"}: {printable(why)}
+        </p>
+      ))}
+      {more}
+    </section>
+  );
+}
+
+function Gone({ fixed }: { fixed: FixedFinding[] }): JSX.Element | null {
+  const [shown, more] = usePaged(fixed, 10, "finding", "the baseline");
+  if (fixed.length === 0) return null;
+  return (
+    <section aria-label="Gone since the baseline">
+      <h2>
+        Gone since the baseline <span class="faint">{fixed.length}</span>
+      </h2>
+      <div class="card">
+        {shown.map(({ id, title, verified }) => (
+          <p key={id}>
+            <span class={`badge ${verified ? "succeeded" : "pending"}`}>{verified ? "fixed" : "not seen again"}</span>{" "}
+            {printable(title)}
+          </p>
+        ))}
+        {more}
+      </div>
+    </section>
+  );
+}
+
+function Groups({ groups }: { groups: Group[] }): JSX.Element | null {
+  const [shown, more] = usePaged(groups, 15, "group");
+  if (groups.length === 0) return null;
+  const share = (part: number, whole: number): string =>
+    part === 0 ? "0" : `${grouped(part)} (${Math.round((100 * part) / whole)}%)`;
+  const linkOf = (name: string): string =>
+    linkTo({ query: { text: `group:${exactGlob(name).replace(/\s/g, "?")}`, status: "all" } });
+  return (
+    <section aria-label="Groups">
+      <h2>
+        Groups <span class="faint">{groups.length}</span>
+      </h2>
+      <div class="card scrolls">
+        <table>
+          <thead>
+            <tr>
+              <th>Group</th>
+              <th class="number">Minions</th>
+              <th class="number">Silent</th>
+              <th class="number">Failed</th>
+            </tr>
+          </thead>
+          <tbody>
+            {shown.map(({ name, minions, silent, failed }) => (
+              <tr key={name}>
+                <td>
+                  <a href={linkOf(name)}>{printable(name)}</a>
+                </td>
+                <td class="number">{grouped(minions)}</td>
+                <td class="number">{share(silent, minions)}</td>
+                <td class="number">{share(failed, minions)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {more}
+    </section>
+  );
+}
+
+function Footer(): JSX.Element {
+  const { input, ignored, notes } = useModel().data;
+  const omitted = new Set(input.omissions?.map(({ file }) => file));
+  const damaged = input.problems.filter(({ file, line }) => line !== null || !omitted.has(file));
+  const [problems, more] = usePaged(damaged, 5, "line");
+  const unlisted = input.problemCount - input.problems.length;
+  const lines = [
+    ...(unlisted > 0 ? [`And ${count(unlisted, "more place")} that could not be read.`] : []),
+    ...ignored
+      .filter((entry) => entry.count > 0)
+      .map(
+        ({ entry, reason, count: times }) =>
+          `Ignored ${entry}${reason ? ` (${reason})` : ""}: ${count(times, "time")}.`,
+      ),
+    ...notes,
+    inputText(input),
+  ];
+  return (
+    <footer class="faint">
+      {problems.map(({ file, line, message }) => (
+        <p key={`${file}${line}`}>{printable(`${file}${line === null ? "" : `:${line}`}: ${message}`)}</p>
+      ))}
+      {more}
+      {lines.map((line) => (
+        <p key={line}>{printable(line)}</p>
+      ))}
+    </footer>
+  );
+}
+
+export function Overview({ search }: { search: PageSearch }): JSX.Element {
+  const model = useModel();
   const { data } = model;
   const { summary, input } = data;
-  const { headline = summary.verdict } = summary;
-  const { findings, jobs, minions } = useMemo(() => model.narrow(filter), [model, filter]);
-  const [problems, moreProblems] = usePaged(input.problems, 5, "line");
-  const hidden = data.ignored
-    .filter(({ count }) => count > 0)
-    .map(({ entry, reason, count }) => `Ignored ${entry}${reason ? ` (${reason})` : ""}: ${count}.`);
+  const { headline = summary.verdict, assessment } = summary;
+  const { findings, jobs, minions, query } = search;
+  const isWhole = !isNarrowing(query);
   return (
     <>
       <div class="verdict">
-        <h1>{headline.charAt(0).toUpperCase() + headline.slice(1)}</h1>
+        <h1>{printable(headline.charAt(0).toUpperCase() + headline.slice(1))}</h1>
         <CopyButton text={() => renderTriage(data)} label="Copy a reply for the ticket" />
       </div>
       <p>
+        {assessment && <span class={`assessment ${TONES[assessment]}`}>{assessment}</span>}
         <Counts counts={summary.outcomes} />{" "}
         <span class="faint">
-          {[summary.extent, input.from && `from ${timeText(input.from)} UTC`].filter(Boolean).join(", ")}
+          {[summary.extent, input.from && `from ${model.timeText(input.from)}`].filter(Boolean).join(", ")}
         </span>
       </p>
-      {findings.length + jobs.length + minions.length === 0 && summary.jobs > 0 && (
-        <p class="card">Nothing matches the search.</p>
-      )}
-      <Findings model={model} findings={findings} />
-      <Grid key={filter} model={model} minions={minions} jobs={jobs.filter(({ kind }) => kind === "minion")} />
+      <NotRead omissions={input.omissions ?? []} />
+      <Matches
+        query={query}
+        parts={[
+          [findings.length, data.findings.length, "finding"],
+          [jobs.length, data.jobs.length, "job"],
+          [minions.length, data.minions.length, "minion"],
+        ]}
+      />
+      <Findings findings={findings} focus={isWhole ? undefined : { hasRow: (job, row) => search.showsRow(job, row) }} />
+      {isWhole && <Gone fixed={data.fixed ?? []} />}
+      {isWhole && <Groups groups={data.groups ?? []} />}
+      <Grid key={linkTo({ query })} search={search} />
       <JobTable jobs={jobs} />
-      <footer class="faint">
-        {problems.map(({ file, line, message }) => (
-          <p key={`${file}${line}`}>{`${file}${line === null ? "" : `:${line}`}: ${message}`}</p>
-        ))}
-        {moreProblems}
-        {[
-          ...(data.fixed ?? []).map(({ title }) => `Fixed since the baseline: ${title}`).slice(0, 50),
-          ...hidden,
-          ...data.notes,
-          inputText(input),
-        ].map((note) => (
-          <p key={note}>{note}</p>
-        ))}
-      </footer>
+      <Footer />
     </>
   );
 }

@@ -1,9 +1,13 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { count } from "../diagnose/phrases.js";
+import { count, grouped } from "../diagnose/phrases.js";
+import { printable } from "../render/printable.js";
 import { countParts } from "../render/wording.js";
-import type { Job, Status, StatusCounts, Time } from "../report/types.js";
-import { minionLink } from "./route.js";
+import { isNarrowing, type Query } from "../report/search.js";
+import type { Job, Status, StatusCounts } from "../report/types.js";
+import { useModel } from "./model.js";
+import { useKept } from "./place.js";
+import { currentRoute, linkTo } from "./route.js";
 
 /** Each status has a shape as well as a colour. */
 export const GLYPHS: Record<Status, string> = {
@@ -14,8 +18,6 @@ export const GLYPHS: Record<Status, string> = {
   running: "▸",
   pending: "·",
 };
-
-export const timeText = (time: Time | null): string => time?.slice(0, 19).replace("T", " ") ?? "";
 
 export function Badge({ status, children }: { status: Status; children?: ComponentChildren }): JSX.Element {
   return (
@@ -39,13 +41,48 @@ export function Counts({ counts, otherwise }: { counts: StatusCounts; otherwise?
   );
 }
 
+/** A report may name a minion or a job that it does not hold. That one gets no link. */
 export function MinionLink({ id }: { id: string }): JSX.Element {
-  return <a href={minionLink(id)}>{id}</a>;
+  return useModel().findMinion(id) ? (
+    <a href={linkTo({ minion: id })}>{printable(id)}</a>
+  ) : (
+    <span>{printable(id)}</span>
+  );
 }
 
-/** Shows a long list a part at a time. Gives the part, and the button that shows more. */
-export function usePaged<T>(items: T[], step: number, noun: string): [T[], JSX.Element | null] {
-  const [limit, setLimit] = useState(step);
+export function JobLink({ jobKey, children }: { jobKey: string; children: ComponentChildren }): JSX.Element {
+  return useModel().jobsByKey.has(jobKey) ? (
+    <a href={linkTo({ job: jobKey })} title={jobKey}>
+      {children}
+    </a>
+  ) : (
+    <span>{children}</span>
+  );
+}
+
+/** Says how much a search lets through, so that what it hides is not taken for absent. */
+export function Matches({
+  query,
+  parts,
+}: {
+  query: Query;
+  parts: [shown: number, all: number, noun: string][];
+}): JSX.Element | null {
+  if (!isNarrowing(query)) return null;
+  const counted = parts
+    .filter(([, all]) => all > 0)
+    .map(([shown, all, noun]) => `${grouped(shown)} of ${count(all, noun)}`);
+  return (
+    <p class="card matches" role="status">
+      {parts.some(([shown]) => shown > 0) ? `Showing ${counted.join(", ")}.` : "Nothing matches the search."}{" "}
+      <a href={linkTo({ ...currentRoute(), query: undefined })}>Show all</a>
+    </p>
+  );
+}
+
+/** Shows a long list a part at a time. Gives the part, and the button that shows more. `list` tells a view's lists apart. */
+export function usePaged<T>(items: T[], step: number, noun: string, list = ""): [T[], JSX.Element | null] {
+  const [limit, setLimit] = useKept(`${noun}s of ${list}`, step);
   const more = (
     <button type="button" class="more" onClick={() => setLimit(limit + 4 * step)}>
       {count(items.length - limit, `more ${noun}`)}
@@ -54,19 +91,31 @@ export function usePaged<T>(items: T[], step: number, noun: string): [T[], JSX.E
   return [items.slice(0, limit), items.length > limit ? more : null];
 }
 
+/** A page that is served over plain HTTP has no clipboard API, and one in a frame may be refused it. */
+async function copy(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    const supply = (event: ClipboardEvent): void => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    };
+    addEventListener("copy", supply);
+    const isCopied = document.execCommand("copy");
+    removeEventListener("copy", supply);
+    return isCopied;
+  }
+}
+
 export function CopyButton({ text, label }: { text: () => string; label: string }): JSX.Element {
   const [result, setResult] = useState<string>();
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(text());
-      setResult("Copied");
-    } catch {
-      setResult("Not allowed");
-    }
+  const onClick = async (): Promise<void> => {
+    setResult((await copy(text())) ? "Copied" : "Not allowed");
     setTimeout(() => setResult(undefined), 1500);
   };
   return (
-    <button type="button" class="copy" onClick={copy} aria-live="polite">
+    <button type="button" class="copy" onClick={onClick} aria-live="polite">
       {result ?? label}
     </button>
   );

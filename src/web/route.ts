@@ -1,29 +1,50 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Query, StatusFilter } from "../report/search.js";
 
 export interface Route {
   job: string | null;
   minion: string | null;
+  query: Query;
 }
 
-export const jobLink = (key: string): string => `#${new URLSearchParams({ job: key })}`;
-export const minionLink = (id: string): string => `#${new URLSearchParams({ minion: id })}`;
+export const STATUS_FILTERS: StatusFilter[] = ["all", "problems", "silent", "failed", "unfinished"];
 
-function currentRoute(): Route {
+export function linkTo({ job, minion, query }: Partial<Route>): string {
+  const parts = Object.entries({ job, minion, q: query?.text, status: query?.status === "all" ? "" : query?.status });
+  return `#${new URLSearchParams(parts.filter((part): part is [string, string] => Boolean(part[1]))).toString() || "overview"}`;
+}
+
+export function currentRoute(): Route {
   const parameters = new URLSearchParams(location.hash.slice(1));
-  return { job: parameters.get("job"), minion: parameters.get("minion") };
+  const status = STATUS_FILTERS.find((each) => each === parameters.get("status")) ?? "all";
+  return {
+    job: parameters.get("job"),
+    minion: parameters.get("minion"),
+    query: { text: parameters.get("q") ?? "", status },
+  };
 }
 
-/** The job or minion that the address names, so that each can be linked to. */
-export function useRoute(): Route {
-  const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
-    const follow = (): void => {
-      setRoute(currentRoute());
-      scrollTo(0, 0);
-      document.querySelector("main")?.focus({ preventScroll: true });
-    };
+/** Leaves nothing of the last report in the address. */
+export const clearAddress = (): void => history.replaceState(null, "", location.href.replace(/#.*/s, ""));
+
+/** An entry of the history that was made for another report leads to this one's overview. */
+function routeIn(reportId: string): Route {
+  const isForeign = history.state !== null && history.state !== reportId;
+  history.replaceState(reportId, "", isForeign ? linkTo({}) : undefined);
+  return currentRoute();
+}
+
+/** The job or minion, the search and the status, which all live in the address, and a way to change the last two. */
+export function useRoute(reportId: string): [Route, (query: Query) => void] {
+  const [route, setRoute] = useState(() => routeIn(reportId));
+  useLayoutEffect(() => {
+    const follow = (): void => setRoute(routeIn(reportId));
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
-  }, []);
-  return route;
+  }, [reportId]);
+  const setQuery = (query: Query): void => {
+    setRoute({ ...route, query });
+    history.replaceState(reportId, "", linkTo({ ...route, query }));
+  };
+  return [route, setQuery];
 }

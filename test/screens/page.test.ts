@@ -1,49 +1,18 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { type Browser, chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { packReport } from "../../src/render/page-data.js";
+import { EMPTY_PAGE, pageOf, useBrowser } from "../support/browser.js";
 import { beacon, capture, fleetOf, job } from "../support/bus.js";
-import { BIN, ROOT, saltscope, scratchFile, until } from "../support/command.js";
+import { BIN, scratchFile, until } from "../support/command.js";
 import { fixturePath, samplePath, textOf } from "../support/fixtures.js";
 
-const EMPTY_PAGE = join(ROOT, "dist/saltscope.html");
 const ATTACK = `<img src=x onerror="window.attacked=1"><script>window.attacked=1<\\script><!--`;
 const MESSAGE = `</script><script>window.attacked=1</script> <a href="javascript:1">x</a> $&`;
 const attack = job(0, "test.ping", [ATTACK, "a"]);
 const HOSTILE = capture(attack.publish, attack.fail(1, "a", MESSAGE), beacon(60));
 
-let browser: Browser;
-beforeAll(async () => {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-  );
-  const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? onPath.find((path) => existsSync(path)),
-    args,
-  });
-});
-afterAll(() => browser?.close());
-
-/** Opens a file offline. The test fails if the page makes a request or throws. */
-async function open(path, hash = "", options = {}) {
-  const page = await browser.newPage({ offline: true, ...options });
-  const faults = [];
-  page.on("request", (request) => !/^(file|blob|data):/.test(request.url()) && faults.push(request.url()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(pathToFileURL(path).href + hash);
-  return page;
-}
-
-const pageOf = (path) => scratchFile(saltscope(["--format", "html", path]).stdout, "report.html");
+const open = useBrowser();
 
 async function expectHarmless(page) {
   await page.getByText(`${ATTACK} is not answering`).waitFor();
@@ -72,9 +41,14 @@ test("the verdict and findings come first, and a click on evidence shows the lin
 test("a link opens an orchestration, with the lanes of its steps' jobs nested in it", async () => {
   const page = await open(pageOf(samplePath("orchestration.log")), "#job=20261225113414585687");
   const deploy = page.locator(".orchestration-step").filter({ hasText: "Run failed" });
-  expect(await deploy.locator(".result").allInnerTexts()).toEqual(["? silent offline", "✕ failed state-failed"]);
+  expect(await deploy.locator(".result").allInnerTexts()).toEqual([
+    "? silent offline",
+    expect.stringMatching(/^✕ failed \d+ms state-failed/),
+  ]);
   expect(
-    await Promise.all([".bar.open.silent", ".probe.unanswered", ".tick"].map((mark) => deploy.locator(mark).count())),
+    await Promise.all(
+      [".bar.open.silent", "[data-answer=unanswered]", ".tick"].map((mark) => deploy.locator(mark).count()),
+    ),
   ).toEqual([1, 1, 4]);
 });
 
@@ -83,7 +57,7 @@ test("search, filters and the grid work by keyboard", async () => {
   const names = () => page.locator(".grid .name").allInnerTexts();
   await page.getByRole("button", { name: "failed" }).press("Enter");
   await until(async () => (await names()).join() === "web1,web2");
-  await page.getByRole("button", { name: "all" }).press("Enter");
+  await page.getByRole("button", { name: "all", exact: true }).press("Enter");
   await page.keyboard.press("/");
   await page.keyboard.type("ghost");
   await until(async () => (await names()).join() === "ghost");

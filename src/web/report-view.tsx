@@ -1,0 +1,86 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { someOf } from "../diagnose/phrases.js";
+import { embedReport } from "../render/html.js";
+import { printable } from "../render/printable.js";
+import type { Case } from "./desk.js";
+import { Filters, Header } from "./header.js";
+import { JobPage } from "./job-page.js";
+import { MinionPage } from "./minion-page.js";
+import { Model, ModelContext } from "./model.js";
+import { Overview } from "./overview.js";
+import { type Place, PlaceContext, useKeptScroll } from "./place.js";
+import { linkTo, useRoute } from "./route.js";
+import { namesIn } from "./ticket.js";
+
+interface Props {
+  shown: Case;
+  emptyPage: string;
+  onAdd(): void;
+  onNext(): void;
+}
+
+/** Downloads the report as a page like this one, named after the ticket's first file. */
+function save({ data, ticket }: Case, emptyPage: string): void {
+  const stem = ticket.items[0]?.name.replace(/^saltscope-|\..*/gs, "") || data.input.from?.slice(0, 10) || "report";
+  const href = URL.createObjectURL(new Blob(embedReport(data, emptyPage), { type: "text/html" }));
+  Object.assign(document.createElement("a"), { href, download: `saltscope-${stem}.html` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** One report: the view that the address names, under the search that it holds. */
+export function ReportView({ shown, emptyPage, onAdd, onNext }: Props): JSX.Element {
+  const [model] = useState(() => new Model(shown.data));
+  const [places] = useState(() => new Map<string, Place>());
+  const [route, setQuery] = useRoute(shown.id);
+  const { query } = route;
+  const search = useMemo(() => model.search(query), [query.text, query.status]);
+  const view = linkTo({ job: route.job, minion: route.minion });
+  const place = places.get(view) ?? new Map();
+  places.set(view, place);
+  useKeptScroll(place);
+
+  const isOverview = !route.job && !route.minion;
+  const overviewLink = useRef(linkTo({}));
+  if (isOverview) overviewLink.current = linkTo(route);
+  useLayoutEffect(() => {
+    document.title = `saltscope: ${shown.data.summary.verdict}`;
+    const onKey = ({ key, target }: KeyboardEvent): void => {
+      if (key === "Escape" && !(target instanceof HTMLInputElement)) location.hash = overviewLink.current;
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  const job = route.job ? model.findJob(route.job) : undefined;
+  const minion = route.minion && !job ? model.findMinion(route.minion) : undefined;
+  const names = namesIn(shown.ticket);
+  return (
+    <ModelContext.Provider value={model}>
+      <Header filters={<Filters query={query} onQuery={setQuery} />}>
+        <button type="button" onClick={() => save(shown, emptyPage)} title="Save this report as a page">
+          Save
+        </button>
+        <button type="button" onClick={onNext} title="Or drop or paste the next ticket here">
+          Open another
+        </button>
+      </Header>
+      <main tabIndex={-1}>
+        <PlaceContext.Provider key={view} value={place}>
+          {isOverview && names.length > 0 && (
+            <p class="ticket faint">
+              {printable(someOf(names, 8))}{" "}
+              <button type="button" onClick={onAdd}>
+                Add to this ticket
+              </button>
+            </p>
+          )}
+          {isOverview ? <Overview search={search} /> : <a href={overviewLink.current}>← Overview</a>}
+          {job && <JobPage packed={job} search={search} />}
+          {minion && <MinionPage minion={minion} search={search} />}
+          {!isOverview && !job && !minion && <h1>{route.job || route.minion} is not in this report</h1>}
+        </PlaceContext.Provider>
+      </main>
+    </ModelContext.Provider>
+  );
+}
