@@ -9,9 +9,11 @@ import { exactGlob } from "../salt/glob.js";
 import { Findings } from "./findings.js";
 import { Grid } from "./grid.js";
 import { JobTable } from "./job-table.js";
+import { MinionTable } from "./minion-table.js";
 import { type PageSearch, useModel } from "./model.js";
 import { CopyButton, Counts, Matches, usePaged } from "./parts.js";
 import { linkTo } from "./route.js";
+import { changesFound, StateChanges } from "./state-changes.js";
 
 const TONES: Record<Assessment, string> = { problems: "error", inconclusive: "warning", healthy: "succeeded" };
 
@@ -95,7 +97,7 @@ function Groups({ groups }: { groups: Group[] }): JSX.Element | null {
 }
 
 function Footer(): JSX.Element {
-  const { input, ignored, notes } = useModel().data;
+  const { input, ignored, notes, changes } = useModel().data;
   const omitted = new Set(input.omissions?.map(({ file }) => file));
   const damaged = input.problems.filter(({ file, line }) => line !== null || !omitted.has(file));
   const [problems, more] = usePaged(damaged, 5, "line");
@@ -108,6 +110,9 @@ function Footer(): JSX.Element {
         ({ entry, reason, count: times }) =>
           `Ignored ${entry}${reason ? ` (${reason})` : ""}: ${count(times, "time")}.`,
       ),
+    ...(changes?.unseenRuns
+      ? [`The input lacks some or all of the states of ${count(changes.unseenRuns, "run")}, so more may have changed.`]
+      : []),
     ...notes,
     inputText(input),
   ];
@@ -130,6 +135,8 @@ export function Overview({ search }: { search: PageSearch }): JSX.Element {
   const { summary, input } = data;
   const { headline = summary.verdict, assessment } = summary;
   const { findings, jobs, minions, query } = search;
+  const changes = changesFound(model, search);
+  const from = summary.from ?? input.from;
   const isWhole = !isNarrowing(query);
   return (
     <>
@@ -140,9 +147,7 @@ export function Overview({ search }: { search: PageSearch }): JSX.Element {
       <p>
         {assessment && <span class={`assessment ${TONES[assessment]}`}>{assessment}</span>}
         <Counts counts={summary.outcomes} />{" "}
-        <span class="faint">
-          {[summary.extent, input.from && `from ${model.timeText(input.from)}`].filter(Boolean).join(", ")}
-        </span>
+        <span class="faint">{[summary.extent, from && `from ${model.timeText(from)}`].filter(Boolean).join(", ")}</span>
       </p>
       <NotRead omissions={input.omissions ?? []} />
       <Matches
@@ -151,13 +156,16 @@ export function Overview({ search }: { search: PageSearch }): JSX.Element {
           [findings.length, data.findings.length, "finding"],
           [jobs.length, data.jobs.length, "job"],
           [minions.length, data.minions.length, "minion"],
+          [changes.length, data.changes?.states.length ?? 0, "changed state"],
         ]}
       />
       <Findings findings={findings} focus={isWhole ? undefined : { hasRow: (job, row) => search.showsRow(job, row) }} />
       {isWhole && <Gone fixed={data.fixed ?? []} />}
       {isWhole && <Groups groups={data.groups ?? []} />}
       <Grid key={linkTo({ query })} search={search} />
+      <StateChanges changes={changes} />
       <JobTable jobs={jobs} />
+      <MinionTable minions={minions} />
       <Footer />
     </>
   );

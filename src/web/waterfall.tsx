@@ -87,6 +87,7 @@ function Lane({
     progress?.seconds.at(-1) ?? 0,
     exchanges.findLast(({ answer }) => answer === "running")?.answered ?? 0,
   );
+  const changed = row.states?.changed && `· ${row.states.changed} changed`;
   const end = seconds === null ? worked : sent + seconds;
   return (
     <div class="lane">
@@ -123,7 +124,8 @@ function Lane({
         )}
       </div>
       <span class="result" title={note}>
-        <Badge status={status} /> {[duration(seconds), useModel().causeOf(job, row)].filter(Boolean).join(" ")}
+        <Badge status={status} />{" "}
+        {[duration(seconds), useModel().causeOf(job, row) || changed].filter(Boolean).join(" ")}
       </span>
     </div>
   );

@@ -46,7 +46,7 @@ function attachmentsOf(files: TicketFile[]): Attachment[] {
 async function analyse(files: TicketFile[]): Promise<WorkerMessage> {
   const saved = await openSavedReport(files);
   if (saved) return saved;
-  const analysis = new Analysis({ showsProgress: true });
+  const analysis = new Analysis({ showsProgress: true, include: ["changes"] });
   await readAttachments(attachmentsOf(files), analysis.reading);
   const reason = whyUnrecognised(analysis.reading, [...new Set(files.map(({ name, folder }) => folder ?? name))]);
   return reason === undefined

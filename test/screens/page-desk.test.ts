@@ -45,7 +45,7 @@ test("the next customer's report keeps nothing of the last one's, not even by Ba
   const page = await open(EMPTY_PAGE);
   await choose(page, RESTARTED);
   await page.locator(".links a", { hasText: "web2" }).click();
-  await page.locator("tbody a").first().click();
+  await page.locator(".jobs a").first().click();
   await page.getByRole("searchbox").fill("web2");
   await press(page, "Open another");
   await page.getByRole("heading", { name: "Why did" }).waitFor();

@@ -77,7 +77,7 @@ test("Back, Escape and a reload keep the search and the status, and the first tw
   await page.getByRole("status").waitFor();
   await page.locator(".grid").evaluate((grid) => grid.scrollTo(220, 0));
   await page.locator(".finding > summary").first().click();
-  const link = page.locator("tbody a").last();
+  const link = page.locator(".jobs a").last();
   await link.scrollIntoViewIfNeeded();
   const query = async () => [
     await page.getByRole("searchbox").inputValue(),

@@ -24,7 +24,7 @@ test("in Firefox, a ticket is analysed, searched and followed to a job and back,
   await page.type("[type=search]", "web2 cascade");
   await page.click("button::-p-text(silent)");
   await textsOf(".grid .name").toEqual(["web2"]);
-  await page.click("tbody tr:last-child a");
+  await page.click(".jobs tr:last-child a");
   await textsOf(".lane:has(.bar.open.silent) .who").toEqual(["web2"]);
   await page.evaluate(() => history.back());
   await eventually(() => page.$eval("[type=search]", ({ value }) => value)).toBe("web2 cascade");

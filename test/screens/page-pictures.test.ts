@@ -30,7 +30,7 @@ test("so it is in a JSON report that does not say when", async () => {
   const json = JSON.stringify(reportOf([BUS_3008]), (key, value) => (key === "sent" ? undefined : value));
   const page = await open(EMPTY_PAGE);
   await page.locator("input[type=file]").setInputFiles(scratchFile(json, "report.json"));
-  await page.locator(`tbody a[title="${BATCH}"]`).click();
+  await page.locator(`.jobs a[title="${BATCH}"]`).click();
   await expectWavesInTurn(page);
 });
 
@@ -86,7 +86,7 @@ test("a minion's page gives its own times, and commands for it and for the job i
   expect(await page.locator("td.number").allInnerTexts()).toEqual(["2.0s", "3.0s"]);
   const commands = [`salt-run jobs.lookup_jid ${second.jid}`, "salt b state.sls_id migrate app test=True"];
   expect(await page.locator(".command code").allInnerTexts()).toEqual(commands);
-  await page.locator(`tbody a[title="${second.jid}"]`).click();
+  await page.locator(`.jobs a[title="${second.jid}"]`).click();
   await page.getByLabel("Waterfall").waitFor();
   expect(await page.locator(".command code").allInnerTexts()).toEqual(commands);
 });
@@ -161,7 +161,7 @@ test.each([
 ])("times are shown in --tz %s", async (zone, time) => {
   const page = await open(pageOf("--tz", zone, scratchFile(SHARED)));
   expect(await page.locator("main").innerText()).toContain(`from ${time} ${zone}`);
-  expect(await page.locator("tbody tr").first().innerText()).toContain(time);
+  expect(await page.locator(".jobs tbody tr").first().innerText()).toContain(time);
 });
 
 test("--group-by gives a table of groups, each of which leads to its minions", async () => {

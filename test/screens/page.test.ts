@@ -87,7 +87,7 @@ test("with 5,000 minions and 1,000 jobs only what is in view is drawn", async ()
   await page.locator(".grid").evaluate((grid) => grid.scrollTo(1e6, 1e6));
   await page.locator(".grid .name", { hasText: "node4999" }).waitFor();
   expect(await page.locator("*").count()).toBeLessThan(4000);
-  await page.locator("tbody a").first().click();
+  await page.locator(".jobs a").first().click();
   await page.getByRole("button", { name: "4,940 more minions" }).waitFor();
   expect(await page.locator(".result").nth(1).innerText()).toBe("✓ succeeded 1.5s");
 });

@@ -1,0 +1,31 @@
+// Takes the manual's pictures of the page again, from the build in dist/. CHROMIUM names the browser.
+import { spawnSync } from "node:child_process";
+import { chromium } from "playwright-core";
+
+const PICTURES = [
+  { path: "docs/page.png", capture: "test/fixtures/forms/forms.log", colorScheme: "light", until: ".card:has(.grid)" },
+  {
+    path: "docs/waterfall.png",
+    capture: "samples/orchestration.log",
+    colorScheme: "dark",
+    job: "runner.state.orchestrate",
+    until: ".waterfall",
+  },
+];
+const [WIDTH, MARGIN] = [1200, 20];
+
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+for (const { path, capture, colorScheme, job, until } of PICTURES) {
+  const { stdout } = spawnSync(process.execPath, ["dist/saltscope.cjs", "--format", "html", capture], {
+    encoding: "utf8",
+    maxBuffer: 1 << 26,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const page = await browser.newPage({ viewport: { width: WIDTH, height: 2000 }, colorScheme });
+  await page.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: stdout }));
+  await page.goto("http://localhost/");
+  if (job) await page.locator(".jobs a", { hasText: job }).click();
+  const { y, height } = await page.locator(until).boundingBox();
+  await page.screenshot({ path, clip: { x: 0, y: 0, width: WIDTH, height: y + height + MARGIN } });
+}
+await browser.close();
