@@ -25,6 +25,8 @@ for (const { path, capture, colorScheme, job, until } of PICTURES) {
   await page.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: stdout }));
   await page.goto("http://localhost/");
   if (job) await page.locator(".jobs a", { hasText: job }).click();
+  for (const finding of (await page.locator(".finding[open] > summary").all()).slice(1).reverse())
+    await finding.click();
   const { y, height } = await page.locator(until).boundingBox();
   await page.screenshot({ path, clip: { x: 0, y: 0, width: WIDTH, height: y + height + MARGIN } });
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import type { PageData } from "../render/page-data.js";
 import { Desk } from "./desk.js";
+import { isText } from "./given-files.js";
 import { Header } from "./header.js";
 import { Loader } from "./loader.js";
 import { ReportView } from "./report-view.js";
@@ -16,7 +17,7 @@ function useTransfers(desk: Desk): void {
     let isOwnDrag = false;
     const take = (event: Event, transfer: DataTransfer | null): void => {
       const isField = event.target instanceof Element && event.target.matches("textarea, [type=search]");
-      if (!transfer || (isField && transfer.files.length === 0)) return;
+      if (!transfer || (isField && isText(transfer))) return;
       event.preventDefault();
       if (!isOwnDrag) void desk.take(transfer);
     };

@@ -1,5 +1,5 @@
 import type { PageData } from "../render/page-data.js";
-import { transferredItems } from "./given-files.js";
+import { isText, transferredItems } from "./given-files.js";
 import type { Failure, Progress, WorkerMessage } from "./messages.js";
 import { filesOf, type Item, NO_TICKET, namesIn, type Ticket, withItems, withText } from "./ticket.js";
 
@@ -64,11 +64,11 @@ export class Desk {
 
   /** Takes a drop or a paste. On a report, it starts the next ticket. */
   async take(transfer: DataTransfer): Promise<void> {
-    const [first] = transfer.files;
+    const [first] = isText(transfer) ? [] : transfer.files;
     const text = first ? "" : transfer.getData("text");
     if (!first && text.trim() === "") return;
     const { signal } = this.listing;
-    const listed = transferredItems(transfer, signal);
+    const listed = first ? transferredItems(transfer, signal) : [];
     this.edit(this.showsReport ? NO_TICKET : this.ticket);
     if (first) this.tell({ kind: "progress", name: first.name });
     const items = await listed;

@@ -62,6 +62,10 @@ async function folderOf(item: Transferred, entry: FileSystemEntry, signal: Abort
   return { name: entry.name, isFolder: true, files };
 }
 
+/** Text that is copied from a word processor comes with a picture of itself. */
+export const isText = (transfer: DataTransfer): boolean =>
+  transfer.getData("text") !== "" && [...transfer.files].every(({ type }) => type.startsWith("image/"));
+
 /** The files and folders of a drop or a paste. The browser empties the transfer as soon as its event is over. */
 export function transferredItems({ items }: DataTransfer, signal: AbortSignal): Promise<Item[]> {
   const given = [...items].flatMap((item): Item | Promise<Item> | Item[] => {

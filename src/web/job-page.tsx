@@ -67,7 +67,9 @@ function Branches({ tree: { job, rows, steps }, axis, depth }: { tree: Tree; axi
             <p>
               <strong>{step.id}</strong> <Badge status={status}>{text}</Badge>{" "}
               {child && <JobLink jobKey={child.job.key}>{jobTitle(child.job)}</JobLink>}{" "}
-              <span class="faint">{[duration(step.seconds), step.error].filter(Boolean).join(" · ")}</span>
+              <span class="faint">
+                {[step.status !== "skipped" && duration(step.seconds), step.error].filter(Boolean).join(" · ")}
+              </span>
             </p>
             {child && (
               <Branches

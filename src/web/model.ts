@@ -77,7 +77,10 @@ export class Model {
       (finding.error?.cause ?? finding.code) === row.cause &&
       finding.jobs.includes(job.key) &&
       isAboutRow(finding, row);
-    const reason = row.cause && this.findingsByMinion.get(row.id)?.find(explains)?.reason;
+    const [first, ...others] = (row.cause && this.findingsByMinion.get(row.id)?.filter(explains)) || [];
+    // Several errors with one cause may fit, and then only the row's own error line can choose.
+    const own = others.length === 0 ? first : [first, ...others].find((each) => each?.error?.message === row.note);
+    const reason = own?.reason;
     return [row.cause, reason && reason !== row.cause && `(${reason})`, row.ignored && "(ignored)"]
       .filter(Boolean)
       .join(" ");

@@ -80,8 +80,8 @@ function ChangedState({ change }: { change: StateChange }): JSX.Element {
     <details class="change" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <strong>{printable(name === null ? id : `${id}: ${name}`)}</strong>{" "}
-        <span class="faint">{printable(sls === null ? fun : `${fun} in ${sls}`)}</span> {runsText(kind, minions)}, on{" "}
-        {printable(someOf(ids, 3))}
+        <span class="faint">{printable(sls === null ? `(${fun})` : `(${fun} in ${sls})`)}</span>{" "}
+        {runsText(kind, minions)}, on {printable(someOf(ids, 3))}
       </summary>
       {isOpen && <ChangedMinions change={change} name={nameOf(change)} />}
     </details>

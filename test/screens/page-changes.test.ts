@@ -24,8 +24,8 @@ const NIGHT = capture(
 );
 const changesOn = (page) => eventually(() => page.locator(".change summary").allInnerTexts());
 const [RARE, DRIFT] = [
-  "sshd file.managed in app in 1 of 3 runs, on web1",
-  "sshd file.managed in app in 1 of 1 dry run, on web2",
+  "sshd (file.managed in app) in 1 of 3 runs, on web1",
+  "sshd (file.managed in app) in 1 of 1 dry run, on web2",
 ];
 
 test("the empty page shows changed states, drift, and each minion's last highstate and release", async () => {
@@ -49,6 +49,6 @@ test("a search and a minion's page narrow the changes, and --show-data adds the 
   await page.locator(".change summary").click();
   expect(await page.locator(".diff").innerText()).toContain("-Port 2222\n+Port 22");
   await page.locator(".change").getByRole("link", { name: "web1" }).click();
-  await changesOn(page).toEqual([RARE, "tick cmd.run in app in 3 of 3 runs, on web1"]);
+  await changesOn(page).toEqual([RARE, "tick (cmd.run in app) in 3 of 3 runs, on web1"]);
   expect(await page.locator("main").innerText()).toMatch(/Salt 3006\.9.*Last highstate: 2025-05-06 10:03:21/s);
 });

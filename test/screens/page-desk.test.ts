@@ -33,6 +33,8 @@ const paste = (page, text) =>
   page.evaluate((content) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text", content);
+    // As a word processor adds.
+    clipboardData.items.add(new File(["picture"], "image.png", { type: "image/png" }));
     document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
   }, text);
 

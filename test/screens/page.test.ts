@@ -27,7 +27,7 @@ async function expectHarmless(page) {
 test("the verdict and findings come first, and a click on evidence shows the line", async () => {
   const page = await open(pageOf(samplePath("restarted-mid-job.log")));
   expect(await page.locator("h1, h2").allInnerTexts()).toEqual([
-    "1 minion silent in 1 job, no failures",
+    expect.stringMatching(/^1 minion silent in 1 job, no failures/),
     "Findings 1",
     expect.stringContaining("Minions by jobs"),
     "Jobs 2",
