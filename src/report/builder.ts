@@ -22,7 +22,7 @@ import { totalStates } from "./state-totals.js";
 import { statsOf } from "./stats.js";
 import { summaryOf } from "./summary.js";
 import { countOutcome, emptyTally, JobTotals, type MinionTally, totalOf, visitOutcomes } from "./tally.js";
-import { timelineOf } from "./timeline.js";
+import { momentsOf, timelineOf } from "./timeline.js";
 import type { Finding, Job, Minion, Report, StateCounts, Status } from "./types.js";
 
 export interface Ingredients {
@@ -179,7 +179,9 @@ export class ReportBuilder {
     if (options.onlyProblems && !named) return undefined;
     indexes.sort((a, b) => (ranks[a] as number) - (ranks[b] as number));
     const listed = indexes.map((index) => outcomeOf(diagnosis, job, facts.minionAt(index)) as Outcome);
-    const rows = listed.map((outcome) => rowOf(job, outcome, isIgnored(outcome.minion.id)));
+    const rows = listed.map((outcome) =>
+      Object.assign(rowOf(job, outcome, isIgnored(outcome.minion.id)), momentsOf(diagnosis, job, outcome)),
+    );
     for (const [at, { states }] of options.include?.includes("histories") ? rows.entries() : [])
       if (states) addTo(this.states, indexes[at] as number, states);
     const answersOf = isBrief || passing ? indexes : undefined;

@@ -118,6 +118,10 @@ export interface JobMinion {
   cause: string | null;
   /** From the publish to its return. */
   seconds: number | null;
+  /** In a batch's later wave, from the job's publish to that wave's. `seconds` then counts from the wave. */
+  sent?: number;
+  /** For a minion that has not returned, from the job's publish to the minion's next start. */
+  restarted?: number;
   /** Why it counts as silent or pending, or its error line. */
   note?: string;
   /** The states that have ended, out of how many, and when each did if the job's timeline was asked for. */

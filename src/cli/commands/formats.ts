@@ -38,7 +38,7 @@ export async function printReport(
     case "markdown":
       return print([(await import("../../render/triage.js")).renderTriage(report)]);
     case "html":
-      return print((await import("../../render/html.js")).renderHtml(report, await emptyPage()));
+      return print((await import("../../render/html.js")).renderHtml(report, await emptyPage(), settings.tz));
     case "text":
       return printView(settings, report, view);
   }
