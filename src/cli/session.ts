@@ -22,10 +22,20 @@ import { parseMoment } from "./values.js";
 export interface Live {
   /** Makes the watchers, once it is known that there is a live input. `stop` ends the reading. */
   watch?(feeds: Feed[], stop: () => void): Watcher[] | Promise<Watcher[]>;
+  /** An input that the command has made itself. */
+  feed?: Feed;
+  /** Narrows the reports that the watchers get, by what is known at the time. */
+  view?(): ViewOptions;
   /** Watchers hear nothing while the input is only a backlog. */
   waitsForLive?: boolean;
   /** An input with nothing in it is no error. */
   mayBeEmpty?: boolean;
+}
+
+interface LastReport {
+  report: Report;
+  /** What has changed since the watchers last heard. */
+  lastChanges(): Change[];
 }
 
 /** On a live input the master's records are read again this often, and whenever there is a new suspect. */
@@ -71,20 +81,37 @@ export class Session {
     this.records =
       settings.masterRoot === undefined ? undefined : new MasterRecords(settings.masterRoot, this.analysis.reading);
     const waitsForLive = live.waitsForLive === true && settings.metrics === undefined;
-    this.pulse = new Pulse(this.analysis, () => this.report({ countsHealthy: true, include: [] }), waitsForLive);
+    const briefReport = (): Promise<Report> => this.report({ countsHealthy: true, include: [], ...live.view?.() });
+    this.pulse = new Pulse(this.analysis, briefReport, waitsForLive);
   }
 
-  /** Reads everything. Gives the last report, and what has changed since the watchers last heard. */
-  async run(): Promise<{ report: Report; lastChanges(): Change[] }> {
+  async run(): Promise<LastReport> {
+    await this.read();
+    return this.lastReport();
+  }
+
+  /** Reads everything. Returns whether the reading was stopped, as opposed to having come to an end. */
+  async read(): Promise<boolean> {
     const { reading } = this.analysis;
     const feeds = await readFinite(this.plan, this.settings, reading, this.log);
+    if (this.live.feed) feeds.push(this.live.feed);
     const wasStopped = feeds.length > 0 && (await this.readLive(feeds));
     if (!wasStopped && !this.live.mayBeEmpty) requireRecognised(reading, this.plan);
     tellUnreadable(reading);
     this.checked.at = Number.NEGATIVE_INFINITY;
-    const report = await this.report();
+    return wasStopped;
+  }
+
+  readText(name: string, text: string): void {
+    const reader = this.analysis.reading.open(name);
+    reader.write(Buffer.from(text));
+    reader.end();
+  }
+
+  async lastReport(view?: ViewOptions): Promise<LastReport> {
+    const report = await this.report(view);
     this.log.write("debug", "made the report", {
-      events: reading.events,
+      events: report.input.events,
       findings: report.findings.length,
       ms: Math.round(performance.now()),
     });
@@ -106,7 +133,6 @@ export class Session {
     return { ...report, notes: [...report.notes, ...records.notes] };
   }
 
-  /** Returns whether the reading was stopped, as opposed to having come to an end. */
   private async readLive(feeds: Feed[]): Promise<boolean> {
     const { settings, log, pulse } = this;
     const stopping = stopOnSignals();

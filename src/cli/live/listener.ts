@@ -14,10 +14,20 @@ const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [500, 30_000];
 /** A listener that fails this often before its first event will not mend itself. */
 const MOST_FALSE_STARTS = 3;
 
-async function* listen(configDir: string | undefined, log: Log, signal: AbortSignal): Chunks {
+/** A listener that has not ended this long after SIGTERM is killed. */
+const GRACE_MS = 2000;
+
+export const saltRun = (configDir: string | undefined, ...args: string[]): [string, ...string[]] => [
+  "salt-run",
+  ...(configDir ? ["-c", configDir] : []),
+  ...args,
+];
+
+async function* listen(configDir: string | undefined, log: Log, onGap: () => void, signal: AbortSignal): Chunks {
+  const [program, ...args] = saltRun(configDir, "state.event");
   let hasWorked = false;
   for (let failures = 0; !signal.aborted; failures++) {
-    const child = spawn("salt-run", [...(configDir ? ["-c", configDir] : []), "state.event"], {
+    const child = spawn(program, args, {
       stdio: ["ignore", "pipe", "pipe"],
     });
     const stop = (): boolean => child.kill();
@@ -26,6 +36,7 @@ async function* listen(configDir: string | undefined, log: Log, signal: AbortSig
       complaint = String(chunk).trim().split("\n").at(-1)?.slice(0, 300) || complaint;
     });
     const closed = new Promise<number | null>((resolve) => child.once("close", resolve));
+    const exited = new Promise((resolve) => child.once("exit", resolve));
     await once(child, "spawn").catch((error: unknown) => {
       throw new UserError(`cannot start salt-run: ${reasonOf(error)}. Run this on the master, or pipe the events in`);
     });
@@ -38,10 +49,14 @@ async function* listen(configDir: string | undefined, log: Log, signal: AbortSig
         yield chunk;
       }
     } finally {
-      process.off("exit", stop);
       stop();
+      const timer = setTimeout(() => child.kill("SIGKILL"), GRACE_MS);
+      await exited;
+      clearTimeout(timer);
+      process.off("exit", stop);
     }
     if (signal.aborted) return;
+    onGap();
     // What a dying listener leaves must not be joined to the next one's first event.
     yield Buffer.from(`${isInLine ? "\n" : ""}${GAP_LINE}\n`);
     const status = await closed;
@@ -53,6 +68,6 @@ async function* listen(configDir: string | undefined, log: Log, signal: AbortSig
 }
 
 /** Runs `salt-run state.event`, and runs it again whenever it ends, with a mark where the gap is. */
-export function listenerFeed(configDir: string | undefined, log: Log): Feed {
-  return { name: NAME, chunks: (signal) => listen(configDir, log, signal) };
+export function listenerFeed(configDir: string | undefined, log: Log, onGap = (): void => {}): Feed {
+  return { name: NAME, chunks: (signal) => listen(configDir, log, onGap, signal) };
 }

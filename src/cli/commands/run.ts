@@ -1,0 +1,68 @@
+import { Analysis } from "../../analysis.js";
+import { findingsSection } from "../../render/terminal/findings.js";
+import { renderOverview } from "../../render/terminal/overview.js";
+import { jobTitle } from "../../render/wording.js";
+import type { Report } from "../../report/types.js";
+import { quoteCommand } from "../../salt/shell.js";
+import { UserError } from "../errors.js";
+import { Bus } from "../gate/bus.js";
+import { parseSaltCommand, type SaltCommand } from "../gate/salt-command.js";
+import { OUTPUT_NAME, Supervisor } from "../gate/supervisor.js";
+import { conclude, prepareGate } from "../gate/verdict.js";
+import { Session } from "../session.js";
+import type { Settings } from "../settings.js";
+import { printReport } from "./formats.js";
+import { printJob } from "./job.js";
+import { type Invocation, livePrinter } from "./reports.js";
+
+function refuseMisuse(words: string[], settings: Settings): void {
+  // Without the dashes, saltscope would take the command's -c or -a for its own, and Salt would run without them.
+  if (process.argv.at(-words.length - 1) !== "--")
+    throw new UserError("put -- before the command, as in: saltscope run -- salt 'web*' state.apply");
+  if (settings.since ?? settings.until ?? settings.fun ?? settings.user ?? settings.follow)
+    throw new UserError(
+      "run finds the command's jobs itself, so it takes no --since, --until, --fun, --user or --follow",
+    );
+  if (settings.failOn === "never") throw new UserError("run is a gate, so it cannot be used with --fail-on never");
+}
+
+/** Where nothing was published, the bus has nothing to say, and the command's output is all the evidence. */
+function reportOnOutput({ program, args }: SaltCommand, output: string, { showData }: Settings): Report {
+  const analysis = new Analysis({ showData });
+  const reader = analysis.reading.open(OUTPUT_NAME);
+  reader.write(Buffer.from(`$ ${quoteCommand([program, ...args])}\n${output}`));
+  reader.end();
+  return analysis.report();
+}
+
+/** `run`: listens, runs one Salt command, and judges the jobs that it published. */
+export async function run({ files: words, settings, log }: Invocation): Promise<number> {
+  const options = { ...prepareGate("run", settings), jobKeys: [] };
+  refuseMisuse(words, settings);
+  const command = parseSaltCommand(words);
+  const bus = new Bus(command.configDir ?? settings.configDir, log);
+  const supervisor = new Supervisor(command, settings, bus);
+  const session: Session = new Session({ paths: [], live: undefined, isRedirected: false }, settings, log, options, {
+    feed: bus.feed,
+    view: () => supervisor.view,
+    watch: (_, stop) => [...livePrinter(settings, false), supervisor.watch(session, stop)],
+    mayBeEmpty: true,
+  });
+  await session.read().finally(() => supervisor.close());
+  const { result, jobs, hasPublished } = await supervisor.lastJudgement(session);
+  if (!hasPublished) {
+    const report = reportOnOutput(command, supervisor.output, settings);
+    return conclude(settings, command.program, result, report, () =>
+      printReport(settings, report, () => [], findingsSection),
+    );
+  }
+  const { report, lastChanges } = await session.lastReport(supervisor.view);
+  const main = jobs.find(({ key }) => key === command.runnerJid) ?? jobs.at(-1);
+  // A batch is many jobs of equal rank, which the overview shows best.
+  const steps = new Set(jobs.flatMap((job) => job.steps ?? []).map((step) => step.job));
+  const isOneTree = jobs.every((job) => job === main || steps.has(job.key));
+  const shown = isOneTree ? report.jobs.find(({ key }) => key === main?.key) : undefined;
+  return conclude(settings, main ? jobTitle(main) : command.program, result, report, () =>
+    printJob(settings, report, lastChanges, shown, jobs.length > 0 ? renderOverview : () => []),
+  );
+}

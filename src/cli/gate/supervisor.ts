@@ -1,0 +1,171 @@
+import { idsWith } from "../../report/gate.js";
+import { UserError } from "../errors.js";
+import type { Watcher } from "../live/pulse.js";
+import type { Session } from "../session.js";
+import type { Settings } from "../settings.js";
+import { type Bus, PATIENCE_S } from "./bus.js";
+import { Child, type Ending } from "./child.js";
+import { ClientLog } from "./client-log.js";
+import { type Judgement, judgeCommand } from "./judgement.js";
+import { progressPrinter } from "./progress.js";
+import { type SaltCommand, wordsToRun } from "./salt-command.js";
+import { atDeadline, holding, say } from "./verdict.js";
+
+export const OUTPUT_NAME = "(the command's output)";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+/** With `--async` the client waits for nothing, and so logs no jid. It prints 0 if nobody matched. */
+const PRINTED_JID = /^Executed (?:batch )?command with job ID: (\d{20}(?:_\d+)?)$/m;
+/** Judging takes at most about a tenth of the time. */
+const REST_FACTOR = 10;
+
+/** Runs the command once the listener listens, and stops the reading when there is a verdict, a signal or the deadline. */
+export class Supervisor {
+  output = "";
+  private child: Child | undefined;
+  private readonly clientLog = new ClientLog();
+  private readonly stopping = new AbortController();
+  private readonly hasHeld = holding();
+  private showProgress = progressPrinter();
+  private jobKeys: string[] = [];
+  private nextLook = 0;
+  private catchingUp: "begun" | "done" | undefined;
+  /** What ended the gate before its verdict, and whether the command was still running then. */
+  private cut: { by: string; wasRunning: boolean } | undefined;
+  private failure: unknown;
+  private readonly onSignal = (signal: NodeJS.Signals): void => this.interrupt(signal, signal);
+
+  constructor(
+    private readonly command: SaltCommand,
+    private readonly settings: Settings,
+    private readonly bus: Bus,
+  ) {}
+
+  /** The jobs that were last judged. */
+  get view(): { jobKeys: string[] } {
+    return { jobKeys: this.jobKeys };
+  }
+
+  watch(session: Session, stop: () => void): Watcher {
+    this.stopping.signal.addEventListener("abort", stop);
+    for (const signal of SIGNALS) process.on(signal, this.onSignal);
+    const timer = atDeadline(this.settings, () => this.interrupt("the deadline", "SIGTERM"));
+    this.start().catch((error: unknown) => this.fail(error));
+    return { update: () => this.look(session), close: () => clearTimeout(timer) };
+  }
+
+  /** Leaves nothing running. */
+  async close(): Promise<void> {
+    this.stopping.abort();
+    if (!this.cut) this.child?.signal("SIGTERM");
+    await Promise.all([this.child?.reap(), this.bus.close()]);
+    this.clientLog.close();
+    // Until here a second signal kills the command, and does not orphan it.
+    for (const signal of SIGNALS) process.off(signal, this.onSignal);
+    if (this.failure) throw this.failure;
+  }
+
+  async lastJudgement(session: Session): Promise<Judgement> {
+    const judgement = await this.judge(session);
+    const { result } = judgement;
+    if (!this.cut && !result.isFinal && this.bus.hasGap)
+      return { ...judgement, result: { ...result, reason: `${result.reason}; the listener was down for a while` } };
+    if (!this.cut || (!this.cut.wasRunning && result.isFinal)) return judgement;
+    const { by, wasRunning } = this.cut;
+    const awaited = idsWith(result.minions, "awaited").length;
+    const reason = !this.child
+      ? `${by} came before the listener was heard, so the command was not run`
+      : wasRunning
+        ? `${by} ended ${this.command.program}${awaited > 0 ? `; its job may still be running on ${awaited} of the minions` : ""}`
+        : `${by} came first, and ${result.reason}`;
+    return { ...judgement, result: { ...result, state: "unfinished", reason } };
+  }
+
+  private async start(): Promise<void> {
+    const { signal } = this.stopping;
+    const words = wordsToRun(this.command, await this.clientLog.open());
+    const isHeard = await this.bus.listens(signal);
+    if (signal.aborted) return;
+    if (!isHeard)
+      throw new UserError(
+        `the listener heard nothing in ${PATIENCE_S}s, so the command was not run: ${this.bus.complaint ?? "is the master running?"}`,
+      );
+    say(`listening; running ${this.command.program}`);
+    if (this.command.isAsync && (this.settings.deadline ?? this.settings.timeout) === undefined)
+      say("with --async nobody probes the minions, so without --deadline a dead one is awaited for ever");
+    this.showProgress = progressPrinter();
+    this.child = new Child(words, true);
+    await this.child.started;
+    await this.child.ended;
+    this.output = this.child.output;
+    const printed = PRINTED_JID.exec(this.output)?.[1];
+    if (printed) this.clientLog.jids.add(printed);
+  }
+
+  private fail(error: unknown): void {
+    this.failure ??= error;
+    this.stopping.abort();
+  }
+
+  private interrupt(by: string, signal: NodeJS.Signals): void {
+    this.child?.signal(this.cut ? "SIGKILL" : signal);
+    this.cut ??= { by, wasRunning: !this.child?.ending };
+    this.stopping.abort();
+  }
+
+  /** A runner that went into the background is still at work for as long as its log is open. */
+  private get ending(): Ending | undefined {
+    return this.clientLog.isDrained ? this.child?.ending : undefined;
+  }
+
+  private async judge(session: Session): Promise<Judgement> {
+    const { command, clientLog, ending, output } = this;
+    const judgement = await judgeCommand(session, this.settings, { command, jids: clientLog.jids, ending, output });
+    this.jobKeys = judgement.jobs.map(({ key }) => key);
+    return judgement;
+  }
+
+  private async look(session: Session): Promise<void> {
+    const began = performance.now();
+    if (!this.child || began < this.nextLook) return;
+    const [hadEnded, wasCaughtUp] = [this.ending !== undefined, this.catchingUp === "done"];
+    const judgement = await this.judge(session);
+    const { result } = judgement;
+    this.nextLook = began + (performance.now() - began) * REST_FACTOR;
+    if (!result.isFinal) this.showProgress(result.minions);
+    if (!hadEnded) {
+      if (wasCaughtUp) this.catchingUp = undefined;
+      return;
+    }
+    const isAllReturned = judgement.jobs.every(({ counts }) => counts.silent + counts.running + counts.pending === 0);
+    if (!this.catchingUp && !(result.isFinal && isAllReturned))
+      this.catchUp(session, judgement).catch((error: unknown) => this.fail(error));
+    if (this.hasHeld(result) || (wasCaughtUp && this.isHopeless(judgement))) this.stopping.abort();
+  }
+
+  /** Whether nothing that the bus can still bring would settle a verdict that is open. */
+  private isHopeless({ result, hasPublished, isMissed }: Judgement): boolean {
+    if (result.isFinal) return false;
+    if (!hasPublished || isMissed) return true;
+    // After `salt --async` the returns are still to come, and the master itself sends a batch's later waves.
+    if (this.command.isAsync && !this.command.runnerJid) return false;
+    return this.bus.hasGap || idsWith(result.minions, "awaited").length === 0;
+  }
+
+  /** Reads the bus up to the command's end, and then lets the command's output speak for the returns that are missing. */
+  private async catchUp(session: Session, { jobs: [job, ...others] }: Judgement): Promise<void> {
+    this.catchingUp = "begun";
+    await this.bus.catchUp(this.stopping.signal);
+    // Printed returns have no retcodes, so those that the listener missed can be trusted only if Salt saw no failure.
+    const isTrusted = this.child?.isOutputWhole && (!this.bus.hasGap || this.child.ending?.status === 0);
+    if (
+      job?.kind === "minion" &&
+      others.length === 0 &&
+      isTrusted &&
+      !this.command.isAsync &&
+      !this.stopping.signal.aborted
+    )
+      session.readText(OUTPUT_NAME, `jid: ${job.key}\n${this.output}`);
+    this.catchingUp = "done";
+  }
+}
