@@ -123,7 +123,9 @@ export class Session {
     if (!records) return analysis.report(view);
     const everyFinding = { onlyProblems: true, include: [], statuses: undefined, causes: undefined, ignore: [] };
     const suspects = new Set(
-      analysis.report(everyFinding).findings.flatMap(({ error, minions }) => (error ? [] : minions)),
+      analysis
+        .report({ ...everyFinding, ...this.live.view?.() })
+        .findings.flatMap(({ error, minions }) => (error ? [] : minions)),
     );
     if (performance.now() - checked.at > RECORDS_LAST_MS || [...suspects].some((id) => !checked.suspects.has(id))) {
       await records.read(suspects);
