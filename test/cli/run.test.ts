@@ -15,6 +15,7 @@ const good = publishes(deploy, deploy.ret(2, "a", GOOD), deploy.ret(2, "b", GOOD
 const halfGood = publishes(deploy, deploy.ret(2, "a", GOOD), deploy.fail(2, "b", BAD, 2));
 /** Somebody else's job with the same target, function and user. */
 const twin = job(0.9, "state.apply", ["a", "b"]);
+const cmd = job(1, "cmd.run", ["a", "b"]);
 const dry = job(1, "state.apply", ["a"], { arg: [{ test: true, __kwarg__: true }] });
 const ping = job(0.5, "test.ping", ["a", "b"]);
 const pinged = publishes(ping, ping.ret(0.6, "a"), ping.ret(0.6, "b"));
@@ -93,6 +94,26 @@ const CASES = [
     steps: [{ killsListener: true }, halfGood, { exits: 1 }],
     says: "listener",
   },
+  {
+    status: 0,
+    when: "the listener dies, and the output shows the returns that it missed",
+    steps: [
+      publishes(cmd),
+      { waitsForListener: true },
+      { killsListener: true },
+      { prints: "a:\n    done\nb:\n    done" },
+    ],
+    says: "2 of 2",
+  },
+  {
+    status: 1,
+    when: "only its output has a return from a silent minion",
+    steps: [
+      publishes(cmd, cmd.ret(2, "a"), cmd.probe(6, { b: null }), beacon(17)),
+      { prints: "a:\n    done\nb:\n    done" },
+    ],
+    says: "b did not",
+  },
   { status: 3, when: "it is a dry run", steps: [publishes(dry, dry.ret(2, "a", GOOD))], says: "dry run" },
   { status: 3, when: "it is a mock run", args: [...SALT, "mock=True"], steps: [good], says: "dry run" },
   {
@@ -163,7 +184,7 @@ const CASES = [
     status: 2,
     when: "the listener cannot start",
     steps: [good],
-    plan: { listenerError: "no access" },
+    plan: { listenerError: "no access\nunclosed Runner <salt.runner.Runner>" },
     says: "no access",
   },
 ];

@@ -28,6 +28,7 @@ async function listen() {
     const news = readFileSync(file("bus")).subarray(at);
     at += news.length;
     process.stdout.write(news);
+    if (news.length > 0) writeFileSync(file(`printed-${at}`), "");
   }
 }
 
@@ -48,6 +49,7 @@ async function command() {
     logs: record,
     bus: (text) => appendFileSync(file("bus"), text.replaceAll(plan.runnerJid, option("jid") ?? plan.runnerJid)),
     prints: console.log,
+    waitsForListener: () => waitFor(`printed-${statSync(file("bus")).size}`),
     killsListener: () => process.kill(Number(readFileSync(file("listener"), "utf8")), "SIGKILL"),
     dies: (signal) => process.kill(process.pid, signal),
     exits: process.exit,

@@ -1,13 +1,12 @@
-import { Analysis } from "../../analysis.js";
 import { findingsSection } from "../../render/terminal/findings.js";
 import { renderOverview } from "../../render/terminal/overview.js";
 import { jobTitle } from "../../render/wording.js";
-import type { Report } from "../../report/types.js";
 import { quoteCommand } from "../../salt/shell.js";
 import { UserError } from "../errors.js";
 import { Bus } from "../gate/bus.js";
-import { parseSaltCommand, type SaltCommand } from "../gate/salt-command.js";
-import { OUTPUT_NAME, Supervisor } from "../gate/supervisor.js";
+import { reportOnOutput } from "../gate/command-output.js";
+import { parseSaltCommand } from "../gate/salt-command.js";
+import { Supervisor } from "../gate/supervisor.js";
 import { conclude, prepareGate } from "../gate/verdict.js";
 import { Session } from "../session.js";
 import type { Settings } from "../settings.js";
@@ -26,15 +25,6 @@ function refuseMisuse(words: string[], settings: Settings): void {
   if (settings.failOn === "never") throw new UserError("run is a gate, so it cannot be used with --fail-on never");
 }
 
-/** Where nothing was published, the bus has nothing to say, and the command's output is all the evidence. */
-function reportOnOutput({ program, args }: SaltCommand, output: string, { showData }: Settings): Report {
-  const analysis = new Analysis({ showData });
-  const reader = analysis.reading.open(OUTPUT_NAME);
-  reader.write(Buffer.from(`$ ${quoteCommand([program, ...args])}\n${output}`));
-  reader.end();
-  return analysis.report();
-}
-
 /** `run`: listens, runs one Salt command, and judges the jobs that it published. */
 export async function run({ files: words, settings, log }: Invocation): Promise<number> {
   const options = { ...prepareGate("run", settings), jobKeys: [] };
@@ -51,7 +41,9 @@ export async function run({ files: words, settings, log }: Invocation): Promise<
   await session.read().finally(() => supervisor.close());
   const { result, jobs, hasPublished } = await supervisor.lastJudgement(session);
   if (!hasPublished) {
-    const report = reportOnOutput(command, supervisor.output, settings);
+    // The bus has nothing to say then, and the command's output is all the evidence.
+    const typed = quoteCommand([command.program, ...command.args]);
+    const report = reportOnOutput(`$ ${typed}\n${supervisor.output}`, settings.showData);
     return conclude(settings, command.program, result, report, () =>
       printReport(settings, report, () => [], findingsSection),
     );

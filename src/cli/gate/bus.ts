@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Chunks } from "../../intake/chunks.js";
 import type { Feed } from "../live/feed.js";
-import { listenerFeed, saltRun } from "../live/listener.js";
+import { complaintIn, listenerFeed, saltRun } from "../live/listener.js";
 import type { Log } from "../log.js";
 import { Child } from "./child.js";
 
@@ -50,7 +50,7 @@ export class Bus {
 
   /** The last thing that `event.send` printed, which says why it was not heard. */
   get complaint(): string | undefined {
-    return this.sender?.ending?.status ? this.sender.output.trim().split("\n").at(-1) : undefined;
+    return this.sender?.ending?.status ? complaintIn(this.sender.output) : undefined;
   }
 
   /** A runner that is killed would stay unfinished in every other capture, so one that works is left to end. */

@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
-import split2 from "split2";
 
 /**
  * Salt's client logs the first for each job that it waits for: a batch's ping and waves, and an orchestration's steps,
  * too. A return that only quotes such a line is logged as a repr, so a quotation mark comes before it.
  */
-const OWN_JID = /^[^'\n]{0,500}?(?:get_iter_returns for jid|Runner completed:) (\d{20}(?:_\d+)?)\b/;
+const OWN_JID = /^[^'\n]*?(?:get_iter_returns for jid|Runner completed:) (\d{20}(?:_\d+)?)\b/;
+
+/** A record can hold a whole return, and only its start is of use. */
+const HEAD_BYTES = 600;
 
 /**
  * Nothing on the bus says which process published a job, but the process's own log does. Salt sends it here as syslog,
@@ -36,9 +38,17 @@ export class ClientLog {
   private read(socket: Socket): void {
     this.sockets.add(socket);
     socket.on("error", () => {}).once("close", () => this.sockets.delete(socket));
-    socket.pipe(split2("\0")).on("data", (record: string) => {
-      const jid = OWN_JID.exec(record)?.[1];
-      if (jid) this.jids.add(jid);
+    let head = "";
+    socket.setEncoding("latin1").on("data", (text: string) => {
+      // A zero byte ends each record.
+      for (const [index, piece] of text.split("\0").entries()) {
+        if (index > 0) {
+          const jid = OWN_JID.exec(head)?.[1];
+          if (jid) this.jids.add(jid);
+          head = "";
+        }
+        head += piece.slice(0, HEAD_BYTES - head.length);
+      }
     });
   }
 }

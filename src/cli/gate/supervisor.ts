@@ -6,12 +6,11 @@ import type { Settings } from "../settings.js";
 import { type Bus, PATIENCE_S } from "./bus.js";
 import { Child, type Ending } from "./child.js";
 import { ClientLog } from "./client-log.js";
+import { claimsMore, OUTPUT_NAME } from "./command-output.js";
 import { type Judgement, judgeCommand } from "./judgement.js";
 import { progressPrinter } from "./progress.js";
 import { type SaltCommand, wordsToRun } from "./salt-command.js";
 import { atDeadline, holding, say } from "./verdict.js";
-
-export const OUTPUT_NAME = "(the command's output)";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 /** With `--async` the client waits for nothing, and so logs no jid. It prints 0 if nobody matched. */
@@ -91,8 +90,6 @@ export class Supervisor {
         `the listener heard nothing in ${PATIENCE_S}s, so the command was not run: ${this.bus.complaint ?? "is the master running?"}`,
       );
     say(`listening; running ${this.command.program}`);
-    if (this.command.isAsync && (this.settings.deadline ?? this.settings.timeout) === undefined)
-      say("with --async nobody probes the minions, so without --deadline a dead one is awaited for ever");
     this.showProgress = progressPrinter();
     this.child = new Child(words, true);
     await this.child.started;
@@ -139,7 +136,7 @@ export class Supervisor {
     }
     const isAllReturned = judgement.jobs.every(({ counts }) => counts.silent + counts.running + counts.pending === 0);
     if (!this.catchingUp && !(result.isFinal && isAllReturned))
-      this.catchUp(session, judgement).catch((error: unknown) => this.fail(error));
+      this.catchUp(session).catch((error: unknown) => this.fail(error));
     if (this.hasHeld(result) || (wasCaughtUp && this.isHopeless(judgement))) this.stopping.abort();
   }
 
@@ -153,19 +150,26 @@ export class Supervisor {
   }
 
   /** Reads the bus up to the command's end, and then lets the command's output speak for the returns that are missing. */
-  private async catchUp(session: Session, { jobs: [job, ...others] }: Judgement): Promise<void> {
+  private async catchUp(session: Session): Promise<void> {
+    const { bus, child, command, settings, stopping } = this;
     this.catchingUp = "begun";
-    await this.bus.catchUp(this.stopping.signal);
-    // Printed returns have no retcodes, so those that the listener missed can be trusted only if Salt saw no failure.
-    const isTrusted = this.child?.isOutputWhole && (!this.bus.hasGap || this.child.ending?.status === 0);
+    await bus.catchUp(stopping.signal);
+    if (stopping.signal.aborted) return;
+    const [job, ...others] = (await this.judge(session)).jobs;
+    if (job?.kind === "minion" && others.length === 0 && child?.isOutputWhole && !command.isAsync) {
+      const text = `jid: ${job.key}\n${this.output}`;
+      // Printed returns have no retcodes, so they stand in for those of a gap only if Salt saw no failure.
+      if ((bus.hasGap && child.ending?.status === 0) || !claimsMore(text, job)) session.readText(OUTPUT_NAME, text);
+    }
+    const judgement = await this.judge(session);
     if (
-      job?.kind === "minion" &&
-      others.length === 0 &&
-      isTrusted &&
-      !this.command.isAsync &&
-      !this.stopping.signal.aborted
+      !judgement.result.isFinal &&
+      !this.isHopeless(judgement) &&
+      (settings.deadline ?? settings.timeout) === undefined
     )
-      session.readText(OUTPUT_NAME, `jid: ${job.key}\n${this.output}`);
+      say(
+        `${command.program} has ended and probes no more, so without --deadline a minion that dies is awaited for ever`,
+      );
     this.catchingUp = "done";
   }
 }

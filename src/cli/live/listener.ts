@@ -23,6 +23,14 @@ export const saltRun = (configDir: string | undefined, ...args: string[]): [stri
   ...args,
 ];
 
+/** The last line that may say what went wrong. As it exits, 3008 also warns of each object that it left open. */
+export const complaintIn = (output: string): string | undefined =>
+  output
+    .split("\n")
+    .findLast((line) => line.trim() !== "" && !/\bunclosed \w/.test(line))
+    ?.trim()
+    .slice(0, 300);
+
 async function* listen(configDir: string | undefined, log: Log, onGap: () => void, signal: AbortSignal): Chunks {
   const [program, ...args] = saltRun(configDir, "state.event");
   let hasWorked = false;
@@ -33,7 +41,7 @@ async function* listen(configDir: string | undefined, log: Log, onGap: () => voi
     const stop = (): boolean => child.kill();
     let complaint = "";
     child.stderr.on("data", (chunk: Buffer) => {
-      complaint = String(chunk).trim().split("\n").at(-1)?.slice(0, 300) || complaint;
+      complaint = complaintIn(String(chunk)) ?? complaint;
     });
     const closed = new Promise<number | null>((resolve) => child.once("close", resolve));
     const exited = new Promise((resolve) => child.once("exit", resolve));
