@@ -18,10 +18,18 @@ Examples:
   salt-run state.event | saltscope        findings as they settle; the report on Ctrl-C
   saltscope events.log events.log.1.gz    saved captures
   saltscope /var/cache/salt/master/jobs   when nobody was listening
+  saltscope run -- salt '*' state.apply   a gate for a deploy
   saltscope triage ticket.txt             a reply to a support ticket
 
 Exit status: 0 no finding is an error, 1 one is, 2 saltscope could not do its job,
-3 "job --wait" did not see the job finish.`;
+3 "run" or "job --wait" did not see the deploy finish.`;
+
+const gateOptions = (): Option[] => [
+  new Option("--deadline <duration>", "stop waiting after this long").argParser(parseDuration),
+  new Option("--min-success <percent>", "the share of minions that must succeed (default: 100%)").argParser(parseShare),
+  new Option("--allow-dry-run", "let a run with test=True pass"),
+  new Option("--junit <file>", "write the verdict there as JUnit XML, with a case for each minion"),
+];
 
 const hasNoInput = ({ files, settings }: Invocation): boolean =>
   files.length === 0 && stdinKind() === "nothing" && !(settings.follow ?? settings.save ?? settings.metrics);
@@ -77,25 +85,25 @@ export function createProgram(version: string, finish: (status: number) => void)
     return invoke(program, files, overview);
   });
   add("jobs", "one row for each job", jobs);
-  program
+  const jobCommand = program
     .command("job")
     .description("one job's timeline, and who is missing")
-    .argument("<jid>", "any unique part of a jid")
+    .argument("<jid>", 'any unique part of a jid, or "last"')
     .argument(FILES, FILES_HELP)
     .option("--wait", "end when the job and its children have settled, and judge them alone")
-    .addOption(
-      new Option("--deadline <duration>", "stop waiting after this long")
-        .argParser(parseDuration)
-        .implies({ wait: true }),
-    )
-    .addOption(
-      new Option("--min-success <percent>", "the share of minions that must succeed (default: 100%)")
-        .argParser(parseShare)
-        .implies({ wait: true }),
-    )
     .action((jid: string, files: string[], { wait }: Settings, command: Command) =>
       invoke(command, files, (invocation) => job(jid, invocation), !wait),
     );
+  for (const option of gateOptions()) jobCommand.addOption(option.implies({ wait: true }));
+  const runCommand = program
+    .command("run")
+    .description("run a salt or salt-run command, and exit with 0 only if its deploy is seen to succeed")
+    .usage("[options] -- <command...>")
+    .argument("<command...>", "the command and its arguments, which no shell reads")
+    .action((words: string[], _: unknown, command: Command) =>
+      invoke(command, words, async (invocation) => (await import("./commands/run.js")).run(invocation), false),
+    );
+  for (const option of gateOptions()) runCommand.addOption(option);
   add("minions", "one row for each minion, across jobs", minions);
   program
     .command("minion")

@@ -48,6 +48,8 @@ export interface Settings {
   wait?: boolean;
   deadline?: number;
   minSuccess?: number;
+  allowDryRun?: boolean;
+  junit?: string;
   tag?: string[];
   anonymize?: boolean;
   mapping?: string;

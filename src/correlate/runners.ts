@@ -19,9 +19,10 @@ export function recordParent(job: Job, runner: RunnerPart, args: unknown): void 
 export function recordStepStart(mask: Mask, runner: RunnerPart, data: Data, sighting: Sighting): void {
   const name = keepText(textOf(data.name) ?? "?", mask);
   const target = parseTarget(data.tgt, isData(data.args) ? data.args.tgt_type : undefined)?.expression;
+  const isFailhard = isData(data.args) && data.args.failhard === true;
   runner.stepStarts ??= [];
   if (runner.stepStarts.length < MOST_STEPS)
-    runner.stepStarts.push({ sighting, name, type: textOf(data.type) ?? "step", target });
+    runner.stepStarts.push({ sighting, name, type: textOf(data.type) ?? "step", target, isFailhard });
 }
 
 /** A step repeats its minions' returns, which may be all that the input has of the job that it started. */

@@ -75,7 +75,8 @@ function lastReturnOf({ context, job, published: { timing } }: Silence): Sightin
 /** Reasons that rest on time alone, which hold only for a minion that has said nothing about the job. */
 function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boolean): Citation | undefined {
   const { context, job, published } = silence;
-  if (!job.hasStart || !context.showsReturns(job)) return undefined;
+  if (!job.hasStart || !context.showsReturns(job) || context.options.timeout === Number.POSITIVE_INFINITY)
+    return undefined;
   const waited = context.facts.listenedSince(published);
   const overdue = (note: string): Citation => ({ sighting: lastReturnOf(silence) ?? published, note });
   const time = formatDuration(waited / SECOND);

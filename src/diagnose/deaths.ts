@@ -52,6 +52,7 @@ function beaconStopped({ context, minion }: Silence): SilenceReason | undefined 
 /** A 3008 batch stops waiting for a minion without a word, even while it runs. */
 function leftByBatch(silence: Silence, isOverdue: boolean): Citation | undefined {
   const { context, job, published, worked } = silence;
+  if (context.options.timeout === Number.POSITIVE_INFINITY) return undefined;
   if (job.batch?.phase !== "complete" && job.batch?.phase !== "halted") return undefined;
   const isOver = worked ? isOverdue : context.facts.listenedSince({ ...published, at: job.endAt }) >= CLIENT_TIMEOUT;
   return isOver ? { sighting: published, note: "the batch has ended without its return" } : undefined;

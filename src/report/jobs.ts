@@ -134,13 +134,14 @@ export function jobOf(
     parent: parent?.key ?? job.runner?.parentJid ?? null,
     batch: batch ?? null,
     ...(steps && {
-      steps: steps.map(({ id, fun, status, seconds, error, child }) => ({
+      steps: steps.map(({ id, fun, status, seconds, error, child, start }) => ({
         id,
         fun,
         status,
         seconds: seconds ?? null,
         error: error ?? null,
         job: child?.key ?? null,
+        ...(start?.isFailhard && { failhard: true }),
       })),
     }),
     ...(states && { states }),

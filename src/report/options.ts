@@ -47,4 +47,6 @@ export interface ReportOptions extends Filters {
 export interface ViewOptions extends ReportOptions {
   /** Lists every job, but counts its healthy minions without listing them. */
   countsHealthy?: boolean;
+  /** Exactly these jobs, with no relatives. */
+  jobKeys?: string[];
 }

@@ -3,7 +3,7 @@ import type { Occurrence } from "../diagnose/rule.js";
 import { passesGlobs } from "../salt/glob.js";
 import { SECOND } from "../salt/time.js";
 import type { Job } from "../store/job.js";
-import type { Filters, Moment } from "./options.js";
+import type { Moment, ViewOptions } from "./options.js";
 import type { Status } from "./types.js";
 
 /** The jobs whose key holds the text, or the one whose key it is. A probe's jid leads to its job. */
@@ -36,7 +36,7 @@ export class Selection {
   private readonly minionFits = new Map<string, boolean>();
 
   constructor(
-    private readonly filters: Filters,
+    private readonly filters: ViewOptions,
     diagnosis: Diagnosis,
   ) {
     const end = diagnosis.context.facts.stretches.at(-1)?.to ?? diagnosis.context.jobs.at(-1)?.start.at ?? 0;
@@ -45,6 +45,8 @@ export class Selection {
     this.since = filters.since ? timeOf(filters.since) : Number.NEGATIVE_INFINITY;
     this.until = filters.until ? timeOf(filters.until) : Number.POSITIVE_INFINITY;
     this.family = filters.job === undefined ? undefined : withRelatives(diagnosis, findJobs(diagnosis, filters.job));
+    const keys = filters.jobKeys && new Set(filters.jobKeys);
+    if (keys) this.family = new Set(diagnosis.context.jobs.filter(({ key }) => keys.has(key)));
     this.narrowsRows = Boolean(filters.minions ?? filters.statuses ?? filters.causes);
     this.narrowsJobs = Boolean(filters.since ?? filters.until ?? filters.funs ?? filters.users ?? this.family);
   }

@@ -157,6 +157,8 @@ export interface OrchestrationStep {
   error: string | null;
   /** The key of the job that it started. */
   job: string | null;
+  /** Its failure ends the orchestration, whose later steps are then not listed. */
+  failhard?: boolean;
 }
 
 export interface TimelineEntry extends Position {

@@ -36,6 +36,7 @@ export interface LoggedStep extends Pick<MinionStatement, "says" | "sighting" | 
 }
 
 export interface StepStart {
+  isFailhard?: boolean;
   sighting: Sighting;
   name: string;
   type: string;

@@ -78,7 +78,10 @@ test("the job that a gate waits for keeps its counts past every bound", () => {
     { ...BOUNDED, job: deploy.jid },
     { input: capture(deploy.publish, returns, traffic(10, 300)) },
   );
-  expect(judgeGate(report, 0.99)).toMatchObject({ state: "passed", reason: "199 of 200 minions succeeded" });
+  expect(judgeGate(report, 0.99)).toMatchObject({
+    state: "passed",
+    reason: "199 of 200 minions succeeded; node0000 did not",
+  });
 });
 
 test("past its bounds an endless input loses no outcome, and a verdict only gets weaker", () => {
