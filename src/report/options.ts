@@ -62,6 +62,8 @@ export interface ViewOptions extends ReportOptions {
   namesSucceeded?: boolean;
   /** It shows more of the last report, whose diagnosis may be used again if nothing has been read since. */
   isAnotherView?: boolean;
+  /** Exactly these jobs, with no relatives. */
+  jobKeys?: string[];
 }
 
 /** A job in a report that was made with `namesSucceeded`. */

@@ -2,7 +2,7 @@ import type { Diagnosis } from "../diagnose/diagnose.js";
 import type { Occurrence } from "../diagnose/rule.js";
 import { passesGlobs } from "../salt/glob.js";
 import type { Job } from "../store/job.js";
-import type { Filters } from "./options.js";
+import type { ViewOptions } from "./options.js";
 import type { Status } from "./types.js";
 import { windowOf } from "./window.js";
 
@@ -48,12 +48,14 @@ export class Selection {
   private readonly minionFits = new Map<string, boolean>();
 
   constructor(
-    private readonly filters: Filters,
+    private readonly filters: ViewOptions,
     diagnosis: Diagnosis,
   ) {
     const end = diagnosis.context.facts.stretches.at(-1)?.to ?? diagnosis.context.jobs.at(-1)?.start.at ?? 0;
     [this.since, this.until] = windowOf(filters, diagnosis.context.facts.stretches[0]?.from ?? end, end);
     this.family = filters.job === undefined ? undefined : withRelatives(diagnosis, findJobs(diagnosis, filters.job));
+    const keys = filters.jobKeys && new Set(filters.jobKeys);
+    if (keys) this.family = new Set(diagnosis.context.jobs.filter(({ key }) => keys.has(key)));
     this.narrowsRows = Boolean(filters.minions ?? filters.statuses ?? filters.causes);
     this.narrowsJobs = Boolean(filters.since ?? filters.until ?? filters.funs ?? filters.users ?? this.family);
   }
