@@ -10,7 +10,7 @@ import type { RuleContext } from "./context.js";
 import { laterSilenceReason, patienceFor, unprobedReason } from "./deaths.js";
 import { jobName, offset } from "./phrases.js";
 import { mayBeQueued, queuedRunOf } from "./queue.js";
-import { Silence } from "./silence.js";
+import { Silence, type SilenceReason } from "./silence.js";
 
 /** An empty answer can overtake the job's own return. */
 const RETURN_GRACE = 5 * SECOND;
@@ -73,15 +73,20 @@ function lastReturnOf({ context, job, published: { timing } }: Silence): Sightin
 }
 
 /** Reasons that rest on time alone, which hold only for a minion that has said nothing about the job. */
-function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boolean): Citation | undefined {
+function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boolean): SilenceReason | undefined {
   const { context, job, published } = silence;
   if (!job.hasStart || !context.showsReturns(job)) return undefined;
   const waited = context.facts.listenedSince(published);
-  const overdue = (note: string): Citation => ({ sighting: lastReturnOf(silence) ?? published, note });
+  const overdue = (note: string, isOnlyOverdue = true): SilenceReason => ({
+    sighting: lastReturnOf(silence) ?? published,
+    note,
+    isOnlyOverdue,
+  });
   const time = formatDuration(waited / SECOND);
   if (answersAtOnce(job.fun) && waited >= CLIENT_TIMEOUT)
     return overdue(
       `${job.lastReturn ? "its last peer answered here; " : ""}${job.fun} answers at once, and it sent nothing in ${time}`,
+      false,
     );
   if (isBusy || !context.showsLife(job) || (silence.signAfter(published) && !silence.comeback)) return undefined;
   if (havePeersFinished && waited >= CLIENT_TIMEOUT)
@@ -97,7 +102,7 @@ function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boole
 }
 
 /** It was silent before, for a reason that holds for this job too, and has not been heard of since. */
-function carriedReason(silence: Silence, earlier: Silence | undefined): Citation | undefined {
+function carriedReason(silence: Silence, earlier: Silence | undefined): SilenceReason | undefined {
   if (
     !earlier?.reason ||
     silence.signAfter(earlier.answers.lastRunning ?? earlier.published) ||
@@ -112,8 +117,15 @@ function carriedReason(silence: Silence, earlier: Silence | undefined): Citation
   return {
     sighting: earlier.reason.sighting,
     note: `was silent in ${jobName(earlier.job)}, and has not been heard of since`,
+    isOnlyOverdue: earlier.reason.isOnlyOverdue,
   };
 }
+
+const isFirm = (reason: SilenceReason | undefined): boolean => reason !== undefined && !reason.isOnlyOverdue;
+
+/** The reason that was found first, unless it is elapsed time alone and the other one is more. */
+const firmer = (first: SilenceReason | undefined, other: SilenceReason | undefined): SilenceReason | undefined =>
+  first && !isFirm(other) ? first : other;
 
 /** The minions that owe the job a return: those listed, and those that a probe shows to be involved. */
 function awaitedIn(context: RuleContext, job: Job): Minion[] {
@@ -159,9 +171,9 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
       silence.reason =
         statedReason(silence) ?? (answers.leftOut ? undefined : probedReason(silence)) ?? printedReason(silence);
       const isMute = !answers.leftOut && !answers.lastRunning && !detail.log;
-      if (isMute)
-        silence.reason ??= timedReason(silence, busy.has(minion), havePeersFinished) ?? carriedReason(silence, earlier);
-      silence.reason ??= unprobedReason(silence, busy.has(minion));
+      if (isMute) silence.reason ??= timedReason(silence, busy.has(minion), havePeersFinished);
+      if (isMute && !isFirm(silence.reason)) silence.reason = firmer(silence.reason, carriedReason(silence, earlier));
+      if (!isFirm(silence.reason)) silence.reason = firmer(silence.reason, unprobedReason(silence, busy.has(minion)));
       ofJob.set(minion, statusOf(silence));
       if (silence.reason) {
         if (earlier && (earlier.signAfter(earlier.published)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at)
@@ -174,8 +186,10 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
   }
   for (const ofJob of awaited.values()) {
     for (const [minion, { status, silence }] of ofJob) {
-      const later = status === "pending" || status === "running" ? lastSilence.get(minion) : undefined;
-      if (later && later.published.at > silence.published.at) silence.reason = laterSilenceReason(silence, later);
+      const isInDoubt = status === "pending" || status === "running" || silence.reason?.isOnlyOverdue;
+      const later = isInDoubt ? lastSilence.get(minion) : undefined;
+      if (later && later.published.at > silence.published.at)
+        silence.reason = firmer(silence.reason, laterSilenceReason(silence, later));
       if (silence.reason && status !== "silent") ofJob.set(minion, statusOf(silence));
     }
   }

@@ -1,4 +1,5 @@
 import { UNNAMED_MINION } from "../input/observation.js";
+import { PROBE_FUNCTION } from "../salt/functions.js";
 import { exactGlob } from "../salt/glob.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { asCompound } from "../salt/targets.js";
@@ -35,6 +36,12 @@ export function lookUp(job: Job | undefined, note: string): Suggestion[] {
   return job?.jid !== undefined && /^\w[\w-]*$/.test(job.jid)
     ? [{ command: ["salt-run", "jobs.lookup_jid", job.jid], note }]
     : [];
+}
+
+export function stillAtWork(minion: Named, { jid }: Job, note: string): Suggestion[] {
+  return [
+    { command: onMinion(minion, ...(jid && /^\d+$/.test(jid) ? [PROBE_FUNCTION, jid] : ["saltutil.running"])), note },
+  ];
 }
 
 export const minionLog = (note: string): Suggestion => ({

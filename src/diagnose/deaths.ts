@@ -50,11 +50,13 @@ function beaconStopped({ context, minion }: Silence): SilenceReason | undefined 
 }
 
 /** A 3008 batch stops waiting for a minion without a word, even while it runs. */
-function leftByBatch(silence: Silence, isOverdue: boolean): Citation | undefined {
+function leftByBatch(silence: Silence, isOverdue: boolean): SilenceReason | undefined {
   const { context, job, published, worked } = silence;
   if (job.batch?.phase !== "complete" && job.batch?.phase !== "halted") return undefined;
   const isOver = worked ? isOverdue : context.facts.listenedSince({ ...published, at: job.endAt }) >= CLIENT_TIMEOUT;
-  return isOver ? { sighting: published, note: "the batch has ended without its return" } : undefined;
+  return isOver
+    ? { sighting: published, note: "the batch has ended without its return", isOnlyOverdue: true }
+    : undefined;
 }
 
 /** It has gone on to other jobs. A second state run cannot succeed while the first one holds the lock. */
@@ -73,6 +75,8 @@ function movedOn(silence: Silence, isOverdue: boolean): SilenceReason | undefine
           sighting: reply,
           note: `returned the later ${jobName(later)}, and still not this one`,
           isJobGone: true,
+          // Where the input would not show it at work, a long job can run beside the later ones.
+          isOnlyOverdue: !tookLock && !context.showsLife(job),
         };
     }
   }
@@ -89,11 +93,12 @@ export function unprobedReason(silence: Silence, isBusy: boolean): SilenceReason
   ];
   const isOverdue = waited >= patience && !isBusy;
   const reason =
-    startedAnew(silence) ?? beaconStopped(silence) ?? leftByBatch(silence, isOverdue) ?? movedOn(silence, isOverdue);
+    startedAnew(silence) ?? beaconStopped(silence) ?? movedOn(silence, isOverdue) ?? leftByBatch(silence, isOverdue);
   if (reason || !isOverdue || waited < HOUR || silence.answers.lastRunning) return reason;
   return {
     sighting: worked ?? published,
     note: `its peers have long finished; it sent no return in ${formatDuration(waited / SECOND)}`,
+    isOnlyOverdue: true,
   };
 }
 
@@ -109,5 +114,6 @@ export function laterSilenceReason(silence: Silence, later: Silence | undefined)
     sighting: later.reason.sighting,
     note: `was silent in the later ${jobName(later.job)}, and has not been heard of since`,
     lastHeard: silence.minion.activity.lastUpTo(LIFE) ?? silence.published,
+    isOnlyOverdue: later.reason.isOnlyOverdue,
   };
 }

@@ -13,6 +13,7 @@ import { type DiagnosisOptions, RuleContext } from "./context.js";
 import { failureOccurrences, unplacedFailure } from "./failures.js";
 import { withMessages } from "./messages.js";
 import { type OrchestrationStep, orchestrationsOf } from "./orchestrations.js";
+import { asOverdue } from "./overdue.js";
 import { jobLabel, jobName } from "./phrases.js";
 import type { Recovery } from "./recovery.js";
 import type { Occurrence, SilenceRule } from "./rule.js";
@@ -71,12 +72,15 @@ function withMasterFirst(advice: Advice, { size }: Job): Advice {
 }
 
 function silenceOccurrence(silence: Silence, batch: Batch | undefined): SilentOccurrence {
-  const [rule, confidence] = causeOf(silence);
+  const [rule, fit] = causeOf(silence);
+  // A sure cause has evidence of its own, such as the master's records.
+  const mayBeSlow = silence.isOnlyOverdue && fit !== "high";
+  const confidence = mayBeSlow ? "low" : fit;
   const { job, minion, published } = silence;
   const advise = (): Advice => {
-    const own = rule.advise(silence);
+    const own = mayBeSlow ? asOverdue(rule.advise(silence), silence) : rule.advise(silence);
     const advice =
-      isUnexplained && job.answered === 0 && job.size > 1 && !silence.provedUp && !silence.worked
+      isUnexplained && job.answered === 0 && job.size > 1 && !silence.provedUp && !silence.worked && !mayBeSlow
         ? withMasterFirst(own, job)
         : own;
     const wave = batch?.waves[0];
@@ -90,7 +94,7 @@ function silenceOccurrence(silence: Silence, batch: Batch | undefined): SilentOc
   };
   const outcome = { status: "silent" as const, cause: rule.code };
   const recovery = recoveryOf(rule, silence);
-  const isUnexplained = rule.isUnexplained?.(silence, confidence) === true;
+  const isUnexplained = rule.isUnexplained?.(silence, fit) === true;
   const reason = rule.reasonOf?.(silence);
   const logsMayExplain = isUnexplained || reason !== undefined || (!silence.provedUp && !silence.kill);
   return {

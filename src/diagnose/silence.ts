@@ -1,8 +1,8 @@
 import type { Sighting } from "../input/observation.js";
-import { runsStates } from "../salt/functions.js";
+import { answersAtOnce, runsStates } from "../salt/functions.js";
 import { matchesGlob } from "../salt/glob.js";
 import { matchesById, readsCache } from "../salt/targets.js";
-import { PROBE_TIMEOUT, SECOND } from "../salt/time.js";
+import { CLIENT_TIMEOUT, PROBE_TIMEOUT, SECOND } from "../salt/time.js";
 import { kindsOf, LIFE, type MinionEvent, REFRESHES, REPLY_KINDS, RETURNS } from "../store/activity.js";
 import type { Job } from "../store/job.js";
 import type { Detail } from "../store/job-parts.js";
@@ -25,6 +25,8 @@ export interface SilenceReason extends Citation {
   lastHeard?: Sighting;
   /** The reason is that the minion has gone on to other jobs. */
   isJobGone?: boolean;
+  /** The reason is only that the job has taken long, which a slow minion fits as well as a dead one. */
+  isOnlyOverdue?: boolean;
 }
 
 /** One minion that has not returned one job, and the questions that rules ask about it. */
@@ -49,6 +51,18 @@ export class Silence {
     // 3008 probes only ids with an accepted key, which resources and minions behind a syndic lack.
     if (context.isSince3008 && !minion.activity.has(KEY_SIGNS)) this.answers.leftOut = undefined;
     this.detail = job.details?.get(minion.index) ?? {};
+  }
+
+  get isOnlyOverdue(): boolean {
+    return this.reason?.isOnlyOverdue === true && !this.comeback;
+  }
+
+  /** It left a probe or a ping unanswered for as long as Salt waits. Nothing less justifies deleting its key. */
+  get ignoredSalt(): boolean {
+    const { context, job, published, answers, detail } = this;
+    if (detail.gaveUp) return true;
+    if (answers.unanswered) return context.facts.listenedSince(answers.unanswered) >= PROBE_TIMEOUT;
+    return answersAtOnce(job.fun) && context.facts.listenedSince(published) >= CLIENT_TIMEOUT + PROBE_TIMEOUT;
   }
 
   get kill(): Sighting | undefined {

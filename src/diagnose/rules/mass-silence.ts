@@ -1,6 +1,7 @@
 import type { Job } from "../../store/job.js";
 import type { Advice } from "../advice.js";
 import { masterLog } from "../commands.js";
+import { askOverdue, WAIT_LONGER } from "../overdue.js";
 import { count, jobName } from "../phrases.js";
 import type { Occurrence, Rule } from "../rule.js";
 import type { Silence } from "../silence.js";
@@ -35,9 +36,14 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
     sighting: job.start,
     note: `${unexplained.length} of ${count(size, "minion")} were silent in ${jobName(job)}`,
   };
+  // One minion that ends at once, as on an early error, makes all its peers look overdue.
+  const overdue = unexplained.filter(({ silence }) => silence.isOnlyOverdue);
+  const slow = overdue.length * 2 > unexplained.length ? overdue[0]?.silence : undefined;
   const advise = (): Advice => ({
-    title: `${unexplained.length} of ${count(size, "minion")} were silent at once`,
-    why: "Hosts seldom fail together, so suspect the master or the network before the minions.",
+    title: `${unexplained.length} of ${count(size, "minion")} ${slow ? "have not returned, and may be cut off or only slow" : "were silent at once"}`,
+    why: slow
+      ? "Only the time that has passed speaks against them: nothing has asked whether they still run the job. If they do not, suspect the master or the network."
+      : "Hosts seldom fail together, so suspect the master or the network before the minions.",
     evidence: [
       citation,
       ...(unexplained[0]?.silence.story.slice(1) ?? []).map(({ sighting, note }) => ({
@@ -47,6 +53,7 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
     ],
     alsoFits: [...new Set(unexplained.map(({ occurrence }) => occurrence.rule.code))],
     check: [
+      ...(slow ? askOverdue(slow) : []),
       {
         command: ["ss", "-tn", "state", "established", "sport = :4505"],
         note: "on the master: one line for each connected minion",
@@ -54,6 +61,7 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
       masterLog("a restart, a key rotation, or overload"),
     ],
     fix: [
+      ...(slow ? [WAIT_LONGER] : []),
       {
         note: "if few are connected, restore the network or the firewall between them and the master; after a restart of the master, wait until they have signed in again",
       },
@@ -65,7 +73,7 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
           ...each.occurrence,
           rule: massSilence,
           subject: "fleet",
-          confidence: "high",
+          confidence: slow ? "low" : "high",
           citation,
           advise,
           logsMayExplain: false,

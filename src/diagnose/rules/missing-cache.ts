@@ -64,7 +64,8 @@ export const missingCache: SilenceRule = {
     const record = recordOf(silence);
     const others = cache.unrelated.filter((other) => targetName(other) !== targetName(job)).slice(0, 2);
     const isBack = silence.signAfter(silence.published) !== undefined;
-    const state = provedUp ? `ignores jobs for ${targetName(job)}` : isBack ? "did not answer" : "is not answering";
+    const absence = silence.isOnlyOverdue ? "has not returned" : isBack ? "did not answer" : "is not answering";
+    const state = provedUp ? `ignores jobs for ${targetName(job)}` : absence;
     const suspicion = record
       ? "the master has no cached grains for it"
       : others.length > 0
@@ -88,7 +89,7 @@ export const missingCache: SilenceRule = {
           : [
               start,
               { command: refreshGrains(minion), note: "if it is up already" },
-              ...deleteKey(minion, "only if the host is gone for good"),
+              ...(silence.ignoredSalt ? deleteKey(minion, "only if the host is gone for good") : []),
             ],
     };
   },

@@ -4,6 +4,7 @@ import { PROBE_TIMEOUT } from "../../salt/time.js";
 import { LIFE } from "../../store/activity.js";
 import { cite } from "../advice.js";
 import { deleteKey, HOST_CHECKS, minionLog } from "../commands.js";
+import { overdueTitle } from "../overdue.js";
 import { jobLabel, offset } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
@@ -20,7 +21,7 @@ const RULE: Omit<SilenceRule, "fits" | "advise"> = {
   meaning:
     "The host is off, its `salt-minion` is stopped or hung, or it cannot reach the master's ports 4505 and 4506. The bus cannot tell these apart. Salt does not queue jobs, so a minion that comes back does not run what it missed.",
   detection:
-    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once, or by several silences in a row.",
+    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once, or by several silences in a row. Where only the time that has passed speaks against it, confidence is low: it may just be slow.",
   remedy:
     "Start the minion or mend its connection, then run the job on it again. If the host is gone for good, delete its key, which makes every minion sign in again.",
 };
@@ -71,6 +72,22 @@ export const offline: SilenceRule = {
     const next = silence.signAfter(lastChance(silence));
     const last = worked ? undefined : minion.activity.lastUpTo(LIFE, published.at);
     const proof = proofOfCache(silence);
+    const evidence = [
+      ...story,
+      ...cite(worked, "was last seen running the job"),
+      ...cite(last, "its last sign of life before that"),
+      ...cite(next, "was heard of again"),
+      ...(proof ? [proof] : []),
+    ];
+    if (silence.isOnlyOverdue && !next)
+      return {
+        title: overdueTitle(silence),
+        why: "",
+        evidence,
+        alsoFits: ["return-lost"],
+        check: HOST_CHECKS.slice(0, 1),
+        fix: [{ note: "if it is down, start it; then run the job on it again" }],
+      };
     return {
       title: next
         ? `${minion.id} did not answer for a time`
@@ -78,13 +95,7 @@ export const offline: SilenceRule = {
           ? `${minion.id} went silent while it ran ${jobLabel(job)}`
           : `${minion.id} is not answering`,
       why: `${next ? "It was" : "It is"} most likely down, hung, or cut off from the master.${proof ? " The master's cache is not to blame." : ""}`,
-      evidence: [
-        ...story,
-        ...cite(worked, "was last seen running the job"),
-        ...cite(last, "its last sign of life before that"),
-        ...cite(next, "was heard of again"),
-        ...(proof ? [proof] : []),
-      ],
+      evidence,
       alsoFits: silence.answers.unanswered
         ? []
         : ["return-lost", ...(silence.detail.gaveUp && job.target?.names ? ["unknown-minion"] : [])],
@@ -93,7 +104,7 @@ export const offline: SilenceRule = {
         ? [{ note: "run the job on it again, if it still needs it" }]
         : [
             { note: "start the minion, or let it reach the master on ports 4505 and 4506; then run the job again" },
-            ...deleteKey(minion, "only if the host is gone for good"),
+            ...(silence.ignoredSalt ? deleteKey(minion, "only if the host is gone for good") : []),
           ],
     };
   },

@@ -1,7 +1,7 @@
 import { reasonByRule } from "../../salt/reasons/match.js";
 import type { Minion } from "../../store/minion.js";
 import { type Advice, type Citation, cite } from "../advice.js";
-import { HOST_CHECKS, lookUp, minionLog, onMinion } from "../commands.js";
+import { HOST_CHECKS, lookUp, minionLog, stillAtWork } from "../commands.js";
 import { jobLabel } from "../phrases.js";
 import { adviceOfReason } from "../reason-advice.js";
 import type { SilenceRule } from "../rule.js";
@@ -46,10 +46,7 @@ export const unknown: SilenceRule = {
       };
     }
     const next = silence.signAfter(answers.unanswered ?? published);
-    const stillRunning =
-      job.jid && /^\d+$/.test(job.jid)
-        ? [{ command: onMinion(minion, "saltutil.find_job", job.jid), note: "is it still at work?" }]
-        : [];
+    const stillRunning = job.jid ? stillAtWork(minion, job, "is it still at work?") : [];
     return {
       title: `${minion.id} did not return ${jobLabel(job)}, and the input does not say why`,
       why: "It may have been down, slow or restarted, or its return may have been lost.",

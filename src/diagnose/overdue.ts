@@ -1,0 +1,32 @@
+import type { Advice, Suggestion } from "./advice.js";
+import { lookUp, stillAtWork } from "./commands.js";
+import { jobLabel, sentences } from "./phrases.js";
+import type { Silence } from "./silence.js";
+
+const MAY_BE_SLOW =
+  "Only the time that has passed speaks against it: nothing has asked whether it still runs the job, and a slow minion looks the same as one that is down.";
+
+export const WAIT_LONGER: Suggestion = {
+  note: "while the job still runs, wait, and do not start it again; --timeout tells saltscope how long a job may take",
+};
+
+/** What settles whether an overdue minion is slow, down, or has lost the job. */
+export const askOverdue = ({ minion, job }: Silence): Suggestion[] => [
+  ...stillAtWork(minion, job, "a pid: still at work; an empty answer: up, without the job; no answer: down"),
+  ...lookUp(job, "has its return come since?"),
+];
+
+/** The advice for a cause that rests on elapsed time alone. Whatever the cause, the minion is to be asked first. */
+export function asOverdue(advice: Advice, silence: Silence): Advice {
+  const asked = askOverdue(silence);
+  const isAsked = ({ command }: Suggestion): boolean => asked.some((each) => each.command?.join() === command?.join());
+  return {
+    ...advice,
+    why: sentences(MAY_BE_SLOW, advice.why),
+    check: [...asked, ...advice.check.filter((step) => !isAsked(step))],
+    fix: [WAIT_LONGER, ...advice.fix],
+  };
+}
+
+export const overdueTitle = ({ minion, job }: Silence): string =>
+  `${minion.id} has not returned ${jobLabel(job)}, and may be down or only slow`;
