@@ -13,7 +13,7 @@ import { mayBeQueued, queuedRunOf } from "./queue.js";
 import { Silence, type SilenceReason } from "./silence.js";
 
 /** An empty answer can overtake the job's own return. */
-const RETURN_GRACE = 5 * SECOND;
+export const RETURN_GRACE = 5 * SECOND;
 
 const MOST_HOLDERS = 20;
 

@@ -1,13 +1,13 @@
 import type { JoinedFacts } from "../correlate/joins.js";
 import type { LogOwners } from "../correlate/log-owners.js";
 import type { Sighting } from "../input/observation.js";
-import { addTo } from "../salt/values.js";
 import { listsUncachedMinions, parseVersion } from "../salt/versions.js";
 import type { FactsView } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import type { Row } from "../store/reply-table.js";
 import { CacheListings } from "./cache-evidence.js";
 import { type Probing, probingOf } from "./probing.js";
+import { Reruns } from "./reruns.js";
 
 export interface DiagnosisOptions {
   /** How long a minion with no sign of life may take, in place of ten times its slowest peer. */
@@ -19,25 +19,6 @@ export interface DiagnosisOptions {
 const isListener = ({ fun, runner }: Job): boolean =>
   fun === "runner.state.event" && runner?.returned?.result.outcome !== "failed";
 
-/** What a job applies, as far as a report shows it: any state run of the same SLS is the same thing. */
-export const workOf = (fun: string | null | undefined, sls: string | null | undefined): string | undefined =>
-  fun ? (/^state\.(apply|sls|highstate|test)$/.test(fun) ? `state ${sls ?? undefined}` : fun) : undefined;
-
-/** Equal for jobs that do the same thing. */
-export function callOf({ fun, call }: Job): string | undefined {
-  const work = workOf(fun, call?.sls);
-  const saltenv = call?.keywords.find((each) => each.startsWith("saltenv=") && each !== "saltenv=base");
-  return work && `${work} ${work === fun ? call?.hash : saltenv}`;
-}
-
-export interface Rerun {
-  call: string | undefined;
-  after: number;
-  isDryRun?: boolean;
-}
-
-export const rerunOf = (job: Job): Rerun => ({ call: callOf(job), after: job.start.at, isDryRun: job.call?.isDryRun });
-
 /** What rules are given: the facts, the jobs in order, and answers that several rules would otherwise work out again. */
 export class RuleContext {
   readonly facts: FactsView;
@@ -46,11 +27,11 @@ export class RuleContext {
   readonly version: string | undefined;
   readonly isSince3008: boolean;
   readonly cacheListings: CacheListings;
+  readonly reruns: Reruns;
   /** Error messages without what differs between hosts, by the message as it came. */
   readonly generalized = new Map<string, string>();
   private readonly probings = new Map<Job, Probing>();
   private readonly kills = new Map<string, Sighting>();
-  private reruns: Map<string | undefined, Job[]> | undefined;
 
   constructor(
     { facts, logOwners }: JoinedFacts,
@@ -62,6 +43,7 @@ export class RuleContext {
     this.version = options.saltVersion ?? facts.version?.text;
     this.isSince3008 = facts.hasResources || (parseVersion(this.version)?.[0] ?? 0) >= 3008;
     this.cacheListings = new CacheListings(this.jobs, listsUncachedMinions(this.version));
+    this.reruns = new Reruns(this.jobs);
     for (const job of this.jobs) {
       for (const [minion, { killed }] of job.details ?? []) {
         for (const jid of killed ?? []) this.kills.set(`${minion} ${jid}`, job.replies.get(minion) as Row);
@@ -103,19 +85,5 @@ export class RuleContext {
   showsReturns({ shows: { returns }, answered }: Job): boolean {
     if (returns === "always" || returns === "never") return returns === "always";
     return answered > 0 || this.facts.hasReturnEvents || (returns === "unless-bare" && this.facts.hasOtherEvents);
-  }
-
-  /** A run of the same call, after that time, that worked on the minion. A dry run makes up only for a dry run. */
-  laterSuccess({ call, after, isDryRun }: Rerun, minion: number): Job | undefined {
-    if (!this.reruns) {
-      this.reruns = new Map();
-      for (const job of this.jobs) addTo(this.reruns, callOf(job), job);
-    }
-    return (call === undefined ? [] : (this.reruns.get(call) ?? []))
-      .slice(-100)
-      .findLast(
-        (job) =>
-          job.start.at > after && (isDryRun || !job.call?.isDryRun) && job.replies.replyOf(minion) === "succeeded",
-      );
   }
 }

@@ -8,9 +8,10 @@ import type { Minion } from "../store/minion.js";
 import { type Advice, type Citation, cite, type Suggestion } from "./advice.js";
 import { FAILURE_RULES } from "./catalog.js";
 import { lookUp, slsArguments } from "./commands.js";
-import { type RuleContext, rerunOf } from "./context.js";
+import type { RuleContext } from "./context.js";
 import { jobName, sentences } from "./phrases.js";
 import { adviceOfReason } from "./reason-advice.js";
+import { rerunOf } from "./reruns.js";
 import type { FailedReturn, Occurrence } from "./rule.js";
 import { withSameCall } from "./same-call.js";
 
@@ -53,7 +54,7 @@ export function failureAdvice(failed: FailedReturn, citation: Citation): Advice 
 function adviceOf(failed: FailedReturn & { job: Job }, result: ReturnResult, citation: Citation): Advice {
   const { job, minion, context } = failed;
   const advice = failureAdvice(failed, citation);
-  const later = minion && context.laterSuccess(rerunOf(job), minion.index);
+  const later = minion && context.reruns.firstSuccess(rerunOf(job), minion.index);
   const trimmed = result.isTrimmed ? "The master trimmed this return on the bus (VALUE_TRIMMED)." : undefined;
   return {
     ...advice,
@@ -109,7 +110,7 @@ export function failureOccurrences(
       confidence: failure.isUnseen ? "medium" : "high",
       citation,
       advise: () => adviceOf({ failure, job, minion, context }, result, citation),
-      recovery: minion && { by: "rerun", ...rerunOf(job) },
+      recovery: { by: "rerun", ...rerunOf(job) },
     });
   }
   return [...occurrences.values()];

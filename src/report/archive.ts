@@ -1,11 +1,11 @@
 import type { Advice } from "../diagnose/advice.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import { hasRecovered } from "../diagnose/recovery.js";
 import { findingId, type Occurrence } from "../diagnose/rule.js";
 import { lostEvidence, unknown } from "../diagnose/rules/unknown.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import { leadingOccurrence, timeOfOccurrence } from "./findings.js";
+import { type Spell, spellsOf } from "./outages.js";
 import { boundErrors } from "./overflow.js";
 import { countOutcome, emptyTally, JobTotals, type MinionTally, visitOutcomes } from "./tally.js";
 
@@ -16,16 +16,19 @@ export const keyOf = (occurrence: Occurrence): string => `${findingId(occurrence
 /** Made apart from the occurrence, so that the closure holds on to nothing of its diagnosis. */
 const fixed = (advice: Advice) => (): Advice => advice;
 
-/** What remains of the jobs that an endless input has dropped: counts, and one occurrence for each finding and minion. */
+/**
+ * What remains of the jobs that an endless input has dropped: counts, and for each finding and minion one occurrence
+ * for its latest spell and one for all the earlier ones.
+ */
 export class Archive {
   readonly totals = new JobTotals();
   readonly minions = new Map<string, MinionTally>();
   /** `sample` is the key of a job with the same silence that is still kept, and so can still be judged afresh. */
-  private kept = new Map<string, { occurrence: Occurrence; sample: string | undefined }>();
+  private kept: { occurrence: Occurrence; sample: string | undefined }[] = [];
 
   /** A dropped silence keeps its cause only while its sample, judged with all the later evidence, still has it. */
   occurrencesIn({ context: { facts }, awaited }: Diagnosis): Occurrence[] {
-    return [...this.kept.values()].map(({ occurrence, sample }) => {
+    return this.kept.map(({ occurrence, sample }) => {
       const [job, minion] = [facts.jobs.get(sample ?? ""), facts.findMinion(occurrence.minion ?? "")];
       const cause = job && minion && awaited.get(job)?.get(minion)?.cause;
       const isOwnSilence = occurrence.outcome?.status === "silent" && occurrence.rule.scope === "minion";
@@ -58,21 +61,20 @@ export class Archive {
     }
     const dropped = new Set<Job | undefined>(jobs);
     const all = [...this.occurrencesIn(diagnosis), ...diagnosis.occurrences.filter(({ job }) => dropped.has(job))];
-    const merged = [...groupBy(boundErrors(all), keyOf)].map(([key, group]) => ({
-      key,
-      occurrence: merge(diagnosis, group),
-    }));
+    const merged = [...groupBy(boundErrors(all), keyOf)].flatMap(([key, group]) => {
+      const spells = spellsOf(context, group);
+      return [spells.slice(0, -1), spells.slice(-1)]
+        .filter((part) => part.length > 0)
+        .map((part) => ({ occurrence: merge(part), sample: samples.get(key)?.key }));
+    });
     merged.sort((a, b) => timeOfOccurrence(a.occurrence) - timeOfOccurrence(b.occurrence));
-    this.kept = new Map(
-      merged
-        .slice(-MOST_OCCURRENCES)
-        .map(({ key, occurrence }) => [key, { occurrence, sample: samples.get(key)?.key }]),
-    );
+    this.kept = merged.slice(-MOST_OCCURRENCES);
   }
 }
 
-function merge({ context }: Diagnosis, unordered: Occurrence[]): Occurrence {
-  const group = unordered.toSorted((a, b) => timeOfOccurrence(a) - timeOfOccurrence(b));
+function merge(spells: Spell[]): Occurrence {
+  const group = spells.flatMap(({ occurrences }) => occurrences);
+  const { recovered, to } = spells.at(-1) as Spell;
   const { rule, subject, minion, outcome, confidence, failure, reason, advise } = leadingOccurrence(group);
   const [first, { citation, recovery }] = [group[0] as Occurrence, group.at(-1) as Occurrence];
   const repeats = {
@@ -80,7 +82,7 @@ function merge({ context }: Diagnosis, unordered: Occurrence[]): Occurrence {
     first: first.repeats?.first ?? first.job?.start ?? first.citation.sighting,
   };
   // What showed the recovery may be dropped too.
-  const settled = recovery && hasRecovered(context, minion, recovery) ? { by: "already" as const } : recovery;
+  const settled = recovered ? { by: "already" as const, at: to } : recovery;
   return {
     rule,
     subject,

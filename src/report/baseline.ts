@@ -1,6 +1,7 @@
-import { callOf, type RuleContext, workOf } from "../diagnose/context.js";
+import type { RuleContext } from "../diagnose/context.js";
 import { subjectOf } from "../diagnose/failures.js";
-import { hasReturnedPublished } from "../diagnose/recovery.js";
+import { firstPublishedReturn } from "../diagnose/recovery.js";
+import { callOf, workOf } from "../diagnose/reruns.js";
 import { findingId, type Occurrence } from "../diagnose/rule.js";
 import type { Failure } from "../salt/failure.js";
 import { maskSecrets } from "../salt/secrets.js";
@@ -54,7 +55,9 @@ function verifier(context: RuleContext, { jobs = [] }: Baseline): (finding: Earl
       const minion = context.facts.findMinion(id);
       return (
         minion !== undefined &&
-        (error ? hasWorked(minion.index) : failed.length > 0 && hasReturnedPublished(context, minion, after))
+        (error
+          ? hasWorked(minion.index)
+          : failed.length > 0 && firstPublishedReturn(context, minion, after) !== undefined)
       );
     };
     return minions.length > 0 && minions.every(isWell);

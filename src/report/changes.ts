@@ -1,10 +1,51 @@
 import type { Finding, Job, Report } from "./types.js";
 
-export type Change = { type: "job"; job: Job } | { type: "finding" | "withdrawn"; finding: Finding };
+export type Change =
+  | { type: "job"; job: Job }
+  | { type: "finding" | "recovered" | "withdrawn"; finding: Finding }
+  /** An outage goes on, and has reached more minions or let go of some. */
+  | { type: "updated"; finding: Finding; added: string[]; recovered: string[] };
+
+/** A finding's minions change one by one while a job returns, so they are told in fewer, larger steps. */
+const UPDATE_PATIENCE_FACTOR = 6;
+
+/** What the reader has been told of a finding's latest outage. */
+interface Told {
+  outage: Finding;
+  isOver: boolean;
+  down: Set<string>;
+}
+
+/** The finding, narrowed to one of its outages. */
+function narrowed(finding: Finding, which: "earlier" | "latest"): Finding {
+  const { outages, change } = finding;
+  return outages ? { ...outages[which], ...(change && { change }) } : finding;
+}
+
+function downIn({ minions, recoveredMinions }: Finding): Set<string> {
+  const down = new Set(minions);
+  for (const id of recoveredMinions ?? []) down.delete(id);
+  return down;
+}
+
+const toldOf = (outage: Finding): Told => ({ outage, isOver: outage.recovered === true, down: downIn(outage) });
+
+const isBefore = ({ last }: Finding, { first }: Finding): boolean => last !== null && first !== null && last < first;
+
+/** An outage that is over by the time it is first told is opened all the same, so that records come in pairs. */
+const openingOf = (finding: Finding): Change[] => [
+  { type: "finding", finding },
+  ...(finding.recovered ? [{ type: "recovered" as const, finding }] : []),
+];
+
+/** Whether a change has lasted for that long. If not, it is asked about again with the next report. */
+type HasLasted = (key: string, patience: number) => boolean;
 
 /** Live output is the difference between one report and the next. */
 export class ChangeTracker {
-  private readonly announced = new Map<string, Finding>();
+  /** When the first finding that waits to be opened will have waited long enough. */
+  openingDueAt = Number.POSITIVE_INFINITY;
+  private readonly told = new Map<string, Told>();
   private settledJobs = new Map<string, string>();
   private firstSeen = new Map<string, number>();
 
@@ -15,37 +56,82 @@ export class ChangeTracker {
     return this.firstSeen.size > 0;
   }
 
-  /** `now` is in the unit of `patience`. Without it the report is the last, and nothing waits. */
-  changesIn(report: Report, now?: number): Change[] {
-    const changes: Change[] = [];
+  /**
+   * `now` is in the unit of `patience`. Without it the report is the last, and nothing waits.
+   * A failed return waits only to gather its peers, so it is told at once where another report `isCostly`.
+   */
+  changesIn(report: Report, now?: number, isCostly = false): Change[] {
     const waiting = new Map<string, number>();
-    const hasLasted = (key: string): boolean => {
+    const hasLasted: HasLasted = (key, patience) => {
       const since = this.firstSeen.get(key) ?? now ?? 0;
-      const isOld = now === undefined || now - since >= this.patience;
+      const isOld = now === undefined || now - since >= patience;
       if (!isOld) waiting.set(key, since);
       return isOld;
     };
+    this.openingDueAt = Number.POSITIVE_INFINITY;
+    const mayOpen = ({ id, error, jobs }: Finding): boolean => {
+      if ((isCostly && error && jobs.length > 0) || hasLasted(`open ${id}`, this.patience)) return true;
+      this.openingDueAt = Math.min(this.openingDueAt, (waiting.get(`open ${id}`) ?? 0) + this.patience);
+      return false;
+    };
+    const changes = [
+      ...this.jobChanges(report, hasLasted),
+      ...this.withdrawals(report),
+      ...report.findings.flatMap((finding) => this.findingChanges(finding, hasLasted, mayOpen)),
+    ];
+    this.firstSeen = waiting;
+    return changes;
+  }
+
+  private jobChanges({ jobs }: Report, hasLasted: HasLasted): Change[] {
+    const changes: Change[] = [];
     const settled = new Map<string, string>();
-    for (const job of report.jobs) {
+    for (const job of jobs) {
       const [told, state] = [this.settledJobs.get(job.key), JSON.stringify([job.status, job.counts])];
-      const isNews = job.settled && told !== state && hasLasted(`job ${job.key} ${state}`);
+      const isNews = job.settled && told !== state && hasLasted(`job ${job.key} ${state}`, this.patience);
       if (isNews) changes.push({ type: "job", job });
       if (isNews || told !== undefined) settled.set(job.key, isNews ? state : (told as string));
     }
-    const present = new Set(report.findings.map(({ id }) => id));
-    for (const [id, finding] of this.announced) {
-      if (present.has(id)) continue;
-      this.announced.delete(id);
-      changes.push({ type: "withdrawn", finding });
-    }
-    for (const finding of report.findings) {
-      const told = this.announced.get(finding.id);
-      const hasComeBack = told?.recovered === true && finding.recovered === false && finding.count > told.count;
-      if (!told && !hasLasted(finding.id)) continue;
-      if (!told || hasComeBack) changes.push({ type: "finding", finding });
-      this.announced.set(finding.id, finding);
-    }
-    [this.settledJobs, this.firstSeen] = [settled, waiting];
+    this.settledJobs = settled;
     return changes;
+  }
+
+  private withdrawals({ findings }: Report): Change[] {
+    const present = new Set(findings.map(({ id }) => id));
+    const gone = [...this.told].filter(([id]) => !present.has(id));
+    for (const [id] of gone) this.told.delete(id);
+    return gone.map(([, { outage }]) => ({ type: "withdrawn", finding: outage }));
+  }
+
+  private findingChanges(finding: Finding, hasLasted: HasLasted, mayOpen: (outage: Finding) => boolean): Change[] {
+    const outage = narrowed(finding, "latest");
+    const told = this.told.get(finding.id);
+    const tell = (...changes: Change[]): Change[] => {
+      this.told.set(finding.id, toldOf(outage));
+      return changes;
+    };
+    if (!told) {
+      if (!mayOpen(outage)) return [];
+      return tell(...(finding.outages ? openingOf(narrowed(finding, "earlier")) : []), ...openingOf(outage));
+    }
+    // A late return can overturn the latest outage, and leave those before it.
+    if (outage.recovered && isBefore(outage, told.outage)) return tell({ type: "withdrawn", finding: told.outage });
+    if ((told.isOver && !outage.recovered) || (finding.outages && isBefore(told.outage, outage))) {
+      if (!mayOpen(outage)) return [];
+      if (told.isOver) return tell(...openingOf(outage));
+      // It recovered and struck again between two reports.
+      const { recoveredMinions: _, ...before } = told.outage;
+      const over = { ...before, recovered: true, recoveredAt: finding.outages?.earlier.recoveredAt };
+      return tell({ type: "recovered", finding: over }, ...openingOf(outage));
+    }
+    told.outage = outage;
+    if (told.isOver) return [];
+    if (outage.recovered)
+      return hasLasted(`recovered ${finding.id}`, this.patience) ? tell({ type: "recovered", finding: outage }) : [];
+    const added = [...downIn(outage)].filter((id) => !told.down.has(id));
+    const recovered = outage.recoveredMinions?.filter((id) => told.down.has(id)) ?? [];
+    const isNews =
+      added.length + recovered.length > 0 && hasLasted(`updated ${finding.id}`, UPDATE_PATIENCE_FACTOR * this.patience);
+    return isNews ? tell({ type: "updated", finding: outage, added, recovered }) : [];
   }
 }

@@ -1,14 +1,13 @@
 import { type Suggestion as Advised, type Citation, CONFIDENCES } from "../diagnose/advice.js";
 import type { RuleContext } from "../diagnose/context.js";
-import { hasRecovered } from "../diagnose/recovery.js";
 import { findingId, type Occurrence } from "../diagnose/rule.js";
 import type { Failure } from "../salt/failure.js";
 import { reasonNamed } from "../salt/reasons/catalog.js";
 import { quoteCommand } from "../salt/shell.js";
 import { compareText, groupBy } from "../salt/values.js";
-import type { Job } from "../store/job.js";
+import { outagesOf, type Spell } from "./outages.js";
 import { type Locate, quoteOf, timeAt, timeOf } from "./sightings.js";
-import type { ErrorDetails, Evidence, Finding, Suggestion } from "./types.js";
+import type { ErrorDetails, Evidence, Finding, Outage, Suggestion } from "./types.js";
 
 export interface FindingContext {
   context: RuleContext;
@@ -62,24 +61,35 @@ function evidenceOf(
   return [...cited.values()].sort((a, b) => a.place - b.place).map(({ place: _, ...evidence }) => evidence);
 }
 
-/** Goes by each minion's latest occurrence. */
-function recoveryOf({ context }: FindingContext, occurrences: Occurrence[]): boolean | null {
-  const latest = [...new Map(occurrences.map((each) => [each.minion, each])).values()];
-  if (latest.some(({ recovery }) => !recovery)) return null;
-  const states = latest.map(({ minion, recovery }) => (recovery ? hasRecovered(context, minion, recovery) : null));
-  return states.includes(false) ? false : states.includes(null) ? null : true;
+function recoveryOf(spells: Spell[]): Pick<Finding, "recovered" | "recoveredAt" | "recoveredMinions"> {
+  const open = spells.filter(({ recovered }) => !recovered);
+  if (open.length === 0)
+    return { recovered: true, recoveredAt: timeAt(spells.reduce((latest, { to }) => Math.max(latest, to), 0)) };
+  const down = new Set(open.map(({ minion }) => minion));
+  const well = new Set(spells.flatMap(({ minion }) => (minion === undefined || down.has(minion) ? [] : minion)));
+  return {
+    recovered: open.some(({ recovered }) => recovered === false) ? false : null,
+    ...(well.size > 0 && { recoveredMinions: [...well].sort(compareText) }),
+  };
 }
 
 const detailsOf = ({ isUnseen: _, reason: __, awaits: ___, ...details }: Failure): ErrorDetails => details;
 
-function findingOf(context: FindingContext, id: string, unordered: Occurrence[]): Finding {
-  const occurrences = unordered.toSorted(
-    (a, b) => timeOfOccurrence(a) - timeOfOccurrence(b) || compareText(a.minion ?? "", b.minion ?? ""),
-  );
-  const lead = leadingOccurrence(occurrences);
+function occurrencesIn(spells: Spell[]): Occurrence[] {
+  const all: Occurrence[] = [];
+  for (const { occurrences } of spells) for (const each of occurrences) all.push(each);
+  return all.sort((a, b) => timeOfOccurrence(a) - timeOfOccurrence(b) || compareText(a.minion ?? "", b.minion ?? ""));
+}
+
+/** Counts all of these spells. Those that still go on tell the story, since they are what a reader must act on. */
+function accountOf(context: FindingContext, id: string, spells: Spell[]): Outage {
+  const occurrences = occurrencesIn(spells);
+  const open = spells.filter(({ recovered }) => !recovered);
+  const telling = open.length > 0 && open.length < spells.length ? occurrencesIn(open) : occurrences;
+  const lead = leadingOccurrence(telling);
   const advice = lead.advise();
-  const minions = [...new Set(occurrences.flatMap(({ minion }) => minion ?? []))].sort(compareText);
-  const jobs = [...new Set(occurrences.flatMap(({ job }): Job | Job[] => job ?? []))];
+  const minions = [...new Set(spells.map(({ minion }) => minion))].filter((id) => id !== undefined).sort(compareText);
+  const jobs = [...new Set(occurrences.map(({ job }) => job))].filter((job) => job !== undefined);
   const count = occurrences.reduce((sum, { repeats }) => sum + (repeats?.count ?? 1), 0);
   const isAboutMinion = lead.rule.scope === "minion" && (lead.outcome !== undefined || jobs.length > 0);
   const chances = isAboutMinion
@@ -106,13 +116,22 @@ function findingOf(context: FindingContext, id: string, unordered: Occurrence[])
     chances: Math.max(chances, count),
     first: timeAt(first),
     last: timeAt(timeOfOccurrence(occurrences.at(-1) as Occurrence)),
-    recovered: recoveryOf(context, occurrences),
-    evidence: evidenceOf(context, lead, occurrences, advice.evidence),
+    ...recoveryOf(spells),
+    evidence: evidenceOf(context, lead, telling, advice.evidence),
     alsoFits: advice.alsoFits ?? [],
     check: advice.check.map(suggestionOf),
     fix: advice.fix.map(suggestionOf),
     ...(lead.failure && { error: detailsOf(lead.failure) }),
   };
+}
+
+function findingOf(context: FindingContext, id: string, occurrences: Occurrence[]): Finding {
+  const outages = outagesOf(context.context, occurrences);
+  const whole = accountOf(context, id, outages.flat());
+  if (outages.length === 1) return whole;
+  const earlier = accountOf(context, id, outages.slice(0, -1).flat());
+  const latest = accountOf(context, id, outages.at(-1) as Spell[]);
+  return { ...whole, outages: { count: outages.length, earlier, latest } };
 }
 
 /** Outside the jobs, an error with a cause tells more than a symptom, and that more than one that is only quoted. */

@@ -2,6 +2,7 @@ import { joinFacts } from "../correlate/joins.js";
 import type { DiagnosisOptions } from "../diagnose/context.js";
 import { type Diagnosis, diagnose } from "../diagnose/diagnose.js";
 import { count } from "../diagnose/phrases.js";
+import { reliefOf } from "../diagnose/recovery.js";
 import type { Occurrence } from "../diagnose/rule.js";
 import { asCompound, readsCache } from "../salt/targets.js";
 import { MINUTE } from "../salt/time.js";
@@ -102,6 +103,7 @@ export class Retention {
     for (const each of diagnosis.occurrences)
       if (each.outcome?.status === "silent" && old.has(each.job?.key ?? "")) samples.set(keyOf(each), each);
     const wanted = evidenceJobs(diagnosis, jobs, [...samples.values()]);
+    for (const job of reliefJobs(diagnosis, wanted)) wanted.add(job);
     const selected = selectedJob === undefined ? [] : withRelatives(diagnosis, findJobs(diagnosis, selectedJob));
     const held = new Set([
       ...this.latestWithin(
@@ -133,6 +135,13 @@ export class Retention {
       }
     }
   }
+}
+
+/** The jobs that show the recovery from what went wrong in these. Without them it would look open again. */
+function reliefJobs({ context, occurrences }: Diagnosis, jobs: Set<Job | undefined>): (Job | undefined)[] {
+  return occurrences
+    .filter(({ job }) => job && jobs.has(job))
+    .map(({ minion, recovery }) => reliefOf(context, context.facts.findMinion(minion ?? ""), recovery)?.job);
 }
 
 /** Equal for jobs that listed the same minions, and heard from the same ones that they had not listed. */

@@ -73,6 +73,7 @@ export function quietSpellsOf(context: RuleContext): MasterTrouble[] {
         reason: "bus-quiet",
         from,
         to: from + length,
+        isOver,
         confidence: "medium",
         title: isOver ? `the bus was quiet for ${time}` : "the bus has fallen quiet",
         evidence: [

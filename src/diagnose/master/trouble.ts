@@ -11,6 +11,8 @@ export interface MasterTrouble {
   reason: "master-restarted" | "master-not-responding" | "master-key-changed" | "bus-quiet";
   from: number;
   to: number;
+  /** The input shows that it ended at `to`. */
+  isOver?: boolean;
   confidence: Confidence;
   title: string;
   evidence: [Citation, ...Citation[]];

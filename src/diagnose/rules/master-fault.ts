@@ -128,7 +128,9 @@ export class MasterFaults {
       const severity =
         trouble.reason === "master-restarted" ? harmless : trouble.reason === "bus-quiet" ? "warning" : "error";
       const advise = (): Advice => this.adviceOf(trouble, undefined);
-      return [{ ...this.commonOf(trouble), rule: { ...masterFault, severity }, citation: trouble.evidence[0], advise }];
+      const recovery = trouble.isOver ? { by: "already" as const, at: trouble.to } : undefined;
+      const [citation] = trouble.evidence;
+      return [{ ...this.commonOf(trouble), rule: { ...masterFault, severity }, citation, recovery, advise }];
     });
     return [...kept, ...own];
   }

@@ -1,0 +1,56 @@
+import type { RuleContext } from "../diagnose/context.js";
+import { isUntried, reliefOf } from "../diagnose/recovery.js";
+import type { Occurrence } from "../diagnose/rule.js";
+import { groupBy } from "../salt/values.js";
+
+/** One minion's occurrences of a finding, with no recovery in between. */
+export interface Spell {
+  minion: string | undefined;
+  occurrences: Occurrence[];
+  from: number;
+  /** When it recovered; infinite until then. */
+  to: number;
+  /** Null where that cannot be told. */
+  recovered: boolean | null;
+}
+
+/** When the trouble showed, which for a long job is well after its publish. */
+const struckAt = ({ recovery, citation }: Occurrence): number =>
+  recovery?.by === "published-job" || recovery?.by === "refresh" ? recovery.after : citation.sighting.at;
+
+/** Cuts one minion's occurrences of a finding wherever it had recovered from one before the next struck. */
+export function spellsOf(context: RuleContext, unordered: Occurrence[]): Spell[] {
+  const occurrences = unordered.toSorted((a, b) => struckAt(a) - struckAt(b));
+  const id = occurrences[0]?.minion;
+  const minion = id === undefined ? undefined : context.facts.findMinion(id);
+  const spells: Spell[] = [];
+  let start = 0;
+  occurrences.forEach((occurrence, at) => {
+    const next = occurrences[at + 1];
+    const relief = reliefOf(context, minion, occurrence.recovery, next && struckAt(next));
+    if (next && !relief) return;
+    const first = occurrences[start] as Occurrence;
+    spells.push({
+      minion: id,
+      occurrences: occurrences.slice(start, at + 1),
+      from: first.repeats?.first.at ?? struckAt(first),
+      to: relief ? Math.max(relief.at, struckAt(occurrence)) : Number.POSITIVE_INFINITY,
+      recovered: relief ? true : isUntried(minion, occurrence.recovery) ? null : false,
+    });
+    start = at + 1;
+  });
+  return spells;
+}
+
+/** A finding's outages, in the order of time. One lasts until the last of its minions has recovered. */
+export function outagesOf(context: RuleContext, occurrences: Occurrence[]): Spell[][] {
+  const spells = [...groupBy(occurrences, ({ minion }) => minion).values()].flatMap((own) => spellsOf(context, own));
+  const outages: Spell[][] = [];
+  let end = Number.NEGATIVE_INFINITY;
+  for (const spell of spells.sort((a, b) => a.from - b.from)) {
+    if (spell.from > end || outages.length === 0) outages.push([]);
+    outages.at(-1)?.push(spell);
+    end = Math.max(end, spell.to);
+  }
+  return outages;
+}
