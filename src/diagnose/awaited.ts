@@ -46,7 +46,8 @@ function printedReason({ detail, answers }: Silence): Citation | undefined {
     : undefined;
 }
 
-function probedReason(silence: Silence): Citation | undefined {
+/** `ignored` holds the reason for each probe, which all the minions that ignored it have in common. */
+function probedReason(silence: Silence, ignored: Map<Sighting, Citation>): Citation | undefined {
   const { context, job, published, worked } = silence;
   const { notRunning, unanswered } = silence.answers;
   const late = (sighting: Sighting): string => (job.hasStart ? offset(sighting, published, "the publish") : "");
@@ -56,8 +57,12 @@ function probedReason(silence: Silence): Citation | undefined {
       return { sighting: notRunning, note: `told find_job that it is not running the job${late(notRunning)}` };
     }
   }
-  const isOverdue = unanswered && context.facts.listenedSince(unanswered) >= PROBE_TIMEOUT;
-  return isOverdue ? { sighting: unanswered, note: `did not answer find_job${late(unanswered)}` } : undefined;
+  const isCommon = published === job.start;
+  const known = unanswered && isCommon ? ignored.get(unanswered) : undefined;
+  if (known || !unanswered || context.facts.listenedSince(unanswered) < PROBE_TIMEOUT) return known;
+  const reason = { sighting: unanswered, note: `did not answer find_job${late(unanswered)}` };
+  if (isCommon) ignored.set(unanswered, reason);
+  return reason;
 }
 
 /** The return of the slowest peer, from which on nothing more came. */
@@ -129,18 +134,20 @@ const firmer = (first: SilenceReason | undefined, other: SilenceReason | undefin
 
 /** The minions that owe the job a return: those listed, and those that a probe shows to be involved. */
 function awaitedIn(context: RuleContext, job: Job): Minion[] {
-  const indexes = new Set(job.replies.rows((reply) => reply === "none").map(({ minion }) => minion));
+  const listed = job.replies.rows((reply) => reply === "none").map(({ minion }) => minion);
+  const unlisted = new Set<number>();
   for (const probe of job.isListWhole && !job.isRelayed ? [] : job.probes) {
     for (const { minion, reply } of probe.replies.rows()) {
-      if ((probe.probe?.asksByList || reply === "running") && !job.hasReturned(minion)) indexes.add(minion);
+      if ((probe.probe?.asksByList || reply === "running") && !job.replies.has(minion)) unlisted.add(minion);
     }
   }
-  const strangers = new Set(indexes.size > 0 ? context.strangersIn(job) : []);
+  const indexes = [...listed, ...unlisted];
+  const strangers = new Set(indexes.length > 0 ? context.strangersIn(job) : []);
+  const awaited = indexes.map((index) => context.facts.minionAt(index));
+  if (strangers.size + context.facts.syndics.size === 0) return awaited;
   // A syndic's own key is listed whether or not a minion runs under it.
   const isBareSyndic = (minion: Minion): boolean => context.facts.syndics.has(minion.id) && !minion.activity.has(LIFE);
-  return [...indexes]
-    .map((index) => context.facts.minionAt(index))
-    .filter((minion) => !strangers.has(minion.id) && !isBareSyndic(minion));
+  return awaited.filter((minion) => !strangers.has(minion.id) && !isBareSyndic(minion));
 }
 
 /** Decides, job by job in the order of time, how each minion without a return stands. */
@@ -150,11 +157,14 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
   const busy = new Set<Minion>();
   const queuedRuns = new Set<Job>();
   const stateRuns: Job[] = [];
+  const ignoredProbes = new Map<Sighting, Citation>();
   for (const job of context.jobs) {
+    const isStateRun = runsStates(job.fun);
+    if (isStateRun) stateRuns.push(job);
+    if (job.answered === job.size && job.probes.length === 0) continue;
     const silences = awaitedIn(context, job).map((minion) => new Silence(context, job, minion));
-    const holders = silences.length > 0 ? stateRuns.slice(-MOST_HOLDERS) : [];
-    if (runsStates(job.fun)) stateRuns.push(job);
     if (silences.length === 0) continue;
+    const holders = isStateRun ? stateRuns.slice(-MOST_HOLDERS - 1, -1) : [];
     const havePeersFinished =
       job.hasProgress && job.answered > 0 && !job.batch?.waves && silences.every((silence) => !silence.worked);
     const ofJob = new Map<Minion, AwaitedStatus>();
@@ -164,12 +174,14 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
       const holdsLock = (other: Job): boolean =>
         other.replies.has(minion.index) &&
         (other.hasReturned(minion.index) || awaited.get(other)?.get(minion)?.status !== "silent");
-      if (!statedReason(silence) && mayBeQueued(silence, holders.findLast(holdsLock))) {
+      if (isStateRun && !statedReason(silence) && mayBeQueued(silence, holders.findLast(holdsLock))) {
         ofJob.set(minion, queuedStatus(silence, queuedRuns));
         continue;
       }
       silence.reason =
-        statedReason(silence) ?? (answers.leftOut ? undefined : probedReason(silence)) ?? printedReason(silence);
+        statedReason(silence) ??
+        (answers.leftOut ? undefined : probedReason(silence, ignoredProbes)) ??
+        printedReason(silence);
       const isMute = !answers.leftOut && !answers.lastRunning && !detail.log;
       if (isMute) silence.reason ??= timedReason(silence, busy.has(minion), havePeersFinished);
       if (isMute && !isFirm(silence.reason)) silence.reason = firmer(silence.reason, carriedReason(silence, earlier));
@@ -185,7 +197,8 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
     awaited.set(job, ofJob);
   }
   for (const ofJob of awaited.values()) {
-    for (const [minion, { status, silence }] of ofJob) {
+    for (const { status, silence } of ofJob.values()) {
+      const { minion } = silence;
       const isInDoubt = status === "pending" || status === "running" || silence.reason?.isOnlyOverdue;
       const later = isInDoubt ? lastSilence.get(minion) : undefined;
       if (later && later.published.at > silence.published.at)

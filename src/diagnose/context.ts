@@ -2,12 +2,15 @@ import type { JoinedFacts } from "../correlate/joins.js";
 import type { LogOwners } from "../correlate/log-owners.js";
 import type { Sighting } from "../input/observation.js";
 import { listsUncachedMinions, parseVersion } from "../salt/versions.js";
+import type { Activity } from "../store/activity.js";
 import type { FactsView } from "../store/facts.js";
 import type { Job } from "../store/job.js";
+import type { Minion } from "../store/minion.js";
 import type { Row } from "../store/reply-table.js";
 import { CacheListings } from "./cache-evidence.js";
-import { type Probing, probingOf } from "./probing.js";
+import { type Probing, probingOf, UNPROBED } from "./probing.js";
 import { Reruns } from "./reruns.js";
+import { type Schedule, schedulesOf } from "./schedules.js";
 
 export interface DiagnosisOptions {
   /** How long a minion with no sign of life may take, in place of ten times its slowest peer. */
@@ -30,7 +33,11 @@ export class RuleContext {
   readonly reruns: Reruns;
   /** Error messages without what differs between hosts, by the message as it came. */
   readonly generalized = new Map<string, string>();
+  /** The digest of each fingerprint. */
+  readonly digests = new Map<string, string>();
   private readonly probings = new Map<Job, Probing>();
+  private readonly activities: (Activity | undefined)[];
+  private knownSchedules: Schedule[] | undefined;
   private readonly kills = new Map<string, Sighting>();
 
   constructor(
@@ -43,6 +50,7 @@ export class RuleContext {
     this.version = options.saltVersion ?? facts.version?.text;
     this.isSince3008 = facts.hasResources || (parseVersion(this.version)?.[0] ?? 0) >= 3008;
     this.cacheListings = new CacheListings(this.jobs, listsUncachedMinions(this.version));
+    this.activities = new Array(facts.minions.length).fill(undefined);
     this.reruns = new Reruns(this.jobs);
     for (const job of this.jobs) {
       for (const [minion, { killed }] of job.details ?? []) {
@@ -51,9 +59,26 @@ export class RuleContext {
     }
   }
 
+  /** The runs of each minion's each schedule. */
+  get schedules(): Schedule[] {
+    this.knownSchedules ??= schedulesOf(this.jobs);
+    return this.knownSchedules;
+  }
+
+  /** A minion that is down is asked about in every job, so its activity is kept at hand. */
+  activityOf(minion: Minion): Activity {
+    const activity = this.activities[minion.index] ?? minion.activity;
+    this.activities[minion.index] = activity;
+    return activity;
+  }
+
   probingOf(job: Job): Probing {
-    const probing = this.probings.get(job) ?? probingOf(job);
-    if (job.probes.length > 0) this.probings.set(job, probing);
+    if (job.probes.length === 0) return UNPROBED;
+    let probing = this.probings.get(job);
+    if (!probing) {
+      probing = probingOf(job);
+      this.probings.set(job, probing);
+    }
     return probing;
   }
 
@@ -65,7 +90,8 @@ export class RuleContext {
     const { facts } = this;
     const missing = job.listing?.missing;
     const keysTell = facts.allKeys !== undefined && job.shows.witness === "command";
-    const names = missing ?? (keysTell ? job.target?.names?.filter((id) => !facts.findMinion(id)?.keyRecords) : []);
+    if (missing ? missing.size === 0 : !keysTell) return [];
+    const names = missing ?? job.target?.names?.filter((id) => !facts.findMinion(id)?.keyRecords);
     return [...(names ?? [])].filter((id) => {
       const index = facts.findMinion(id)?.index ?? -1;
       return !job.hasReturned(index) && !(missing && job.replies.isListed(index));

@@ -66,65 +66,65 @@ function recoveryOf({ recoversBy }: SilenceRule, { answers, published, reason }:
   return { by: "published-job", after: Math.max(published.at, lastMissed) };
 }
 
+/** A sure cause has evidence of its own, such as the master's records. */
+const mayBeSlow = (silence: Silence, fit: Confidence): boolean => silence.isOnlyOverdue && fit !== "high";
+
 function withMasterFirst(advice: Advice, { size }: Job): Advice {
   const why = `${advice.why} None of the job's ${size} minions answered, so look at the master and its network first.`;
   return { ...advice, why, check: [masterLog("on the master: a restart, a new key, or overload"), ...advice.check] };
 }
 
-function silenceOccurrence(silence: Silence, batch: Batch | undefined): SilentOccurrence {
-  const [rule, fit] = causeOf(silence);
-  // A sure cause has evidence of its own, such as the master's records.
-  const mayBeSlow = silence.isOnlyOverdue && fit !== "high";
-  const confidence = mayBeSlow ? "low" : fit;
-  const { job, minion, published } = silence;
-  const advise = (): Advice => {
-    const own = mayBeSlow ? asOverdue(rule.advise(silence), silence) : rule.advise(silence);
-    const advice =
-      isUnexplained && job.answered === 0 && job.size > 1 && !silence.provedUp && !silence.worked && !mayBeSlow
-        ? withMasterFirst(own, job)
-        : own;
-    const wave = batch?.waves[0];
-    return wave
-      ? { ...advice, why: `${advice.why} It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` }
-      : advice;
-  };
-  const citation = {
-    sighting: silence.detail.gaveUp?.sighting ?? published,
-    note: `${minion.id} was silent in ${jobName(job)}`,
-  };
-  const outcome = { status: "silent" as const, cause: rule.code };
-  const recovery = recoveryOf(rule, silence);
-  const isUnexplained = rule.isUnexplained?.(silence, fit) === true;
-  const reason = rule.reasonOf?.(silence);
-  const logsMayExplain = isUnexplained || reason !== undefined || (!silence.provedUp && !silence.kill);
-  return {
-    occurrence: {
+function silenceAdvice(silence: Silence, rule: SilenceRule, fit: Confidence, batch: Batch | undefined): Advice {
+  const { job } = silence;
+  const isEveryone = job.answered === 0 && job.size > 1 && !silence.provedUp && !silence.worked;
+  let advice = rule.advise(silence);
+  if (mayBeSlow(silence, fit)) advice = asOverdue(advice, silence);
+  else if (isEveryone && rule.isUnexplained?.(silence, fit)) advice = withMasterFirst(advice, job);
+  const wave = batch?.waves[0];
+  return wave
+    ? { ...advice, why: `${advice.why} It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` }
+    : advice;
+}
+
+/** The occurrences of one job's silences. It notes each one's cause in its status. */
+function silencesIn(job: Job, statuses: AwaitedStatus[], batch: Batch | undefined, master: MasterFaults): Occurrence[] {
+  const wasSilent = ` was silent in ${jobName(job)}`;
+  const silent = statuses.map((waiting): SilentOccurrence => {
+    const { silence } = waiting;
+    const { minion, published, detail } = silence;
+    const [rule, fit] = causeOf(silence);
+    const isUnexplained = rule.isUnexplained?.(silence, fit) === true;
+    const reason = rule.reasonOf?.(silence);
+    const own: Occurrence = {
       rule,
       subject: minion.id,
       minion: minion.id,
       job,
-      outcome,
-      confidence,
-      citation,
-      advise,
-      recovery,
+      outcome: { status: "silent", cause: rule.code },
+      confidence: mayBeSlow(silence, fit) ? "low" : fit,
+      citation: { sighting: detail.gaveUp?.sighting ?? published, note: minion.id + wasSilent },
+      advise: () => silenceAdvice(silence, rule, fit, batch),
+      recovery: recoveryOf(rule, silence),
       reason,
-      logsMayExplain,
-    },
-    silence,
-    isUnexplained,
-  };
+      logsMayExplain: isUnexplained || reason !== undefined || (!silence.provedUp && !silence.kill),
+    };
+    const occurrence = isUnexplained ? master.blame(silence, own) : own;
+    waiting.cause = occurrence.rule.code;
+    return { occurrence, silence, isUnexplained: isUnexplained && occurrence === own };
+  });
+  return massSilenceOf(job, silent);
 }
 
 function failuresIn(context: RuleContext, job: Job, awaited: Map<Minion, AwaitedStatus> | undefined): Occurrence[] {
   const own = job.runner?.returned;
   if (own) return failureOccurrences(context, job, undefined, own.result, own.sighting);
-  const occurrences = [...(job.details ?? [])].flatMap(([index, { result, quote, log }]) => {
-    if (result?.outcome !== "failed") return [];
+  const occurrences: Occurrence[] = [];
+  job.details?.forEach(({ result, quote, log }, index) => {
+    if (result?.outcome !== "failed") return;
     const [minion, row] = [context.facts.minionAt(index), job.replies.get(index)];
     const logged = awaited?.get(minion)?.status === "failed" ? log?.returning : undefined;
     const sighting = row?.reply === "failed" ? { ...row, quote } : logged;
-    return sighting ? failureOccurrences(context, job, minion, result, sighting) : [];
+    if (sighting) occurrences.push(...failureOccurrences(context, job, minion, result, sighting));
   });
   const errorExit = occurrences.length === 0 ? job.unplacedError : undefined;
   return errorExit ? [unplacedFailure(job, errorExit)] : occurrences;
@@ -136,20 +136,22 @@ export function diagnose(facts: JoinedFacts, options: DiagnosisOptions): Diagnos
   const awaited = awaitedStatuses(context);
   const batches = batchesOf(context);
   const batchOfPing = new Map(batches.map((batch) => [batch.ping, batch]));
-  const silentIn = (job: Job): AwaitedStatus[] =>
-    [...(awaited.get(job)?.values() ?? [])].filter(({ status }) => status === "silent");
-  const silences = context.jobs.flatMap((job) => silentIn(job).map(({ silence }) => silence));
+  const silent = new Map<Job, AwaitedStatus[]>();
+  const silences: Silence[] = [];
+  for (const [job, ofJob] of awaited) {
+    const statuses = [...ofJob.values()].filter(({ status }) => status === "silent");
+    silent.set(job, statuses);
+    for (const { silence } of statuses) silences.push(silence);
+  }
   markAnswersAround(silences);
   const master = new MasterFaults(context, silences);
-  const occurrences = context.jobs.flatMap((job) => {
-    const silent = silentIn(job).map((waiting) => {
-      const found = silenceOccurrence(waiting.silence, batchOfPing.get(job));
-      const occurrence = found.isUnexplained ? master.blame(waiting.silence, found.occurrence) : found.occurrence;
-      waiting.cause = occurrence.rule.code;
-      return { ...found, occurrence, isUnexplained: found.isUnexplained && occurrence === found.occurrence };
-    });
-    return [...massSilenceOf(job, silent), ...failuresIn(context, job, awaited.get(job))];
-  });
+  // `flatMap` takes several times as long, which shows with a fleet's silences.
+  const occurrences: Occurrence[] = [];
+  for (const job of context.jobs) {
+    const statuses = silent.get(job);
+    if (statuses) for (const each of silencesIn(job, statuses, batchOfPing.get(job), master)) occurrences.push(each);
+    for (const each of failuresIn(context, job, awaited.get(job))) occurrences.push(each);
+  }
   const surveyed = SURVEY_RULES.flatMap((rule) => rule.survey(context));
   const used = new Set<Episode>();
   return {

@@ -73,7 +73,10 @@ export function subjectOf(
   fun: string | undefined,
   minion: Pick<Minion, "id"> | undefined,
 ): string {
-  return (minion ? "" : "master-") + digest(fingerprint(failure, fun, minion?.id ?? "", context.generalized));
+  const print = fingerprint(failure, fun, minion?.id ?? "", context.generalized);
+  const subject = context.digests.get(print) ?? digest(print);
+  context.digests.set(print, subject);
+  return minion ? subject : `master-${subject}`;
 }
 
 /** A lock that the refused job itself holds shows that the job came twice. */

@@ -4,7 +4,7 @@ import { jobLabel, sentences } from "./phrases.js";
 import type { Silence } from "./silence.js";
 
 const MAY_BE_SLOW =
-  "Only the time that has passed speaks against it: nothing has asked whether it still runs the job, and a slow minion looks the same as one that is down.";
+  "Only the time that has passed speaks against it: until it is asked whether it still runs the job, a slow minion looks the same as one that is down.";
 
 export const WAIT_LONGER: Suggestion = {
   note: "while the job still runs, wait, and do not start it again; --timeout tells saltscope how long a job may take",

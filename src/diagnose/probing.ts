@@ -21,6 +21,8 @@ export interface ProbeAnswers {
   leftOut: Sighting | undefined;
 }
 
+export const UNPROBED: Probing = { all: [], rounds: [], gaveUp: undefined };
+
 /** The client gives up after a round in which nobody ran the job. A probe long after that is somebody's own. */
 export function probingOf(job: Job): Probing {
   const all = job.probes.toSorted((a, b) => a.start.at - b.start.at);
@@ -48,16 +50,17 @@ export function answersOf(job: Job, probing: Probing, minion: number): ProbeAnsw
     leftOut: undefined,
   };
   for (const probe of probing.all) {
-    const row = probe.replies.get(minion);
-    if (row?.reply === "running" && row.at > (answers.lastRunning?.at ?? -1)) answers.lastRunning = row;
+    const row = probe.replies.replyOf(minion) === "running" ? probe.replies.get(minion) : undefined;
+    if (row && row.at > (answers.lastRunning?.at ?? -1)) answers.lastRunning = row;
   }
   const since = answers.lastRunning?.at ?? -1;
   for (const probe of probing.all) {
-    const row = probe.replies.get(minion);
-    if (row?.reply === "not-running" && row.at > since) answers.notRunning ??= row;
-    if (row?.reply === "none" && probe.start.at > since) answers.unanswered ??= probe.start;
+    const reply = probe.replies.replyOf(minion);
+    const row = reply === "not-running" ? probe.replies.get(minion) : undefined;
+    if (row && row.at > since) answers.notRunning ??= row;
+    if (reply === "none" && probe.start.at > since && probe.replies.has(minion)) answers.unanswered ??= probe.start;
     // An answer that a log mentions without its content may well have been "running".
-    if (row?.reply === "returned") answers.unanswered = undefined;
+    if (reply === "returned") answers.unanswered = undefined;
   }
   // Each wave of a batch is probed by itself, under the same jid.
   const latest = job.batch?.waves ? undefined : probing.rounds.at(-1);

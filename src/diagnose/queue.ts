@@ -1,15 +1,14 @@
-import { runsStates } from "../salt/functions.js";
 import type { Job } from "../store/job.js";
 import type { Silence } from "./silence.js";
 
 const MOST_LATER_JOBS = 50;
 
 /**
- * Whether the run may wait in the minion's queue, where `find_job` does not see it. `state_queue` in the minion's
+ * Whether the state run may wait in the minion's queue, where `find_job` does not see it. `state_queue` in the minion's
  * configuration does not show on the bus, but without it a run behind `holder` would have been refused at once.
  */
 export function mayBeQueued({ job, minion, answers, published }: Silence, holder: Job | undefined): boolean {
-  if (!runsStates(job.fun) || answers.lastRunning || answers.unanswered) return false;
+  if (answers.lastRunning || answers.unanswered) return false;
   if (job.call?.isQueued) return true;
   if (!holder || job.call?.isConcurrent || !answers.notRunning) return false;
   const returnedAt = holder.replies.get(minion.index);

@@ -19,13 +19,14 @@ export interface Relief {
 
 /** A sign-in, a beacon, a schedule and `salt-call` all work for a minion that gets no jobs. */
 export function firstPublishedReturn(
-  { facts }: RuleContext,
-  { activity }: Minion,
+  context: RuleContext,
+  minion: Minion,
   after: number,
   until = Number.POSITIVE_INFINITY,
 ): Relief | undefined {
+  const activity = context.activityOf(minion);
   for (let reply = activity.firstAfter(RETURNS, after); reply && reply.at <= until; ) {
-    const job = facts.jobBySerial(reply.job);
+    const job = context.facts.jobBySerial(reply.job);
     if (job?.origin === "publish" || job?.origin === "unknown") return { at: reply.at, job };
     reply = activity.firstAfter(RETURNS, reply.at);
   }

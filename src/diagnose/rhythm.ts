@@ -1,7 +1,7 @@
 import { BEACONS, type MinionEvent } from "../store/activity.js";
 import type { Minion } from "../store/minion.js";
 
-const MOST_BEATS = 12;
+export const MOST_BEATS = 12;
 
 /** The longest pause between these times, if it recurs, so that a longer one would be out of the ordinary. */
 export function periodOf(times: number[], tolerance: number): number | undefined {

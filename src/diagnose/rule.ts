@@ -1,6 +1,7 @@
 import type { Sighting } from "../input/observation.js";
 import type { Failure } from "../salt/failure.js";
 import type { ReasonMatch } from "../salt/reasons/reason.js";
+import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Advice, Citation, Confidence } from "./advice.js";
@@ -89,3 +90,9 @@ export interface SurveyRule extends Rule {
 }
 
 export const findingId = ({ rule, subject }: Occurrence): string => `${rule.code}:${subject}`;
+
+/** The occurrences with one code and subject. Making an id for each would cost more than the grouping. */
+export const groupByFinding = (occurrences: Occurrence[]): Occurrence[][] =>
+  [...groupBy(occurrences, ({ rule }) => rule.code).values()].flatMap((ofCode) => [
+    ...groupBy(ofCode, ({ subject }) => subject).values(),
+  ]);

@@ -1,9 +1,11 @@
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 
-/** The runs of each minion's each schedule, in the order of time. */
-export function schedulesOf(jobs: Job[]): Job[][] {
-  const runs = jobs.filter((job) => job.origin === "schedule" && job.lastReturn?.timing === "stamp");
+/** One minion's runs of one scheduled job, in the order of time. */
+export type Schedule = Job[];
+
+export function schedulesOf(jobs: Job[]): Schedule[] {
+  const runs = jobs.filter((job) => job.origin === "schedule" && job.answered > 0 && job.first.timing === "stamp");
   return [...groupBy(runs, ({ replies, fun, call }) => `${replies.anyMinion} ${fun} ${call?.sls}`).values()];
 }
 

@@ -3,7 +3,7 @@ import { answersAtOnce, runsStates } from "../salt/functions.js";
 import { matchesGlob } from "../salt/glob.js";
 import { matchesById, readsCache } from "../salt/targets.js";
 import { CLIENT_TIMEOUT, PROBE_TIMEOUT, SECOND } from "../salt/time.js";
-import { kindsOf, LIFE, type MinionEvent, REFRESHES, REPLY_KINDS, RETURNS } from "../store/activity.js";
+import { type Activity, kindsOf, LIFE, type MinionEvent, REFRESHES, REPLY_KINDS, RETURNS } from "../store/activity.js";
 import type { Job } from "../store/job.js";
 import type { Detail } from "../store/job-parts.js";
 import type { Minion } from "../store/minion.js";
@@ -19,6 +19,7 @@ const FIRST_STEP_TIME = 15 * SECOND;
 const KEY_SIGNS = kindsOf("answer", "accept", "refresh", "start", "beacon");
 const OWN_EVENTS = kindsOf("beacon", "event", "refresh", "progress", "return");
 const STARTUP_KINDS = kindsOf("accept", "refresh", "start", "start-twin");
+const NO_DETAIL: Readonly<Detail> = {};
 
 export interface SilenceReason extends Citation {
   /** The reason is that nothing has come from the minion since this. */
@@ -33,13 +34,17 @@ export interface SilenceReason extends Citation {
 export class Silence {
   readonly published: Sighting;
   readonly answers: ProbeAnswers;
-  readonly detail: Detail;
+  readonly detail: Readonly<Detail>;
+  readonly activity: Activity;
   /** Why no return is expected any more; absent while one still is. */
   reason: SilenceReason | undefined;
   /** It answered the jobs printed just before and after this one. */
   isBetweenAnswers = false;
   /** It was silent in the job before this one too, or in the one after. */
   isInStreak = false;
+  /** Its first sign of life after the publish, which nearly every question starts from. */
+  private readonly firstSign: MinionEvent | undefined;
+  private cacheEvidence: CacheEvidence | undefined;
 
   constructor(
     readonly context: RuleContext,
@@ -47,10 +52,12 @@ export class Silence {
     readonly minion: Minion,
   ) {
     this.published = job.startFor(minion.index);
+    this.activity = context.activityOf(minion);
+    this.firstSign = this.activity.firstAfter(LIFE, this.published.at);
     this.answers = answersOf(job, context.probingOf(job), minion.index);
     // 3008 probes only ids with an accepted key, which resources and minions behind a syndic lack.
-    if (context.isSince3008 && !minion.activity.has(KEY_SIGNS)) this.answers.leftOut = undefined;
-    this.detail = job.details?.get(minion.index) ?? {};
+    if (context.isSince3008 && !this.activity.has(KEY_SIGNS)) this.answers.leftOut = undefined;
+    this.detail = job.details?.get(minion.index) ?? NO_DETAIL;
   }
 
   get isOnlyOverdue(): boolean {
@@ -71,12 +78,14 @@ export class Silence {
   }
 
   signAfter(sighting: Sighting): MinionEvent | undefined {
-    return this.minion.activity.firstAfter(LIFE, sighting.at);
+    const { published, firstSign } = this;
+    const isSame = sighting.at >= published.at && (!firstSign || firstSign.at > sighting.at);
+    return isSame ? firstSign : this.activity.firstAfter(LIFE, sighting.at);
   }
 
   /** Its next returns after that, up to `most`, each with its job if that is still kept. */
   *returnsAfter({ at }: Sighting, most: number): Generator<[MinionEvent, Job | undefined]> {
-    const { activity } = this.minion;
+    const { activity } = this;
     let reply = activity.firstAfter(RETURNS, at);
     for (let left = most; reply && left > 0; left--) {
       yield [reply, this.context.facts.jobBySerial(reply.job)];
@@ -90,20 +99,19 @@ export class Silence {
 
   /** The start, if signing in and starting is the first thing that it did after the publish. */
   get comeback(): MinionEvent | undefined {
-    const [first, start] = [this.signAfter(this.published), this.startAfter(this.published)];
+    const first = this.firstSign;
+    const start = first && this.startAfter(this.published);
     if (!first || !start || start.at - first.at > STARTUP_TIME) return undefined;
-    const other = this.minion.activity.firstAfter(LIFE & ~STARTUP_KINDS, this.published.at);
-    const isOwnRefresh =
-      first.kind !== "refresh" || first.at === this.minion.activity.lastUpTo(REFRESHES, start.at)?.at;
+    const other = this.activity.firstAfter(LIFE & ~STARTUP_KINDS, this.published.at);
+    const isOwnRefresh = first.kind !== "refresh" || first.at === this.activity.lastUpTo(REFRESHES, start.at)?.at;
     return isOwnRefresh && !(other && other.at < start.at) ? start : undefined;
   }
 
   /** Its request for pillar as a state run began: most likely this job's first step. */
   get began(): MinionEvent | undefined {
-    const first = runsStates(this.job.fun) && this.job.hasStart ? this.signAfter(this.published) : undefined;
-    return first?.kind === "refresh" && first.at - this.published.at < FIRST_STEP_TIME && !this.comeback
-      ? first
-      : undefined;
+    const { firstSign: first, job, published } = this;
+    const isPrompt = first?.kind === "refresh" && first.at - published.at < FIRST_STEP_TIME;
+    return isPrompt && runsStates(job.fun) && job.hasStart && !this.comeback ? first : undefined;
   }
 
   /** The last that it was seen at work on the job. */
@@ -129,14 +137,14 @@ export class Silence {
   /** Something that it sent by itself while a probe was waiting for it, though it answered no job in that time. */
   get talkedUnasked(): MinionEvent | undefined {
     const { answers, minion, published, context } = this;
-    if (!answers.unanswered || this.worked || this.comeback) return undefined;
+    if (!answers.unanswered || !this.firstSign || this.worked || this.comeback) return undefined;
     const end = answers.unanswered.at + PROBE_TIMEOUT;
-    const talk = minion.activity.firstAfter(OWN_EVENTS, answers.unanswered.at);
+    const talk = this.activity.firstAfter(OWN_EVENTS, answers.unanswered.at);
     const isReply = (event: MinionEvent | undefined): boolean =>
       event !== undefined &&
       event.at < end + 2 * PROBE_TIMEOUT &&
       context.facts.jobBySerial(event.job)?.hasStart === true;
-    const isHearing = isReply(minion.activity.firstAfter(REPLY_KINDS, published.at));
+    const isHearing = isReply(this.activity.firstAfter(REPLY_KINDS, published.at));
     // `salt-call` signs in by itself, so that it works later shows as much as an event at the time.
     const isOwnCall = talk && talk.at < end + 5 * STARTUP_TIME && minion.usesSaltCall && this.isInStreak;
     return talk && (talk.at < end || isOwnCall) && !isHearing ? talk : undefined;
@@ -171,12 +179,15 @@ export class Silence {
   /** An endless input has dropped something that its cause may rest on. */
   get hasLostEvidence(): boolean {
     const { job, minion, detail } = this;
+    if (detail.hasLostEvidence) return true;
+    if (minion.lostListingAt === Number.NEGATIVE_INFINITY) return false;
     const restsOnCache = job.target !== undefined && readsCache(job.target) && !this.worked;
-    return detail.hasLostEvidence === true || (restsOnCache && minion.lostListingAt > this.cache.since);
+    return restsOnCache && minion.lostListingAt > this.cache.since;
   }
 
   get cache(): CacheEvidence {
-    return this.context.cacheListings.evidenceFor(this.job, this.minion);
+    this.cacheEvidence ??= this.context.cacheListings.evidenceFor(this.job, this.minion);
+    return this.cacheEvidence;
   }
 
   /** The lines with which every account of a silence begins. */

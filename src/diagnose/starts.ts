@@ -17,7 +17,9 @@ export function isReconnect(context: RuleContext, { activity }: Minion, start: S
 
 /** The first time after that at which the minion's process really started. */
 export function startAfter(context: RuleContext, minion: Minion, at: number): MinionEvent | undefined {
-  let start = minion.activity.firstAfter(minion.startKinds, at);
-  while (start && isReconnect(context, minion, start)) start = minion.activity.firstAfter(minion.startKinds, start.at);
+  if (minion.starts + minion.startTwins === 0) return undefined;
+  const activity = context.activityOf(minion);
+  let start = activity.firstAfter(minion.startKinds, at);
+  while (start && isReconnect(context, minion, start)) start = activity.firstAfter(minion.startKinds, start.at);
   return start;
 }

@@ -58,7 +58,7 @@ export class ChangeTracker {
 
   /**
    * `now` is in the unit of `patience`. Without it the report is the last, and nothing waits.
-   * A failed return waits only to gather its peers, so it is told at once where another report `isCostly`.
+   * Where another report `isCostly`, a job's errors do not wait: a failure is certain, and a silence has had its time.
    */
   changesIn(report: Report, now?: number, isCostly = false): Change[] {
     const waiting = new Map<string, number>();
@@ -69,8 +69,8 @@ export class ChangeTracker {
       return isOld;
     };
     this.openingDueAt = Number.POSITIVE_INFINITY;
-    const mayOpen = ({ id, error, jobs }: Finding): boolean => {
-      if ((isCostly && error && jobs.length > 0) || hasLasted(`open ${id}`, this.patience)) return true;
+    const mayOpen = ({ id, severity, jobs }: Finding): boolean => {
+      if ((isCostly && severity === "error" && jobs.length > 0) || hasLasted(`open ${id}`, this.patience)) return true;
       this.openingDueAt = Math.min(this.openingDueAt, (waiting.get(`open ${id}`) ?? 0) + this.patience);
       return false;
     };

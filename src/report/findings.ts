@@ -1,6 +1,6 @@
 import { type Suggestion as Advised, type Citation, CONFIDENCES } from "../diagnose/advice.js";
 import type { RuleContext } from "../diagnose/context.js";
-import { findingId, type Occurrence } from "../diagnose/rule.js";
+import { findingId, groupByFinding, type Occurrence } from "../diagnose/rule.js";
 import type { Failure } from "../salt/failure.js";
 import { reasonNamed } from "../salt/reasons/catalog.js";
 import { quoteCommand } from "../salt/shell.js";
@@ -156,8 +156,8 @@ function compareFindings(a: Finding, b: Finding): number {
 
 /** Makes one finding of the occurrences with one code and subject. Those about one minion follow its worst. */
 export function findingsOf(context: FindingContext, occurrences: Occurrence[]): Finding[] {
-  const findings = [...groupBy(occurrences, findingId)]
-    .map(([id, group]) => findingOf(context, id, group))
+  const findings = groupByFinding(occurrences)
+    .map((group) => findingOf(context, findingId(group[0] as Occurrence), group))
     .sort(compareFindings);
   return [
     ...groupBy(findings, (finding) => (finding.scope === "minion" ? finding.minions[0] : finding)).values(),

@@ -11,6 +11,7 @@ const ping = (at) => begun(job(at, "test.ping", ["a", "b"]), at + 1);
 
 test.each([
   ["its peer was quick", [begun(byName), beacon(65)]],
+  ["a probe has only just gone out", [begun(byName), byName.probe(65, { b: null })]],
   ["--timeout has passed", [begun(byName), beacon(21)], { timeoutSeconds: 20 }],
   ["its peer reported progress and finished", [apply.publish, apply.progress(1, "a"), apply.ret(2, "a"), beacon(6)]],
   ["it was at work an hour ago", [begun(apply), apply.progress(0.5, "a"), beacon(40, "b"), beacon(2000), beacon(3700)]],

@@ -16,7 +16,7 @@ const LONGEST_RETRY = 90 * SECOND;
 const NEARBY = 10 * MINUTE;
 
 /** The sign-ins around the publish, if it signs in again and again and never gets any further. */
-function fruitlessSignIns({ minion: { activity }, published }: Silence): MinionEvent[] | undefined {
+function fruitlessSignIns({ activity, published }: Silence): MinionEvent[] | undefined {
   if (published.timing === "guess") return undefined;
   const since = Math.max(activity.lastUpTo(KEYED, published.at)?.at ?? 0, published.at - LONGEST_RETRY);
   const until = activity.firstAfter(KEYED, published.at)?.at ?? Number.POSITIVE_INFINITY;
@@ -40,7 +40,8 @@ export function keyChangeOf({ facts }: RuleContext, silences: Silence[]): Master
   const logged = causes.filter(({ message }) => message.reason?.name === "master-key-changed");
   // A wrong `master_finger` or signature looks the same on the bus, and a log that names it knows better.
   if (logged.length === 0 && causes.length > 0) return [];
-  const unheard = silences.filter(({ worked, answers }) => !worked && !answers.notRunning);
+  const suspects = logged.length > 0 ? silences : silences.filter(({ activity }) => activity.has(SIGN_INS));
+  const unheard = suspects.filter(({ worked, answers }) => !worked && !answers.notRunning);
   const loops = unheard.flatMap((silence) => {
     const tries = fruitlessSignIns(silence);
     return tries ? [{ silence, tries }] : [];

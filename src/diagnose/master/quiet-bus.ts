@@ -4,7 +4,7 @@ import { bisect } from "../../salt/values.js";
 import { BEACONS } from "../../store/activity.js";
 import type { RuleContext } from "../context.js";
 import { beaconRhythm, periodOf } from "../rhythm.js";
-import { endOfRun, SCHEDULE_TOLERANCE, schedulesOf } from "../schedules.js";
+import { endOfRun, SCHEDULE_TOLERANCE } from "../schedules.js";
 import { type MasterTrouble, sampleOf, wasCaught } from "./trouble.js";
 
 const SHORTEST_PAUSE = MINUTE;
@@ -20,17 +20,15 @@ interface Beat {
   period: number;
 }
 
-function beatsOf({ facts, jobs }: RuleContext): (upTo: number) => Beat[] {
+function beatsOf({ facts, schedules }: RuleContext): (upTo: number) => Beat[] {
   const beaconing = sampleOf(facts.minions.filter(({ activity }) => activity.has(BEACONS)));
   const series = [
     { what: "presence events", minion: undefined, marks: facts.presence.toSorted((a, b) => a.at - b.at) },
-    ...schedulesOf(jobs)
-      .slice(0, MOST_SAMPLED)
-      .map((runs) => ({
-        what: "scheduled returns",
-        minion: runs[0]?.replies.anyMinion,
-        marks: runs.map((run): Sighting => ({ ...run.first, ...run.lastReturn, at: endOfRun(run) })),
-      })),
+    ...schedules.slice(0, MOST_SAMPLED).map((runs) => ({
+      what: "scheduled returns",
+      minion: runs[0]?.replies.anyMinion,
+      marks: runs.map((run): Sighting => ({ ...run.first, ...run.lastReturn, at: endOfRun(run) })),
+    })),
   ];
   return (upTo) => [
     ...series.flatMap(({ what, minion, marks }) => {

@@ -31,7 +31,9 @@ export function reasonOfRefusal(kind: string | undefined): ReasonMatch | undefin
 
 /** The authentication that the master turned away, with no sign of life between it and the job. */
 export function refusalOf(silence: Silence): (Sighting & { kind: string }) | undefined {
-  const { activity, keyRecords } = silence.minion;
+  const { activity } = silence;
+  const { keyRecords } = silence.minion;
+  if (!keyRecords && !activity.has(REFUSALS)) return undefined;
   const back = silence.signAfter(silence.worked ?? silence.published);
   // If it came back, only a refusal at about the time of the job can be what kept it away.
   const refusal = activity.lastUpTo(REFUSALS, back && Math.min(back.at, silence.published.at + MINUTE));

@@ -6,10 +6,13 @@ import { jobLabel, jobName, offset } from "../phrases.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
 
 /** The returns that came after that time, or from a minion that printed output gave up on. */
-function returnsAfterGivingUp(job: Job, at = Number.POSITIVE_INFINITY): Row[] {
+function returnsAfterGivingUp(job: Job, at: number | undefined): Row[] {
+  if (at === undefined && !job.details) return [];
   const printed = [...(job.details ?? [])].flatMap(([minion, { gaveUp }]) => (gaveUp ? minion : []));
   const late =
-    (job.lastReturn?.at ?? 0) > at ? job.replies.rows((reply) => reply !== "none").filter((row) => row.at > at) : [];
+    at !== undefined && (job.lastReturn?.at ?? 0) > at
+      ? job.replies.rows((reply) => reply !== "none").filter((row) => row.at > at)
+      : [];
   const minions = new Set([
     ...printed.filter((minion) => job.hasReturned(minion)),
     ...late.map(({ minion }) => minion),

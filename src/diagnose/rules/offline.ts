@@ -61,7 +61,7 @@ export const offline: SilenceRule = {
         : undefined;
     }
     const next = silence.signAfter(lastChance(silence));
-    if (!next) return answers.unanswered && context.showsLife(job) ? "high" : "medium";
+    if (!next) return answers.unanswered && context.showsLife(job) && !silence.isOnlyOverdue ? "high" : "medium";
     // One that goes on sending beacons or events is up, and only deaf.
     const isBack =
       next.at - lastChance(silence).at > PROBE_TIMEOUT && ["return", "answer", "accept", "start"].includes(next.kind);

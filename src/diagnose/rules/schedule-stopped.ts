@@ -5,10 +5,11 @@ import type { Job } from "../../store/job.js";
 import { type Advice, cite } from "../advice.js";
 import { HOST_CHECKS, onMinion } from "../commands.js";
 import { jobLabel } from "../phrases.js";
-import { periodOf } from "../rhythm.js";
+import { MOST_BEATS, periodOf } from "../rhythm.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
-import { endOfRun, SCHEDULE_TOLERANCE, schedulesOf } from "../schedules.js";
+import { endOfRun, SCHEDULE_TOLERANCE } from "../schedules.js";
 
+const FEWEST_RUNS = 3;
 const MISSED_RUNS = 3;
 const SHORTEST_WAIT = 30 * SECOND;
 
@@ -22,9 +23,12 @@ export const scheduleStopped: SurveyRule = {
   detection:
     "It returned at least three times at a steady pace, and then not for three of those periods, while the capture went on.",
   remedy: "Ask the minion for its schedule and its running jobs. If it does not answer, look at the host.",
-  survey: ({ jobs, facts }) =>
-    schedulesOf(jobs).flatMap((runs): Occurrence[] => {
-      const [period, job] = [periodOf(runs.map(endOfRun), SCHEDULE_TOLERANCE), runs.at(-1) as Job];
+  survey: ({ schedules, facts }) =>
+    schedules.flatMap((runs): Occurrence[] => {
+      // Most schedules are running well, and this shows it without looking up each run's return.
+      const [before, latest] = runs.slice(-2) as [Job, Job];
+      if (runs.length < FEWEST_RUNS || facts.listenedSince(latest.first) < latest.first.at - before.lastAt) return [];
+      const [period, job] = [periodOf(runs.slice(-MOST_BEATS).map(endOfRun), SCHEDULE_TOLERANCE), runs.at(-1) as Job];
       const waited = job.lastReturn ? facts.listenedSince(job.lastReturn) : 0;
       if (!period || !job.lastReturn || waited < Math.max(MISSED_RUNS * period, SHORTEST_WAIT)) return [];
       const minion = facts.minionAt(job.lastReturn.minion);
