@@ -1,10 +1,13 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Analysis } from "../../src/analysis.js";
 import { ChangeTracker } from "../../src/report/changes.js";
 import { beacon, capture, event, fleetOf, job, reportOn, stampAt, states } from "../support/bus.js";
 import { recordsOf, startSaltscope, until } from "../support/command.js";
+import { fleetCaptures } from "../support/fleets.js";
 import { broken } from "../support/returns.js";
 import { reportBy, TINY } from "../support/routes.js";
+import { holds } from "../support/seeded.js";
 
 const timeAt = (seconds) => `${stampAt(seconds)}Z`;
 
@@ -109,6 +112,23 @@ test("outages stay apart once an endless input has dropped their jobs", () => {
     { count: 3, outages: { count: 2, latest: { count: 2, first: timeAt(200) } } },
   ]);
   expect(reportBy(options, { input: capture(down, up, filler) }).findings).toMatchObject([{ recovered: true }]);
+});
+
+test("whenever reports are made, a reader of the records ends up with the findings that are open", () => {
+  holds(
+    fc.property(fleetCaptures, fc.integer({ min: 10, max: 60 }), (input, size) => {
+      const lines = input.trimEnd().split("\n");
+      const steps = lines.flatMap((_, at) => (at % size === 0 ? [lines.slice(at, at + size)] : []));
+      const open = new Set();
+      for (const { type, finding } of recordsAfter(...steps)) {
+        if (type !== "withdrawn") expect(open.has(finding.id), `${type} ${finding.id}`).toBe(type !== "finding");
+        if (type === "finding") open.add(finding.id);
+        else if (type !== "updated") open.delete(finding.id);
+      }
+      expect(open).toEqual(new Set(reportOn(lines).findings.flatMap(({ id, recovered }) => (recovered ? [] : id))));
+    }),
+    20,
+  );
 });
 
 test("a live pipe tells of an outage, its end and the next one, as records and as text", async () => {

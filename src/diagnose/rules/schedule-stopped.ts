@@ -25,9 +25,10 @@ export const scheduleStopped: SurveyRule = {
   remedy: "Ask the minion for its schedule and its running jobs. If it does not answer, look at the host.",
   survey: ({ schedules, facts }) =>
     schedules.flatMap((runs): Occurrence[] => {
+      if (runs.length < FEWEST_RUNS) return [];
       // Most schedules are running well, and this shows it without looking up each run's return.
       const [before, latest] = runs.slice(-2) as [Job, Job];
-      if (runs.length < FEWEST_RUNS || facts.listenedSince(latest.first) < latest.first.at - before.lastAt) return [];
+      if (facts.listenedSince({ ...latest.first, at: latest.lastAt }) < latest.lastAt - before.lastAt) return [];
       const [period, job] = [periodOf(runs.slice(-MOST_BEATS).map(endOfRun), SCHEDULE_TOLERANCE), runs.at(-1) as Job];
       const waited = job.lastReturn ? facts.listenedSince(job.lastReturn) : 0;
       if (!period || !job.lastReturn || waited < Math.max(MISSED_RUNS * period, SHORTEST_WAIT)) return [];

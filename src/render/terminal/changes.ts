@@ -1,7 +1,7 @@
 import { count, someOf } from "../../diagnose/phrases.js";
 import type { Change } from "../../report/changes.js";
 import type { Finding, Report } from "../../report/types.js";
-import { namesItsMinion } from "../wording.js";
+import { affectedBy, namesItsMinion } from "../wording.js";
 import { findingsSection } from "./findings.js";
 import { type Style, sections } from "./style.js";
 
@@ -20,7 +20,7 @@ function updatedText({ finding, added, recovered }: Extract<Change, { type: "upd
   const news = [
     added.length > 0 && `now also on ${someOf(added)}`,
     recovered.length > 0 && `${someOf(recovered)} recovered`,
-    `open on ${count(finding.minions.length - (finding.recoveredMinions?.length ?? 0), "minion")}`,
+    `open on ${count(affectedBy(finding).length, "minion")}`,
   ];
   return `${news.filter(Boolean).join("; ")}: ${finding.title}`;
 }
