@@ -82,6 +82,11 @@ export class Analysis {
     return this.facts.coverage.stamp.latest;
   }
 
+  /** How many failed returns have come, which tells a live view that it has news without making a report. */
+  get failures(): number {
+    return this.facts.failures;
+  }
+
   /** Says that the input has been open, with nothing on it, for this long since its latest event. */
   idle(seconds: number): void {
     this.facts.coverage.stamp.setIdle(Math.round(seconds * SECOND));

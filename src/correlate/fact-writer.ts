@@ -185,6 +185,7 @@ export class FactWriter {
   }
 
   private keepDetail(job: Job, minion: Minion, result: ReturnResult, body: unknown, sighting: Sighting): void {
+    if (result.outcome === "failed") this.facts.failures++;
     if (result.outcome === "failed" || result.states || result.isTrimmed)
       Object.assign(job.detailOf(minion.index), { result, quote: sighting.quote });
     if (this.facts.plan.keepsData && body !== undefined) job.detailOf(minion.index).body = body;

@@ -56,6 +56,7 @@ export function recordRunnerResult(
     ? { success: true }
     : { return: runnerResult(body), retcode: retcode || undefined, success: ret.success };
   const result = judgeReturn(job.fun, own, { mask, countsStates: true, isDamaged });
+  if (result.outcome === "failed") writer.facts.failures++;
   job.runner ??= { family: "runner" };
   job.runner.returned = {
     sighting,

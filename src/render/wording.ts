@@ -65,7 +65,8 @@ export function errorText({ error, title, evidence }: Finding): string | undefin
   return parts.every(isShown) ? undefined : parts.join(" ");
 }
 
-export function recoveryText({ recovered, error }: Finding): string | undefined {
+export function recoveryText({ recovered, recoveredMinions, error }: Finding): string | undefined {
+  if (recoveredMinions) return `${count(recoveredMinions.length, "other minion")} recovered`;
   return recovered
     ? error
       ? "has worked since"
@@ -89,3 +90,9 @@ export function inputText({ events, lines, skippedLines, repeatedEvents, forms, 
 
 /** Whether the finding's title already says which minion it is about. */
 export const namesItsMinion = ({ scope }: Finding): boolean => scope === "minion";
+
+/** A finding's minions, less those that have recovered while it goes on. */
+export function affectedBy({ minions, recoveredMinions }: Finding): string[] {
+  const well = new Set(recoveredMinions);
+  return minions.filter((id) => !well.has(id));
+}

@@ -61,7 +61,8 @@ export interface ErrorDetails {
   exitCode?: number;
 }
 
-export interface Finding {
+/** A finding, or the part of it between two recoveries. */
+export interface Outage {
   /** Opaque, and the same in the next report. */
   id: string;
   /** An open set: later releases may add codes. */
@@ -86,12 +87,21 @@ export interface Finding {
   last: Time | null;
   /** Whether every minion has been well since. Null where that cannot be told. */
   recovered: boolean | null;
+  /** When the last of its minions was seen to be well again. */
+  recoveredAt?: Time | null;
+  /** Those of `minions` that are well again, while others are not. */
+  recoveredMinions?: string[];
   evidence: Evidence[];
   /** Other codes that the evidence does not rule out. */
   alsoFits: string[];
   check: Suggestion[];
   fix: Suggestion[];
   error?: ErrorDetails;
+}
+
+export interface Finding extends Outage {
+  /** Where it struck again after all its minions had recovered: how often, the latest time, and the others as one. */
+  outages?: { count: number; earlier: Outage; latest: Outage };
   /** With a baseline. */
   change?: "new" | "ongoing";
 }
@@ -334,7 +344,7 @@ export interface Group {
   failed: number;
 }
 
-export interface FixedFinding extends Pick<Finding, "id" | "code" | "title" | "minions"> {
+export interface FixedFinding extends Pick<Outage, "id" | "code" | "title" | "minions"> {
   /** The job that failed has since worked for real on each of its minions, or each silent one has returned a published job. Otherwise it has only not occurred again. */
   verified: boolean;
 }

@@ -64,6 +64,8 @@ export class Facts {
   hasResources = false;
   hasReturnEvents = false;
   hasDirectReturns = false;
+  /** How many failed returns have come, of minions and of runners. */
+  failures = 0;
 
   private readonly minionsById = new Map<string, Minion>();
   private readonly jobsBySerial = new Map<number, Job>();

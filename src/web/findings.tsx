@@ -1,6 +1,14 @@
 import type { JSX } from "preact";
 import { printable } from "../render/printable.js";
-import { errorText, frequencyText, jobTitle, positionText, reasonText, recoveryText } from "../render/wording.js";
+import {
+  affectedBy,
+  errorText,
+  frequencyText,
+  jobTitle,
+  positionText,
+  reasonText,
+  recoveryText,
+} from "../render/wording.js";
 import type { Evidence, Finding, Suggestion } from "../report/types.js";
 import type { Model } from "./model.js";
 import { CopyButton, MinionLink, timeText, usePaged } from "./parts.js";
@@ -47,7 +55,7 @@ function Steps({ heading, steps }: { heading: string; steps: Suggestion[] }): JS
 
 function FindingCard({ finding, model, isOpen }: { finding: Finding; model: Model; isOpen: boolean }): JSX.Element {
   const { severity, code, title, why, error, alsoFits } = finding;
-  const [minions, moreMinions] = usePaged(finding.minions, 6, "minion");
+  const [minions, moreMinions] = usePaged(affectedBy(finding), 6, "minion");
   const [jobs, moreJobs] = usePaged(finding.jobs, 4, "job");
   const said = finding.reason && errorText(finding);
   const facts = [

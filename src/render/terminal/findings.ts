@@ -1,7 +1,15 @@
 import { count, someOf } from "../../diagnose/phrases.js";
 import type { Finding, Report, Suggestion } from "../../report/types.js";
 import { groupBy } from "../../salt/values.js";
-import { errorText, frequencyText, namesItsMinion, positionText, reasonText, recoveryText } from "../wording.js";
+import {
+  affectedBy,
+  errorText,
+  frequencyText,
+  namesItsMinion,
+  positionText,
+  reasonText,
+  recoveryText,
+} from "../wording.js";
 import { type Style, sections } from "./style.js";
 
 const MOST_IN_FULL = 12;
@@ -67,7 +75,8 @@ function groupsText(report: Report, minions: string[]): string {
 /** Headline, evidence, check, fix. A further finding about one minion is given `told`, the advice above it. */
 export function findingLines(style: Style, finding: Finding, report: Report, told?: Suggestion[]): string[] {
   const { dim, bold } = style.color;
-  const { evidence, error, minions } = finding;
+  const { evidence, error, recoveredMinions = [], outages } = finding;
+  const minions = affectedBy(finding);
   const places = evidence.map((each) => positionText(each, report.input));
   const width = Math.max(LABEL_WIDTH, ...places.map((place) => place.length).filter((length) => length <= 28));
   const label = (text: string, paint = dim): string => `  ${paint(text.padStart(width))}  `;
@@ -80,6 +89,7 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
     `${finding.confidence} confidence`,
     frequencyText(finding),
     spanText(style, finding),
+    outages && `${outages.count} outages, the latest from ${style.dateTime(outages.latest.first) || "an unknown time"}`,
     recoveryText(finding),
     finding.change === "ongoing" && "ongoing",
   ];
@@ -93,6 +103,9 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
     ...style.aside(facts.filter(Boolean).join(" · "), "  "),
     ...(finding.why ? style.hang("  ", finding.why) : []),
     ...(who ? style.hang(label(minions.length > 1 ? `on ${minions.length}` : "on"), who) : []),
+    ...(recoveredMinions.length > 0
+      ? style.hang(label("recovered"), someOf(recoveredMinions, style.most(MOST_NAMES)))
+      : []),
     ...(said ? style.hang(label("error"), said, style.color.yellow) : []),
     ...(error?.source ? style.hang(label(`${error.line ?? ""} │`), error.source, style.color.yellow) : []),
     ...evidence.flatMap(({ note }, index) => {
@@ -172,7 +185,7 @@ export function findingsSection(style: Style, report: Report, findings = report.
       alike.length > 0
         ? ` (and ${count(alike.length, "more minion")})`
         : finding.error && finding.minions.length > 0
-          ? ` (on ${someOf(finding.minions)})`
+          ? ` (on ${someOf(affectedBy(finding))})`
           : "";
     return headline(style, { ...finding, title: finding.title + others });
   });

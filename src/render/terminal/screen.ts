@@ -1,7 +1,7 @@
 import { count, someOf } from "../../diagnose/phrases.js";
 import type { Job, Report } from "../../report/types.js";
 import { compareText } from "../../salt/values.js";
-import { duration, jobTitle, namesItsMinion, targetText } from "../wording.js";
+import { affectedBy, duration, jobTitle, namesItsMinion, targetText } from "../wording.js";
 import { outcomeText } from "./jobs.js";
 import { type Style, sections } from "./style.js";
 
@@ -57,7 +57,7 @@ export function renderScreen(style: Style, report: Report, state: ScreenState): 
   const heading = (text: string, shown: number, all: number): string =>
     bold(text) + dim(shown < all ? ` (${shown} of ${all})` : "");
   const findingLines = findings.slice(0, findingRows).map((finding) => {
-    const who = namesItsMinion(finding) || finding.minions.length === 0 ? "" : ` on ${someOf(finding.minions)}`;
+    const who = namesItsMinion(finding) || finding.minions.length === 0 ? "" : ` on ${someOf(affectedBy(finding))}`;
     return `${dim(style.dateTime(finding.last).slice(11))} ${style.severity(finding.severity)(`[${finding.code}]`)} ${finding.title}${who}${finding.recovered ? dim(" (recovered)") : ""}`;
   });
   const rate = `${state.eventsPerSecond.toFixed(1)} events/s · ${count(report.input.events, "event")} · ${state.quitKey} ends and prints the report`;
