@@ -83,7 +83,8 @@ export class Session {
     this.records =
       settings.masterRoot === undefined ? undefined : new MasterRecords(settings.masterRoot, this.analysis.reading);
     const waitsForLive = live.waitsForLive === true && settings.metrics === undefined;
-    const briefReport = (): Promise<Report> => this.report({ countsHealthy: true, include: [], open: false, ...live.view?.() });
+    const briefReport = (): Promise<Report> =>
+      this.report({ countsHealthy: true, include: [], open: false, ...live.view?.() });
     this.pulse = new Pulse(this.analysis, briefReport, waitsForLive);
   }
 

@@ -10,10 +10,10 @@ import type { RuleContext } from "./context.js";
 import { laterSilenceReason, patienceFor, unprobedReason } from "./deaths.js";
 import { jobName, offset } from "./phrases.js";
 import { mayBeQueued, queuedRunOf } from "./queue.js";
-import { Silence } from "./silence.js";
+import { Silence, type SilenceReason } from "./silence.js";
 
 /** An empty answer can overtake the job's own return. */
-const RETURN_GRACE = 5 * SECOND;
+export const RETURN_GRACE = 5 * SECOND;
 
 const MOST_HOLDERS = 20;
 
@@ -46,7 +46,8 @@ function printedReason({ detail, answers }: Silence): Citation | undefined {
     : undefined;
 }
 
-function probedReason(silence: Silence): Citation | undefined {
+/** `ignored` holds the reason for each probe, which all the minions that ignored it have in common. */
+function probedReason(silence: Silence, ignored: Map<Sighting, Citation>): Citation | undefined {
   const { context, job, published, worked } = silence;
   const { notRunning, unanswered } = silence.answers;
   const late = (sighting: Sighting): string => (job.hasStart ? offset(sighting, published, "the publish") : "");
@@ -56,8 +57,12 @@ function probedReason(silence: Silence): Citation | undefined {
       return { sighting: notRunning, note: `told find_job that it is not running the job${late(notRunning)}` };
     }
   }
-  const isOverdue = unanswered && context.facts.listenedSince(unanswered) >= PROBE_TIMEOUT;
-  return isOverdue ? { sighting: unanswered, note: `did not answer find_job${late(unanswered)}` } : undefined;
+  const isCommon = published === job.start;
+  const known = unanswered && isCommon ? ignored.get(unanswered) : undefined;
+  if (known || !unanswered || context.facts.listenedSince(unanswered) < PROBE_TIMEOUT) return known;
+  const reason = { sighting: unanswered, note: `did not answer find_job${late(unanswered)}` };
+  if (isCommon) ignored.set(unanswered, reason);
+  return reason;
 }
 
 /** The return of the slowest peer, from which on nothing more came. */
@@ -73,16 +78,21 @@ function lastReturnOf({ context, job, published: { timing } }: Silence): Sightin
 }
 
 /** Reasons that rest on time alone, which hold only for a minion that has said nothing about the job. */
-function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boolean): Citation | undefined {
+function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boolean): SilenceReason | undefined {
   const { context, job, published } = silence;
   if (!job.hasStart || !context.showsReturns(job) || context.options.timeout === Number.POSITIVE_INFINITY)
     return undefined;
   const waited = context.facts.listenedSince(published);
-  const overdue = (note: string): Citation => ({ sighting: lastReturnOf(silence) ?? published, note });
+  const overdue = (note: string, isOnlyOverdue = true): SilenceReason => ({
+    sighting: lastReturnOf(silence) ?? published,
+    note,
+    isOnlyOverdue,
+  });
   const time = formatDuration(waited / SECOND);
   if (answersAtOnce(job.fun) && waited >= CLIENT_TIMEOUT)
     return overdue(
       `${job.lastReturn ? "its last peer answered here; " : ""}${job.fun} answers at once, and it sent nothing in ${time}`,
+      false,
     );
   if (isBusy || !context.showsLife(job) || (silence.signAfter(published) && !silence.comeback)) return undefined;
   if (havePeersFinished && waited >= CLIENT_TIMEOUT)
@@ -98,7 +108,7 @@ function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boole
 }
 
 /** It was silent before, for a reason that holds for this job too, and has not been heard of since. */
-function carriedReason(silence: Silence, earlier: Silence | undefined): Citation | undefined {
+function carriedReason(silence: Silence, earlier: Silence | undefined): SilenceReason | undefined {
   if (
     !earlier?.reason ||
     silence.signAfter(earlier.answers.lastRunning ?? earlier.published) ||
@@ -113,23 +123,32 @@ function carriedReason(silence: Silence, earlier: Silence | undefined): Citation
   return {
     sighting: earlier.reason.sighting,
     note: `was silent in ${jobName(earlier.job)}, and has not been heard of since`,
+    isOnlyOverdue: earlier.reason.isOnlyOverdue,
   };
 }
 
+const isFirm = (reason: SilenceReason | undefined): boolean => reason !== undefined && !reason.isOnlyOverdue;
+
+/** The reason that was found first, unless it is elapsed time alone and the other one is more. */
+const firmer = (first: SilenceReason | undefined, other: SilenceReason | undefined): SilenceReason | undefined =>
+  first && !isFirm(other) ? first : other;
+
 /** The minions that owe the job a return: those listed, and those that a probe shows to be involved. */
 function awaitedIn(context: RuleContext, job: Job): Minion[] {
-  const indexes = new Set(job.replies.rows((reply) => reply === "none").map(({ minion }) => minion));
+  const listed = job.replies.rows((reply) => reply === "none").map(({ minion }) => minion);
+  const unlisted = new Set<number>();
   for (const probe of job.isListWhole && !job.isRelayed ? [] : job.probes) {
     for (const { minion, reply } of probe.replies.rows()) {
-      if ((probe.probe?.asksByList || reply === "running") && !job.hasReturned(minion)) indexes.add(minion);
+      if ((probe.probe?.asksByList || reply === "running") && !job.replies.has(minion)) unlisted.add(minion);
     }
   }
-  const strangers = new Set(indexes.size > 0 ? context.strangersIn(job) : []);
+  const indexes = [...listed, ...unlisted];
+  const strangers = new Set(indexes.length > 0 ? context.strangersIn(job) : []);
+  const awaited = indexes.map((index) => context.facts.minionAt(index));
+  if (strangers.size + context.facts.syndics.size === 0) return awaited;
   // A syndic's own key is listed whether or not a minion runs under it.
   const isBareSyndic = (minion: Minion): boolean => context.facts.syndics.has(minion.id) && !minion.activity.has(LIFE);
-  return [...indexes]
-    .map((index) => context.facts.minionAt(index))
-    .filter((minion) => !strangers.has(minion.id) && !isBareSyndic(minion));
+  return awaited.filter((minion) => !strangers.has(minion.id) && !isBareSyndic(minion));
 }
 
 /** Decides, job by job in the order of time, how each minion without a return stands. */
@@ -139,11 +158,14 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
   const busy = new Set<Minion>();
   const queuedRuns = new Set<Job>();
   const stateRuns: Job[] = [];
+  const ignoredProbes = new Map<Sighting, Citation>();
   for (const job of context.jobs) {
+    const isStateRun = runsStates(job.fun);
+    if (isStateRun) stateRuns.push(job);
+    if (job.answered === job.size && job.probes.length === 0) continue;
     const silences = awaitedIn(context, job).map((minion) => new Silence(context, job, minion));
-    const holders = silences.length > 0 ? stateRuns.slice(-MOST_HOLDERS) : [];
-    if (runsStates(job.fun)) stateRuns.push(job);
     if (silences.length === 0) continue;
+    const holders = isStateRun ? stateRuns.slice(-MOST_HOLDERS - 1, -1) : [];
     const havePeersFinished =
       job.hasProgress && job.answered > 0 && !job.batch?.waves && silences.every((silence) => !silence.worked);
     const ofJob = new Map<Minion, AwaitedStatus>();
@@ -153,16 +175,18 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
       const holdsLock = (other: Job): boolean =>
         other.replies.has(minion.index) &&
         (other.hasReturned(minion.index) || awaited.get(other)?.get(minion)?.status !== "silent");
-      if (!statedReason(silence) && mayBeQueued(silence, holders.findLast(holdsLock))) {
+      if (isStateRun && !statedReason(silence) && mayBeQueued(silence, holders.findLast(holdsLock))) {
         ofJob.set(minion, queuedStatus(silence, queuedRuns));
         continue;
       }
       silence.reason =
-        statedReason(silence) ?? (answers.leftOut ? undefined : probedReason(silence)) ?? printedReason(silence);
+        statedReason(silence) ??
+        (answers.leftOut ? undefined : probedReason(silence, ignoredProbes)) ??
+        printedReason(silence);
       const isMute = !answers.leftOut && !answers.lastRunning && !detail.log;
-      if (isMute)
-        silence.reason ??= timedReason(silence, busy.has(minion), havePeersFinished) ?? carriedReason(silence, earlier);
-      silence.reason ??= unprobedReason(silence, busy.has(minion));
+      if (isMute) silence.reason ??= timedReason(silence, busy.has(minion), havePeersFinished);
+      if (isMute && !isFirm(silence.reason)) silence.reason = firmer(silence.reason, carriedReason(silence, earlier));
+      if (!isFirm(silence.reason)) silence.reason = firmer(silence.reason, unprobedReason(silence, busy.has(minion)));
       ofJob.set(minion, statusOf(silence));
       if (silence.reason) {
         if (earlier && (earlier.signAfter(earlier.published)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at)
@@ -174,9 +198,12 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
     awaited.set(job, ofJob);
   }
   for (const ofJob of awaited.values()) {
-    for (const [minion, { status, silence }] of ofJob) {
-      const later = status === "pending" || status === "running" ? lastSilence.get(minion) : undefined;
-      if (later && later.published.at > silence.published.at) silence.reason = laterSilenceReason(silence, later);
+    for (const { status, silence } of ofJob.values()) {
+      const { minion } = silence;
+      const isInDoubt = status === "pending" || status === "running" || silence.reason?.isOnlyOverdue;
+      const later = isInDoubt ? lastSilence.get(minion) : undefined;
+      if (later && later.published.at > silence.published.at)
+        silence.reason = firmer(silence.reason, laterSilenceReason(silence, later));
       if (silence.reason && status !== "silent") ofJob.set(minion, statusOf(silence));
     }
   }

@@ -1,13 +1,16 @@
 import type { JoinedFacts } from "../correlate/joins.js";
 import type { LogOwners } from "../correlate/log-owners.js";
 import type { Sighting } from "../input/observation.js";
-import { addTo } from "../salt/values.js";
 import { listsUncachedMinions, parseVersion } from "../salt/versions.js";
+import type { Activity } from "../store/activity.js";
 import type { FactsView } from "../store/facts.js";
 import type { Job } from "../store/job.js";
+import type { Minion } from "../store/minion.js";
 import type { Row } from "../store/reply-table.js";
 import { CacheListings } from "./cache-evidence.js";
-import { type Probing, probingOf } from "./probing.js";
+import { type Probing, probingOf, UNPROBED } from "./probing.js";
+import { Reruns } from "./reruns.js";
+import { type Schedule, schedulesOf } from "./schedules.js";
 
 export interface DiagnosisOptions {
   /** How long a minion with no sign of life may take, in place of ten times its slowest peer. */
@@ -19,25 +22,6 @@ export interface DiagnosisOptions {
 const isListener = ({ fun, runner }: Job): boolean =>
   fun === "runner.state.event" && runner?.returned?.result.outcome !== "failed";
 
-/** What a job applies, as far as a report shows it: any state run of the same SLS is the same thing. */
-export const workOf = (fun: string | null | undefined, sls: string | null | undefined): string | undefined =>
-  fun ? (/^state\.(apply|sls|highstate|test)$/.test(fun) ? `state ${sls ?? undefined}` : fun) : undefined;
-
-/** Equal for jobs that do the same thing. */
-export function callOf({ fun, call }: Job): string | undefined {
-  const work = workOf(fun, call?.sls);
-  const saltenv = call?.keywords.find((each) => each.startsWith("saltenv=") && each !== "saltenv=base");
-  return work && `${work} ${work === fun ? call?.hash : saltenv}`;
-}
-
-export interface Rerun {
-  call: string | undefined;
-  after: number;
-  isDryRun?: boolean;
-}
-
-export const rerunOf = (job: Job): Rerun => ({ call: callOf(job), after: job.start.at, isDryRun: job.call?.isDryRun });
-
 /** What rules are given: the facts, the jobs in order, and answers that several rules would otherwise work out again. */
 export class RuleContext {
   readonly facts: FactsView;
@@ -46,11 +30,15 @@ export class RuleContext {
   readonly version: string | undefined;
   readonly isSince3008: boolean;
   readonly cacheListings: CacheListings;
+  readonly reruns: Reruns;
   /** Error messages without what differs between hosts, by the message as it came. */
   readonly generalized = new Map<string, string>();
+  /** The digest of each fingerprint. */
+  readonly digests = new Map<string, string>();
   private readonly probings = new Map<Job, Probing>();
+  private readonly activities: (Activity | undefined)[];
+  private knownSchedules: Schedule[] | undefined;
   private readonly kills = new Map<string, Sighting>();
-  private reruns: Map<string | undefined, Job[]> | undefined;
 
   constructor(
     { facts, logOwners }: JoinedFacts,
@@ -62,6 +50,8 @@ export class RuleContext {
     this.version = options.saltVersion ?? facts.version?.text;
     this.isSince3008 = facts.hasResources || (parseVersion(this.version)?.[0] ?? 0) >= 3008;
     this.cacheListings = new CacheListings(this.jobs, listsUncachedMinions(this.version));
+    this.activities = new Array(facts.minions.length).fill(undefined);
+    this.reruns = new Reruns(this.jobs);
     for (const job of this.jobs) {
       for (const [minion, { killed }] of job.details ?? []) {
         for (const jid of killed ?? []) this.kills.set(`${minion} ${jid}`, job.replies.get(minion) as Row);
@@ -69,9 +59,26 @@ export class RuleContext {
     }
   }
 
+  /** The runs of each minion's each schedule. */
+  get schedules(): Schedule[] {
+    this.knownSchedules ??= schedulesOf(this.jobs);
+    return this.knownSchedules;
+  }
+
+  /** A minion that is down is asked about in every job, so its activity is kept at hand. */
+  activityOf(minion: Minion): Activity {
+    const activity = this.activities[minion.index] ?? minion.activity;
+    this.activities[minion.index] = activity;
+    return activity;
+  }
+
   probingOf(job: Job): Probing {
-    const probing = this.probings.get(job) ?? probingOf(job);
-    if (job.probes.length > 0) this.probings.set(job, probing);
+    if (job.probes.length === 0) return UNPROBED;
+    let probing = this.probings.get(job);
+    if (!probing) {
+      probing = probingOf(job);
+      this.probings.set(job, probing);
+    }
     return probing;
   }
 
@@ -83,7 +90,8 @@ export class RuleContext {
     const { facts } = this;
     const missing = job.listing?.missing;
     const keysTell = facts.allKeys !== undefined && job.shows.witness === "command";
-    const names = missing ?? (keysTell ? job.target?.names?.filter((id) => !facts.findMinion(id)?.keyRecords) : []);
+    if (missing ? missing.size === 0 : !keysTell) return [];
+    const names = missing ?? job.target?.names?.filter((id) => !facts.findMinion(id)?.keyRecords);
     return [...(names ?? [])].filter((id) => {
       const index = facts.findMinion(id)?.index ?? -1;
       return !job.hasReturned(index) && !(missing && job.replies.isListed(index));
@@ -103,19 +111,5 @@ export class RuleContext {
   showsReturns({ shows: { returns }, answered }: Job): boolean {
     if (returns === "always" || returns === "never") return returns === "always";
     return answered > 0 || this.facts.hasReturnEvents || (returns === "unless-bare" && this.facts.hasOtherEvents);
-  }
-
-  /** A run of the same call, after that time, that worked on the minion. A dry run makes up only for a dry run. */
-  laterSuccess({ call, after, isDryRun }: Rerun, minion: number): Job | undefined {
-    if (!this.reruns) {
-      this.reruns = new Map();
-      for (const job of this.jobs) addTo(this.reruns, callOf(job), job);
-    }
-    return (call === undefined ? [] : (this.reruns.get(call) ?? []))
-      .slice(-100)
-      .findLast(
-        (job) =>
-          job.start.at > after && (isDryRun || !job.call?.isDryRun) && job.replies.replyOf(minion) === "succeeded",
-      );
   }
 }

@@ -8,9 +8,10 @@ import type { Minion } from "../store/minion.js";
 import { type Advice, type Citation, cite, type Suggestion } from "./advice.js";
 import { FAILURE_RULES } from "./catalog.js";
 import { lookUp, slsArguments } from "./commands.js";
-import { type RuleContext, rerunOf } from "./context.js";
+import type { RuleContext } from "./context.js";
 import { jobName, sentences } from "./phrases.js";
 import { adviceOfReason } from "./reason-advice.js";
+import { rerunOf } from "./reruns.js";
 import type { FailedReturn, Occurrence } from "./rule.js";
 import { runnerRecovery } from "./runner-reruns.js";
 import { withSameCall } from "./same-call.js";
@@ -54,7 +55,7 @@ export function failureAdvice(failed: FailedReturn, citation: Citation): Advice 
 function adviceOf(failed: FailedReturn & { job: Job }, result: ReturnResult, citation: Citation): Advice {
   const { job, minion, context } = failed;
   const advice = failureAdvice(failed, citation);
-  const later = minion && context.laterSuccess(rerunOf(job), minion.index);
+  const later = minion && context.reruns.firstSuccess(rerunOf(job), minion.index);
   const trimmed = result.isTrimmed ? "The master trimmed this return on the bus (VALUE_TRIMMED)." : undefined;
   return {
     ...advice,
@@ -73,7 +74,10 @@ export function subjectOf(
   fun: string | undefined,
   minion: Pick<Minion, "id"> | undefined,
 ): string {
-  return (minion ? "" : "master-") + digest(fingerprint(failure, fun, minion?.id ?? "", context.generalized));
+  const print = fingerprint(failure, fun, minion?.id ?? "", context.generalized);
+  const subject = context.digests.get(print) ?? digest(print);
+  context.digests.set(print, subject);
+  return minion ? subject : `master-${subject}`;
 }
 
 /** A lock that the refused job itself holds shows that the job came twice. */

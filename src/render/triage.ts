@@ -7,7 +7,7 @@ import { isOnlyQuoted, leadOf } from "./triage-lead.js";
 import { captureRequest, settlingRequest } from "./triage-request.js";
 import { storyOf, storyWithoutFault } from "./triage-story.js";
 import { capitalized, names, sentence } from "./triage-text.js";
-import { inputText, namesItsMinion, positionText } from "./wording.js";
+import { affectedBy, inputText, namesItsMinion, positionText } from "./wording.js";
 
 const MOST_OTHERS = 10;
 
@@ -63,7 +63,7 @@ export function renderTriage(unsafe: Report): string {
     (finding) =>
       finding !== lead && finding.code === lead?.code && finding.reason === lead.reason && namesItsMinion(finding),
   );
-  const minions = [lead, ...alike].flatMap((finding) => finding?.minions ?? []);
+  const minions = [lead, ...alike].flatMap((finding) => (finding ? affectedBy(finding) : []));
   const probe = report.findings.find(
     (each) => each.code === "unanswered-probe" && minions.includes(each.minions[0] ?? ""),
   );
@@ -71,7 +71,7 @@ export function renderTriage(unsafe: Report): string {
     finding === lead || alike.includes(finding) || finding === probe || lead?.why.includes(finding.title) === true;
   const others = report.findings.filter((finding) => !isTold(finding));
   const otherLine = (finding: Finding): string =>
-    `- ${sentence(finding.title + (finding.error && finding.minions.length > 0 ? ` (on ${someOf(finding.minions)})` : ""))} (${codeSpan(finding.code)}, ${escapeMarkdown(positionText(finding.evidence[0] ?? { file: "", line: null }, report.input))})`;
+    `- ${sentence(finding.title + (finding.error && finding.minions.length > 0 ? ` (on ${someOf(affectedBy(finding))})` : ""))} (${codeSpan(finding.code)}, ${escapeMarkdown(positionText(finding.evidence[0] ?? { file: "", line: null }, report.input))})`;
   const otherLines = [
     ...others.slice(0, MOST_OTHERS).map(otherLine),
     ...(others.length > MOST_OTHERS ? [`- And ${count(others.length - MOST_OTHERS, "more finding")}.`] : []),

@@ -1,5 +1,5 @@
 import type { RuleContext } from "../diagnose/context.js";
-import { hasRecovered } from "../diagnose/recovery.js";
+import { reliefOf } from "../diagnose/recovery.js";
 import { findingId, type Occurrence } from "../diagnose/rule.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
@@ -13,7 +13,7 @@ export class Recovered {
 
   constructor(context: RuleContext, occurrences: Occurrence[]) {
     const isOver = ({ minion, recovery }: Occurrence): boolean =>
-      recovery !== undefined && hasRecovered(context, minion, recovery) === true;
+      reliefOf(context, minion === undefined ? undefined : context.facts.findMinion(minion), recovery) !== undefined;
     for (const group of groupBy(occurrences, (each) => `${findingId(each)}\n${each.minion}`).values()) {
       // A finding's own `recovered` goes by each minion's latest occurrence too.
       const latest = group.reduce((last, each) => (timeOfOccurrence(each) >= timeOfOccurrence(last) ? each : last));

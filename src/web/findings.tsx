@@ -1,7 +1,15 @@
 import type { JSX } from "preact";
 import { count } from "../diagnose/phrases.js";
 import { printable } from "../render/printable.js";
-import { errorText, frequencyText, jobTitle, positionText, reasonText, recoveryText } from "../render/wording.js";
+import {
+  affectedBy,
+  errorText,
+  frequencyText,
+  jobTitle,
+  positionText,
+  reasonText,
+  recoveryText,
+} from "../render/wording.js";
 import type { Evidence, Finding, Suggestion } from "../report/types.js";
 import { aimed, type Focus } from "./aim.js";
 import { useModel } from "./model.js";
@@ -52,7 +60,7 @@ function FindingBody({ whole, focus }: { whole: Finding; focus: Focus | undefine
   const model = useModel();
   const finding = focus ? aimed(model, whole, focus) : whole;
   const { why, error, alsoFits } = finding;
-  const [minions, moreMinions] = usePaged(finding.minions, 6, "minion", finding.id);
+  const [minions, moreMinions] = usePaged(affectedBy(finding), 6, "minion", finding.id);
   const [jobs, moreJobs] = usePaged(finding.jobs, 4, "job", finding.id);
   const said = finding.reason && errorText(finding);
   const isShared = focus !== undefined && finding.minions.length > 1;

@@ -33,7 +33,7 @@ export function prepareGate(name: string, settings: Settings): AnalysisOptions {
   // This finds a bad path before the deploy, and leaves no earlier pass behind if saltscope is killed.
   const reason = "saltscope ended before it had a verdict";
   writeJunit(settings, name, { state: "unfinished", isFinal: false, reason, minions: [] });
-  return { timeoutSeconds: settings.timeout ?? Number.POSITIVE_INFINITY, include: ["timelines"] };
+  return { timeoutSeconds: settings.timeout ?? Number.POSITIVE_INFINITY, include: ["timelines", "changes"] };
 }
 
 export const judge = (

@@ -6,7 +6,7 @@ import { allPrintable, printable } from "../printable.js";
 import { findingLines, headline } from "../terminal/findings.js";
 import { countsText, outcomeText } from "../terminal/jobs.js";
 import type { Style } from "../terminal/style.js";
-import { duration, frequencyText, jobTitle, namesItsMinion, recoveryText, targetText } from "../wording.js";
+import { affectedBy, duration, frequencyText, jobTitle, namesItsMinion, recoveryText, targetText } from "../wording.js";
 import type { Item } from "./listing.js";
 
 const BAR_WIDTH = 12;
@@ -96,7 +96,7 @@ function findingPreview(style: Style, finding: Finding, report: Report, room: nu
   const advice = (name: string, [step]: Suggestion[]): string[] =>
     step ? [`  ${bold(name.padStart(5))}  ${stepText(step)}`] : [];
   const facts = [`${finding.confidence} confidence`, frequencyText(finding), recoveryText(finding)];
-  const named = namesItsMinion(finding) ? [] : finding.minions;
+  const named = namesItsMinion(finding) ? [] : affectedBy(finding);
   const top = [...headline(style, finding), dim(`  ${facts.filter(Boolean).join(" · ")}`)];
   const end = [
     ...(named.length > 0 ? [`  ${dim("   on")}  ${someOf(named, 2)}`] : []),

@@ -3,7 +3,7 @@ import type { Finding, Time } from "../../report/types.js";
 import { printable } from "../printable.js";
 import { countsText, outcomeText } from "../terminal/jobs.js";
 import type { Style } from "../terminal/style.js";
-import { duration, jobTitle, namesItsMinion, targetText } from "../wording.js";
+import { affectedBy, duration, jobTitle, namesItsMinion, targetText } from "../wording.js";
 import { cut } from "./cut.js";
 import type { Item } from "./listing.js";
 import type { Cursor, ListName } from "./state.js";
@@ -36,7 +36,7 @@ function stateOf(style: Style, { severity, recovered }: Finding): string {
 function columnsOf(style: Style, { cursor, isInJob, span }: ListView): { [L in ListName]: Column<Item<L>>[] } {
   const clock = style.clockFor(span);
   const { dim, yellow } = style.color;
-  const whom = (finding: Finding): string => (namesItsMinion(finding) ? "" : printable(someOf(finding.minions, 1)));
+  const whom = (finding: Finding): string => (namesItsMinion(finding) ? "" : printable(someOf(affectedBy(finding), 1)));
   return {
     findings: [
       { head: "", cell: (finding) => stateOf(style, finding) },
