@@ -1,5 +1,6 @@
 // Finds the top-level fields of an event's data, in whatever order they stand.
 import {
+  ARGUMENTS,
   BODY,
   BODY_END,
   BODY_START,
@@ -8,8 +9,9 @@ import {
   HAS_CMD,
   HAS_RETCODE_0,
   HAS_SUCCESS,
+  HAS_TARGET,
   HAS_USER,
-  IS_OWN_RUN,
+  IS_SCHEDULED,
   LIST_COUNT,
   LISTS,
   MOST_LISTS,
@@ -44,6 +46,7 @@ import { putWord, wordLike } from "./words";
 const RETURN = spell("return");
 const STAMP = spell("_stamp");
 const FUN = spell("fun");
+const FUN_ARGS = spell("fun_args");
 const CMD = spell("cmd");
 const RETCODE = spell("retcode");
 const SUCCESS = spell("success");
@@ -93,6 +96,8 @@ export function data(start: i32): i32 {
   let hasStamp = false;
   let hasFunction = false;
   let isOdd = false;
+  let argumentsStart = 0;
+  let argumentsEnd = 0;
   put(BODY, DOUBTFUL);
   put(QUIET_COUNT, 0);
   put(LIST_COUNT, 0);
@@ -113,11 +118,17 @@ export function data(start: i32): i32 {
     else if (key === RETCODE) traits = withTrait(traits, HAS_RETCODE_0, to === from + 1 && byte(from) === 0x30);
     else if (key === SUCCESS) traits = withTrait(traits, HAS_SUCCESS, load<u32>(from) === TRUE);
     else if (key === USER) traits |= HAS_USER;
-    else if (key === TGT || key === SCHEDULE) traits |= IS_OWN_RUN;
+    else if (key === TGT) traits |= HAS_TARGET;
+    else if (key === SCHEDULE) traits |= IS_SCHEDULED;
+    else if (key === FUN_ARGS) {
+      argumentsStart = from;
+      argumentsEnd = to;
+    }
     if (to - from >= LONG_LIST && byte(from) === OPEN_LIST) noteList(at, keyEnd, from, to);
     at = inline.always(nextKey(to));
   }
   if (!hasFunction) put(FUNCTION, 0);
+  if ((traits & IS_SCHEDULED) !== 0) putWord(ARGUMENTS, argumentsStart, argumentsEnd);
   if (isOdd) {
     put(QUIET_COUNT, 0);
     put(LIST_COUNT, 0);

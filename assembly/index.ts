@@ -8,14 +8,17 @@ import {
   DECLINED,
   FRAMING,
   HAS_LONGER_TAG,
-  IS_OWN_RUN,
+  HAS_TARGET,
+  IS_SCHEDULED,
   JID,
+  JID_END,
   LINES,
   LINES_BEFORE,
   MINION,
   OTHER,
   PLAIN,
   PRETTY,
+  REFRESH,
   RETURN,
   STREAMED,
   TAG_END,
@@ -59,6 +62,8 @@ const JOB_TAG = spell("salt/job");
 const RETURN_PART = spell("/ret/");
 const BEACON_TAG = spell("salt/bea");
 const BEACON_TAG_END = spell("con/");
+const REFRESH_TAG = spell("minion/r");
+const REFRESH_TAG_END = spell("efresh/");
 const SLASH = 0x2f;
 const JID_LENGTH = 20;
 const LONGEST_TAG = 900;
@@ -92,11 +97,14 @@ function topicOf(start: i32, end: i32): i32 {
   if (load<u64>(start) === JOB_TAG && byte(start + 8) === SLASH) {
     const jidEnd = slashIn(start + 9, end);
     if (jidEnd - start - 9 < JID_LENGTH || !startsWith(jidEnd, RETURN_PART, 5)) return OTHER;
-    // Its jid will not come again.
-    if ((get(TRAITS) & IS_OWN_RUN) !== 0) return RETURN;
     put(MINION, wordAt(jidEnd + 5, end));
+    put(JID_END, jidEnd);
+    // The jid of a run that the minion began itself will not come again.
+    if ((get(TRAITS) & (HAS_TARGET | IS_SCHEDULED)) !== 0) return RETURN;
     return putWord(JID, start + 9, jidEnd) ? RETURN : OTHER;
   }
+  if (load<u64>(start) === REFRESH_TAG && startsWith(start + 8, REFRESH_TAG_END, 7))
+    return putWord(MINION, start + 15, end) ? REFRESH : OTHER;
   if (load<u64>(start) !== BEACON_TAG || !startsWith(start + 8, BEACON_TAG_END, 4)) return OTHER;
   const idEnd = slashIn(start + 12, end);
   const nameEnd = min(end, slashIn(idEnd + 1, end) + 1);

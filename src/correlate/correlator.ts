@@ -1,18 +1,29 @@
-import type { BusEvent, Context, Message, MinionStatement, Observation, Routine } from "../input/observation.js";
-import { beaconFamily, RETURN_FAMILY, tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
+import type {
+  BusEvent,
+  Context,
+  Message,
+  MinionStatement,
+  Observation,
+  Routine,
+  Sighting,
+} from "../input/observation.js";
+import { beaconFamily, REFRESH_FAMILY, RETURN_FAMILY, tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import { clip } from "../salt/values.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import { FactWriter, isDescribed } from "./fact-writer.js";
 import { recordJobEvent } from "./job-events.js";
 import { recordMasterEvent } from "./master-events.js";
-import { recordMinionEvent, recordSignIn } from "./minion-events.js";
+import { countRefresh, recordMinionEvent, recordSignIn } from "./minion-events.js";
 import { recordReportedJob } from "./reported-jobs.js";
 
 const MOST_TAG_FAMILIES = 1000;
 const MOST_DEFINITIONS = 10_000;
 const MOST_LOGGED_STEPS = 64;
 const OTHER_TAGS = "(other)";
+
+const familyOf = ({ says, subject, hasLongerTag }: Routine): string =>
+  says === "beacon" ? beaconFamily(subject, hasLongerTag) : says === "refresh" ? REFRESH_FAMILY : RETURN_FAMILY;
 
 /** Takes observations in any order, and files each under its job and its minion. */
 export class Correlator {
@@ -52,12 +63,14 @@ export class Correlator {
     }
   }
 
-  /** A return is routine once its job has learnt from another event all that such a return can tell of it. */
-  isRoutine({ says, subject, fun, hasUser, at }: Routine): boolean {
-    if (says === "beacon") return true;
+  /** A return is routine if it is a scheduled run that went well, or once its job has learnt all that it can tell. */
+  isRoutine({ says, subject, fun, scheduledArgs, hasUser, at }: Routine): boolean {
+    if (says === "beacon" || says === "refresh") return true;
     const { jobs } = this.facts;
     const job = jobs.get(subject);
     this.routineJob = job;
+    if (scheduledArgs !== undefined)
+      return !job && !hasUser && says === "succeeded" && !this.writer.calls.of(fun, scheduledArgs).call.showsRelease;
     if (!job || job.fun !== fun || job.origin === "salt-call" || job.first.timing === "guess" || at < job.first.at)
       return false;
     if (!job.probe) return job.call?.showsRelease === false && (job.user !== undefined || !hasUser);
@@ -70,18 +83,26 @@ export class Correlator {
     facts.coverage.stamp.add(at, place);
     facts.coverage.busy.add(at, place);
     const minion = this.minionIndexOf(routine);
-    if (this.countsTags)
-      this.countTag(says === "beacon" ? beaconFamily(routine.subject, routine.hasLongerTag) : RETURN_FAMILY);
-    if (says === "beacon") {
+    if (this.countsTags) this.countTag(familyOf(routine));
+    if (says === "beacon" || says === "refresh") {
       facts.hasOtherEvents = true;
-      facts.activityLog.add(minion, "beacon", "stamp", at, place);
+      if (says === "refresh") countRefresh(facts, facts.minionAt(minion));
+      facts.activityLog.add(minion, says, "stamp", at, place);
       return;
     }
-    const job = this.routineJob as Job;
+    const job = this.routineJob ?? this.openScheduledRun(routine);
     facts.touch(job, at);
     facts.hasDirectReturns = facts.hasReturnEvents = true;
     if (job.form !== form) this.writer.noteForm(job, form);
     this.writer.reply(job, minion, says, true, "stamp", at, place);
+  }
+
+  private openScheduledRun({ subject, fun, scheduledArgs, at, place }: Routine): Job {
+    const sighting: Sighting = { at, timing: "stamp", place };
+    const job = this.facts.addJob(subject, subject, sighting);
+    job.origin = "schedule";
+    this.writer.describe(job, { fun, args: scheduledArgs }, sighting);
+    return job;
   }
 
   private minionIndexOf({ minionNumber, names }: Routine): number {

@@ -1,25 +1,17 @@
 import { FORMS, type Form } from "../input/forms.js";
 import { type Sighting, sourceOf, type Timing } from "../input/observation.js";
-import {
-  decisiveKeywords,
-  killedJids,
-  killsJobs,
-  PROBE_FUNCTION,
-  slsNames,
-  subjectJid,
-  switchesOf,
-} from "../salt/functions.js";
+import { killedJids, killsJobs, PROBE_FUNCTION, subjectJid } from "../salt/functions.js";
 import { judgeReturn, type ReturnResult } from "../salt/returns.js";
 import { GivenSecrets } from "../salt/secrets/given.js";
 import { type Mask, maskFor, unmasked } from "../salt/secrets.js";
 import { matchesById, parseTarget } from "../salt/targets.js";
-import { clip, type Data, detach, hashText, isData, nameOf, textOf } from "../salt/values.js";
-import { showsRelease } from "../salt/versions.js";
+import { clip, type Data, detach, isData, nameOf, textOf } from "../salt/values.js";
 import { timingCode } from "../store/activity.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Reply, ReplyTable, Row } from "../store/reply-table.js";
+import { Calls } from "./calls.js";
 import { recordRelease, recordStateRun } from "./return-contents.js";
 
 export interface Description {
@@ -63,7 +55,11 @@ export class FactWriter {
   /** For a list that has come in two jobs, a table for the next ones to start from. */
   private readonly modelTables = new WeakMap<readonly string[], ReplyTable | undefined>();
 
-  constructor(readonly facts: Facts) {}
+  readonly calls: Calls;
+
+  constructor(readonly facts: Facts) {
+    this.calls = new Calls(facts.plan.keepsData);
+  }
 
   maskOf(job: Job, args?: unknown): Mask {
     return this.facts.plan.keepsData ? unmasked : maskFor(args, job.fun, job.secrets);
@@ -93,16 +89,9 @@ export class FactWriter {
       return;
     }
     if (args !== undefined && !job.call) {
-      const [sls, text] = [slsNames(job.fun, args), JSON.stringify(args)];
-      job.call = {
-        sls: sls && detach(sls),
-        hash: hashText(text.slice(0, 2000)),
-        showsRelease: showsRelease(job.fun, () => text),
-        keywords: decisiveKeywords(job.fun, args),
-        ...switchesOf(job.fun, args),
-      };
-      if (this.facts.plan.keepsData) job.call.args = args;
-      this.noteSecrets(job, new GivenSecrets().readArguments(args, job.fun));
+      const { call, secrets } = this.calls.of(job.fun, args);
+      job.call = call;
+      this.noteSecrets(job, secrets);
     }
     if (textOf(user)) job.user ??= clip(user as string, 200);
     if (tgtType === "nodegroup") job.nodegroup ??= nameOf(tgt);

@@ -22,6 +22,11 @@ export function recordSignIn(
   minion[series].add(sighting);
 }
 
+export function countRefresh(facts: Facts, minion: Minion): void {
+  minion.refreshes++;
+  facts.hasRefreshes = true;
+}
+
 /** Records an event that is about a minion, and about no job. */
 export function recordMinionEvent(
   facts: Facts,
@@ -48,8 +53,7 @@ export function recordMinionEvent(
     minion[isTwin ? "startTwins" : "starts"]++;
     add(facts, minion, isTwin ? "start-twin" : "start", sighting);
   } else {
-    if (topic.kind === "refresh") minion.refreshes++;
-    facts.hasRefreshes ||= topic.kind === "refresh";
+    if (topic.kind === "refresh") countRefresh(facts, minion);
     add(facts, minion, topic.kind === "life" ? "event" : topic.kind, sighting);
   }
 }

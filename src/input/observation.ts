@@ -45,10 +45,12 @@ export interface BusEvent {
  * so the reader fills in the same object each time, and nobody may keep it.
  */
 export interface Routine {
-  says: RoutineAnswer | "beacon";
+  says: RoutineAnswer | "beacon" | "refresh";
   /** The jid, or the beacon's name between the slashes that the tag gives it. */
   subject: string;
   fun: string;
+  /** The arguments of a scheduled run, which no publish has told of. Undefined for any other event. */
+  scheduledArgs: unknown;
   /** Where the minion's id stands in `names`. A number is cheaper to look up, and holds for as long as that list does. */
   minionNumber: number;
   names: readonly string[];

@@ -6,13 +6,15 @@ const WINDOW = 1 << 17;
 
 export const returnIdentity = (jidHash: number, minionHash: number): number => Math.imul(jidHash, 31) ^ minionHash;
 
-export const beaconIdentity = (minionHash: number, tagLength: number): number => minionHash ^ tagLength;
+/** Of a beacon or a refresh. */
+export const signIdentity = (minionHash: number, tagLength: number): number => minionHash ^ tagLength;
 
 export function eventIdentity({ tag, data }: BusEvent): number {
   const cut = tag.startsWith("salt/job/") ? tag.indexOf("/ret/") : -1;
   if (cut > 0)
     return returnIdentity(hashText(tag.slice("salt/job/".length, cut)), hashText(tag.slice(cut + "/ret/".length)));
-  if (tag.startsWith("salt/beacon/")) return beaconIdentity(hashText(tag.split("/", 3)[2] ?? ""), tag.length);
+  if (tag.startsWith("salt/beacon/")) return signIdentity(hashText(tag.split("/", 3)[2] ?? ""), tag.length);
+  if (tag.startsWith("minion/refresh/")) return signIdentity(hashText(tag.slice("minion/refresh/".length)), tag.length);
   return hashText(tag) ^ hashText(nameOf(data.id) ?? "");
 }
 
@@ -29,7 +31,7 @@ export class Repeats {
   isRepeat(at: number, identity: number): boolean {
     if (at <= this.latest && this.isInRing(at, identity)) return true;
     if (at < this.latest) return this.isKnownStraggler(`${at} ${identity}`);
-    const slot = this.count++ % WINDOW;
+    const slot = this.count++ & (WINDOW - 1);
     this.stamps[slot] = at;
     this.identities[slot] = identity;
     this.latest = at;

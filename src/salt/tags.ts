@@ -85,6 +85,7 @@ export function inferTag(data: Data): string {
 }
 
 export const RETURN_FAMILY = "salt/job/*/ret/*";
+export const REFRESH_FAMILY = "minion/refresh/*";
 
 /** What follows a beacon's name is a time, a path or the like. `name` has its slashes. */
 export const beaconFamily = (name: string, goesOn: boolean): string => `salt/beacon/*${name}${goesOn ? "*" : ""}`;

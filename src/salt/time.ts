@@ -35,10 +35,15 @@ export function jidTime(jid: string | undefined): number | undefined {
   return jid === undefined ? undefined : timeOf(JID.exec(jid));
 }
 
+/** `Date` is slow to write, and a report's times mostly share their minute with the one before. */
+let written = { minute: Number.NaN, text: "" };
+
 /** Writes a time as Salt wrote `_stamp` before 3008: UTC, with no zone. */
 export function formatStamp(at: number): string {
-  const millis = Math.floor(at / 1000);
-  return new Date(millis).toISOString().slice(0, -1) + String(Math.floor(at - millis * 1000)).padStart(3, "0");
+  const minute = Math.floor(at / MINUTE);
+  if (minute !== written.minute) written = { minute, text: new Date(minute * 60_000).toISOString().slice(0, -7) };
+  const digits = String(Math.floor(at - minute * MINUTE)).padStart(8, "0");
+  return `${written.text}${digits.slice(0, 2)}.${digits.slice(2)}`;
 }
 
 export function formatDuration(seconds: number): string {

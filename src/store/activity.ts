@@ -43,9 +43,12 @@ export const ALL_KINDS = kindsOf(...KINDS);
 export const TIMINGS: readonly Timing[] = ["guess", "log", "stamp"];
 export const timingCode = (timing: Timing): number => (timing === "stamp" ? 2 : timing === "log" ? 1 : 0);
 
+/** The commonest kinds are spared the search. */
+const BEACON_CODE = KINDS.indexOf("beacon");
+
 /** An event's kind, timing and job are packed into one number, with the kind in its lowest five bits. */
 export const codeOf = (kind: MinionEventKind, timing: Timing, job: number): number =>
-  (kind === "return" ? 0 : KINDS.indexOf(kind)) + 32 * timingCode(timing) + 128 * job;
+  (kind === "return" ? 0 : kind === "beacon" ? BEACON_CODE : KINDS.indexOf(kind)) + 32 * timingCode(timing) + 128 * job;
 export const kindBitOf = (code: number): Kinds => 1 << (code & 31);
 export const jobOf = (code: number): number => Math.floor(code / 128);
 

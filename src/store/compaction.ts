@@ -53,7 +53,8 @@ export class Compaction {
     const isPastBound = plan.isEndless && this.observations > plan.thresholds.detailedObservations;
     for (const job of this.changed) {
       if (plan.selectedJob !== undefined && job.key.includes(plan.selectedJob)) continue;
-      job.replies.compact(activityLog, job.serial);
+      // One row, as a scheduled run has, is smaller than the bits that would stand for it.
+      if (job.size > 1) job.replies.compact(activityLog, job.serial);
       if (!plan.keepsHealthyDetails) dropHealthyDetails(job);
       else if (isPastBound && dropHealthyDetails(job)) this.hasDroppedDetails = true;
     }

@@ -22,6 +22,7 @@ export type FactsView = Readonly<
   Omit<
     Facts,
     | "job"
+    | "addJob"
     | "minion"
     | "touch"
     | "forget"
@@ -123,19 +124,19 @@ export class Facts {
     let job = jid === undefined ? undefined : this.jobs.get(jid);
     if (!job) {
       const key = jid === undefined ? `no-jid-${++this.unnamedJobs}` : intern(jid);
-      job = new Job(
-        key,
-        jid === undefined ? undefined : key,
-        ++this.serials,
-        sighting,
-        new ReplyTable(this.spareCells),
-      );
-      this.jobs.set(key, job);
-      this.jobsBySerial.set(job.serial, job);
+      job = this.addJob(key, jid === undefined ? undefined : key, sighting);
     }
     if (sighting.timing !== "guess" && (job.first.timing === "guess" || sighting.at < job.first.at))
       job.first = sighting;
     this.touch(job, sighting.at);
+    return job;
+  }
+
+  /** For a key that is known to be new, and is no slice of a longer text. */
+  addJob(key: string, jid: string | undefined, first: Sighting): Job {
+    const job = new Job(key, jid, ++this.serials, first, new ReplyTable(this.spareCells));
+    this.jobs.set(key, job);
+    this.jobsBySerial.set(job.serial, job);
     return job;
   }
 

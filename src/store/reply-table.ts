@@ -60,7 +60,7 @@ export class ReplyTable {
     this.open = new RowCells(spares);
   }
 
-  /** How many rows take their full room: those that wait, failed or were put together, and any since the last sweep. */
+  /** How many rows take their full room: those that wait, failed, were put together or are alone, and any since the last sweep. */
   get troubled(): number {
     return this.open.size;
   }

@@ -1,9 +1,11 @@
 import { mayBeError, routineAnswersOf } from "../../salt/routine.js";
 import { parseStamp } from "../../salt/time.js";
+import { hashText } from "../../salt/values.js";
 import type { Form } from "../forms.js";
 import type { Routine } from "../observation.js";
-import { beaconIdentity, returnIdentity } from "../repeats.js";
+import { returnIdentity, signIdentity } from "../repeats.js";
 import type { Source } from "../source.js";
+import { needsCleaning } from "../text/clean.js";
 import { isPlainTag, isSaltTag } from "../text/event-head.js";
 import { Abridger } from "./abridge.js";
 import * as at from "./layout.js";
@@ -27,6 +29,7 @@ export class FastPath {
     says: "beacon",
     subject: "",
     fun: "",
+    scheduledArgs: undefined,
     minionNumber: 0,
     names: [],
     hasUser: false,
@@ -41,6 +44,7 @@ export class FastPath {
   private windowStart = 0;
   private windowEnd = 0;
   private answers = routineAnswersOf("");
+  private lastArguments: { json: string; args?: unknown } = { json: "" };
   private minuteText = "";
   private minute = Number.NaN;
   private readonly detail: number;
@@ -108,28 +112,64 @@ export class FastPath {
 
   private readRoutine(scanner: Scanner, line: number): boolean {
     const { routine, source } = this;
-    const { record, hashes } = scanner;
-    const traits = record[at.TRAITS] as number;
-    const isBeacon = record[at.TOPIC] === at.BEACON;
-    if (!isBeacon && (traits & (HEALTHY | at.IS_OWN_RUN)) !== HEALTHY) return false;
+    const { record } = scanner;
     scanner.learn();
-    const says = isBeacon ? "beacon" : this.answerOf(scanner);
-    const [minion, subject] = [record[at.MINION] as number, record[isBeacon ? at.BEACON_NAME : at.JID] as number];
-    this.noteMinute(scanner.texts[record[at.STAMP_MINUTE] as number] as string);
-    if (!says || !scanner.isName[minion] || Number.isNaN(this.minute)) return false;
-    routine.says = says;
-    routine.subject = scanner.texts[subject] as string;
+    const minion = record[at.MINION] as number;
+    const minute = scanner.texts[record[at.STAMP_MINUTE] as number] as string;
+    // Most stamps share their minute with the one before.
+    if (minute !== this.minuteText) this.noteMinute(minute);
+    if (!scanner.isName[minion] || Number.isNaN(this.minute)) return false;
+    if (record[at.TOPIC] !== at.RETURN) this.describeSign(scanner);
+    else if (!this.describeReturn(scanner)) return false;
     routine.minionNumber = minion;
     routine.names = scanner.texts;
-    routine.hasUser = (traits & at.HAS_USER) !== 0;
-    routine.hasLongerTag = (traits & at.HAS_LONGER_TAG) !== 0;
     routine.form = source.declaredForm ?? (FORMS[record[at.FRAMING] as number] as Form);
     routine.at = this.minute + (record[at.STAMP_MICROS] as number);
     routine.place = source.firstPlace + line;
-    routine.identity = isBeacon
-      ? beaconIdentity(hashes[minion] as number, (record[at.TAG_END] as number) - (record[at.TAG_START] as number))
-      : returnIdentity(hashes[subject] as number, hashes[minion] as number);
     return source.emitRoutine(routine);
+  }
+
+  private describeSign({ record, texts, hashes }: Scanner): void {
+    const { routine } = this;
+    const isBeacon = record[at.TOPIC] === at.BEACON;
+    const tagLength = (record[at.TAG_END] as number) - (record[at.TAG_START] as number);
+    routine.says = isBeacon ? "beacon" : "refresh";
+    routine.subject = isBeacon ? (texts[record[at.BEACON_NAME] as number] as string) : "";
+    routine.hasLongerTag = ((record[at.TRAITS] as number) & at.HAS_LONGER_TAG) !== 0;
+    routine.identity = signIdentity(hashes[record[at.MINION] as number] as number, tagLength);
+  }
+
+  /** Says whether the return is routine, as far as its own bytes show. */
+  private describeReturn(scanner: Scanner): boolean {
+    const { routine } = this;
+    const { record, hashes } = scanner;
+    const traits = record[at.TRAITS] as number;
+    const says = (traits & HEALTHY) === HEALTHY ? this.answerOf(scanner) : undefined;
+    if (!says) return false;
+    const minionHash = hashes[record[at.MINION] as number] as number;
+    routine.says = says;
+    routine.hasUser = (traits & at.HAS_USER) !== 0;
+    if ((traits & at.IS_SCHEDULED) !== 0) {
+      routine.scheduledArgs = this.argumentsOf(scanner.texts[record[at.ARGUMENTS] as number] as string);
+      routine.subject = scanner.text(
+        (record[at.TAG_START] as number) + "salt/job/".length,
+        record[at.JID_END] as number,
+      );
+      routine.identity = returnIdentity(hashText(routine.subject), minionHash);
+      return routine.scheduledArgs !== undefined;
+    }
+    const jid = record[at.JID] as number;
+    routine.scheduledArgs = undefined;
+    routine.subject = scanner.texts[jid] as string;
+    routine.identity = returnIdentity(hashes[jid] as number, minionHash);
+    return (traits & at.HAS_TARGET) === 0;
+  }
+
+  /** A fleet has few schedules, so the arguments are mostly those of the run before. */
+  private argumentsOf(json: string): unknown {
+    if (json !== this.lastArguments.json)
+      this.lastArguments = { json, args: json === "" || needsCleaning(json) ? undefined : JSON.parse(json) };
+    return this.lastArguments.args;
   }
 
   private answerOf({ record, texts, isName, bytes }: Scanner): Routine["says"] | undefined {
@@ -152,8 +192,7 @@ export class FastPath {
     return undefined;
   }
 
-  /** Most stamps share their minute with the one before. */
   private noteMinute(text: string): void {
-    if (text !== this.minuteText) [this.minuteText, this.minute] = [text, parseStamp(`${text}:00`) ?? Number.NaN];
+    [this.minuteText, this.minute] = [text, parseStamp(`${text}:00`) ?? Number.NaN];
   }
 }

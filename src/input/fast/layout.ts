@@ -30,7 +30,10 @@ export const LIST_COUNT = 21;
 /** It grows whenever the words are forgotten. */
 export const GENERATION = 22;
 export const LAST_WORD = 23;
-export const FIELDS = 24;
+/** Of a scheduled run: the word for the JSON of its arguments, and where its jid ends, which is never a word. */
+export const ARGUMENTS = 24;
+export const JID_END = 25;
+export const FIELDS = 26;
 
 /** `FRAMING`: as `state.event` prints it, with `pretty=True`, as salt-api sends it, and as a line of `{tag, data}`. */
 export const PLAIN = 0;
@@ -38,20 +41,22 @@ export const PRETTY = 1;
 export const STREAMED = 2;
 export const WRAPPED = 3;
 
-/** `TOPIC`. An event is one of the last two only if its ids and its stamp are spelt as usual. */
+/** `TOPIC`. An event is other than `OTHER` only if its ids and its stamp are spelt as usual. */
 export const OTHER = 0;
 export const RETURN = 1;
 export const BEACON = 2;
+export const REFRESH = 3;
 
 /** `TRAITS` are bits. */
 export const HAS_CMD = 1;
 export const HAS_RETCODE_0 = 2;
 export const HAS_SUCCESS = 4;
 export const HAS_USER = 8;
-/** It names a target or a schedule, as a run does that the minion began itself. */
-export const IS_OWN_RUN = 16;
+/** It names a target, as a run does that the minion began itself. */
+export const HAS_TARGET = 16;
 /** A beacon's tag goes on after its name. */
 export const HAS_LONGER_TAG = 32;
+export const IS_SCHEDULED = 64;
 
 /** `BODY`: what a return returned. A record is an object with nothing in it that could be a state or an error. */
 export const DOUBTFUL = 0;
