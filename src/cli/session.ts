@@ -88,9 +88,9 @@ export class Session {
     this.pulse = new Pulse(this.analysis, briefReport, waitsForLive);
   }
 
-  async run(): Promise<LastReport> {
+  async run(view?: ViewOptions): Promise<LastReport> {
     await this.read();
-    return this.lastReport();
+    return this.lastReport(view);
   }
 
   /** Reads everything. Returns whether the reading was stopped, as opposed to having come to an end. */

@@ -7,8 +7,7 @@ import type {
   Routine,
   Sighting,
 } from "../input/observation.js";
-import { beaconFamily, REFRESH_FAMILY, RETURN_FAMILY, tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
-import { clip } from "../salt/values.js";
+import { tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import { FactWriter, isDescribed } from "./fact-writer.js";
@@ -16,19 +15,14 @@ import { recordJobEvent } from "./job-events.js";
 import { recordMasterEvent } from "./master-events.js";
 import { countRefresh, recordMinionEvent, recordSignIn } from "./minion-events.js";
 import { recordReportedJob } from "./reported-jobs.js";
+import { TagCounts } from "./tag-counts.js";
 
-const MOST_TAG_FAMILIES = 1000;
 const MOST_DEFINITIONS = 10_000;
 const MOST_LOGGED_STEPS = 64;
-const OTHER_TAGS = "(other)";
-
-const familyOf = ({ says, subject, hasLongerTag }: Routine): string =>
-  says === "beacon" ? beaconFamily(subject, hasLongerTag) : says === "refresh" ? REFRESH_FAMILY : RETURN_FAMILY;
 
 /** Takes observations in any order, and files each under its job and its minion. */
 export class Correlator {
-  /** Events by tag, with jids and minion ids replaced by `*`. */
-  readonly tagCounts = new Map<string, number>();
+  readonly tagCounts = new TagCounts();
   unknownTags = 0;
   private readonly writer: FactWriter;
   /** By a routine event's number for it, a minion's index, or -1. */
@@ -83,7 +77,7 @@ export class Correlator {
     facts.coverage.stamp.add(at, place);
     facts.coverage.busy.add(at, place);
     const minion = this.minionIndexOf(routine);
-    if (this.countsTags) this.countTag(familyOf(routine));
+    if (this.countsTags) this.tagCounts.addRoutine(routine);
     if (says === "beacon" || says === "refresh") {
       facts.hasOtherEvents = true;
       if (says === "refresh") countRefresh(facts, facts.minionAt(minion));
@@ -123,13 +117,7 @@ export class Correlator {
       recordMinionEvent(this.facts, event, topic);
       recordMasterEvent(this.facts, event, topic);
     }
-    if (this.countsTags) this.countTag(tagFamily(tag, topic));
-  }
-
-  private countTag(whole: string): void {
-    const family = this.tagCounts.has(whole) ? whole : clip(whole, 120);
-    const key = this.tagCounts.has(family) || this.tagCounts.size < MOST_TAG_FAMILIES ? family : OTHER_TAGS;
-    this.tagCounts.set(key, (this.tagCounts.get(key) ?? 0) + 1);
+    if (this.countsTags) this.tagCounts.add(tagFamily(tag, topic));
   }
 
   private observeStatement({ jid, fun, says, minion, host, ret, sighting }: MinionStatement): void {

@@ -45,7 +45,7 @@ function isBatch(context: RuleContext, { ping, waves, sent }: Opening): boolean 
 export function batchesOf(context: RuleContext): Batch[] {
   const openings: Opening[] = [];
   const withoutPing: Batch[] = [];
-  for (const job of context.jobs) {
+  for (const job of context.eventful) {
     const names = job.batch?.waves?.flatMap((wave) => wave.minions) ?? job.target?.names;
     const isWave =
       names !== undefined &&

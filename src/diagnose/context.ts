@@ -27,6 +27,8 @@ export class RuleContext {
   readonly facts: FactsView;
   readonly logOwners: LogOwners;
   readonly jobs: Job[];
+  /** The jobs but for quiet scheduled runs, in which no rule could find anything. */
+  readonly eventful: Job[];
   readonly version: string | undefined;
   readonly isSince3008: boolean;
   readonly cacheListings: CacheListings;
@@ -47,12 +49,13 @@ export class RuleContext {
     [this.facts, this.logOwners] = [facts, logOwners];
     this.jobs = [...facts.jobs.values()].filter((job) => !job.probe && !isListener(job));
     this.jobs.sort((a, b) => a.start.at - b.start.at || a.start.place - b.start.place);
+    this.eventful = this.jobs.filter((job) => !job.isQuietRun);
     this.version = options.saltVersion ?? facts.version?.text;
     this.isSince3008 = facts.hasResources || (parseVersion(this.version)?.[0] ?? 0) >= 3008;
-    this.cacheListings = new CacheListings(this.jobs, listsUncachedMinions(this.version));
+    this.cacheListings = new CacheListings(this.eventful, listsUncachedMinions(this.version));
     this.activities = new Array(facts.minions.length).fill(undefined);
     this.reruns = new Reruns(this.jobs);
-    for (const job of this.jobs) {
+    for (const job of this.eventful) {
       for (const [minion, { killed }] of job.details ?? []) {
         for (const jid of killed ?? []) this.kills.set(`${minion} ${jid}`, job.replies.get(minion) as Row);
       }

@@ -147,7 +147,7 @@ export function diagnose(facts: JoinedFacts, options: DiagnosisOptions): Diagnos
   const master = new MasterFaults(context, silences);
   // `flatMap` takes several times as long, which shows with a fleet's silences.
   const occurrences: Occurrence[] = [];
-  for (const job of context.jobs) {
+  for (const job of context.eventful) {
     const statuses = silent.get(job);
     if (statuses) for (const each of silencesIn(job, statuses, batchOfPing.get(job), master)) occurrences.push(each);
     for (const each of failuresIn(context, job, awaited.get(job))) occurrences.push(each);

@@ -16,7 +16,7 @@ const LONGEST_STEP_DELAY = 10 * SECOND;
 
 /** The steps of each orchestration. Until it returns, only a step's `args` and the next job on that target link them. */
 export function orchestrationsOf(context: RuleContext): Map<Job, OrchestrationStep[]> {
-  const parents = context.jobs.filter((job) => job.runner?.stepStarts || job.runner?.stepResults);
+  const parents = context.eventful.filter((job) => job.runner?.stepStarts || job.runner?.stepResults);
   const trees = new Map<Job, OrchestrationStep[]>();
   if (parents.length === 0) return trees;
   const candidates = groupBy(context.jobs, (job) =>

@@ -14,7 +14,7 @@ import { inputNotes, inputOf } from "./input.js";
 import { batchOf, isSettled, jobOf, statusOf } from "./jobs.js";
 import type { Run } from "./minion-runs.js";
 import { groupsOf, historyOf, minionOf, ranksOf } from "./minions.js";
-import type { ViewOptions } from "./options.js";
+import type { BriefReport, ViewOptions } from "./options.js";
 import { boundErrors } from "./overflow.js";
 import { Recovered } from "./recovered.js";
 import type { Retention } from "./retention.js";
@@ -23,11 +23,11 @@ import { Selection } from "./selection.js";
 import type { Locate } from "./sightings.js";
 import { ChangeTally } from "./state-changes.js";
 import { totalStates } from "./state-totals.js";
-import { statsOf } from "./stats.js";
+import { StatsTally } from "./stats.js";
 import { summaryOf } from "./summary.js";
 import { countOutcome, emptyTally, JobTotals, type MinionTally, totalOf, visitOutcomes } from "./tally.js";
 import { momentsOf, timelineOf } from "./timeline.js";
-import type { Finding, Job, Minion, Report, StateCounts, Status } from "./types.js";
+import type { Finding, Job, Minion, StateCounts, Status } from "./types.js";
 
 export interface Ingredients {
   reading: Reading;
@@ -36,6 +36,7 @@ export interface Ingredients {
   diagnosis: Diagnosis;
 }
 
+const ONE_SUCCESS = { ...noCounts(), succeeded: 1 };
 const DROPPED_RUNS = "The input is long, so the changes of its oldest state runs were not kept.";
 
 /** The codes and reasons of occurrences, by job and minion. One with no minion stands under `undefined`. */
@@ -66,6 +67,8 @@ export class ReportBuilder {
   /** With `--open`: what is over, and the ids of the findings that lose an occurrence to that. */
   private readonly recovered: Recovered | undefined;
   private readonly leftOut = new Set<string>();
+  private readonly stats: StatsTally | undefined;
+  private unlistedRuns = 0;
 
   constructor(
     private readonly parts: Ingredients,
@@ -79,10 +82,11 @@ export class ReportBuilder {
     this.tallies = this.facts.minions.map(emptyTally);
     this.jobCounts = new Int32Array(this.facts.minions.length);
     this.occurrences = parts.retention.archive.occurrencesIn(parts.diagnosis).concat(parts.diagnosis.occurrences);
+    this.stats = options.include?.includes("stats") ? new StatsTally(this.facts) : undefined;
     this.recovered = options.open ? new Recovered(parts.diagnosis.context, this.occurrences) : undefined;
   }
 
-  build(): Report {
+  build(): BriefReport {
     const { diagnosis, correlator, reading, retention } = this.parts;
     const { options, selection, facts, occurrences: all } = this;
     const indexOf = (id: string): number => facts.findMinion(id)?.index ?? -1;
@@ -124,7 +128,8 @@ export class ReportBuilder {
           all.filter((each) => selection.isInTime(each)),
         ),
       }),
-      ...(options.include?.includes("stats") && { stats: statsOf(jobs, correlator.tagCounts) }),
+      ...(this.stats && { stats: this.stats.total(correlator.tagCounts.all) }),
+      ...(this.unlistedRuns > 0 && { unlistedRuns: this.unlistedRuns }),
       ...(changes && { changes: changes.changes }),
     };
   }
@@ -166,9 +171,32 @@ export class ReportBuilder {
         [ping, ...waves].map((job) => [job, (ping ?? waves[0])?.key] as const),
       ),
     );
-    return diagnosis.context.jobs.flatMap((job) =>
-      this.selection.showsJob(job) ? (this.buildJob(job, parents.get(job), batches.get(job)) ?? []) : [],
-    );
+    const shown = diagnosis.context.jobs.filter((job) => this.selection.showsJob(job));
+    const most = this.options.onlyProblems ? 0 : this.options.mostQuietRuns;
+    const quiet = most === undefined || this.selection.narrowsRows ? [] : this.quietRuns(shown, parents);
+    const unlisted = quiet.slice(0, Math.max(0, quiet.length - (most ?? 0)));
+    const jobs: Job[] = [];
+    let next = 0;
+    for (const job of shown) {
+      const isUnlisted = job === unlisted[next];
+      const built = isUnlisted ? undefined : this.buildJob(job, parents.get(job), batches.get(job));
+      if (isUnlisted) this.countQuietRun(unlisted[next++] as JobFacts);
+      if (built) jobs.push(built);
+    }
+    this.unlistedRuns = this.options.onlyProblems ? 0 : unlisted.length;
+    return jobs;
+  }
+
+  private quietRuns(jobs: JobFacts[], parents: Map<JobFacts | undefined, JobFacts>): JobFacts[] {
+    return jobs.filter((job) => job.isQuietRun && !this.shown.has(job) && !parents.has(job));
+  }
+
+  private countQuietRun(job: JobFacts): void {
+    const index = job.replies.anyMinion;
+    (this.jobCounts[index] as number)++;
+    countOutcome(this.tallies[index] as MinionTally, "succeeded", job.first.at);
+    this.totals.addSuccess();
+    this.stats?.add(job, ONE_SUCCESS, [index]);
   }
 
   private passesFilters(job: JobFacts, index: number, status: Status): boolean {
@@ -204,12 +232,14 @@ export class ReportBuilder {
     const passing = selection.narrowsRows || this.recovered?.hasAnyOf(job) ? noCounts() : undefined;
     const indexes: number[] = [];
     const succeeded: string[] | undefined = options.namesSucceeded ? [] : undefined;
+    const counted: number[] | undefined = this.stats && [];
     const startedAt = job.start.at;
     const counts = visitOutcomes(diagnosis, job, (index, status) => {
       (jobCounts[index] as number)++;
       if (passing && !this.passesFilters(job, index, status)) return;
       if (passing) passing[status]++;
       countOutcome(tallies[index] as MinionTally, status, startedAt);
+      counted?.push(index);
       if (!isBrief || isWorthListing(index, status)) indexes.push(index);
       else if (status === "succeeded") succeeded?.push(facts.minionAt(index).id);
       else if (succeeded && status === "returned") indexes.push(index);
@@ -219,6 +249,7 @@ export class ReportBuilder {
     if (passing && selection.narrowsRows && totalOf(passing) === 0 && !named && !isOwnOutcomeShown) return undefined;
     this.totals.add(job, counts, passing, this.recovered?.hasRow(job, undefined));
     const isOver = options.job === undefined && this.recovered?.hasJob(job) && isSettled(job, counts);
+    if (counted && !(isOver && !named)) this.stats?.add(job, counts, counted);
     if ((options.onlyProblems || isOver) && !named) return undefined;
     indexes.sort((a, b) => (ranks[a] as number) - (ranks[b] as number));
     const listed = indexes.map((index) => outcomeOf(diagnosis, job, facts.minionAt(index)) as Outcome);

@@ -89,6 +89,13 @@ function notesOf({ context, awaited }: Diagnosis, job: JobFacts): string[] {
   return notes;
 }
 
+/** From its publish to its last return. */
+export function durationOf(job: JobFacts): number | null {
+  const last = job.hasStart ? job.lastReturn : undefined;
+  const end = job.runner?.returned?.sighting ?? (last && { at: last.at, timing: job.start.timing });
+  return end && job.hasStart ? secondsBetween(job.start, end) : null;
+}
+
 export interface JobParts {
   counts: StatusCounts;
   rows: JobMinion[];
@@ -104,7 +111,6 @@ export function jobOf(
   job: JobFacts,
   { counts, rows, answersOf, parent, batch, showsData }: JobParts,
 ): Job {
-  const end = job.runner?.returned?.sighting ?? (job.lastReturn && { at: job.lastReturn.at, timing: job.start.timing });
   const isOwnRun = job.origin === "schedule" || job.origin === "salt-call" || job.origin === "salt-ssh";
   const steps = diagnosis.orchestrations.get(job);
   const states = job.kind === "minion" ? totalStates(rows.map((row) => row.states)) : undefined;
@@ -120,7 +126,7 @@ export function jobOf(
     targetType: job.nodegroup === undefined ? (job.target?.type ?? null) : "nodegroup",
     user: job.user ?? null,
     start: job.jid === undefined ? null : timeAt(job.start.at),
-    seconds: end && job.hasStart ? secondsBetween(job.start, end) : null,
+    seconds: durationOf(job),
     status: statusOf(job, counts),
     settled: isSettled(job, counts),
     complete:

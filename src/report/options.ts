@@ -1,4 +1,4 @@
-import type { Finding, Job, Status } from "./types.js";
+import type { Finding, Job, Report, Status } from "./types.js";
 
 /** A time on the clock, whose day is taken from the capture. */
 export interface TimeOfDay {
@@ -62,9 +62,14 @@ export interface ViewOptions extends ReportOptions {
   namesSucceeded?: boolean;
   /** It shows more of the last report, whose diagnosis may be used again if nothing has been read since. */
   isAnotherView?: boolean;
+  /** Lists only this many of the scheduled runs that went well, the latest, and counts the others. */
+  mostQuietRuns?: number;
   /** Exactly these jobs, with no relatives. */
   jobKeys?: string[];
 }
+
+/** A report that was made with `mostQuietRuns`. */
+export type BriefReport = Report & { unlistedRuns?: number };
 
 /** A job in a report that was made with `namesSucceeded`. */
 export type NamedJob = Job & { succeeded?: string[] };

@@ -1,67 +1,97 @@
-import { compareText, groupBy } from "../salt/values.js";
+import { compareText } from "../salt/values.js";
+import type { FactsView } from "../store/facts.js";
+import type { Job } from "../store/job.js";
+import { durationOf, isSettled, statusOf } from "./jobs.js";
+import { secondsBetween } from "./sightings.js";
 import { totalStates } from "./state-totals.js";
-import type { Job, Stats } from "./types.js";
+import type { StateCounts, Stats, StatusCounts } from "./types.js";
 
 const MOST_LISTED = 10;
 /** With fewer returns a job has no typical time to compare a minion with. */
 const FEWEST_PEERS = 2;
 
-const rounded = (number: number): number => Math.round(number * 1000) / 1000;
-const timesOf = (jobs: Job[]): Float64Array =>
-  Float64Array.from(jobs.flatMap((job) => job.minions.flatMap(({ seconds }) => seconds ?? []))).sort();
-const quantile = (sorted: Float64Array, share: number): number | null =>
-  sorted[Math.ceil(sorted.length * share) - 1] ?? null;
+type FunctionTotal = Pick<Stats["functions"][number], "fun" | "jobs" | "returns" | "failed" | "silent">;
 
-function slowestMinions(jobs: Job[]): Stats["slowestMinions"] {
-  const totals = new Map<string, Stats["slowestMinions"][number]>();
-  for (const job of jobs) {
-    const times = timesOf([job]);
-    const median = times.length < FEWEST_PEERS ? null : quantile(times, 0.5);
-    for (const { id, seconds } of job.minions) {
-      if (seconds === null || !median) continue;
-      const total = totals.get(id) ?? { id, returns: 0, mean: 0, max: 0, relative: 0 };
-      total.returns++;
-      total.mean += (seconds - total.mean) / total.returns;
-      total.relative += (seconds / median - total.relative) / total.returns;
-      total.max = Math.max(total.max, seconds);
-      totals.set(id, total);
+const rounded = (number: number): number => Math.round(number * 1000) / 1000;
+const sorted = (times: number[]): Float64Array => Float64Array.from(times).sort();
+const quantile = (times: Float64Array, share: number): number | null =>
+  times[Math.ceil(times.length * share) - 1] ?? null;
+
+/** Adds up the jobs that a report shows, with no row made for any minion. */
+export class StatsTally {
+  private readonly functions = new Map<string, { total: FunctionTotal; times: number[] }>();
+  private readonly minions = new Map<number, Stats["slowestMinions"][number]>();
+  private readonly stateRuns: StateCounts[] = [];
+
+  constructor(private readonly facts: FactsView) {}
+
+  /** `minions` are those that the filters let through. */
+  add(job: Job, counts: StatusCounts, minions: number[]): void {
+    const fun = job.fun ?? "?";
+    const entry = this.functions.get(fun) ?? { total: { fun, jobs: 0, returns: 0, failed: 0, silent: 0 }, times: [] };
+    this.functions.set(fun, entry);
+    const { total, times } = entry;
+    total.jobs++;
+    total.silent += counts.silent;
+    if (job.kind === "minion") {
+      total.returns += counts.succeeded + counts.failed + counts.returned;
+      total.failed += counts.failed;
+      for (const seconds of job.hasStart ? this.timeReturns(job, minions) : []) times.push(seconds);
+    } else {
+      total.returns += Number(isSettled(job, counts));
+      total.failed += Number(statusOf(job, counts) === "failed");
+      const seconds = durationOf(job);
+      if (seconds !== null) times.push(seconds);
+    }
+    for (const minion of job.details ? minions : []) {
+      const states = job.details?.get(minion)?.result?.states;
+      if (states) this.stateRuns.push(states);
     }
   }
-  const slowest = [...totals.values()].sort((a, b) => b.relative - a.relative).slice(0, MOST_LISTED);
-  return slowest.map((total) => ({ ...total, mean: rounded(total.mean), relative: rounded(total.relative) }));
-}
 
-export function statsOf(jobs: Job[], tagCounts: Map<string, number>): Stats {
-  const functions = [...groupBy(jobs, (job) => job.fun ?? "?")].map(([fun, group]) => {
-    const times =
-      group[0]?.kind === "minion"
-        ? timesOf(group)
-        : Float64Array.from(group.flatMap(({ seconds }) => seconds ?? [])).sort();
-    const sum = (countOf: (job: Job) => number): number => group.reduce((total, job) => total + countOf(job), 0);
+  total(tags: Stats["tags"]): Stats {
+    const functions = [...this.functions.values()].map(({ total, times }) => {
+      const inOrder = sorted(times);
+      return { ...total, median: quantile(inOrder, 0.5), p95: quantile(inOrder, 0.95), max: quantile(inOrder, 1) };
+    });
+    const slowest = [...this.minions.values()].sort((a, b) => b.relative - a.relative || compareText(a.id, b.id));
+    const noStates = { succeeded: 0, changed: 0, failed: 0, wouldChange: 0, slowest: [] };
     return {
-      fun,
-      jobs: group.length,
-      returns: sum(({ kind, counts, settled }) =>
-        kind === "minion" ? counts.succeeded + counts.failed + counts.returned : Number(settled),
+      functions: functions.sort(
+        (a, b) => (b.median ?? 0) * b.returns - (a.median ?? 0) * a.returns || compareText(a.fun, b.fun),
       ),
-      failed: sum(({ kind, counts, status }) => (kind === "minion" ? counts.failed : Number(status === "failed"))),
-      silent: sum(({ counts }) => counts.silent),
-      median: quantile(times, 0.5),
-      p95: quantile(times, 0.95),
-      max: quantile(times, 1),
+      slowestMinions: slowest
+        .slice(0, MOST_LISTED)
+        .map((total) => ({ ...total, mean: rounded(total.mean), relative: rounded(total.relative) })),
+      states: totalStates(this.stateRuns, MOST_LISTED) ?? noStates,
+      tags: tags.sort((a, b) => b.events - a.events || compareText(a.tag, b.tag)),
     };
-  });
-  return {
-    functions: functions.sort(
-      (a, b) => (b.median ?? 0) * b.returns - (a.median ?? 0) * a.returns || compareText(a.fun, b.fun),
-    ),
-    slowestMinions: slowestMinions(jobs),
-    states: totalStates(
-      jobs.flatMap((job) => job.minions.flatMap((row) => row.states ?? [])),
-      MOST_LISTED,
-    ) ?? { succeeded: 0, changed: 0, failed: 0, wouldChange: 0, slowest: [] },
-    tags: [...tagCounts]
-      .map(([tag, events]) => ({ tag, events }))
-      .sort((a, b) => b.events - a.events || compareText(a.tag, b.tag)),
-  };
+  }
+
+  /** Gives the time of each return, and compares each minion with the job's median. */
+  private timeReturns(job: Job, minions: number[]): number[] {
+    const [timed, times]: [number[], number[]] = [[], []];
+    for (const minion of minions) {
+      const row = job.replies.get(minion);
+      const seconds = row && row.reply !== "none" ? secondsBetween(job.startFor(minion), row) : null;
+      if (seconds === null) continue;
+      timed.push(minion);
+      times.push(seconds);
+    }
+    const median = times.length < FEWEST_PEERS ? null : quantile(sorted(times), 0.5);
+    if (median) for (const [at, minion] of timed.entries()) this.compare(minion, times[at] as number, median);
+    return times;
+  }
+
+  private compare(minion: number, seconds: number, median: number): void {
+    let total = this.minions.get(minion);
+    if (!total) {
+      total = { id: this.facts.minionAt(minion).id, returns: 0, mean: 0, max: 0, relative: 0 };
+      this.minions.set(minion, total);
+    }
+    total.returns++;
+    total.mean += (seconds - total.mean) / total.returns;
+    total.relative += (seconds / median - total.relative) / total.returns;
+    total.max = Math.max(total.max, seconds);
+  }
 }

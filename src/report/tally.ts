@@ -61,6 +61,12 @@ export class JobTotals {
     for (const status of STATUSES) this.outcomes[status] += shown[status];
   }
 
+  /** A job that is over, and went well on its one minion. */
+  addSuccess(): void {
+    this.jobs++;
+    this.outcomes.succeeded++;
+  }
+
   /** Nothing more can be learnt of a job that was dropped, so it is not counted as unfinished. */
   addDropped(dropped: JobTotals): void {
     this.jobs += dropped.jobs;

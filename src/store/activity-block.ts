@@ -2,26 +2,22 @@ import { bisect } from "../salt/values.js";
 import { type EventColumns, jobOf, kindBitOf, REPLY_KINDS } from "./activity.js";
 
 /** An event that has not been packed yet is four numbers, in this order. */
-export const [MINION, AT, PLACE, CODE, STRIDE] = [0, 1, 2, 3, 4];
+export const MINION = 0;
+export const AT = 1;
+export const PLACE = 2;
+export const CODE = 3;
+export const STRIDE = 4;
 
 /** Whole numbers, each stored as its distance from the least, in four bytes where that is enough. */
 class Column {
-  readonly least: number;
-  readonly greatest: number;
-  private readonly distances: Uint32Array | Float64Array;
+  readonly distances: Uint32Array | Float64Array;
 
-  /** Takes one field of each event in `cells`, and puts it at that event's slot. */
-  constructor(cells: Float64Array, field: number, slots: Uint32Array) {
-    let [least, greatest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    for (let cell = field; cell < cells.length; cell += STRIDE) {
-      const value = cells[cell] as number;
-      if (value < least) least = value;
-      if (value > greatest) greatest = value;
-    }
-    const distances = greatest - least < 2 ** 32 ? new Uint32Array(slots.length) : new Float64Array(slots.length);
-    for (let event = 0; event < slots.length; event++)
-      distances[slots[event] as number] = (cells[event * STRIDE + field] as number) - least;
-    [this.least, this.greatest, this.distances] = [least, greatest, distances];
+  constructor(
+    readonly least: number,
+    readonly greatest: number,
+    size: number,
+  ) {
+    this.distances = greatest - least < 2 ** 32 ? new Uint32Array(size) : new Float64Array(size);
   }
 
   get(slot: number): number {
@@ -34,19 +30,16 @@ function inOrderOfTime(cells: Float64Array): number[] {
   return events.sort((a, b) => (cells[a * STRIDE + AT] as number) - (cells[b * STRIDE + AT] as number));
 }
 
-/** Gives each event the next slot of its minion; nothing if that would put some minion's events out of order. */
-function slotsOf(cells: Float64Array, starts: Uint32Array, order?: number[]): Uint32Array | undefined {
-  const next = starts.slice();
-  const latest = new Float64Array(starts.length);
-  const slots = new Uint32Array(cells.length / STRIDE);
-  for (let turn = 0; turn < slots.length; turn++) {
-    const event = order ? (order[turn] as number) : turn;
-    const [minion, at] = [cells[event * STRIDE + MINION] as number, cells[event * STRIDE + AT] as number];
-    if (!order && at < (latest[minion] as number)) return undefined;
-    latest[minion] = at;
-    slots[event] = (next[minion] as number)++;
+/** Counts each minion's events in the next minion's place, and widens the range of each field. */
+function survey(cells: Float64Array, counts: Uint32Array, least: Float64Array, greatest: Float64Array): void {
+  for (let cell = 0; cell < cells.length; cell += STRIDE) {
+    (counts[(cells[cell + MINION] as number) + 1] as number)++;
+    for (let field = AT; field <= CODE; field++) {
+      const value = cells[cell + field] as number;
+      if (value < (least[field] as number)) least[field] = value;
+      if (value > (greatest[field] as number)) greatest[field] = value;
+    }
   }
-  return slots;
 }
 
 /** A stretch of the activity log, sorted by minion and time, and packed into about twelve bytes an event. */
@@ -61,13 +54,17 @@ export class ActivityBlock {
   constructor(cells: Float64Array, minions: number) {
     this.size = cells.length / STRIDE;
     const starts = new Uint32Array(minions + 1);
-    for (let cell = MINION; cell < cells.length; cell += STRIDE) (starts[(cells[cell] as number) + 1] as number)++;
+    const least = new Float64Array(STRIDE).fill(Number.POSITIVE_INFINITY);
+    const greatest = new Float64Array(STRIDE).fill(Number.NEGATIVE_INFINITY);
+    survey(cells, starts, least, greatest);
     for (let minion = 0; minion < minions; minion++) (starts[minion + 1] as number) += starts[minion] as number;
-    const slots = slotsOf(cells, starts) ?? (slotsOf(cells, starts, inOrderOfTime(cells)) as Uint32Array);
+    const columnOf = (field: number): Column =>
+      new Column(least[field] as number, greatest[field] as number, this.size);
     this.starts = starts;
-    this.at = new Column(cells, AT, slots);
-    this.place = new Column(cells, PLACE, slots);
-    this.code = new Column(cells, CODE, slots);
+    this.at = columnOf(AT);
+    this.place = columnOf(PLACE);
+    this.code = columnOf(CODE);
+    if (!this.fill(cells)) this.fill(cells, inOrderOfTime(cells));
   }
 
   overlaps(from: number, to: number): boolean {
@@ -90,5 +87,24 @@ export class ActivityBlock {
         return { at: this.at.get(slot), place: this.place.get(slot) };
     }
     return undefined;
+  }
+
+  /** Gives each event the next slot of its minion. It fails if that would put some minion's events out of order. */
+  private fill(cells: Float64Array, order?: number[]): boolean {
+    const { at, place, code, size } = this;
+    const next = this.starts.slice();
+    const latest = new Float64Array(next.length);
+    for (let turn = 0; turn < size; turn++) {
+      const cell = STRIDE * (order ? (order[turn] as number) : turn);
+      const minion = (cells[cell + MINION] as number) | 0;
+      const time = cells[cell + AT] as number;
+      if (!order && time < (latest[minion] as number)) return false;
+      latest[minion] = time;
+      const slot = (next[minion] as number)++;
+      at.distances[slot] = time - at.least;
+      place.distances[slot] = (cells[cell + PLACE] as number) - place.least;
+      code.distances[slot] = (cells[cell + CODE] as number) - code.least;
+    }
+    return true;
   }
 }

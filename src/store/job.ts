@@ -98,6 +98,19 @@ export class Job {
     return this.probes.reduce((latest, probe) => Math.max(latest, probe.lastAt), this.lastAt);
   }
 
+  /** A scheduled run that went well, and of which nothing else was heard. Most jobs of a fleet's day are such. */
+  get isQuietRun(): boolean {
+    const isAlone = !this.hasStart && !this.listing && !this.target && this.probes.length === 0;
+    const hasParts = this.runner ?? this.batch ?? this.printed ?? this.logged ?? this.hasProgress;
+    if (this.origin !== "schedule" || this.size !== 1 || !isAlone || hasParts) return false;
+    const minion = this.replies.anyMinion;
+    const detail = this.details?.get(minion);
+    return (
+      this.replies.replyOf(minion) === "succeeded" &&
+      !(detail?.duplicate ?? detail?.killed ?? detail?.result?.isTrimmed)
+    );
+  }
+
   get isListWhole(): boolean {
     return this.listing?.isWhole === true;
   }

@@ -75,6 +75,7 @@ export class ReplyTable {
 
   /** For a job with one minion, that minion. */
   get anyMinion(): number {
+    if (typeof this.latestMinion === "number") return this.latestMinion;
     let any = -1;
     this.forEach((minion) => {
       any = minion;

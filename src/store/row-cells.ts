@@ -1,7 +1,11 @@
 import type { SpareCells } from "./spare-cells.js";
 
 /** A row is four numbers, in this order. Its key is the minion's number plus one, so that 0 is an empty cell. */
-export const [KEY, FLAGS, AT, PLACE, STRIDE] = [0, 1, 2, 3, 4];
+export const KEY = 0;
+export const FLAGS = 1;
+export const AT = 2;
+export const PLACE = 3;
+export const STRIDE = 4;
 const NO_CELLS = new Float64Array(0);
 
 /** Rows by minion: a hash table in a single array, since a fleet makes millions of them. */

@@ -3,7 +3,7 @@ import { someOf } from "../../diagnose/phrases.js";
 import { jsonLine } from "../../render/json.js";
 import { printable } from "../../render/printable.js";
 import { renderChanges } from "../../render/terminal/changes.js";
-import { renderJobs } from "../../render/terminal/jobs.js";
+import { MOST_JOBS, renderJobs } from "../../render/terminal/jobs.js";
 import { renderMinion } from "../../render/terminal/minion.js";
 import { renderMinions } from "../../render/terminal/minions.js";
 import { renderOverview } from "../../render/terminal/overview.js";
@@ -54,7 +54,8 @@ async function runView(
     options,
     live ?? { watch: () => livePrinter(settings, false) },
   );
-  const { report, lastChanges } = await session.run();
+  const isCut = (settings.format ?? "text") === "text" && !settings.all;
+  const { report, lastChanges } = await session.run({ mostQuietRuns: isCut ? MOST_JOBS : undefined });
   await printReport(settings, report, lastChanges, view);
   return exitStatusOf(report, settings);
 }
@@ -94,9 +95,11 @@ export async function triage(invocation: Invocation): Promise<number> {
 }
 
 export async function stats({ files, settings, log }: Invocation): Promise<number> {
-  const options: AnalysisOptions = { ...needsOf(settings, true), onlyProblems: false, include: ["stats"] };
+  const isText = (settings.format ?? "text") === "text";
+  const rows: AnalysisOptions = isText ? { keepsDetails: true, countsHealthy: true, mostQuietRuns: 0 } : {};
+  const options: AnalysisOptions = { ...needsOf(settings, true), ...rows, onlyProblems: false, include: ["stats"] };
   const { report, lastChanges } = await new Session(planInputs(files, settings, false), settings, log, options).run();
-  const shown = (settings.format ?? "text") === "text" ? { ...report, jobs: [], minions: [] } : report;
+  const shown = isText ? { ...report, jobs: [], minions: [] } : report;
   await printReport(settings, shown, lastChanges, (style, safe) =>
     safe.stats ? renderStats(style, safe, safe.stats) : [],
   );

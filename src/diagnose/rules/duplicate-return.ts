@@ -15,7 +15,7 @@ export const duplicateReturn: SurveyRule = {
   remedy:
     "Find the second host or process. Give a clone its own id, and delete its copy of the key so that it makes a new one.",
   survey: (context) =>
-    context.jobs.flatMap((job) =>
+    context.eventful.flatMap((job) =>
       [...(job.details ?? [])].flatMap(([index, { duplicate }]): Occurrence[] => {
         const row = duplicate && job.replies.get(index);
         if (!row || job.isRelayed) return [];

@@ -37,8 +37,8 @@ export const jobLoop: SurveyRule = {
   detection:
     "Ten jobs with one function, arguments and target, each published within a second of the end of the one before. Functions that answer at once, as a monitor's `test.ping` does, are left out.",
   remedy: "Find the reactor or script that sends it, and break the circle.",
-  survey({ jobs }) {
-    const published = jobs.filter(
+  survey({ eventful }) {
+    const published = eventful.filter(
       ({ publish, target, fun }) => publish?.timing === "stamp" && target && !answersAtOnce(fun),
     );
     return [...groupBy(published, keyOf)].flatMap(([key, alike]): Occurrence[] => {

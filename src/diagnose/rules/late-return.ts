@@ -32,7 +32,7 @@ export const lateReturn: SurveyRule = {
   remedy:
     "Do not run the job again: read its result with `jobs.lookup_jid`. Raise `-t`, or the master's `timeout` and `gather_job_timeout`, for slow minions.",
   survey: (context) =>
-    context.jobs.flatMap((job) => {
+    context.eventful.flatMap((job) => {
       const { gaveUp } = context.probingOf(job);
       return returnsAfterGivingUp(job, gaveUp?.at).flatMap((row): Occurrence[] => {
         const printed = job.details?.get(row.minion)?.gaveUp;

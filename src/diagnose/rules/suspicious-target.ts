@@ -103,7 +103,7 @@ export const suspiciousTarget: SurveyRule = {
   remedy:
     "Use `-L` for exact ids and `-C 'a* or b*'` for several globs. `--preview-target` shows whom the master would list, and sends nothing.",
   survey(context) {
-    const ofJobs = context.jobs.flatMap((job) => {
+    const ofJobs = context.eventful.flatMap((job) => {
       const { target } = job;
       const oddity: Oddity | undefined =
         (target && quirkOf(target)) ?? (job.printed?.matchedNobody ? { kind: "no-match" } : undefined);

@@ -17,7 +17,7 @@ export const unansweredProbe: SurveyRule = {
     "The job's publish is not in the input, and the minion has left a probe about it unanswered for 2 to 10 s.",
   remedy: "Look the job up. If the minion is silent in other jobs too, the cause is most likely the same.",
   survey: (context) =>
-    context.jobs.flatMap((job) =>
+    context.eventful.flatMap((job) =>
       (job.hasStart ? [] : context.probingOf(job).rounds.slice(-1)).flatMap(({ start, replies }) => {
         const waited = context.facts.listenedSince(start);
         const rows = waited >= PROMPTLY && waited < PROBE_TIMEOUT ? replies.rows((reply) => reply === "none") : [];

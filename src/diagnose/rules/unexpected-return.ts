@@ -69,7 +69,9 @@ export const unexpectedReturn: SurveyRule = {
   survey(context) {
     const { facts } = context;
     if (facts.syndics.size > 0) return [];
-    const jobs = context.jobs.filter((job) => job.isListWhole && !(job.hasIndirectReturns && facts.hasDirectReturns));
+    const jobs = context.eventful.filter(
+      (job) => job.isListWhole && !(job.hasIndirectReturns && facts.hasDirectReturns),
+    );
     return jobs.flatMap((job) =>
       job.replies
         .rows((reply, isListed) => reply !== "none" && !isListed)

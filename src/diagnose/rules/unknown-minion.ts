@@ -35,7 +35,7 @@ export const unknownMinion: SurveyRule = {
   detection: "The name is in the publish's `missing` field, no syndic lists it, and it did not return.",
   remedy: "Compare the list with `salt-key -L`. Correct the name, or accept the key.",
   survey: (context) =>
-    context.jobs.flatMap((job) =>
+    context.eventful.flatMap((job) =>
       context.strangersIn(job).map((id): Occurrence => {
         const citation = { sighting: job.start, note: `${jobName(job)} names ${id}, and the master has no such key` };
         return {

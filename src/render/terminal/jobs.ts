@@ -1,4 +1,5 @@
 import { count } from "../../diagnose/phrases.js";
+import type { BriefReport } from "../../report/options.js";
 import { isHealthy } from "../../report/rows.js";
 import type { Batch, Job, Report, StatusCounts } from "../../report/types.js";
 import { groupBy } from "../../salt/values.js";
@@ -19,6 +20,8 @@ const COLUMNS: Column[] = [
   { head: "MINIONS", least: 18 },
 ];
 const MOST_WAVES = 4;
+/** No view lists more, unless it is asked for all. */
+export const MOST_JOBS = 100;
 
 export function countsText(style: Style, counts: StatusCounts): string {
   return countParts(counts)
@@ -97,14 +100,14 @@ export function jobsTable(style: Style, report: Report, jobs: Job[], showsProbes
 }
 
 /** The latest jobs, and those with problems before the others. */
-export function someJobs(style: Style, report: Report, most: number, showsProbes: boolean): string[] {
-  const { jobs } = report;
+export function someJobs(style: Style, report: BriefReport, most: number, showsProbes: boolean): string[] {
+  const { jobs, unlistedRuns = 0 } = report;
   const room = style.most(most);
   const troubled = jobs.filter(({ status }) => !isHealthy(status)).slice(-room);
   const healthy =
     troubled.length < room ? jobs.filter(({ status }) => isHealthy(status)).slice(troubled.length - room) : [];
   const chosen = new Set([...troubled, ...healthy]);
-  const hidden = jobs.length - chosen.size;
+  const hidden = jobs.length + unlistedRuns - chosen.size;
   const hint = `${count(hidden, "more job")} not shown: "saltscope jobs --all" lists them; --fun, --minion and --since narrow them.`;
   return [
     ...jobsTable(
@@ -118,5 +121,5 @@ export function someJobs(style: Style, report: Report, most: number, showsProbes
 }
 
 export function renderJobs(style: Style, report: Report): string[] {
-  return sections(verdictLines(style, report), someJobs(style, report, 100, true), footerLines(style, report));
+  return sections(verdictLines(style, report), someJobs(style, report, MOST_JOBS, true), footerLines(style, report));
 }
