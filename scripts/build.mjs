@@ -1,4 +1,4 @@
-// Builds dist/: the command as one file, the empty page, and the library with its types.
+// Builds dist/: the command as one file, the empty page, their licence notices, and the library with its types.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -6,12 +6,16 @@ import { createRequire } from "node:module";
 import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
 import "./build-scanner.mjs";
+import { noticesOf } from "./notices.mjs";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
+const metafiles = [];
+
 /** Bundling for a browser fails if the core touches one of Node's modules. */
 async function bundleForBrowser(entry, define = {}) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
+    metafile: true,
     entryPoints: [entry],
     bundle: true,
     minify: true,
@@ -20,6 +24,7 @@ async function bundleForBrowser(entry, define = {}) {
     target: "es2022",
     define,
   });
+  metafiles.push(metafile);
   return outputFiles[0].text;
 }
 
@@ -56,6 +61,7 @@ const pagePlugin = {
 const command = await build({
   entryPoints: ["src/cli/main.ts"],
   write: false,
+  metafile: true,
   bundle: true,
   platform: "node",
   target: "node20",
@@ -69,6 +75,7 @@ const command = await build({
 // esbuild leaves regular expressions unescaped, and one wide character makes Node read the whole file more slowly.
 const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 writeFileSync("dist/saltscope.cjs", command.outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped), { mode: 0o755 });
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesOf([...metafiles, command.metafile]));
 
 execFileSync(
   process.execPath,

@@ -6,9 +6,17 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
+python3 -m zipfile --create ticket.zip "$checkout/samples/printed-output.txt" "$checkout/samples/state-failures.log"
+
 analyses() {
   "$@" "$checkout/samples/healthy.log" | grep "nothing wrong"
-  "$@" --format html "$checkout/samples/healthy.log" | grep -c "<!doctype html>" >/dev/null
+  "$@" triage --fail-on never ticket.zip >reply.md
+  grep -m 1 "state-failed" reply.md
+  "$@" --format html --fail-on never ticket.zip >page.html
+  # The report is packed in the page, so only a page that has drawn itself holds this heading.
+  "${CHROMIUM:-chromium}" --headless --no-sandbox --disable-background-networking --user-data-dir="$work/browser" \
+    --virtual-time-budget=10000 --dump-dom "file://$work/page.html" >drawn.html 2>/dev/null
+  grep -o -m 1 '<span class="code">error · state-failed' drawn.html | sort -u
 }
 
 for origin in "$checkout" "git+file://$checkout"; do
@@ -17,6 +25,7 @@ for origin in "$checkout" "git+file://$checkout"; do
   npm pack --silent "$origin" >/dev/null
   npm install --silent --global --prefix prefix ./saltscope-*.tgz
   analyses prefix/bin/saltscope
+  grep "^preact " prefix/lib/node_modules/saltscope/dist/THIRD-PARTY-NOTICES.txt
 done
 
 echo "The one file, alone"

@@ -70,15 +70,18 @@ describe.each(answers(...ALL_FOLDERS))("$name", ({ paths, expected }) => {
   });
 });
 
-describe.each(cases("silence", "near-misses", "failures"))("$name", ({ text, expected }) => {
-  const lines = text.trimEnd().split("\n");
+const busCases = cases("silence", "near-misses", "failures");
 
-  test("gives the same verdicts with its lines reversed", () => {
-    expect(verdictsOf(analyze(lines.toReversed().join("\n")))).toEqual(verdictsOf(analyze(text)));
-  });
+test.each(busCases)("$name gives the same verdicts with its lines reversed", ({ text }) => {
+  const reversed = text.trimEnd().split("\n").toReversed().join("\n");
+  expect(verdictsOf(analyze(reversed))).toEqual(verdictsOf(analyze(text)));
+});
 
-  test.runIf(expected.quiet)("raises no alarm wherever it starts or ends", () => {
+test.each(busCases.filter(({ expected }) => expected.quiet))(
+  "$name raises no alarm wherever it starts or ends",
+  ({ text }) => {
+    const lines = text.trimEnd().split("\n");
     const cuts = lines.flatMap((_, at) => [lines.slice(0, at), lines.slice(at)]);
     expect(cuts.flatMap((cut) => analyze(cut.join("\n")).findings.map(({ title }) => title))).toEqual([]);
-  });
-});
+  },
+);

@@ -32,12 +32,15 @@ const PLACES = {
 
 const reasonsIn = (report) => report.findings.map(({ reason }) => reason);
 
-describe.each(REASONS)("$name", ({ name, patterns, samples, nearMiss }) => {
+// The others are named by a rule, and have no message to be found by.
+const matched = REASONS.filter(({ patterns }) => patterns.length > 0);
+
+describe.each(matched)("$name", ({ name, patterns, samples, nearMiss }) => {
   test("has a sample for each pattern", () => {
     expect(patterns.filter(({ literal }) => !samples.some((sample) => sample.includes(literal)))).toEqual([]);
   });
 
-  test.runIf(patterns.length > 0).each(Object.entries(PLACES))("is found in %s, unlike its near miss", (_, read) => {
+  test.each(Object.entries(PLACES))("is found in %s, unlike its near miss", (_, read) => {
     for (const sample of samples) {
       const report = read(sample);
       expect(reasonsIn(report), sample).toContain(name);
