@@ -5,8 +5,10 @@ import { expect, test } from "vitest";
 import { RULES } from "../src/diagnose/catalog.js";
 import { analyze } from "../src/index.js";
 import { ROOT, saltscope } from "./support/command.js";
-import { ALL_FOLDERS, cases, textOf } from "./support/fixtures.js";
+import { explore } from "./support/explorer.js";
+import { ALL_FOLDERS, cases, samplePath, textOf } from "./support/fixtures.js";
 import { commandsPage, findingsPage, reasonsPage } from "./support/manual.js";
+import { hasTranscripts, isBroken, linksOf, PAGES, pageText, replay } from "./support/pages.js";
 
 const doc = (name) => join(ROOT, "docs", name);
 
@@ -35,9 +37,27 @@ test("the JSON Schema is that of the report's types, and every report fits it", 
   }
 });
 
-test("the README's run is what saltscope prints", () => {
-  const [, args, output] = /```console\n\$ saltscope (.*)\n([^`]*)```/.exec(textOf(join(ROOT, "README.md")));
-  expect(saltscope(args.split(" "), { env: { COLUMNS: "100" } }).stdout).toBe(output);
+test.each(PAGES.filter(hasTranscripts))("the commands in %s print what it shows", async (page) => {
+  const { renewed, runs } = replay(page);
+  // `npm run docs` would otherwise write a usage error or a missing file into the page.
+  expect(runs.filter(({ status }) => ![0, 1, 3].includes(status))).toEqual([]);
+  await expect(renewed).toMatchFileSnapshot(join(ROOT, page));
+});
+
+test("the screen in the page on watch is the one that its sample gives", async () => {
+  const events = textOf(samplePath("missing-cache-offline.log")).trimEnd().split("\n");
+  const screen = explore(events, { phase: "saved" }).text.replace(/ +$/gm, "");
+  const renewed = pageText("docs/watch.md").replace(/(?<=^```text\n).*?(?=\n```$)/ms, () => screen);
+  await expect(renewed).toMatchFileSnapshot(doc("watch.md"));
+});
+
+test.each(PAGES)("the links in %s lead to a file, and to a heading in it", (page) => {
+  expect(linksOf(page).filter(isBroken)).toEqual([]);
+});
+
+test("the README links to every page", () => {
+  const linked = linksOf("README.md").map(({ file }) => file);
+  expect(PAGES.filter((page) => page !== "README.md" && !linked.includes(page))).toEqual([]);
 });
 
 test.each(RULES)("$code has its explanation", ({ code, summary }) => {

@@ -1,4 +1,4 @@
-// Runs the shell recipes of docs/live.md as they stand there, against servers on loopback. They need jq and curl.
+// Runs the shell recipes of the manual as they stand there, against servers on loopback. They need jq and curl.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
@@ -8,10 +8,11 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { capture, job, reportOn } from "../support/bus.js";
-import { BIN, ROOT, scratch, startSaltscope, until } from "../support/command.js";
-import { textOf } from "../support/fixtures.js";
+import { BIN, scratch, startSaltscope, until } from "../support/command.js";
+import { pageText } from "../support/pages.js";
 
-const blocks = [...textOf(join(ROOT, "docs/live.md")).matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
+const pages = ["docs/live.md", "docs/guide/unattended.md"].map(pageText).join("\n");
+const blocks = [...pages.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
 const recipe = (part) => blocks.find((code) => code.includes(part));
 
 async function serve(answer) {
