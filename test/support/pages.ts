@@ -84,5 +84,5 @@ export const linksOf = (page) =>
     return { link, anchor, file: path ? join(dirname(page), path) : page };
   });
 
-export const isBroken = ({ file, anchor }) =>
-  !existsSync(join(ROOT, file)) || (anchor !== undefined && !anchorsOf(pageText(file)).includes(anchor));
+export const isBroken = ({ file, anchor }, read = pageText) =>
+  !existsSync(join(ROOT, file)) || (anchor !== undefined && !anchorsOf(read(file)).includes(anchor));
