@@ -1,8 +1,11 @@
+import type { Sighting } from "../input/observation.js";
 import { runsStates } from "../salt/functions.js";
 import { CLIENT_TIMEOUT, formatDuration, HOUR, MINUTE, SECOND } from "../salt/time.js";
 import { LIFE } from "../store/activity.js";
+import type { Job } from "../store/job.js";
 import type { Citation } from "./advice.js";
 import { jobName, offset } from "./phrases.js";
+import { takesLock } from "./reruns.js";
 import { beaconRhythm } from "./rhythm.js";
 import type { Silence, SilenceReason } from "./silence.js";
 
@@ -66,22 +69,26 @@ function movedOn(silence: Silence, isOverdue: boolean): SilenceReason | undefine
   const { facts } = context;
   // On the bus a state run shows itself by asking for pillar, and any long job may be at work unseen.
   const mayBeAtWork = worked !== undefined || (context.showsLife(job) && !(runsStates(job.fun) && facts.hasRefreshes));
+  const reasonOf = (sighting: Sighting, later: Job, isOnlyOverdue: boolean): SilenceReason => ({
+    sighting,
+    note: `returned the later ${jobName(later)}, and still not this one`,
+    isJobGone: true,
+    isOnlyOverdue,
+  });
+  const since = (worked ?? published).at;
+  let returns = 0;
   for (const [reply, later] of silence.returnsAfter(worked ?? published, MOST_LATER_JOBS)) {
-    if (later?.hasStart && later.start.at > published.at) {
-      const tookLock =
-        [job, later].every(({ fun, call }) => runsStates(fun) && !call?.isConcurrent) &&
-        later.replies.replyOf(minion.index) === "succeeded";
-      if ((tookLock && facts.listenedSince(reply) >= CLIENT_TIMEOUT) || (isOverdue && !mayBeAtWork))
-        return {
-          sighting: reply,
-          note: `returned the later ${jobName(later)}, and still not this one`,
-          isJobGone: true,
-          // Where the input would not show it at work, a long job can run beside the later ones.
-          isOnlyOverdue: !tookLock && !context.showsLife(job),
-        };
-    }
+    returns++;
+    if (!later?.hasStart || later.start.at <= published.at) continue;
+    const tookLock = takesLock(job) && takesLock(later) && later.replies.replyOf(minion.index) === "succeeded";
+    // Where the input would not show it at work, a long job can run beside the later ones.
+    if ((tookLock && facts.listenedSince(reply) >= CLIENT_TIMEOUT) || (isOverdue && !mayBeAtWork))
+      return reasonOf(reply, later, !tookLock && !context.showsLife(job));
   }
-  return undefined;
+  // A busy minion's next state run can be any number of returns away.
+  const taker = returns === MOST_LATER_JOBS && takesLock(job) && context.reruns.firstLockTaker(since, minion.index);
+  const reply = taker ? taker.replies.get(minion.index) : undefined;
+  return taker && reply && facts.listenedSince(reply) >= CLIENT_TIMEOUT ? reasonOf(reply, taker, false) : undefined;
 }
 
 /** Why no return will come for a job that nobody probes, as with `--async`, a reactor, or a command that was ended. */

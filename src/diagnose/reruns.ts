@@ -1,3 +1,4 @@
+import { runsStates } from "../salt/functions.js";
 import { addTo, bisect, groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 
@@ -39,33 +40,48 @@ function runsOf(jobs: Job[]): Runs {
   return runs;
 }
 
+function firstSuccessIn(
+  runs: Runs,
+  { after, isDryRun }: Omit<Rerun, "call">,
+  minion: number | undefined,
+  until: number,
+): Job | undefined {
+  const firstIn = (jobs: Job[], end: number): Job | undefined => {
+    for (let at = bisect(jobs.length, (index) => (jobs[index] as Job).start.at > after); at < jobs.length; at++) {
+      const job = jobs[at] as Job;
+      if (job.start.at > end) break;
+      const outcome = minion === undefined ? job.runner?.returned?.result.outcome : job.replies.replyOf(minion);
+      if (outcome === "succeeded" && (isDryRun || !job.call?.isDryRun)) return job;
+    }
+    return undefined;
+  };
+  const own = firstIn(runs.byMinion.get(minion) ?? [], until);
+  return firstIn(runs.wide, own?.start.at ?? until) ?? own;
+}
+
+export const takesLock = ({ fun, call }: Job): boolean => runsStates(fun) && !call?.isConcurrent;
+
 /** Finds where a call that failed has worked since. */
 export class Reruns {
   private jobsByCall: Map<string | undefined, Job[]> | undefined;
   private readonly runsByCall = new Map<string, Runs>();
+  private lockTakers: Runs | undefined;
 
   constructor(private readonly jobs: Job[]) {}
 
   /** The first later run that worked on the minion, or on the master. A dry run makes up only for a dry run. */
-  firstSuccess(
-    { call, after, isDryRun }: Rerun,
-    minion: number | undefined,
-    until = Number.POSITIVE_INFINITY,
-  ): Job | undefined {
+  firstSuccess(rerun: Rerun, minion: number | undefined, until = Number.POSITIVE_INFINITY): Job | undefined {
+    const { call } = rerun;
     if (call === undefined) return undefined;
     this.jobsByCall ??= groupBy(this.jobs, callOf);
     const runs = this.runsByCall.get(call) ?? runsOf(this.jobsByCall.get(call) ?? []);
     this.runsByCall.set(call, runs);
-    const firstIn = (jobs: Job[], end: number): Job | undefined => {
-      for (let at = bisect(jobs.length, (index) => (jobs[index] as Job).start.at > after); at < jobs.length; at++) {
-        const job = jobs[at] as Job;
-        if (job.start.at > end) break;
-        const outcome = minion === undefined ? job.runner?.returned?.result.outcome : job.replies.replyOf(minion);
-        if (outcome === "succeeded" && (isDryRun || !job.call?.isDryRun)) return job;
-      }
-      return undefined;
-    };
-    const own = firstIn(runs.byMinion.get(minion) ?? [], until);
-    return firstIn(runs.wide, own?.start.at ?? until) ?? own;
+    return firstSuccessIn(runs, rerun, minion, until);
+  }
+
+  /** The first state run that was published later, took the minion's lock, and worked. */
+  firstLockTaker(after: number, minion: number): Job | undefined {
+    this.lockTakers ??= runsOf(this.jobs.filter((job) => job.hasStart && takesLock(job)));
+    return firstSuccessIn(this.lockTakers, { after, isDryRun: true }, minion, Number.POSITIVE_INFINITY);
   }
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
-import { beacon, capture, fleetOf, job } from "../support/bus.js";
+import { beacon, capture, event, fleetOf, job } from "../support/bus.js";
 import { reportOf, saltscope, scratchFile } from "../support/command.js";
 import { fixturePath, samplePath } from "../support/fixtures.js";
 
@@ -144,4 +144,19 @@ test("a reply on thin evidence says so, and how to capture more", () => {
   expect(saltscope(["triage", samplePath("printed-output.txt")]).stdout).toMatch(
     /evidence is thin.*salt-run state\.event > events\.log.*cache\.grains tgt=db1/s,
   );
+});
+
+test("a day of scheduled runs is counted whole, though only the latest are listed", () => {
+  const runs = Array.from({ length: 130 }, (_, at) => {
+    const [id, { jid }] = [`web${at % 2}`, job(at, "test.ping", [])];
+    const data = { cmd: "_return", id, fun: "test.ping", fun_args: [], schedule: "ping", return: true, success: true };
+    return event(at, `salt/job/${jid}/ret/${id}`, { ...data, jid, retcode: 0 });
+  });
+  const path = scratchFile(capture(runs));
+  const [brief, whole] = [[], ["--all"]].map((args) => saltscope(["jobs", path, ...args]).stdout.split("\n"));
+  const jidsIn = (lines) => lines.flatMap((line) => /^\d{20}/.exec(line) ?? []);
+  expect([brief[0], jidsIn(brief)]).toEqual([whole[0], jidsIn(whole).slice(30)]);
+  expect(brief.join("\n")).toContain("30 more jobs");
+  expect(saltscope(["minions", path]).stdout).toBe(saltscope(["minions", path, "--all"]).stdout);
+  expect(saltscope(["stats", path]).stdout).toMatch(/test\.ping +130 +0 +0 +130/);
 });

@@ -5,6 +5,10 @@ const run = job(0, "state.apply", ["a", "b"], { arg: ["app"] });
 const begun = [run.publish, refresh(1, "a"), refresh(1, "b"), run.ret(30, "a")];
 const ping = job(60, "test.ping", ["a", "b"]);
 const next = job(60, "state.apply", ["b"], { arg: ["other"] });
+const chores = Array.from({ length: 25 }, (_, index) => job(31 + index, "cmd.run", ["b"])).map((chore, index) => [
+  chore.publish,
+  chore.ret(31.5 + index, "b"),
+]);
 const beats = (id, until) => Array.from({ length: until / 5 + 3 }, (_, index) => beacon(index * 5 - 10, id));
 
 test.each([
@@ -16,6 +20,8 @@ test.each([
   ["minion-restarted", "it has started anew", [startup(40, "b"), beacon(100)]],
   ["pending", "it has only just started anew", [startup(40, "b"), beacon(45)]],
   ["return-lost", "a later state run has taken the lock", [next.publish, next.ret(70, "b"), beacon(100)]],
+  ["return-lost", "that run comes after many other jobs", [chores, next.publish, next.ret(70, "b"), beacon(100)]],
+  ["pending", "it only returns many other jobs", [chores, beacon(100)]],
   ["unknown", "a batch has long ended without it", [event(31, `salt/batch/${run.jid}/complete`), beacon(400)]],
 ])("in a job that nobody probes, a minion is %s when %s", (is, _, events) => {
   expect(outcomeIn(reportOn([begun, events]), run, "b")).toBe(is);

@@ -146,6 +146,46 @@ test("in every framing, however it is cut or damaged, a bus gives the plain pars
   );
 });
 
+test("scheduled runs and refreshes give the plain parser's report", () => {
+  const run = fc.record({
+    minion: fc.nat(2),
+    jid: fc.nat(12),
+    fun: fc.constantFrom("state.apply", "state.apply", "test.ping", "grains.item", "saltutil.find_job"),
+    returned: fc.oneof(returned, fc.constant(states({ id: "a" }, { id: "b" })), fc.constant(true)),
+    fields: fc.constantFrom(
+      ...Array(4).fill({}),
+      { fun_args: ["web", { test: true, __kwarg__: true }] },
+      { fun_args: ["saltversion"] },
+      { fun_args: ["password=Hunter2Hunter2", "x".repeat(300)] },
+      { fun_args: ["größe\u00a0"] },
+      { fun_args: null },
+      { fun_args: undefined },
+      { user: "bob" },
+      { schedule: null },
+      { schedule: undefined },
+      { retcode: 2 },
+    ),
+    isRepeated: fc.constantFrom(false, false, true),
+  });
+  const setting = [fc.constantFrom(...FRAMINGS), fc.constantFrom(...VIEWS)];
+  holds(
+    fc.property(fc.array(run, { minLength: 1, maxLength: 8 }), ...setting, (runs, framing, view) => {
+      const write = (tag, data) => FORMS[framing](tag, JSON.parse(JSON.stringify(data)));
+      const lines = runs.map(({ minion, jid: serial, fun, returned, fields, isRepeated }, index) => {
+        const [id, { jid }, _stamp] = [fleet[minion], job(serial, fun, []), stampAt(20 + index)];
+        const usual = { cmd: "_return", id, fun, fun_args: [], schedule: "nightly", jid, retcode: 0, success: true };
+        const events = [
+          write(`minion/refresh/${id}`, { "Minion data cache refresh": id, _stamp }),
+          write(`salt/job/${jid}/ret/${id}`, { ...usual, return: returned, tgt: id, _stamp, ...fields }),
+        ];
+        return isRepeated ? [events, events] : events;
+      });
+      expectOneAnswer(capture(lines), view);
+    }),
+    400,
+  );
+});
+
 test("every fixture gives the plain parser's report", () => {
   for (const [index, { text }] of cases(...ALL_FOLDERS).entries()) expectOneAnswer(text, VIEWS[index % VIEWS.length]);
 });
