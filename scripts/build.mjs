@@ -75,3 +75,4 @@ execFileSync(
   [createRequire(import.meta.url).resolve("typescript/bin/tsc"), "-p", "tsconfig.lib.json"],
   { stdio: "inherit" },
 );
+await import("./build-manuals.mjs");

@@ -1,146 +1,170 @@
 import { existsSync } from "node:fs";
-import { Command, Option } from "commander";
+import type { Command, Help } from "commander";
+import { Style } from "../render/terminal/style.js";
 import { explain } from "./commands/explain.js";
+import type { Generated } from "./commands/generate.js";
 import { job } from "./commands/job.js";
 import { changes, type Invocation, jobs, minion, minions, overview, stats, triage } from "./commands/reports.js";
 import { watch } from "./commands/watch.js";
 import { EXIT, UserError } from "./errors.js";
 import { stdinKind } from "./live/feed.js";
 import { Log } from "./log.js";
-import { type Settings, sharedOptions } from "./settings.js";
+import { styleOptions } from "./output.js";
+import {
+  eventOptions,
+  findingNames,
+  gateOptions,
+  redactOptions,
+  type Settings,
+  sharedOptions,
+  waitOption,
+} from "./settings.js";
 import { jobCacheUnder } from "./sources/master-config.js";
-import { listOf, parseDuration, parseShare } from "./values.js";
+import { GuidedArgument, GuidedCommand, type GuidedOption } from "./usage/definition.js";
+import { GUIDES, OVERVIEW } from "./usage/guides.js";
+import { renderHelp } from "./usage/help.js";
+import { mendMistake, nearestTo } from "./usage/mistakes.js";
+import { topicOf } from "./usage/topic.js";
 
-const FILES = "[files...]";
-const FILES_HELP = "captures, logs, pastes, folders or a job cache; - or none for standard input";
+type Name = keyof typeof GUIDES;
+type Run = (invocation: Invocation) => Promise<number>;
 
-const EXAMPLES = `
-Examples:
-  salt-run state.event | saltscope        findings as they settle; the report on Ctrl-C
-  saltscope events.log events.log.1.gz    saved captures
-  saltscope /var/cache/salt/master/jobs   when nobody was listening
-  saltscope changes /var/log/salt/bus     what the state runs changed
-  saltscope run -- salt '*' state.apply   a gate for a deploy
-  saltscope triage ticket.txt             a reply to a support ticket
+/** Longer lines of prose are hard to read. */
+const WIDEST_HELP = 100;
 
-Exit status: 0 no finding is an error, 1 one is, 2 saltscope could not do its job,
-3 "run" or "job --wait" did not see the deploy finish.`;
-
-const gateOptions = (): Option[] => [
-  new Option("--deadline <duration>", "stop waiting after this long").argParser(parseDuration),
-  new Option("--min-success <percent>", "the share of minions that must succeed (default: 100%)").argParser(parseShare),
-  new Option("--allow-dry-run", "let a run with test=True pass"),
-  new Option("--junit <file>", "write the verdict there as JUnit XML, with a case for each minion"),
-];
+const filesArgument = (): GuidedArgument =>
+  new GuidedArgument(
+    "[files...]",
+    "saved events, logs, pasted output, archives, folders or a job cache; with none, or with -, standard input is read",
+    { paths: "files" },
+  );
 
 const hasNoInput = ({ files, settings }: Invocation): boolean =>
   files.length === 0 && stdinKind() === "nothing" && !(settings.follow ?? settings.save ?? settings.metrics);
 
-/** Defines the commands. `finish` is given the exit status of the one that ran. */
-export function createProgram(version: string, finish: (status: number) => void): Command {
-  const program = new Command("saltscope")
-    .description("Reads Salt's event bus, and says which minions stayed silent or failed, why, and what to run next.")
-    .usage("[command] [options] [files...]")
-    .version(version)
-    .exitOverride()
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({
-      outputError: (message, write) => write(`saltscope: ${message.replace(/^error: /, "").replace(/\n(?=\()/, " ")}`),
-    });
-  for (const option of sharedOptions()) program.addOption(option);
-
-  const invoke = async (
-    command: Command,
-    files: string[],
-    run: (invocation: Invocation) => Promise<number>,
-    needsInput = true,
-  ): Promise<void> => {
-    const settings = command.optsWithGlobals<Settings>();
-    if (settings.open && (settings.wait || ["run", "events", "redact"].includes(command.name())))
-      throw new UserError(
-        `--open narrows a report, so it cannot be used with ${settings.wait ? "--wait" : command.name()}`,
-      );
-    const invocation = { files, settings, log: new Log(settings.logLevel) };
-    if (needsInput && hasNoInput(invocation) && settings.masterRoot !== undefined)
-      invocation.files = [jobCacheUnder(settings.masterRoot)];
-    if (needsInput && hasNoInput(invocation) && process.stdin.isTTY) {
-      command.outputHelp();
-      return finish(command === program ? EXIT.fine : EXIT.trouble);
-    }
-    finish(await run(invocation).finally(() => invocation.log.flush()));
-  };
-  const add = (
-    name: string,
-    description: string,
-    run: (invocation: Invocation) => Promise<number>,
-    needsInput = true,
-  ): Command =>
-    program
-      .command(name)
-      .description(description)
-      .argument(FILES, FILES_HELP)
-      .action((files: string[], _: unknown, command: Command) => invoke(command, files, run, needsInput));
-
-  program.argument(FILES, FILES_HELP).action((files: string[]) => {
-    const [first = ""] = files;
-    const meant =
-      /^[a-z]+$/.test(first) && !existsSync(first)
-        ? program.commands.find((each) => each.name().slice(0, 3) === first.slice(0, 3))
-        : undefined;
-    if (meant) throw new UserError(`${first}: no such file or command; did you mean "saltscope ${meant.name()}"?`);
-    return invoke(program, files, overview);
+function formatHelp(command: Command, { helpWidth = 80 }: Help): string {
+  const style = new Style({
+    ...styleOptions(command.optsWithGlobals<Settings>()),
+    width: Math.min(helpWidth, WIDEST_HELP),
+    measureWide: ({ length }) => length,
   });
-  add("jobs", "one row for each job", jobs);
-  const jobCommand = program
-    .command("job")
-    .description("one job's timeline, and who is missing")
-    .argument("<jid>", 'any unique part of a jid, or "last"')
-    .argument(FILES, FILES_HELP)
-    .option("--wait", "end when the job and its children have settled, and judge them alone")
-    .action((jid: string, files: string[], { wait }: Settings, command: Command) =>
-      invoke(command, files, (invocation) => job(jid, invocation), !wait),
+  return `${renderHelp(style, topicOf(command as GuidedCommand)).join("\n")}\n`;
+}
+
+async function invoke(command: Command, files: string[], run: Run, needsInput = true): Promise<number> {
+  const settings = command.optsWithGlobals<Settings>();
+  if (settings.open && (settings.wait || ["run", "events", "redact"].includes(command.name())))
+    throw new UserError(
+      `--open narrows a report, so it cannot be used with ${settings.wait ? "--wait" : command.name()}`,
     );
-  for (const option of gateOptions()) jobCommand.addOption(option.implies({ wait: true }));
-  const runCommand = program
-    .command("run")
-    .description("run a salt or salt-run command, and exit with 0 only if its deploy is seen to succeed")
-    .usage("[options] -- <command...>")
-    .argument("<command...>", "the command and its arguments, which no shell reads")
-    .action((words: string[], _: unknown, command: Command) =>
+  const invocation = { files, settings, log: new Log(settings.logLevel) };
+  if (needsInput && hasNoInput(invocation) && settings.masterRoot !== undefined)
+    invocation.files = [jobCacheUnder(settings.masterRoot)];
+  if (needsInput && hasNoInput(invocation) && process.stdin.isTTY) {
+    if (command.parent)
+      throw new UserError(
+        `${command.name()} has nothing to read; name a file or pipe the events in, as in: ${(command as GuidedCommand).guide.examples[0].line}`,
+      );
+    command.outputHelp();
+    return EXIT.fine;
+  }
+  return run(invocation).finally(() => invocation.log.flush());
+}
+
+/** Defines the commands. `finish` is given the exit status of the one that ran. */
+export function createProgram(version: string, finish: (status: number) => void): GuidedCommand {
+  const names = findingNames();
+  const commandNames = Object.keys(GUIDES);
+  const program = new GuidedCommand("saltscope", OVERVIEW)
+    .version(version, "-V, --version", "show the version")
+    .helpCommand(false)
+    .exitOverride()
+    .configureHelp({ formatHelp });
+  const tellMistakes = (command: GuidedCommand): GuidedCommand =>
+    command.configureOutput({
+      outputError: (message, write) => write(`saltscope: ${mendMistake(message, command)}\n`),
+    });
+  tellMistakes(program);
+  for (const option of sharedOptions(names)) program.addOption(option);
+
+  /** `act` is given the command, and then the values of its arguments. */
+  const add = <Values extends unknown[]>(
+    name: Name,
+    args: GuidedArgument[],
+    act: (command: GuidedCommand, ...values: Values) => Promise<number>,
+    options: GuidedOption[] = [],
+  ): void => {
+    const command = tellMistakes(new GuidedCommand(name, GUIDES[name]).copyInheritedSettings(program));
+    for (const argument of args) command.addArgument(argument);
+    for (const option of options) command.addOption(option);
+    program.addCommand(command.action(async () => finish(await act(command, ...(command.processedArgs as Values)))));
+  };
+  const addReader = (name: Name, run: Run, options?: GuidedOption[]): void =>
+    add(name, [filesArgument()], (command, files: string[]) => invoke(command, files, run), options);
+
+  program.addArgument(filesArgument()).action(async (files: string[]) => {
+    const [first = ""] = files;
+    const meant = /^[a-z]+$/.test(first) && !existsSync(first) ? nearestTo(first, commandNames) : undefined;
+    if (meant) throw new UserError(`${first}: no such file or command; did you mean "saltscope ${meant}"?`);
+    finish(await invoke(program, files, overview));
+  });
+  addReader("jobs", jobs);
+  add(
+    "job",
+    [
+      new GuidedArgument("<jid>", 'a jid, a part of it that no other jid has, or "last"', { words: ["last"] }),
+      filesArgument(),
+    ],
+    (command, jid: string, files: string[]) =>
+      invoke(command, files, (invocation) => job(jid, invocation), !command.opts<Settings>().wait),
+    [...waitOption(), ...gateOptions().map((option) => option.implies({ wait: true }))],
+  );
+  addReader("minions", minions);
+  add(
+    "minion",
+    [new GuidedArgument("<id>", "the minion's id"), filesArgument()],
+    (command, id: string, files: string[]) => invoke(command, files, (invocation) => minion(id, invocation)),
+  );
+  addReader("changes", changes);
+  addReader("stats", stats);
+  add("watch", [filesArgument()], (command, files: string[]) => invoke(command, files, watch, false));
+  add(
+    "run",
+    [
+      new GuidedArgument(
+        "<command...>",
+        "a salt or salt-run command and its arguments, which are run without a shell",
+        {
+          isCommandLine: true,
+        },
+      ),
+    ],
+    (command, words: string[]) =>
       invoke(command, words, async (invocation) => (await import("./commands/run.js")).run(invocation), false),
-    );
-  for (const option of gateOptions()) runCommand.addOption(option);
-  add("minions", "one row for each minion: its jobs, last highstate, drift and release", minions);
-  program
-    .command("minion")
-    .description("one minion's jobs, restarts, key events and cache refreshes")
-    .argument("<id>", "the minion's id")
-    .argument(FILES, FILES_HELP)
-    .action((id: string, files: string[], _: unknown, command: Command) =>
-      invoke(command, files, (invocation) => minion(id, invocation)),
-    );
-  add("changes", "which states changed, where and how often, and what a dry run would change", changes);
-  add("stats", "where the time and the traffic go", stats);
-  add("events", "the events of any form, as clean tag-plus-JSON lines", async (invocation) =>
-    (await import("./commands/events.js")).events(invocation),
-  ).addOption(new Option("--tag <globs>", "events with these tags").argParser(listOf()));
-  add("watch", "a screen to explore findings, jobs and minions, live or saved", watch, false);
-  add("triage", "a reply in Markdown, to paste into a ticket", triage);
-  add("redact", "the capture itself, made safe to share", async (invocation) =>
-    (await import("./commands/redact.js")).redact(invocation),
-  )
-    .option("--anonymize", "also replace minion ids, users, host names and addresses")
-    .addOption(
-      new Option("--mapping <file>", "save the replacements there, and keep those that it already holds").implies({
-        anonymize: true,
-      }),
-    );
-  program
-    .command("explain")
-    .description("what a finding means, how it is detected, and what to do")
-    .argument("[code]", "a finding's code or reason; none lists them all")
-    .action(async (code: string | undefined, _: unknown, command: Command) =>
-      finish(await explain(code, command.optsWithGlobals<Settings>())),
-    );
-  return program.helpCommand("help [command]", "display help for a command").addHelpText("after", EXAMPLES);
+    gateOptions(),
+  );
+  addReader("triage", triage);
+  addReader("redact", async (invocation) => (await import("./commands/redact.js")).redact(invocation), redactOptions());
+  addReader("events", async (invocation) => (await import("./commands/events.js")).events(invocation), eventOptions());
+  add(
+    "explain",
+    [new GuidedArgument("[code]", "a finding's code or reason; with none, all are listed", { words: names })],
+    (command, code?: string) => explain(code, command.optsWithGlobals<Settings>()),
+  );
+  add(
+    "generate",
+    [new GuidedArgument("<kind>", "man, bash or zsh").choices(["man", "bash", "zsh"] satisfies Generated[])],
+    async (_, kind: Generated) => (await import("./commands/generate.js")).generate(kind, program),
+  );
+  add(
+    "help",
+    [new GuidedArgument("[command]", "a command's name", { words: commandNames })],
+    async (_, name?: string) => {
+      const command = name === undefined ? program : program.commands.find((each) => each.name() === name);
+      if (!command) throw new UserError(`there is no command ${name}; "saltscope --help" lists them`);
+      command.outputHelp();
+      return EXIT.fine;
+    },
+  );
+  return program;
 }

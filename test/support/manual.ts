@@ -1,10 +1,10 @@
 import { createProgram } from "../../src/cli/program.js";
+import { optionsOf, sharedOptionsNote, topicOf } from "../../src/cli/usage/topic.js";
 import { RULE_GROUPS } from "../../src/diagnose/catalog.js";
 import { explanationOf } from "../../src/diagnose/reason-advice.js";
 import { codeBlock, escapeMarkdown } from "../../src/render/markdown.js";
 import { FAULTS } from "../../src/render/wording.js";
 import { REASON_GROUPS } from "../../src/salt/reasons/catalog.js";
-import { groupBy } from "../../src/salt/values.js";
 
 const table = (head, rows) =>
   [head, head.map(() => "---"), ...rows]
@@ -53,42 +53,46 @@ export function reasonsPage() {
   ].join("\n\n")}\n`;
 }
 
-function optionRows(options) {
-  const extra = ({ argChoices, defaultValue, defaultValueDescription, presetArg }) =>
-    [
-      argChoices && `: ${argChoices.map((choice) => `\`${choice}\``).join(", ")}`,
-      (defaultValue ?? presetArg) && ` (default: ${defaultValueDescription ?? defaultValue ?? presetArg})`,
-    ]
-      .filter(Boolean)
-      .join("");
-  return options.map((option) => [`\`${option.flags}\``, option.description + extra(option)]);
-}
-
 export function commandsPage() {
-  const program = createProgram("", () => {});
-  const usage = (command) => `\`saltscope ${command.name()} ${command.usage().replace("[options] ", "")}\``;
-  const shared = groupBy(
-    program.options.filter((option) => option.helpGroupHeading),
-    (option) => option.helpGroupHeading,
-  );
+  const program = topicOf(createProgram("", () => {}));
+  const optionTable = (options) =>
+    table(
+      ["option", "does"],
+      options.map(({ term, text }) => [`\`${term}\``, escapeMarkdown(text)]),
+    );
+  const exampleBlock = ({ examples }) =>
+    codeBlock(
+      examples.flatMap(({ line, purpose }) => [`# ${purpose}`, line]),
+      "sh",
+    );
+  const section = (command) => {
+    const own = optionsOf(command).filter(({ isShared }) => !isShared);
+    return [
+      `## ${command.name}`,
+      `\`${command.usage}\``,
+      escapeMarkdown(command.about),
+      exampleBlock(command),
+      own.length > 0 && optionTable(own),
+      escapeMarkdown(sharedOptionsNote(program, command) ?? ""),
+    ].filter(Boolean);
+  };
   return `${[
     "# Commands",
     "<!-- Made from src/cli by `npm run docs`. -->",
     table(
-      ["command", "shows"],
-      [
-        ["`saltscope [files...]`", "the verdict in a line, then findings, worst first, then the jobs"],
-        ...program.commands.map((command) => [usage(command), command.description()]),
-      ],
+      ["command", "use it to"],
+      [["none", program.summary], ...program.commands.map(({ name, summary }) => [`[\`${name}\`](#${name})`, summary])],
     ),
-    "Files may be captures, logs, pastes, folders or a job cache. With `-`, or with none, standard input is read. An option that takes several values may be repeated, or given a list with commas. [Reports](reports.md) explains the formats and the exit status.",
-    "## Options of every command",
-    ...[...shared].flatMap(([heading, options]) => [heading, table(["option", "does"], optionRows(options))]),
-    ...program.commands
-      .filter(({ options }) => options.length > 0)
-      .flatMap((command) => [
-        `## Options of \`${command.name()}\``,
-        table(["option", "does"], optionRows(command.options)),
-      ]),
+    `\`${program.usage}\``,
+    `The files are ${program.arguments[0].text}. \`saltscope help COMMAND\` and the man page say the same as this page. [Reports](reports.md) explains the formats and the exit status.`,
+    exampleBlock(program),
+    ...program.commands.flatMap(section),
+    "## Shared options",
+    "An option that takes a list may be repeated, or given values with commas between them.",
+    ...program.groups.flatMap(({ heading, note, options }) => [
+      `### ${heading}`,
+      ...(note ? [note] : []),
+      optionTable(options),
+    ]),
   ].join("\n\n")}\n`;
 }
