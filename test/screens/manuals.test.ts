@@ -32,7 +32,10 @@ test.each([
     await screenAfter(runs);
     tmux("send-keys", "-l", `saltscope ${typed}\r`);
   }
-  expect(runsIn(await screenAfter(COMPLETIONS.length))).toEqual(COMPLETIONS.map(([, args]) => args));
+  const screen = await screenAfter(COMPLETIONS.length);
+  // zsh begins a complaint with the function and the line.
+  expect(screen).not.toMatch(/_\w+:\w+:/);
+  expect(runsIn(screen)).toEqual(COMPLETIONS.map(([, args]) => args));
 });
 
 test("man shows the page without a warning, with every option and every example as it is typed", () => {

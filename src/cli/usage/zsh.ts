@@ -16,7 +16,8 @@ function actionOf({ words, isList, paths }: Offer, lists: Lists): string {
   const spelled = words.join(" ");
   if (words.length > MOST_WORDS_IN_PLACE && !lists.has(spelled)) lists.set(spelled, `saltscope_words${lists.size + 1}`);
   const add = `${isList ? "_sequence " : ""}compadd ${lists.has(spelled) ? `-a ${lists.get(spelled)}` : `- ${spelled}`}`;
-  return pathAction ? `_alternative "names\\:name\\:${add}" "files\\:file\\:${pathAction}"` : add;
+  // Without the leading space, zsh would give _alternative options that it does not know.
+  return pathAction ? ` _alternative "names\\:name\\:${add}" "files\\:file\\:${pathAction}"` : add;
 }
 
 function optionSpecs({ names, summary, value }: OptionTopic, lists: Lists): string[] {
