@@ -91,19 +91,19 @@ function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boole
   const time = formatDuration(waited / SECOND);
   if (answersAtOnce(job.fun) && waited >= CLIENT_TIMEOUT)
     return overdue(
-      `${job.lastReturn ? "its last peer answered here; " : ""}${job.fun} answers at once, and it sent nothing in ${time}`,
+      `${job.lastReturn ? "the other returns had come by here; " : ""}${job.fun} answers at once, but this minion sent nothing in ${time}`,
       false,
     );
   if (isBusy || !context.showsLife(job) || (silence.signAfter(published) && !silence.comeback)) return undefined;
   if (havePeersFinished && waited >= CLIENT_TIMEOUT)
-    return overdue("its peers reported progress and finished; it never began");
+    return overdue("the job's other minions reported progress and finished; this one reported none");
   const slowest = job.lastReturn && job.lastReturn.at - published.at;
   const patience = patienceFor(silence);
   if (patience === undefined || waited < patience) return undefined;
   return overdue(
     slowest === undefined
       ? `nothing came from it in ${time}`
-      : `its slowest peer needed ${formatDuration(slowest / SECOND)}; it sent nothing in ${time}`,
+      : `the slowest of the others needed ${formatDuration(slowest / SECOND)}; this minion sent nothing in ${time}`,
   );
 }
 
@@ -122,7 +122,7 @@ function carriedReason(silence: Silence, earlier: Silence | undefined): SilenceR
   if (!isSameStretch || (mayHaveIgnoredIt && !(target && dataTerms(target).length > 0))) return undefined;
   return {
     sighting: earlier.reason.sighting,
-    note: `was silent in ${jobName(earlier.job)}, and has not been heard of since`,
+    note: `was silent in ${jobName(earlier.job)}, and has not been heard from since`,
     isOnlyOverdue: earlier.reason.isOnlyOverdue,
   };
 }
@@ -232,7 +232,7 @@ function statusOf(silence: Silence): AwaitedStatus {
     return {
       status: "pending",
       silence,
-      note: "find_job left it out, so it had returned; the input lacks that return",
+      note: "Salt stopped asking it about the job, so it had returned; the input lacks that return",
     };
   return {
     status: (answers.lastRunning ?? detail.log?.started) && !answers.notRunning ? "running" : "pending",

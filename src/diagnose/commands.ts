@@ -53,8 +53,8 @@ export const minionLog = (note: string): Suggestion => ({
 export const HOST_CHECKS: Suggestion[] = [
   { command: ["systemctl", "status", "salt-minion"], note: "on the host: is the service running?" },
   { command: ["nc", "-vz", "-w", "5", "MASTER", "4505"], note: "on the host: does it reach the port for jobs?" },
-  { command: ["nc", "-vz", "-w", "5", "MASTER", "4506"], note: "and the port for signing in and returns?" },
-  minionLog("give this to saltscope too"),
+  { command: ["nc", "-vz", "-w", "5", "MASTER", "4506"], note: "and does it reach the port for sign-ins and returns?" },
+  minionLog("saltscope can read this log too"),
 ];
 
 export const masterLog = (note: string): Suggestion => ({

@@ -98,7 +98,7 @@ export function unprobedReason(silence: Silence, isBusy: boolean): SilenceReason
   if (reason || !isOverdue || waited < HOUR || silence.answers.lastRunning) return reason;
   return {
     sighting: worked ?? published,
-    note: `its peers have long finished; it sent no return in ${formatDuration(waited / SECOND)}`,
+    note: `the job's other minions finished long ago; this one sent no return in ${formatDuration(waited / SECOND)}`,
     isOnlyOverdue: true,
   };
 }
@@ -113,7 +113,7 @@ export function laterSilenceReason(silence: Silence, later: Silence | undefined)
     return undefined;
   return {
     sighting: later.reason.sighting,
-    note: `was silent in the later ${jobName(later.job)}, and has not been heard of since`,
+    note: `was silent in the later ${jobName(later.job)}, and has not been heard from since`,
     lastHeard: silence.minion.activity.lastUpTo(LIFE) ?? silence.published,
     isOnlyOverdue: later.reason.isOnlyOverdue,
   };

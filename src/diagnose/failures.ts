@@ -18,7 +18,7 @@ import { withSameCall } from "./same-call.js";
 
 const CLAIMS = {
   onfail: "Salt reported retcode 0, as it does when an onfail state handled the failure.",
-  unchecked: "Salt reported success, which in scheduled runs and old releases only means that nothing threw.",
+  unchecked: "Salt reported success, which in scheduled runs and old releases only means that no exception was raised.",
 };
 
 const distinct = (steps: Suggestion[]): Suggestion[] =>

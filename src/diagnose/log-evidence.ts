@@ -52,7 +52,7 @@ function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], is
     const own = occurrence.advise();
     const told = adviceOfReason(reason, { minion, isOnMaster: false, known: { jid: occurrence.job?.jid } });
     const whose = message.side === "master" ? "the master's log" : message.shape === "printed" ? "it" : "its log";
-    const inference = `The log does not say whose it is. It is taken for ${minion.id}'s, the one minion that was silent at its time.`;
+    const inference = `The log does not say whose it is. It is assumed to come from ${minion.id}, the only minion that was silent at that time.`;
     return {
       ...told,
       title: `${minion.id}${occurrence.job ? " did not return" : ""}: ${told.title}`,

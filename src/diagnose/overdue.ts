@@ -4,7 +4,7 @@ import { jobLabel, sentences } from "./phrases.js";
 import type { Silence } from "./silence.js";
 
 const MAY_BE_SLOW =
-  "Only the time that has passed speaks against it: until it is asked whether it still runs the job, a slow minion looks the same as one that is down.";
+  "The only evidence is how long it has been silent. Until Salt asks whether it still runs the job, a slow minion looks the same as one that is down.";
 
 export const WAIT_LONGER: Suggestion = {
   note: "while the job still runs, wait, and do not start it again; --timeout tells saltscope how long a job may take",
@@ -12,7 +12,11 @@ export const WAIT_LONGER: Suggestion = {
 
 /** What settles whether an overdue minion is slow, down, or has lost the job. */
 export const askOverdue = ({ minion, job }: Silence): Suggestion[] => [
-  ...stillAtWork(minion, job, "a pid: still at work; an empty answer: up, without the job; no answer: down"),
+  ...stillAtWork(
+    minion,
+    job,
+    "a pid means that it is still at work, an empty answer that the job is gone, and no answer that it is down",
+  ),
   ...lookUp(job, "has its return come since?"),
 ];
 

@@ -193,7 +193,9 @@ export class Silence {
   /** The lines with which every account of a silence begins. */
   get story(): Citation[] {
     const { job, published, reason } = this;
-    const listed = job.target ? `listed for ${targetName(job)} in ${jobName(job)}` : `expected in ${jobName(job)}`;
+    const listed = job.target
+      ? `on the master's list for ${targetName(job)} in ${jobName(job)}`
+      : `expected in ${jobName(job)}`;
     return [...cite(published, `${this.minion.id} was ${listed}`), ...(reason ? [reason] : [])];
   }
 }

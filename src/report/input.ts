@@ -62,11 +62,11 @@ export function inputNotes(
   const notes: [boolean, string][] = [
     [
       has("terminal") && events === 0 && hasSilence,
-      "Printed output has no probes, starts or cache refreshes, so it seldom proves why a minion was silent. A capture from salt-run state.event does.",
+      "Printed output does not show Salt's find_job calls, restarts or cache refreshes, so it seldom proves why a minion was silent. The output of salt-run state.event does.",
     ],
     [
       has("job-cache"),
-      "The job cache has no starts, sign-ins, refreshes, progress or second returns, so restarts and key problems look like any other silence. Its times are those of its files.",
+      "The job cache does not record restarts, sign-ins, cache refreshes, progress or second returns, so restarts and key problems look like any other silence. Times are taken from its files' dates.",
     ],
     [
       (has("json-lines") || has("table")) && !facts.hasOtherEvents,
@@ -86,17 +86,20 @@ export function inputNotes(
     ],
     [
       facts.coverage.stamp.strayCount > 0,
-      `Left out of the clock: ${count(facts.coverage.stamp.strayCount, "lone stamp")} more than a week from all others.`,
+      `Not used for timing: ${count(facts.coverage.stamp.strayCount, "timestamp")} more than a week from all the others.`,
     ],
     [
       facts.coverage.stamp.hasStepped,
-      "The stamps go back in time at some point. What follows is timed by the stamps after it.",
+      "The timestamps jump backwards at some point. Later events are timed by the clock as it was after the jump.",
     ],
     [
       passedOverFiles > 0,
-      `Passed over ${count(passedOverFiles, "file")} of the bundle, as not Salt's logs, jobs or keys.`,
+      `Passed over ${count(passedOverFiles, "file")} of the support bundle that are not Salt's logs, jobs or keys.`,
     ],
-    [gaps.length > 0, `The capture has ${count(gaps.length, "gap")}. Time in a gap counts against no minion.`],
+    [
+      gaps.length > 0,
+      `The capture has ${count(gaps.length, "gap")}. No minion is called silent for the time in which nobody was listening.`,
+    ],
   ];
   return notes.flatMap(([applies, note]) => (applies ? [note] : []));
 }

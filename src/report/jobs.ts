@@ -69,7 +69,7 @@ function notesOf({ context, awaited }: Diagnosis, job: JobFacts): string[] {
   const { facts } = context;
   const notes: string[] = [];
   if (!job.hasStart && job.origin === "unknown" && job.kind === "minion" && job.shows.witness !== "command")
-    notes.push("Its publish is not in the input, so other minions may have been meant too.");
+    notes.push("The input lacks the event that started this job, so it may have been sent to other minions too.");
   if (job.printed?.matchedNobody) notes.push("No minion matched the target, so nothing was sent.");
   if (job.batch?.phase === "halted") notes.push("The batch was halted, so some minions never got the job.");
   const trimmed = [...(job.details ?? [])]

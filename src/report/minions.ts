@@ -17,7 +17,7 @@ const EVENT_TEXTS: Partial<Record<MinionEventKind, string>> = {
   denied: "was turned away: another key holds its id",
   pend: "was turned away: its key is pending",
   reject: "was turned away: its key is rejected",
-  refused: "was turned away, as a key is that was rejected earlier",
+  refused: "was turned away, most likely because its key was rejected earlier",
   full: "was turned away: max_minions is reached",
   "key-accept": "its key was accepted",
   "key-delete": "its key was deleted",
@@ -39,7 +39,7 @@ export function historyOf(minion: MinionFacts, locate: Locate, isShown: (at: num
     entries.push({
       time: timeOf(event),
       kind,
-      text: repeats > 1 ? `${text} (${repeats} times up to here)` : text,
+      text: repeats > 1 ? `${text} (${repeats} times; this is the last)` : text,
       ...locate(event.place),
     });
   }

@@ -25,7 +25,7 @@ export function boundErrors(occurrences: Occurrence[]): Occurrence[] {
     const { citation, advise: own } = occurrence;
     const advise = (): Advice => ({
       title: `more errors, each of them rare, such as: ${own().title}`,
-      why: `A report tells ${count(MOST_ERRORS, "error")} apart, and only counts the rest.`,
+      why: `A report lists at most ${count(MOST_ERRORS, "different error")}, and only counts the rest.`,
       evidence: [citation],
       check: [],
       fix: [{ note: "narrow the report with --minion, --fun or --since to see them one by one" }],

@@ -39,7 +39,7 @@ export class Retention {
         "The input is long, so the state counts and progress of older healthy returns were not kept.",
       jobs > 0 &&
         `The oldest ${count(jobs, "job")} remain only as counts and findings, which later events cannot correct.`,
-      hasThinned && "The oldest signs of life were thinned out.",
+      hasThinned && "Only some of the minions' oldest signs of life were kept.",
     ];
     return notes.filter((note) => note !== false);
   }

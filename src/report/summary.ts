@@ -103,7 +103,9 @@ function assess(
     return ["problems", [trouble, ...recovery, ...stalenessIn(counts)].join("; ")];
   }
   const hidden =
-    silentMinions + totals.failedJobs > 0 ? `${troubleOf(totals, counts, []).join(", ")}, all ignored` : undefined;
+    silentMinions + totals.failedJobs > 0
+      ? `${troubleOf(totals, counts, []).join(", ")}; all of it is ignored`
+      : undefined;
   const doubts = [...stalenessIn(counts), ...doubtsOf(counts, input, scope.narrowsJobs || scope.narrowsRows)];
   if (doubts.length > 0)
     return ["inconclusive", [hidden, `cannot tell (${doubts.join("; ")})`, ...recovery].filter(Boolean).join("; ")];

@@ -98,7 +98,7 @@ test.each([
   expect(outcomeIn(reportOn(events, options), work, "b")).toBe(is);
 });
 
-test("a minion that was silent, and has not been heard of since, is silent in the next job at once", () => {
+test("a minion that was silent, and has not been heard from since, is silent in the next job at once", () => {
   const next = job(30, "cmd.run", ["a", "b"]);
   expect(outcomeIn(reportOn([begun(ping), next.publish]), next, "b")).toBe("offline");
   expect(outcomeIn(reportOn([begun(ping), beacon(20, "b"), next.publish]), next, "b")).toBe("pending");

@@ -31,7 +31,7 @@ function retriedReturns({ jobs }: RuleContext): MasterTrouble[] {
     const [first, last] = [repeats.sort((a, b) => a.at - b.at)[0], repeats.at(-1)];
     const isWide = repeats.length >= SURELY_MANY || (repeats.length >= 2 && repeats.length * 2 >= job.answered);
     if (!first || !last || !isWide || job.isRelayed) return [];
-    const note = `${count(repeats.length, "minion")} sent the return of ${jobName(job)} again, as they do when the master does not take it`;
+    const note = `${count(repeats.length, "minion")} sent the return of ${jobName(job)} again, which they do when the master does not acknowledge it`;
     return [overload(Math.max(job.start.at, first.at - 5 * MINUTE), last.at, { sighting: first, note })];
   });
 }

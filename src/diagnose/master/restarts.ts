@@ -84,7 +84,7 @@ function refusedProbes({ facts }: RuleContext): MasterTrouble[] {
     .map(({ first }) =>
       restart(first.at - MINUTE, first.at + ONE_WAVE, "high", {
         sighting: first,
-        note: "the master no longer knew a command that was waiting for its job",
+        note: "the master refused the find_job of a salt command that was still waiting, as it does after a restart",
       }),
     );
 }

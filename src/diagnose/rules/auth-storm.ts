@@ -80,7 +80,7 @@ export const authStorm: SurveyRule = {
       const advise = (): Advice => ({
         title: `${minion.id} signs in again and again (${count(minion.signIns?.count ?? 0, "time")} in all)`,
         why: "Each sign-in costs the master an RSA operation, and a loop can starve it.",
-        evidence: [...cite(burst.first, "its fastest run of sign-ins begins"), citation],
+        evidence: [...cite(burst.first, "its fastest burst of sign-ins begins here"), citation],
         check: [
           minionLog("why it reconnects"),
           { command: ["pgrep", "-af", "salt-"], note: "on the host: a second minion, or salt-call in a loop?" },

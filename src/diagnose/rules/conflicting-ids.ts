@@ -34,7 +34,7 @@ export const conflictingIds: FailureRule = {
           command: onMinion(minion, "state.highstate", `saltenv=${firstEnv}`, "test=True"),
           note: "one saltenv for this run; drop test=True to apply it",
         },
-        { note: `for good: set state_top_saltenv: ${firstEnv} on the master, or saltenv on the minion` },
+        { note: `to fix it for good: set state_top_saltenv: ${firstEnv} on the master, or saltenv on the minion` },
       ],
     };
   },

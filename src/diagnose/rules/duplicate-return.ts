@@ -11,7 +11,7 @@ export const duplicateReturn: SurveyRule = {
   meaning:
     "Two hosts share an id and its key, as clones of one image do; two `salt-minion` processes run on one host; or a return was sent again after a timeout. In the first two cases every job runs twice, and Salt shows only the first result.",
   detection:
-    "One source holds two return events with different stamps for one job and minion. A syndic's copies, legacy twins and repeated lines do not count. If the outcomes differ, the failure stands.",
+    "One source holds two return events with different stamps for one job and minion. A syndic's copies, the same event under an old-style tag, and repeated lines do not count. If the outcomes differ, the failure stands.",
   remedy:
     "Find the second host or process. Give a clone its own id, and delete its copy of the key so that it makes a new one.",
   survey: (context) =>

@@ -31,7 +31,7 @@ export const exception: FailureRule = {
       fix: [
         {
           note: minion
-            ? "run the same function on the host by salt-call -l debug, which shows each command and request that it makes"
+            ? "run the same function on the host with salt-call -l debug, which shows each command and request that it makes"
             : "run it again with -l debug, which shows each step that it takes",
         },
       ],

@@ -18,14 +18,17 @@ export const functionUnavailable: FailureRule = {
       why: "The name is mistyped, or its module did not load or is not installed there.",
       check: [
         minion
-          ? { command: onMinion(minion, "sys.list_functions", ...(module ? [module] : [])), note: "what it does have" }
-          : { command: ["salt-run", "-d"], note: "the runners that there are" },
+          ? {
+              command: onMinion(minion, "sys.list_functions", ...(module ? [module] : [])),
+              note: "the functions that this module has on the minion",
+            }
+          : { command: ["salt-run", "-d"], note: "lists the runners" },
       ],
       fix: [
         { note: "if the module has other functions, use the name as it is listed there" },
         {
           command: ["salt-call", "--local", "-l", "debug", "sys.doc", module ?? "MODULE"],
-          note: "on the host, if it has none: says why the module did not load; salt-pip installs a missing library",
+          note: "on the host, if the module has no functions at all: says why the module did not load; salt-pip installs a missing library",
         },
         ...(minion ? [{ command: onMinion(minion, "saltutil.sync_modules"), note: "if it is a custom module" }] : []),
       ],

@@ -54,7 +54,7 @@ export const keyNotAccepted: SilenceRule = {
   severity: "error",
   scope: "minion",
   recoversBy: "published-job",
-  summary: "The master turns the minion's key away.",
+  summary: "The master does not accept the minion's key.",
   meaning:
     "Usually the host was rebuilt and has a new key, while the master still holds the old one under that id and so goes on listing it. It may also be another host claiming the id.",
   detection:
@@ -94,7 +94,10 @@ export const keyNotAccepted: SilenceRule = {
       fix:
         kind === "full"
           ? [{ note: "raise max_minions on the master" }]
-          : [...(kind === "pend" ? [] : deleteKey(minion, "if the host's fingerprint is the one turned away")), accept],
+          : [
+              ...(kind === "pend" ? [] : deleteKey(minion, "if the host's fingerprint is that of the refused key")),
+              accept,
+            ],
     };
   },
 };

@@ -8,7 +8,7 @@ export const keyRefused: SurveyRule = {
   code: "key-refused",
   severity: "info",
   scope: "minion",
-  summary: "The master turns a host away, and no job in the input has missed it.",
+  summary: "The master refuses a host's key, though no job in the input was meant for that host.",
   meaning:
     "A new host waits for its key to be accepted, or a rebuilt one offers a new key under an id that is taken. It gets no jobs until that is settled.",
   detection:

@@ -11,7 +11,7 @@ export const loggedError: Rule = {
   scope: "error",
   summary: "A log holds an error that no job in the input accounts for.",
   meaning:
-    "With a reason, the finding says what the error means. Without one, saltscope does not know it, and only quotes it. What healthy daemons log too is `info`, and a command's exit status alone is a warning, since Salt logs that even where a state expects it.",
+    "With a reason, the finding says what the error means. Without one, saltscope does not know it, and only quotes it. A line that healthy daemons also log is `info`, and a command's exit status alone is a warning, since Salt logs that even where a state expects it.",
   detection:
     "A line of Salt's log at error or critical level, with its traceback and continued lines; or one at warning level that has a reason. Repeats are counted, and a symptom is left out beside its cause.",
   remedy: "Follow the reason. For an unknown error, repeat the work with `-l debug`, which logs what led up to it.",
@@ -26,13 +26,16 @@ function unknownErrorSteps({ side, shape, text }: Message): { check: Suggestion[
   if (shape === "failure" || shape === "silence") {
     const note = `send the command and its whole output as Salt printed them, best with --out=json`;
     const check = [
-      { command: ["salt-run", "jobs.list_jobs"], note: "on the master: find the job, whose jid jobs.lookup_jid takes" },
+      {
+        command: ["salt-run", "jobs.list_jobs"],
+        note: "on the master: find the job's jid, and give it to jobs.lookup_jid",
+      },
     ];
     return { check, fix: [{ note }] };
   }
   const version = {
     command: [side === "master" ? "salt" : "salt-call", "--versions-report"],
-    note: "the release, to look the error up for",
+    note: "the release of Salt, for looking the error up",
   };
   if (shape === "command-log") {
     const program = /'(.+?)'/.exec(text)?.[1] ?? "the command";
@@ -75,7 +78,7 @@ function unknownErrorSteps({ side, shape, text }: Message): { check: Suggestion[
   const again =
     side === "master" && shape !== "printed"
       ? "set log_level_logfile: debug on the master, and send its log when the error comes again"
-      : `repeat the work on the host by salt-call ${WITH_DEBUG}`;
+      : `repeat the work on the host with salt-call ${WITH_DEBUG}`;
   return {
     check: shape === "printed" || shape === "mention" ? [version] : [log, version],
     fix: [{ note: shape === "printed" ? `run the command again ${WITH_DEBUG}` : again }],
@@ -88,7 +91,7 @@ const UNKNOWN_WHY: Record<Message["shape"], string> = {
   mention: "Another program printed this, and the input does not show an error of Salt's behind it.",
   printed: "saltscope does not know this error, and the input holds no job that it belongs to.",
   "command-log":
-    "Salt logs every command that exits with a status, also a check that is meant to. No failed state in the input goes with it.",
+    "Salt logs every command whose exit status is not 0, even a check that is expected to fail. No failed state in the input goes with this one.",
   failure: "Something failed, but the output around this line is cut short or in a layout that saltscope cannot read.",
   silence: "A minion did not return, but the output around this line does not show which.",
 };
@@ -101,7 +104,7 @@ export function messageAdvice(message: Message, minion: Minion | undefined, cita
       shape === "error" || shape === "command-log"
         ? `${side === "master" ? "the master" : (minion?.id ?? host ?? "Salt")} logged: `
         : "";
-    const evidence = [{ ...citation, note: writer ? "logged here" : "stands here" }];
+    const evidence = [{ ...citation, note: writer ? "logged here" : "is printed here" }];
     if (MARKED_LINE.test(text)) {
       const title = `a template does not render at this line: ${text.replace(MARKED_LINE, "")}`;
       return { title, why: "The error itself is not in the input.", evidence, ...unknownErrorSteps(message) };

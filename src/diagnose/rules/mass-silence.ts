@@ -15,7 +15,7 @@ export const massSilence: Rule = {
   summary: "Most of a job's minions were silent at once.",
   meaning: "Hosts seldom fail together. Suspect what they share: the master, its key rotation, the network, or a site.",
   detection:
-    "At least ten of a job's minions, and at least half of them, are silent for no reason of their own. This one finding then stands for them all; each keeps its cause in the job's rows.",
+    "At least ten of a job's minions, and at least half of them, are silent for no reason of their own. This one finding then replaces theirs; `saltscope job` still shows each minion's cause.",
   remedy:
     "Check the master's load, its log and its connections on ports 4505 and 4506. `--group-by` shows whether the silent minions share a site.",
 };
@@ -42,13 +42,13 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
   const advise = (): Advice => ({
     title: `${unexplained.length} of ${count(size, "minion")} ${slow ? "have not returned, and may be cut off or only slow" : "were silent at once"}`,
     why: slow
-      ? "Only the time that has passed speaks against them: nothing has asked whether they still run the job. If they do not, suspect the master or the network."
+      ? "The only evidence is how long they have been silent: Salt has not asked whether they still run the job. If they do not, suspect the master or the network."
       : "Hosts seldom fail together, so suspect the master or the network before the minions.",
     evidence: [
       citation,
       ...(unexplained[0]?.silence.story.slice(1) ?? []).map(({ sighting, note }) => ({
         sighting,
-        note: `${unexplained[0]?.silence.minion.id}, for one: ${note}`,
+        note: `${unexplained[0]?.silence.minion.id}, for example: ${note}`,
       })),
     ],
     alsoFits: [...new Set(unexplained.map(({ occurrence }) => occurrence.rule.code))],

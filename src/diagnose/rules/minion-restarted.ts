@@ -38,7 +38,7 @@ export const minionRestarted: SilenceRule = {
       ],
       alsoFits: ["return-lost"],
       check: [
-        { command: onMinion(minion, "saltutil.running"), note: "a job can outlive a restart" },
+        { command: onMinion(minion, "saltutil.running"), note: "is the job still running? One can outlive a restart" },
         ...lookUp(job, "did a return come after all?"),
         minionLog("why it restarted"),
       ],

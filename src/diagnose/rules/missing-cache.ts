@@ -6,7 +6,7 @@ import { targetName } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
 
-const RECORDS_CAVEAT = "The master's records show the present, not the time of the job.";
+const RECORDS_CAVEAT = "They show the present, not the time of the job.";
 
 /** The master's record of the cache, unless a refresh since the job has made it say nothing about that time. */
 function recordOf({ minion, cache }: Silence): Silence["minion"]["cacheRecord"] {
@@ -46,7 +46,7 @@ export const missingCache: SilenceRule = {
   meaning:
     "The master forecasts who matches a grain, pillar or subnet from its cache. Up to 3006.25 and 3007.14, an accepted key with no cache counts as a match for all of them. The minion, if it is up, knows better and ignores the job; the master waits for it in vain. With `minion_data_cache: False` this holds for every minion.",
   detection:
-    "A data target listed it, and nothing shows that the master held its data or that it matches. From the bus alone this is a suspicion, which grows with each unrelated target that lists it too. `--master-root`, or the output of `salt-run cache.grains` among the inputs, confirms or clears it.",
+    "The master listed it for a grain, pillar or subnet target, and nothing shows that the master held its data or that it matches. From the bus alone this is a suspicion, which grows with each unrelated target that lists it too. `--master-root`, or the output of `salt-run cache.grains` among the inputs, confirms or clears it.",
   remedy:
     "If the minion is up, `saltutil.refresh_grains` restores the cache. If it is down, start it; if the host is gone, delete its key. Adding `and *` to the target changes nothing. `cache.clear_all` only drops the minion from those lists, and erases its mine data.",
   isUnexplained: ({ provedUp }, confidence) => confidence === "low" && !provedUp,
@@ -69,12 +69,12 @@ export const missingCache: SilenceRule = {
     const suspicion = record
       ? "the master has no cached grains for it"
       : others.length > 0
-        ? "is listed for unrelated grain or pillar targets"
-        : "may be listed only because the master has no data for it";
+        ? "the master lists it for unrelated grain or pillar targets"
+        : "may be expected to answer only because the master has no data for it";
     const start = { note: "start the minion and let it connect, which gives the master its data" };
     return {
       title: `${minion.id} ${state}, and ${suspicion}`,
-      why: `A master with no cached data for a minion expects a return from it, whatever the grain. Adding "and *" to the target does not change that. ${record ? `Confirmed. ${RECORDS_CAVEAT}` : "The bus alone cannot prove that the cache is missing."}`,
+      why: `A master with no cached data for a minion expects a return from it, whatever the grain. Adding "and *" to the target does not change that. ${record ? `The master's records confirm it. ${RECORDS_CAVEAT}` : "The bus alone cannot prove that the cache is missing."}`,
       evidence: [
         ...story,
         ...others.flatMap((other) => cite(other.start, `was listed for ${targetName(other)} too`)),

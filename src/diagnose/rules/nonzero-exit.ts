@@ -27,6 +27,6 @@ export const nonzeroExit: FailureRule = {
             ? [{ note: `if that status is no error for this command, pass success_retcodes=[${failure.exitCode}]` }]
             : []),
         ]
-      : [{ note: "run the same function on the host by salt-call -l debug, which shows each command that it runs" }],
+      : [{ note: "run the same function on the host with salt-call -l debug, which shows each command that it runs" }],
   }),
 };

@@ -19,9 +19,9 @@ const RULE: Omit<SilenceRule, "fits" | "advise"> = {
   isUnexplained: () => true,
   summary: "The minion was down, or cut off from the master.",
   meaning:
-    "The host is off, its `salt-minion` is stopped or hung, or it cannot reach the master's ports 4505 and 4506. The bus cannot tell these apart. Salt does not queue jobs, so a minion that comes back does not run what it missed.",
+    "The host is off, its `salt-minion` is stopped or hung, or it cannot reach the master's ports 4505 and 4506. The bus cannot tell these apart. Salt does not resend jobs, so a minion that comes back does not run what it missed.",
   detection:
-    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once, or by several silences in a row. Where only the time that has passed speaks against it, confidence is low: it may just be slow.",
+    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once, or by several silences in a row. Where the only evidence is how long it has been silent, confidence is low: it may just be slow.",
   remedy:
     "Start the minion or mend its connection, then run the job on it again. If the host is gone for good, delete its key, which makes every minion sign in again.",
 };
@@ -31,14 +31,14 @@ export const offlineUntilStart: SilenceRule = {
   fits: (silence) => (!silence.worked && silence.comeback && !refusalOf(silence) ? "high" : undefined),
   advise: ({ minion, job, story, comeback, published }) => ({
     title: `${minion.id} was down, and has started since`,
-    why: `Salt does not queue jobs, so it has not run ${jobLabel(job)}, unless that job is what took it down.`,
+    why: `Salt does not resend a job that a minion missed, so it has not run ${jobLabel(job)}, unless that job is what took it down.`,
     evidence: [
       ...story,
       ...cite(comeback, `signed in and started${comeback ? offset(comeback, published, "the publish") : ""}`),
     ],
     alsoFits: answersAtOnce(job.fun) ? [] : ["minion-restarted"],
     check: [minionLog("why it was down")],
-    fix: [{ note: "run the job on it again, if it still needs it" }],
+    fix: [{ note: "run the job on this minion again, if it is still needed" }],
   }),
 };
 
@@ -76,7 +76,7 @@ export const offline: SilenceRule = {
       ...story,
       ...cite(worked, "was last seen running the job"),
       ...cite(last, "its last sign of life before that"),
-      ...cite(next, "was heard of again"),
+      ...cite(next, "was heard from again"),
       ...(proof ? [proof] : []),
     ];
     if (silence.isOnlyOverdue && !next)
@@ -101,7 +101,7 @@ export const offline: SilenceRule = {
         : ["return-lost", ...(silence.detail.gaveUp && job.target?.names ? ["unknown-minion"] : [])],
       check: next ? [minionLog("why it was away")] : HOST_CHECKS,
       fix: next
-        ? [{ note: "run the job on it again, if it still needs it" }]
+        ? [{ note: "run the job on this minion again, if it is still needed" }]
         : [
             { note: "start the minion, or let it reach the master on ports 4505 and 4506; then run the job again" },
             ...(silence.ignoredSalt ? deleteKey(minion, "only if the host is gone for good") : []),

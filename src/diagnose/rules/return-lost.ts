@@ -32,7 +32,7 @@ export const returnLost: SilenceRule = {
         ? [
             {
               command: onMinion(minion, "saltutil.find_cached_job", job.jid),
-              note: "the lost return, if the minion has cache_jobs: True",
+              note: "shows the lost return, if the minion has cache_jobs: True",
             },
           ]
         : [];
@@ -41,7 +41,7 @@ export const returnLost: SilenceRule = {
         ? `${minion.id} ran ${jobLabel(job)} but could not send its return`
         : `${minion.id} is up, but its return for ${jobLabel(job)} never came`,
       why: couldNotSend
-        ? "The master did not take the return in time, so the work was done but is not on record."
+        ? "The master did not acknowledge the return in time, so the work was done but is not on record."
         : worked
           ? "The job's process died, or its return was not delivered. The work may be partly done."
           : "The publish did not reach it, the job died at once, or its return was not delivered.",
@@ -55,7 +55,9 @@ export const returnLost: SilenceRule = {
       check: [
         ...cached,
         minionLog(
-          couldNotSend ? "timeouts towards the master" : "a crash or a failed return; also ask dmesg about memory",
+          couldNotSend
+            ? "look for requests to the master that timed out"
+            : "look for a crash or a failed return, and in dmesg for a lack of memory",
         ),
         ...lookUp(job, "did it arrive late?"),
       ],

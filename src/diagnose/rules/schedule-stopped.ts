@@ -49,7 +49,7 @@ export const scheduleStopped: SurveyRule = {
           why: later
             ? "It is up, so the schedule was removed or disabled, or a run hangs and keeps the next from starting."
             : "Nothing else has come from it since, so it may be down. A schedule that was removed, or a run that hangs, looks the same.",
-          evidence: [citation, ...cite(later, "was heard of afterwards")],
+          evidence: [citation, ...cite(later, "was heard from afterwards")],
           check: later ? asked : [...asked, ...HOST_CHECKS.slice(0, 1)],
           fix: [
             { command: onMinion(minion, "schedule.enable"), note: "if the schedule is disabled" },

@@ -22,7 +22,7 @@ export const sshFailed: FailureRule = {
       { note: "if the login fails, correct the host, port, user or key in the roster" },
       {
         command: onMinion(minion, "--wipe", "--regen-thin", "test.ping"),
-        note: "if only Salt fails there: deploys it afresh",
+        note: "if the login works and only Salt fails: copies Salt there afresh",
       },
     ],
   }),

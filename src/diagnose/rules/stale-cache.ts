@@ -25,7 +25,7 @@ export const staleCache: SilenceRule = {
   meaning:
     "The master lists minions by its cached copy of their data, and each minion decides by its own. After a grain changes, the master waits for a minion that no longer matches, and does not wait for one that now does.",
   detection:
-    "A data target listed it, it is up and ignored the job, and the master did hold its data: a refresh came earlier, another data target left it out, or the release lists no uncached minions.",
+    "The master listed it for a grain, pillar or subnet target, it is up and ignored the job, and the master did hold its data: a refresh came earlier, another such target left it out, or the release lists no uncached minions.",
   remedy: "Run `saltutil.refresh_grains` on the minion, which also refreshes its pillar and the master's copy of both.",
   fits(silence) {
     if (!silence.provedUp || silence.worked || silence.matchesByName || !proofOfCache(silence)) return undefined;
@@ -37,7 +37,7 @@ export const staleCache: SilenceRule = {
     const { minion, job, story, provedUp, published } = silence;
     return {
       title: `${minion.id} no longer matches ${targetName(job)}, but the master thinks that it does`,
-      why: "The master lists it by cached data, and the minion ignores the job by its own.",
+      why: "The master matches the target against its cached copy of the minion's data. The minion matches it against its current data, and so ignores the job.",
       evidence: [
         ...story,
         ...[provedUp, proofOfCache(silence), answerBeyondCache(silence)].filter((citation) => citation !== undefined),

@@ -88,13 +88,13 @@ function stepAdvice({ stateId, message, detail }: Failure, job: Job | undefined)
     title: `${lead}: ${message}${detail ? ` ${detail}` : ""}`,
     lead,
     why: hasMinions
-      ? "The step only passes on what happened on its minions. A bare False stands for one that did not return."
+      ? "The step failed because of its minions, so the cause lies with them. A minion that the step's output shows only as False did not return."
       : "",
     check: lookUp(job, "the whole output"),
     fix: [
       {
         note: hasMinions
-          ? "see to the findings about those minions, then run the orchestration again"
+          ? "deal with the findings about those minions, then run the orchestration again"
           : "run the step's own job or runner by hand with -l debug, which shows its whole result",
       },
     ],
@@ -110,12 +110,12 @@ function unseenRootAdvice({ stateId, followers = 0 }: Failure, requisite: string
     title: `state '${stateId}' was skipped, because its requisite ${requisite} failed`,
     why: sentences(
       "The real error is in that state's block, which is not in the input.",
-      followers > 0 ? `${count(followers, "more state")} followed it.` : undefined,
+      followers > 0 ? `The same goes for ${count(followers, "more state")}.` : undefined,
     ),
     check: [
       {
         command: onMinion(minion, "state.sls_id", "ID", "SLS", "test=True"),
-        note: `with the two parts of ${requisite}, which is SLS.ID`,
+        note: `take SLS and ID from ${requisite}, which has the form SLS.ID`,
       },
     ],
     fix: [

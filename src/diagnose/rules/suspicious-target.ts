@@ -14,12 +14,12 @@ const TEXTS: Record<Oddity["kind"], [what: string, why: string, fix: string]> = 
   "wildcard-in-list": [
     "has a wildcard in a list",
     "A list (-L, L@) takes exact ids, so an entry with a wildcard matches nobody.",
-    "write the full ids, or join the globs with or",
+    "write the full ids, or join the globs with the word or",
   ],
   "comma-in-glob": [
     "has a comma in a glob",
     "To a minion a comma in a glob is an ordinary character, so this matches only an id that holds one.",
-    "use a list for exact ids, or join the globs with or",
+    "use a list for exact ids, or join the globs with the word or",
   ],
   "glued-parenthesis": [
     "has a parenthesis that touches a word",
@@ -29,11 +29,11 @@ const TEXTS: Record<Oddity["kind"], [what: string, why: string, fix: string]> = 
   "bad-grammar": [
     "is not a valid compound expression",
     "Salt matches nobody for an expression that it cannot evaluate.",
-    "join the terms with and or or, and balance the parentheses",
+    "put the word and, or the word or, between the terms, and balance the parentheses",
   ],
   "word-list": [
     "is a nested nodegroup, sent as a list of words",
-    "Releases before 3001 publish it so. The master matches it, and some minions do not.",
+    "Releases before 3001 publish it in that form. The master matches it, and some minions do not.",
     "write the inner nodegroup's expression out in the outer one, or upgrade Salt",
   ],
   "no-match": [
@@ -51,7 +51,7 @@ function occurrenceOf(target: Target, oddity: Oddity, owner: string, citation: C
   const preview: Suggestion = intended
     ? {
         command: ["salt", "-C", intended, "--preview-target"],
-        note: "whom the mended target would list; sends nothing",
+        note: "which minions the corrected target would match; sends nothing",
       }
     : { command: ["salt-key", "-L"], note: "the ids that the master knows" };
   return {
@@ -97,11 +97,11 @@ export const suspiciousTarget: SurveyRule = {
   scope: "target",
   summary: "A target does not mean what it seems to.",
   meaning:
-    "Salt accepts these without a word: a wildcard in a list, commas in a glob, a parenthesis without spaces around it, a compound that it cannot evaluate, and a nested nodegroup that reaches the minions as a list of words.",
+    "Salt accepts these without a warning: a wildcard in a list, commas in a glob, a parenthesis without spaces around it, a compound that it cannot evaluate, and a nested nodegroup that reaches the minions as a list of words.",
   detection:
     "Every target is parsed: those of jobs, and those of nodegroups and top files in a paste. A wildcard in a list always counts; the others count in a job only if somebody, or everybody, did not return it.",
   remedy:
-    "Use `-L` for exact ids and `-C 'a* or b*'` for several globs. `--preview-target` shows whom the master would list, and sends nothing.",
+    "Use `-L` for exact ids and `-C 'a* or b*'` for several globs. `--preview-target` shows which minions the master would list, and sends nothing.",
   survey(context) {
     const ofJobs = context.jobs.flatMap((job) => {
       const { target } = job;

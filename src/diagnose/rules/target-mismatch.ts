@@ -84,10 +84,17 @@ export const targetMismatch: SilenceRule = {
         ...matchOnMinion(
           minion,
           job,
-          nested ? "True shows that only the published form is at fault" : "the minion's own verdict",
+          nested
+            ? "True means that the target is right, and only the form in which Salt sent it is wrong"
+            : "whether the minion itself thinks that it matches",
         ),
         ...(canPreview
-          ? [{ command: ["salt", ...preview, "--preview-target"], note: "the master's forecast; sends nothing" }]
+          ? [
+              {
+                command: ["salt", ...preview, "--preview-target"],
+                note: "which minions the master expects to match; sends nothing",
+              },
+            ]
           : []),
         { command: onMinion(minion, "test.version"), note: "compare with the master's release" },
       ],

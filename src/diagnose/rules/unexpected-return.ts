@@ -29,7 +29,7 @@ function advise(context: RuleContext, job: Job, minion: Minion, citation: Citati
       title,
       why: `The minion reads the target differently, or sits behind a syndic. ${risk}`,
       evidence,
-      check: matchOnMinion(minion, job, "the minion's own verdict"),
+      check: matchOnMinion(minion, job, "whether the minion itself thinks that it matches"),
       fix: [{ note: "make sure that the job was meant for it, and narrow the target if not" }],
     };
   }

@@ -8,11 +8,11 @@ import type { SilenceRule } from "../rule.js";
 
 export function lostEvidence(minion: Minion, evidence: Citation[]): Advice {
   return {
-    title: `${minion.id} did not return, and what showed why is no longer kept`,
-    why: "An input that may never end keeps only so much. Give saltscope the capture as a file, which it keeps whole.",
+    title: `${minion.id} did not return, and the evidence for why is too old to have been kept`,
+    why: "On a live input, saltscope drops the oldest events to save memory. Give it the capture as a file, and it keeps them all.",
     evidence,
     check: HOST_CHECKS,
-    fix: [{ note: "run the job on it again, if it still needs it" }],
+    fix: [{ note: "run the job on this minion again, if it is still needed" }],
   };
 }
 
@@ -24,7 +24,7 @@ export const unknown: SilenceRule = {
   recoversBy: "published-job",
   summary: "The minion did not return, and the input does not say why.",
   meaning:
-    "There is good reason to think that no return is coming, but the evidence fits no one cause. Printed output alone often ends here, since it has no probes, starts or refreshes.",
+    "There is good reason to think that no return is coming, but the evidence fits no one cause. Printed output alone often ends here, since it does not show Salt's `find_job` calls, restarts or cache refreshes.",
   detection: "The minion is silent, and no other cause fits.",
   remedy:
     "Run `salt-run state.event > events.log` on the master, with no `tagmatch`, while you run the job again. Let it go on for 20 seconds after the `salt` command ends, and give saltscope that file with the minion's log.",
@@ -56,7 +56,7 @@ export const unknown: SilenceRule = {
       fix: [
         {
           command: ["salt-run", "state.event"],
-          note: "save this to a file while you run the job again, and give saltscope that file",
+          note: "save its output to a file while you run the job again, and give saltscope that file",
         },
       ],
     };

@@ -67,7 +67,12 @@ export const ACCOUNT_REASONS: Reason[] = [
     ],
     titles: ["the account {account} could not be created", "some of the account's settings could not be changed"],
     why: "The state does not repeat what useradd or usermod said. Common causes are a missing group, a number that is taken, an account that lives in LDAP, and on Windows the password policy.",
-    check: [{ host: "grep -E -A 3 (user|group)(add|mod) /var/log/salt/minion", note: "the tool's own words" }],
+    check: [
+      {
+        host: "grep -E -A 3 (user|group)(add|mod) /var/log/salt/minion",
+        note: "the error that the system's tool gave",
+      },
+    ],
     fix: [
       {
         note: "create the primary group first, choose a free number, or manage a directory's account in the directory",

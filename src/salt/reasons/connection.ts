@@ -58,7 +58,7 @@ export const CONNECTION_REASONS: Reason[] = [
     ],
     facts: [/Is master at (?<master>\w[\w.:-]{0,252}) responding/],
     titles: ["it gets no answer from the master at {master}", "it gets no answer from the master on port 4506"],
-    why: 'Port 4506 is blocked, or the master is down or too busy to answer in time. The log says "multi-master" of a single master too.',
+    why: 'Port 4506 is blocked, or the master is down or too busy to answer in time. The log says "multi-master" even where there is only one master.',
     check: [
       { host: "nc -vz -w 5 {master} 4506", note: "the port for signing in and for returns" },
       { host: "nc -vz -w 5 {master} 4505", note: "the port for jobs" },
@@ -130,13 +130,13 @@ export const CONNECTION_REASONS: Reason[] = [
       { literal: "TimeoutError: Request timed out", from: "salt" },
     ],
     titles: ["the return of job {jid} timed out on its way to the master", "a request to the master timed out"],
-    why: "The way to port 4506 was cut, or the master was down or had no free worker. A job whose return timed out has still run.",
+    why: "The connection to port 4506 was cut, or the master was down or had no free worker. A job whose return timed out has still run.",
     check: [
       { host: "nc -vz -w 5 MASTER 4506", note: "whether the master's port answers" },
       { master: "top -bcn 1", note: "whether the master runs, and its workers are all busy" },
     ],
     fix: [
-      { note: "if only some minions show it, restore their way to port 4506" },
+      { note: "if only some minions show it, restore their connection to port 4506" },
       { note: "if many do, send large jobs in batches (-b), speed up the pillar, or raise worker_threads" },
     ],
     samples: [
@@ -190,7 +190,7 @@ export const CONNECTION_REASONS: Reason[] = [
     ],
     facts: [/Is master at (?<master>\w[\w.:-]{0,252}) responding/],
     titles: ["it has not managed to sign in to the master at {master}", "it has not managed to sign in to a master"],
-    why: "This is said both when no master answers and when one refuses the minion. The lines before it in the log tell which.",
+    why: "A minion logs this both when no master answers and when one refuses the minion. The lines before it in the log tell which.",
     check: [
       { host: "nc -vz -w 5 {master} 4506", note: "whether the master answers; try 4505 too, and each master" },
       { master: "salt-key -f {minion}", note: "whether its key is accepted" },

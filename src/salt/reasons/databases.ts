@@ -82,7 +82,7 @@ export const DATABASE_REASONS: Reason[] = [
     isSymptom: true,
     patterns: [{ literal: "Error connecting to Postgresql server", from: "salt" }],
     titles: ["a psql command failed"],
-    why: "Salt logs this whenever psql fails, for a refused statement as well as for a server that is down. psql's own words are in the lines before it.",
+    why: "Salt logs this whenever psql fails, for a refused statement as well as for a server that is down. psql's own error is in the lines before it.",
     check: [
       { host: "pg_isready", note: "whether the server answers" },
       { salt: "postgres.user_list", note: "whether Salt's login works" },

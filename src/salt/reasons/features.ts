@@ -25,7 +25,7 @@ export const FEATURE_REASONS: Reason[] = [
     patterns: [{ literal: " is missing an init() or a shutdown()", from: "minion" }],
     facts: [/Proxymodule (?<proxytype>\w{1,60}) is/],
     titles: ["the proxy module {proxytype} did not load", "the proxy module did not load"],
-    why: "Despite the words, the module usually did not load at all: proxytype is misspelt, its library is not in Salt's own Python, or it is an extension that is not installed.",
+    why: "Despite the message, the module usually did not load at all: proxytype is misspelt, its library is not in Salt's own Python, or it is an extension that is not installed.",
     check: [{ host: "salt-proxy --proxyid={minion} -l debug", note: "shows why the module is skipped" }],
     fix: [{ host: "salt-pip install PACKAGE", note: "its library or extension, on the host that runs the proxy" }],
     samples: [
@@ -65,7 +65,7 @@ export const FEATURE_REASONS: Reason[] = [
     patterns: [{ literal: "but 'retry_dns' is not 0", from: "minion" }],
     titles: ["failover overrides retry_dns, and the minion goes on"],
     why: "A failover minion must not keep retrying one master's name. It sets retry_dns to 0 by itself, though it logs that as critical.",
-    check: [{ host: "salt-call --local config.get retry_dns", note: "30 unless it is set" }],
+    check: [{ host: "salt-call --local config.get retry_dns", note: "its value, which is 30 unless it is set" }],
     fix: [{ note: "set retry_dns: 0 in the minion's configuration to silence it" }],
     samples: [
       "'master_type' set to 'failover' but 'retry_dns' is not 0. Setting 'retry_dns' to 0 to failover to the next master on DNS errors.",
@@ -172,7 +172,12 @@ export const FEATURE_REASONS: Reason[] = [
     ],
     titles: ["the returner {returner} did not load, or lacks what is asked of it", "a returner did not load"],
     why: "Its client library is not in Salt's own Python, or it is an extension that is not installed. Only some returners have the functions that a job cache needs.",
-    check: [{ host: "salt-call --local sys.list_returner_functions {returner}", note: "none if it did not load" }],
+    check: [
+      {
+        host: "salt-call --local sys.list_returner_functions {returner}",
+        note: "its functions; there are none if it did not load",
+      },
+    ],
     fix: [
       {
         host: "salt-pip install PACKAGE",

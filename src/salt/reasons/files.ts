@@ -196,7 +196,7 @@ export const FILE_REASONS: Reason[] = [
     titles: ["the system does not permit the change to {path}", "the system does not permit the operation"],
     why: "For root this usually means an immutable file, an NFS share that squashes root, or a container without the capability. Other users may not change a file's owner.",
     check: [
-      { host: "lsattr -d {path}", note: "an i or an a means that it is locked" },
+      { host: "lsattr -d {path}", note: "the flag i (immutable) or a (append only) means that it is locked" },
       { host: "findmnt -T {path}", note: "the filesystem that it is on" },
     ],
     fix: [{ host: "chattr -i {path}", note: "if it is immutable, once you know who locked it and why" }],

@@ -19,7 +19,9 @@ export const GIT_LIBRARY_REASONS: Reason[] = [
         from: "master",
       },
     ],
-    titles: ["the master's git library raised a Python error, as one does that does not fit this Salt"],
+    titles: [
+      "the master's git library raised a Python error, most likely because it does not fit this release of Salt",
+    ],
     why: "pygit2 often changes its interface, as 0.27.4 and 1.15 did, and must also match libgit2. Old GitPython cannot parse the output of newer git.",
     check: [{ master: "salt --versions-report", note: "the releases of Salt, pygit2, libgit2 and GitPython" }],
     fix: [

@@ -49,7 +49,7 @@ export const GIT_REASONS: Reason[] = [
     ],
     facts: [/type=(?<lock>update)'/],
     titles: ["a lock file keeps {role} from updating", "a lock file keeps a git remote from updating"],
-    why: "Once is harmless, as two updates overlapped. If it repeats, an update was interrupted and left its lock, and old files are being served.",
+    why: "A single such error is harmless: two updates overlapped. If it repeats, an update was interrupted and left its lock, and old files are being served.",
     check: [{ master: "find /var/cache/salt/master -name *.lk -ls", note: "the locks, and how old they are" }],
     fix: [
       {
@@ -207,7 +207,7 @@ export const GIT_REASONS: Reason[] = [
     patterns: [{ literal: "Set 'force_fetch' to True", from: "salt" }],
     titles: ["git could not fetch into the checkout"],
     why: "Salt suggests force_fetch for every failed fetch. It helps only if git's output says that a tag or a branch was rejected, as it is after being moved.",
-    check: [{ host: "git -C TARGET fetch --tags --dry-run", note: "git's own words" }],
+    check: [{ host: "git -C TARGET fetch --tags --dry-run", note: "the error that git gave" }],
     fix: [{ note: "if a tag or a branch was moved on purpose, set force_fetch: True" }],
     samples: [
       "Fetch failed. Set 'force_fetch' to True to force the fetch if the failure was due to not being able to fast-forward.",

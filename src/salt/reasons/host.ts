@@ -152,7 +152,7 @@ export const HOST_REASONS: Reason[] = [
     fix: [
       { note: "do not send the job again: it is still going to run" },
       { host: "salt-call --local saltutil.term_job HUNG_JID", note: "ends a job, once you are sure that it hangs" },
-      { note: "for good: raise process_count_max or LimitNOFILE, or free memory, whichever ran short" },
+      { note: "to fix it for good: raise process_count_max or LimitNOFILE, or free memory, whichever ran short" },
     ],
     samples: [
       "Maximum number of processes reached while executing jid 20260301101500123456, queuing... (Running: 4, Max: 4)",

@@ -13,7 +13,7 @@ export const KEY_REASONS: Reason[] = [
     why: "A minion gets no jobs until its key is accepted. The daemon keeps trying, and connects by itself soon afterwards.",
     check: [
       { master: "salt-key -f {minion}", note: "the fingerprint that the master holds" },
-      { host: "salt-call --local key.finger", note: "the minion's own" },
+      { host: "salt-call --local key.finger", note: "the minion's own fingerprint" },
     ],
     fix: [{ master: "salt-key -a {minion}", note: "once the two fingerprints agree" }],
     samples: [
@@ -180,7 +180,7 @@ export const KEY_REASONS: Reason[] = [
     why: "The key was replaced or deleted while the minion ran, or a clone uses its id. The master drops such requests.",
     check: [
       { master: "salt-key -f {minion}", note: "the key that the master holds" },
-      { host: "salt-call --local key.finger", note: "its own" },
+      { host: "salt-call --local key.finger", note: "the minion's own fingerprint" },
     ],
     fix: [
       {

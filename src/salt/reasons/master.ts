@@ -74,7 +74,11 @@ export const MASTER_REASONS: Reason[] = [
       { master: "systemctl status salt-master", note: "whether it runs, and since when" },
       { master: "salt-run event.send saltscope/test", note: "whether an event still gets through to the listener" },
     ],
-    fix: [{ note: "if only the listener is deaf, start it again; if the master hangs, save its log and restart it" }],
+    fix: [
+      {
+        note: "if only salt-run state.event has stopped receiving, start it again; if the master hangs, save its log and restart it",
+      },
+    ],
     samples: [],
     nearMiss: "",
   },

@@ -25,7 +25,7 @@ export const MODULE_REASONS: Reason[] = [
       "{function} is not available; from 3008 on, {module} is not part of Salt",
       "a module that left Salt in 3008 is not available",
     ],
-    why: "Many modules moved to extensions that are installed separately, and some have none. Before 3008 the same words mean a misspelt function, or a missing program or library.",
+    why: "Many modules moved to extensions that are installed separately, and some have none. Before 3008 the same message means a misspelt function, or a missing program or library.",
     check: [
       { salt: "test.version", note: "whether this minion runs 3008 or later" },
       { host: "salt-pip list", note: "the extensions and libraries that it has" },

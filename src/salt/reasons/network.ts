@@ -126,7 +126,7 @@ export const NETWORK_REASONS: Reason[] = [
     check: [{ host: "nc -vz -w 5 {server} {port}", note: "whether it answers now" }],
     fix: [
       {
-        note: "open the way to it, or configure the proxy for that program, and as proxy_host and proxy_port for Salt",
+        note: "let the firewall pass the traffic, or configure the proxy for that program, and as proxy_host and proxy_port for Salt",
       },
     ],
     samples: [

@@ -29,7 +29,7 @@ export const NOISE_REASONS: Reason[] = [
       { literal: "unclosed MasterEvent ", from: "salt" },
       { literal: "unclosed Runner ", from: "salt" },
     ],
-    titles: ["a message that healthy daemons log too"],
+    titles: ["a harmless message, which healthy daemons also log"],
     why: "Python reports a task or an object that Salt dropped without closing it. By itself it says nothing about any job.",
     check: [{ master: "salt-run manage.versions", note: "which releases run; 3008 is known to log these" }],
     fix: [{ note: "nothing needs doing; if something is wrong, look for its cause in other lines" }],

@@ -26,7 +26,7 @@ export const PACKAGE_REASONS: Reason[] = [
     ],
     fix: [
       { note: "let that process finish, and never delete the lock file" },
-      { note: "for good: give the state retry: {attempts: 10, interval: 30}" },
+      { note: "to fix it for good: give the state retry: {attempts: 10, interval: 30}" },
     ],
     samples: [
       "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 812 (unattended-upgr)",
@@ -270,7 +270,7 @@ export const PACKAGE_REASONS: Reason[] = [
     ],
     fix: [
       {
-        note: "use the name and version from that list; if it is not there, run pkg.install to see the package manager's own words",
+        note: "use the name and version from that list; if it is not there, run pkg.install to see the package manager's own error",
       },
     ],
     samples: ["The following packages failed to install/update: vim"],

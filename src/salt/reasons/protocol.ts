@@ -56,7 +56,7 @@ export const PROTOCOL_REASONS: Reason[] = [
     why: "A master in FIPS mode refuses SHA-1, which is the minion's default. An older master knows nothing else.",
     check: [
       { host: "salt-call --local config.get encryption_algorithm", note: "what the minion encrypts with" },
-      { host: "salt-call --local config.get signing_algorithm", note: "and signs with" },
+      { host: "salt-call --local config.get signing_algorithm", note: "what the minion signs with" },
     ],
     fix: [
       {
@@ -122,7 +122,9 @@ export const PROTOCOL_REASONS: Reason[] = [
     check: [{ host: "ss -tnp", note: "where its connections to 4505 and 4506 go" }],
     fix: [
       { host: "systemctl restart salt-minion", note: "it makes both connections anew" },
-      { note: "for good: send both ports to the same master, or list the masters in the minion's configuration" },
+      {
+        note: "to fix it for good: send both ports to the same master, or list the masters in the minion's configuration",
+      },
     ],
     samples: ["Payload decryption failed even after re-authenticating with master 192.0.2.10"],
     nearMiss: "Decryption of the backup failed",

@@ -32,7 +32,9 @@ export const PYTHON_REASONS: Reason[] = [
         host: "python3 -m pip install jinja2==3.0.3",
         note: "with the Python of the traceback; it fits both old Salt and new MarkupSafe",
       },
-      { note: "for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit" },
+      {
+        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+      },
     ],
     samples: [
       "ImportError: cannot import name 'Markup' from 'jinja2'",
@@ -57,7 +59,9 @@ export const PYTHON_REASONS: Reason[] = [
         host: "python3 -m pip install importlib_metadata==4.13.0",
         note: "with the Python of the traceback; then restart the daemon",
       },
-      { note: "for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit" },
+      {
+        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+      },
     ],
     samples: [
       "AttributeError: 'EntryPoints' object has no attribute 'items'",
@@ -94,7 +98,9 @@ export const PYTHON_REASONS: Reason[] = [
     why: "Python 3.8, 3.10, 3.12 and 3.13 each removed things that older code uses. A Salt from pip or the distribution, and salt-ssh on a target, use the system's Python and break when that is upgraded.",
     check: [{ host: "python3 --version", note: "the system's Python; the traceback's paths show which one ran" }],
     fix: [
-      { note: "for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit" },
+      {
+        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+      },
       { note: "for salt-ssh, upgrade the master, or give the target an older python3" },
     ],
     samples: [
@@ -115,12 +121,14 @@ export const PYTHON_REASONS: Reason[] = [
     patterns: [{ literal: "No module named 'distutils" }],
     titles: ["Python has no distutils"],
     why: "Python 3.12 removed it, and before that Debian and Ubuntu packaged it separately. Old releases of Salt and of many libraries import it.",
-    check: [{ host: "python3 --version", note: "which of the two it is" }],
+    check: [{ host: "python3 --version", note: "whether this Python is 3.12 or later" }],
     fix: [
       {
         note: "install setuptools for the Python of the traceback, which supplies it, or python3-distutils before 3.12",
       },
-      { note: "for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit" },
+      {
+        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+      },
     ],
     samples: ["ModuleNotFoundError: No module named 'distutils.version'"],
     nearMiss: "DeprecationWarning: The distutils package is deprecated",
@@ -167,7 +175,9 @@ export const PYTHON_REASONS: Reason[] = [
         host: "python3 -m pip install msgpack==0.6.2",
         note: "for Salt 3000 and older, with the Python that it runs on; uninstall msgpack-python first",
       },
-      { note: "for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit" },
+      {
+        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+      },
     ],
     samples: [
       "TypeError: unpackb() got an unexpected keyword argument 'raw'",
@@ -199,7 +209,9 @@ export const PYTHON_REASONS: Reason[] = [
     ],
     fix: [
       { note: "install that requirement for the Python of the traceback, or remove the install that is left over" },
-      { note: "for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit" },
+      {
+        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+      },
     ],
     samples: [
       "pkg_resources.DistributionNotFound: The 'contextvars' distribution was not found and is required by salt",
@@ -221,7 +233,9 @@ export const PYTHON_REASONS: Reason[] = [
     why: "Salt loads OpenSSL's library by its name. Old releases do not know OpenSSL 1.1, and on macOS they pick the system's stub, which aborts the process.",
     check: [{ host: "openssl version", note: "the system's release" }],
     fix: [
-      { note: "for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit" },
+      {
+        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+      },
     ],
     samples: [
       "AttributeError: /usr/lib/x86_64-linux-gnu/libcrypto.so.1.1: undefined symbol: OPENSSL_no_config",

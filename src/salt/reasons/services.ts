@@ -92,7 +92,7 @@ export const SERVICE_REASONS: Reason[] = [
     ],
     titles: ["the service {service} did not start, or did not stay up", "a service did not start, or did not stay up"],
     why: "The cause is in the service's own log, which Salt does not see. It is often a configuration file that the same run has just changed.",
-    check: [{ host: "journalctl -u {service} -n 50 --no-pager", note: "the service's own words" }],
+    check: [{ host: "journalctl -u {service} -n 50 --no-pager", note: "what the service itself logged" }],
     fix: [
       {
         note: "revert or repair what that log complains of; check_cmd on the file's state keeps a bad configuration from being installed",

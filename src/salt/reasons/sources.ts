@@ -87,7 +87,7 @@ export const SOURCE_REASONS: Reason[] = [
     check: [{ host: "sha256sum FILE", note: "the hash of a copy that you trust" }],
     fix: [
       {
-        note: "set source_hash to sha256= and that hash; skip_verify: True does without, and then trusts whatever is served",
+        note: "set source_hash to sha256= and that hash; skip_verify: True needs no hash, but trusts whatever is served",
       },
     ],
     samples: [

@@ -59,9 +59,9 @@ export const TEMPLATE_VALUE_REASONS: Reason[] = [
       },
     ],
     titles: [
-      "the SLS {sls} meets a value of the wrong type: {detail}",
-      "a template meets a value of the wrong type: {detail}",
-      "a template meets a value of the wrong type",
+      "the SLS {sls} was given a value of the wrong type: {detail}",
+      "a template was given a value of the wrong type: {detail}",
+      "a template was given a value of the wrong type",
     ],
     why: "The data has another shape than the template assumes. pillar.get gives an empty string for a missing key, a key with nothing after it is None, and a loop over a mapping gives only its keys.",
     check: [{ salt: "pillar.get KEY", note: "the shape of the value that the marked line reads" }],
@@ -96,11 +96,11 @@ export const TEMPLATE_VALUE_REASONS: Reason[] = [
   {
     name: "template-not-fetched",
     fault: "states",
-    summary: "Salt was to render a file that it had not got from the file server.",
+    summary: "Salt could not get a file that it had to render from the file server.",
     isSymptom: true,
     patterns: [{ literal: "Template was specified incorrectly: False", from: "salt" }],
     titles: ["a file that was to be rendered was not found"],
-    why: "Despite the words, no template is malformed: the SLS or top file was not found in that saltenv, or could not be fetched. The error after it names the file.",
+    why: "Despite the message, no template is malformed: the SLS or top file was not found in that saltenv, or could not be fetched. The error after it names the file.",
     check: [{ salt: "cp.list_states saltenv=SALTENV", note: "the names that the master serves" }],
     fix: [
       {

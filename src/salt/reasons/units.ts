@@ -25,7 +25,10 @@ export const UNIT_REASONS: Reason[] = [
     titles: ["the service salt-minion failed or is stopped"],
     why: "systemd records only how the process ended. A minion exits over a bad configuration, a key that either side refuses, or a Python library that it cannot import. A masterless host needs no running service.",
     check: [
-      { host: "journalctl -u salt-minion -n 50 --no-pager", note: "its last words; see /var/log/salt/minion too" },
+      {
+        host: "journalctl -u salt-minion -n 50 --no-pager",
+        note: "the last lines that it logged; see /var/log/salt/minion too",
+      },
       {
         host: "salt-minion -l debug",
         note: "while the service is down: starts it in the foreground and shows where it stops",
@@ -68,7 +71,10 @@ export const UNIT_REASONS: Reason[] = [
     titles: ["the service salt-master failed or is stopped"],
     why: "systemd records only how the process ended. A master exits over a bad configuration, ports that are taken, a gitfs that does not load, or files that its user may not read.",
     check: [
-      { master: "journalctl -u salt-master -n 50 --no-pager", note: "its last words; see /var/log/salt/master too" },
+      {
+        master: "journalctl -u salt-master -n 50 --no-pager",
+        note: "the last lines that it logged; see /var/log/salt/master too",
+      },
       {
         master: "salt-master -l debug",
         note: "while the service is down: starts it in the foreground and shows where it stops",
@@ -110,7 +116,10 @@ export const UNIT_REASONS: Reason[] = [
     titles: ["the service salt-api failed or is stopped"],
     why: "systemd records only how the process ended. salt-api needs a rest_cherrypy or rest_tornado section, a free port, and a certificate that its user may read.",
     check: [
-      { master: "journalctl -u salt-api -n 50 --no-pager", note: "its last words; see /var/log/salt/api too" },
+      {
+        master: "journalctl -u salt-api -n 50 --no-pager",
+        note: "the last lines that it logged; see /var/log/salt/api too",
+      },
       {
         master: "salt-api -l debug",
         note: "while the service is down: starts it in the foreground and shows where it stops",

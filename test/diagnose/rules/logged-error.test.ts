@@ -67,7 +67,7 @@ function withLog(name, silent, at = 1) {
 
 test("a log that names nobody is taken for the one silent minion's, and the finding says so", () => {
   expect(withLog("minion.log", ["web1"]).findings).toMatchObject([
-    { minions: ["web1"], reason: "master-unresolved", why: expect.stringContaining("taken for web1's") },
+    { minions: ["web1"], reason: "master-unresolved", why: expect.stringContaining("assumed to come from web1") },
   ]);
 });
 

@@ -38,6 +38,6 @@ test("each root failure has its real error, and its followers are counted under 
 test("retcode 0 around a failed state is put down to onfail, except in a scheduled run", () => {
   expect(reportFor("state.apply", broken).report.findings[0].why).toContain("onfail");
   expect(reportFor("state.apply", broken, { schedule: "nightly" }).report.findings[0].why).toContain(
-    "only means that nothing threw",
+    "only means that no exception was raised",
   );
 });
