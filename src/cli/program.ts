@@ -51,19 +51,25 @@ function formatHelp(command: Command, { helpWidth = 80 }: Help): string {
   return `${renderHelp(style, topicOf(command as GuidedCommand)).join("\n")}\n`;
 }
 
-async function invoke(command: Command, files: string[], run: Run, needsInput = true): Promise<number> {
+function refuseOpen(name: string): void {
+  if (name === "run" || name === "--wait")
+    throw new UserError(`${name} counts every failure, even one that has recovered, so it cannot be used with --open`);
+  if (name === "events" || name === "redact")
+    throw new UserError(`${name} only copies events, so it cannot be used with --open`);
+}
+
+async function invoke(command: GuidedCommand, files: string[], run: Run, needsInput = true): Promise<number> {
   const settings = command.optsWithGlobals<Settings>();
-  if (settings.open && (settings.wait || ["run", "events", "redact"].includes(command.name())))
-    throw new UserError(
-      `--open narrows a report, so it cannot be used with ${settings.wait ? "--wait" : command.name()}`,
-    );
+  if (settings.open) refuseOpen(settings.wait ? "--wait" : command.name());
   const invocation = { files, settings, log: new Log(settings.logLevel) };
   if (needsInput && hasNoInput(invocation) && settings.masterRoot !== undefined)
     invocation.files = [jobCacheUnder(settings.masterRoot)];
-  if (needsInput && hasNoInput(invocation) && process.stdin.isTTY) {
+  // In `saltscope job events.log`, the file is taken for the jid.
+  const mayHaveTakenFile = command.registeredArguments[0]?.required === true;
+  if (needsInput && hasNoInput(invocation) && (process.stdin.isTTY || mayHaveTakenFile)) {
     if (command.parent)
       throw new UserError(
-        `${command.name()} has nothing to read; name a file or pipe the events in, as in: ${(command as GuidedCommand).guide.examples[0].line}`,
+        `${command.name()} has nothing to read; name a file or pipe the events in, as in: ${command.guide.examples[0].line}`,
       );
     command.outputHelp();
     return EXIT.fine;
@@ -106,6 +112,8 @@ export function createProgram(version: string, finish: (status: number) => void)
     const [first = ""] = files;
     const meant = /^[a-z]+$/.test(first) && !existsSync(first) ? nearestTo(first, commandNames) : undefined;
     if (meant) throw new UserError(`${first}: no such file or command; did you mean "saltscope ${meant}"?`);
+    const misplaced = files.find((file) => commandNames.includes(file) && !existsSync(file));
+    if (misplaced) throw new UserError(`${misplaced}: no such file; if you mean the command, put it before the files`);
     finish(await invoke(program, files, overview));
   });
   addReader("jobs", jobs);

@@ -86,13 +86,13 @@ const CASES = [
   },
   { status: 1, when: "no minion explains its error exit", steps: [good, { exits: 70 }], says: "status 70" },
   { status: 3, when: "it is killed", steps: [good, { dies: "SIGKILL" }], says: "killed by SIGKILL" },
-  { status: 3, when: "the bus lacks its job", steps: [{ waitsFor: deploy.jid }], says: "missed the publish" },
+  { status: 3, when: "the bus lacks its job", steps: [{ waitsFor: deploy.jid }], says: "did not see job" },
   {
     status: 3,
     when: "the listener dies, and misses a failure",
     args: [...HALF, ...SALT],
     steps: [{ killsListener: true }, halfGood, { exits: 1 }],
-    says: "listener",
+    says: "state.event was down",
   },
   {
     status: 0,
@@ -229,7 +229,7 @@ test("with --async it waits for a minion however much slower than its peers", as
       { prints: `Executed command with job ID: ${deploy.jid}` },
     ],
   );
-  await until(() => gate.stderr.includes("1 ok, 1 awaited (b)"));
+  await until(() => gate.stderr.includes("1 ok, 1 not back yet (b)"));
   gate.emit(deploy.ret(500, "b", GOOD));
   expect(await gate.status).toBe(0);
 });
@@ -278,7 +278,7 @@ test.each([
   { args: ["--", "sh", "-c", "salt '*' state.apply"], says: "sh is neither" },
   { args: [...SALT, "--log-file=x"], says: "leave out --log-file" },
   { args: [...ORCHESTRATE, "-a", "pam"], says: "--eauth" },
-  { args: ["--fail-on", "never", ...SALT], says: "is a gate" },
+  { args: ["--fail-on", "never", ...SALT], says: "cannot be used with --fail-on never" },
   { args: ["--fun", "test.*", ...SALT], says: "takes no --since" },
   { args: ["--junit", "/no/such/folder/junit.xml", ...SALT], says: "no such file" },
   { args: ["--", "/no/such/salt", "*", "state.apply"], says: "cannot start /no/such/salt" },

@@ -75,7 +75,7 @@ test("secrets that nothing marks as such go too, wherever the analysis does not 
   );
   const { stdout, stderr } = saltscope(["redact"], { input });
   expect(stdout).not.toContain("swordfish");
-  expect(stderr).toMatch(/removed \d+ arguments.*1 line of other text.*\n.*is not found/);
+  expect(stderr).toMatch(/removed \d+ arguments.*1 line of other text.*can be missed/s);
 });
 
 test("users, hosts and addresses are replaced in messages too, and a saved mapping is kept", () => {

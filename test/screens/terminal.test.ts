@@ -89,7 +89,7 @@ test("keys work while the events come down a pipe, and Ctrl-C ends the whole pip
 
 test("a command before the pipe can still ask for a password, and the screen stays when its output ends", async () => {
   const { keys, shows } = terminal(`(read -r word && cat "${scratchFile(SILENT)}") | saltscope watch`);
-  await shows(/Keys work once input has come/);
+  await shows(/Keys work once the first input has come/);
   keys("quiet", "Enter");
   await shows(/input ended.*db1 is not answering/s);
 });

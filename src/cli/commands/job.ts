@@ -19,7 +19,9 @@ export function pickJob({ jobs }: Report, part: string): Job | undefined {
   const exact = jobs.find((job) => job.key === part || job.probes.some(({ jid }) => jid === part));
   const matching = exact ? [exact] : jobs.filter(({ key }) => key.includes(part));
   if (matching.length > 1)
-    throw new UserError(`${matching.length} jids hold ${part}: ${someOf(matching.map(({ key }) => key))}`);
+    throw new UserError(
+      `${part} is part of ${matching.length} jids (${someOf(matching.map(({ key }) => key))}); give more of the one that you mean`,
+    );
   return matching[0];
 }
 

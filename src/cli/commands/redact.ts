@@ -13,6 +13,13 @@ import { readJson } from "../stored-options.js";
 import type { Invocation } from "./reports.js";
 import { outputLine, rewriteInputs, tell } from "./rewriting.js";
 
+const ALIAS_NOUNS = {
+  minions: ["minion id", "minion ids"],
+  users: ["user", "users"],
+  hosts: ["host name", "host names"],
+  addresses: ["address", "addresses"],
+} as const;
+
 function readMapping(path: string | undefined): Mapping | undefined {
   if (path === undefined || !existsSync(path)) return undefined;
   const what = "a mapping that saltscope wrote, so it is left as it is";
@@ -33,31 +40,37 @@ function saveMapping(path: string | undefined, aliases: Aliases | undefined): vo
     writeFileSync(path, `${JSON.stringify({ schemaVersion: 1, ...aliases.mapping }, null, 2)}\n`, { mode: 0o600 });
 }
 
+/** The amounts that are not zero, each with its noun and that noun's plural. */
+const amountsOf = (amounts: [number, string, string?][]): string =>
+  amounts.flatMap(([amount, noun, plural]) => (amount > 0 ? count(amount, noun, plural) : [])).join(", ") || "nothing";
+
 function account({ removed }: Redactor, { sources }: Reading, mapping: Mapping | undefined): void {
   const otherLines = sources.reduce((sum, { lines, usedLines }) => sum + Math.max(0, lines - usedLines), 0);
-  const amounts = [
-    count(removed.arguments, "argument"),
-    count(removed.returns, "return"),
-    `the changes and diffs of ${count(removed.changes, "state")}`,
-    count(removed.keys, "key"),
-    count(removed.other, "other value"),
-    `${count(otherLines, "line")} of other text`,
-  ];
-  tell(`removed ${amounts.join(", ")}; masked secrets in ${count(removed.masked, "message")}`);
-  if (mapping)
-    tell(`replaced ${ALIAS_KINDS.map((kind) => `${kind}: ${Object.keys(mapping[kind]).length}`).join(", ")}`);
-  const names = mapping
-    ? "a name that is no minion's, user's or host's, such as a grain's value, stays"
-    : "minion ids, users and addresses stay; --anonymize replaces them";
+  const amounts = amountsOf([
+    [removed.arguments, "argument"],
+    [removed.returns, "return"],
+    [removed.changes, "state's changes", "states' changes"],
+    [removed.keys, "key"],
+    [removed.other, "other value"],
+    [otherLines, "line of other text", "lines of other text"],
+  ]);
+  tell(`removed ${amounts}${removed.masked > 0 ? `; masked secrets in ${count(removed.masked, "message")}` : ""}`);
+  if (mapping) {
+    const replaced = ALIAS_KINDS.map((kind): [number, string, string] => [
+      Object.keys(mapping[kind]).length,
+      ...ALIAS_NOUNS[kind],
+    ]);
+    tell(`replaced ${amountsOf(replaced)}; other names, such as a grain's value, stay`);
+  } else tell("kept minion ids, users, host names and addresses; --anonymize replaces them");
   tell(
-    `error lines, state IDs, SLS names, targets and tags are kept, and a secret there that looks like an ordinary word is not found; ${names}. Read it before you share it`,
+    "kept error lines, state IDs, SLS names, targets and tags, where a secret that looks like an ordinary word can be missed. Read the copy before you share it",
   );
 }
 
 export async function redact(invocation: Invocation): Promise<number> {
   const { anonymize, mapping: mappingPath, showData, format = "text" } = invocation.settings;
   if (showData || format !== "text")
-    throw new UserError("redact writes a capture, and takes neither --show-data nor --format");
+    throw new UserError("redact prints only a capture without its data, so leave out --show-data and --format");
   const { aliases, anonymizer } = anonymize ? await loadAnonymizer(readMapping(mappingPath)) : {};
   const [redactor, writer] = [new Redactor(), new CaptureWriter()];
   let isSaved = false;

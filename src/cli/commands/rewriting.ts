@@ -35,7 +35,7 @@ export async function rewriteInputs(
 ): Promise<Reading> {
   if (settings.status ?? settings.cause ?? settings.onlyProblems ?? settings.ignore) {
     throw new UserError(
-      "this command judges nothing, so it takes no --status, --cause, --only-problems or --ignore; try --minion or --fun",
+      "this command only copies events, so it takes no --status, --cause, --only-problems or --ignore; try --minion or --fun",
     );
   }
   const passes = eventFilter({

@@ -22,7 +22,8 @@ function refuseMisuse(words: string[], settings: Settings): void {
     throw new UserError(
       "run finds the command's jobs itself, so it takes no --since, --until, --fun, --user or --follow",
     );
-  if (settings.failOn === "never") throw new UserError("run is a gate, so it cannot be used with --fail-on never");
+  if (settings.failOn === "never")
+    throw new UserError("run is there to fail when a deploy does, so it cannot be used with --fail-on never");
 }
 
 /** `run`: listens, runs one Salt command, and judges the jobs that it published. */

@@ -29,8 +29,11 @@ export class Bus {
     private readonly configDir: string | undefined,
     log: Log,
   ) {
-    const listener = listenerFeed(configDir, log, () => {
-      this.hasGap ||= this.hasWorked;
+    const listener = listenerFeed(configDir, log, {
+      onGap: () => {
+        this.hasGap ||= this.hasWorked;
+      },
+      advice: "Run this on the master, with salt-run on the PATH",
     });
     this.feed = { name: listener.name, chunks: (signal) => this.tap(listener.chunks(signal)) };
   }

@@ -63,7 +63,8 @@ export async function judgeCommand(session: Session, settings: Settings, account
       false,
       reachedNobody ? "no minion matched, so nothing was published" : `nothing was published, and ${exited}`,
     );
-  if (unseen.length > 0) return as("unfinished", false, `the listener missed the publish of job ${someOf(unseen)}`);
+  if (unseen.length > 0)
+    return as("unfinished", false, `saltscope did not see job ${someOf(unseen)} go out on the bus`);
   if (jobs.some(({ kind, settled }) => kind !== "minion" && !settled))
     return as("unfinished", false, `${exited}, and the runner was not seen to return`);
   if (result.state !== "passed") return judgement;

@@ -7,7 +7,7 @@ import { say } from "./verdict.js";
 const SOONEST_MS = 2000;
 /** CI systems end a step that prints nothing for long. */
 const LATEST_MS = 30_000;
-const WORDS = { succeeded: "ok", failed: "failed", awaited: "awaited", unsent: "in later waves" } as const;
+const WORDS = { succeeded: "ok", failed: "failed", awaited: "not back yet", unsent: "in later waves" } as const;
 
 /** Gives a printer of how far the deploy is. It writes whole lines, since the command's output runs between them. */
 export function progressPrinter(): (minions: GateMinion[]) => void {

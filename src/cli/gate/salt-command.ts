@@ -33,14 +33,16 @@ export function parseSaltCommand(words: string[]): SaltCommand {
   const at = words.findIndex((word) => /^salt(?:-run)?$/.test(basename(word)) && !word.includes("="));
   if (at < 0)
     throw new UserError(
-      `run gates a salt or salt-run command, and ${words[0]} is neither; in a script, gate each such command by itself`,
+      `run takes a salt or salt-run command, and ${words[0]} is neither; in a script, put "saltscope run --" before each Salt command`,
     );
   const [program, args] = [basename(words[at] as string), words.slice(at + 1)];
   if (args.some((word) => word.startsWith("--log-f")))
     throw new UserError("run learns the command's jobs from its log, so leave out --log-file and --log-file-level");
   const isRunner = program === "salt-run";
   if (isRunner && args.some((word) => /^(?:-a|--(?:auth|eauth|external-auth)\b)/.test(word)))
-    throw new UserError("with --eauth a runner runs inside the master, where run cannot tell its jobs from others");
+    throw new UserError(
+      "with --eauth a runner runs inside the master, where run cannot tell its jobs from others; leave out --eauth, and run it as a user who needs none",
+    );
   return {
     head: words.slice(0, at + 1),
     program,

@@ -68,12 +68,18 @@ export class Supervisor {
     const judgement = await this.judge(session);
     const { result } = judgement;
     if (!this.cut && !result.isFinal && this.bus.hasGap)
-      return { ...judgement, result: { ...result, reason: `${result.reason}; the listener was down for a while` } };
+      return {
+        ...judgement,
+        result: {
+          ...result,
+          reason: `${result.reason}; salt-run state.event was down for a while, so events may be missing`,
+        },
+      };
     if (!this.cut || (!this.cut.wasRunning && result.isFinal)) return judgement;
     const { by, wasRunning } = this.cut;
     const awaited = idsWith(result.minions, "awaited").length;
     const reason = !this.child
-      ? `${by} came before the listener was heard, so the command was not run`
+      ? `${by} came before saltscope could listen to the bus, so the command was not run`
       : wasRunning
         ? `${by} ended ${this.command.program}${awaited > 0 ? `; its job may still be running on ${awaited} of the minions` : ""}`
         : `${by} came first, and ${result.reason}`;
@@ -87,9 +93,9 @@ export class Supervisor {
     if (signal.aborted) return;
     if (!isHeard)
       throw new UserError(
-        `the listener heard nothing in ${PATIENCE_S}s, so the command was not run: ${this.bus.complaint ?? "is the master running?"}`,
+        `salt-run state.event showed no event in ${PATIENCE_S}s, so the command was not run: ${this.bus.complaint ?? "is the master running?"}`,
       );
-    say(`listening; running ${this.command.program}`);
+    say(`listening to the bus; running ${this.command.program}`);
     this.showProgress = progressPrinter();
     this.child = new Child(words, true);
     await this.child.started;
@@ -168,7 +174,7 @@ export class Supervisor {
       (settings.deadline ?? settings.timeout) === undefined
     )
       say(
-        `${command.program} has ended and probes no more, so without --deadline a minion that dies is awaited for ever`,
+        `${command.program} has ended, and no longer checks on the minions; if one dies now, saltscope waits for ever, unless you give --deadline`,
       );
     this.catchingUp = "done";
   }

@@ -74,6 +74,8 @@ export async function conclude(
   const { state, reason } = result;
   writeJunit(settings, title, result, report);
   await print();
+  if (state === "failed" && report.findings.some(({ recovered }) => recovered))
+    say("what has recovered since still counts, as only this deploy is judged");
   say(`${title} ${state === "unfinished" ? "did not pass" : state}: ${reason}`);
   if (state === "unfinished") return EXIT.unfinished;
   return state === "failed" && settings.failOn !== "never" ? EXIT.findings : EXIT.fine;

@@ -27,7 +27,9 @@ export async function waitForJob(part: string, { files, settings, log }: Invocat
   const options = { ...prepareGate("--wait", settings), job: part };
   if (part.trim() === "") throw new UserError("the jid is empty, so most likely nothing was published");
   if (part === "last")
-    throw new UserError('--wait needs a jid, since the last job may be anybody\'s; see "saltscope run"');
+    throw new UserError(
+      '--wait needs a jid, since the last job may be anybody\'s; give one, or start the job with "saltscope run"',
+    );
   const keeper = (stop: () => void): Watcher => {
     const [timer, hasHeld] = [atDeadline(settings, stop), holding()];
     return {

@@ -31,7 +31,18 @@ export const complaintIn = (output: string): string | undefined =>
     ?.trim()
     .slice(0, 300);
 
-async function* listen(configDir: string | undefined, log: Log, onGap: () => void, signal: AbortSignal): Chunks {
+interface ListenerOptions {
+  onGap?(): void;
+  /** What to do on a host that has no salt-run. */
+  advice?: string;
+}
+
+async function* listen(
+  configDir: string | undefined,
+  log: Log,
+  { onGap, advice = "Run this on the master, or pipe the events in" }: ListenerOptions,
+  signal: AbortSignal,
+): Chunks {
   const [program, ...args] = saltRun(configDir, "state.event");
   let hasWorked = false;
   for (let failures = 0; !signal.aborted; failures++) {
@@ -46,7 +57,7 @@ async function* listen(configDir: string | undefined, log: Log, onGap: () => voi
     const closed = new Promise<number | null>((resolve) => child.once("close", resolve));
     const exited = new Promise((resolve) => child.once("exit", resolve));
     await once(child, "spawn").catch((error: unknown) => {
-      throw new UserError(`cannot start salt-run: ${reasonOf(error)}. Run this on the master, or pipe the events in`);
+      throw new UserError(`cannot start salt-run: ${reasonOf(error)}. ${advice}`);
     });
     process.once("exit", stop);
     let isInLine = false;
@@ -64,7 +75,7 @@ async function* listen(configDir: string | undefined, log: Log, onGap: () => voi
       process.off("exit", stop);
     }
     if (signal.aborted) return;
-    onGap();
+    onGap?.();
     // What a dying listener leaves must not be joined to the next one's first event.
     yield Buffer.from(`${isInLine ? "\n" : ""}${GAP_LINE}\n`);
     const status = await closed;
@@ -76,6 +87,6 @@ async function* listen(configDir: string | undefined, log: Log, onGap: () => voi
 }
 
 /** Runs `salt-run state.event`, and runs it again whenever it ends, with a mark where the gap is. */
-export function listenerFeed(configDir: string | undefined, log: Log, onGap = (): void => {}): Feed {
-  return { name: NAME, chunks: (signal) => listen(configDir, log, onGap, signal) };
+export function listenerFeed(configDir: string | undefined, log: Log, options: ListenerOptions = {}): Feed {
+  return { name: NAME, chunks: (signal) => listen(configDir, log, options, signal) };
 }

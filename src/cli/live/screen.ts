@@ -17,7 +17,7 @@ const RATE_WINDOW_MS = 5000;
 const WARNING_SHOWN_MS = 15_000;
 /** An open page is brought up to date in at most about a tenth of the time. */
 const REST_FACTOR = 10;
-const NO_KEYS_YET = "Keys work once input has come. Ctrl-C ends.";
+const NO_KEYS_YET = "Keys work once the first input has come. Ctrl-C quits.";
 
 /** Joins the explorer to a terminal, the clock and the analysis. */
 export class Screen {

@@ -16,7 +16,7 @@ export function namesIn(folder: string): string[] | undefined {
     return readdirSync(folder).filter((name) => !name.startsWith("."));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
-    throw new UserError(`${folder}: ${reasonOf(error)}; --master-root needs the rights of the master's user`);
+    throw new UserError(`${folder}: ${reasonOf(error)}; --master-root must be run as root or as the master's user`);
   }
 }
 

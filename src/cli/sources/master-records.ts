@@ -26,7 +26,9 @@ export class MasterRecords {
       "unreadable" in store ? [[name, store.unreadable]] : [],
     );
     if (faults.length === 2 && !existsSync(join(root, "etc/salt")))
-      throw new UserError(`--master-root ${root}: neither etc/salt/pki/master nor var/cache/salt/master is there`);
+      throw new UserError(
+        `--master-root ${root}: neither etc/salt/pki/master nor var/cache/salt/master is there; on the master itself, give --master-root /`,
+      );
     this.notes = faults.map(([name, why]) => `Nothing was confirmed from the master's ${name}: ${why}.`);
   }
 
