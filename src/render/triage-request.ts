@@ -58,7 +58,7 @@ export function settlingRequest({ input, jobs, summary }: Report): string[] {
 
 /** The reply to a ticket that holds nothing of Salt's. */
 export function renderUnrecognised(reason: string): string {
-  const what = `Nothing in what you sent could be read as Salt's output or logs, so the cause cannot be told from it.`;
+  const what = `Nothing in what you sent could be read as Salt's output or logs, so it does not show the cause.`;
   const parts = [
     "### What happened",
     what,

@@ -1,11 +1,11 @@
 import { count, sentences } from "../diagnose/phrases.js";
 import type { Finding, Job, Report, Summary } from "../report/types.js";
 import { codeSpan, escapeMarkdown } from "./markdown.js";
-import { capitalized, names, sentence } from "./triage-text.js";
+import { capitalized, names, sentence, titleOf } from "./triage-text.js";
 import { countParts, jobTitle, targetText } from "./wording.js";
 
 function jobPhrase(job: Job): string {
-  const target = job.target === null ? "" : ` on ${codeSpan(targetText(job).slice(0, 80))}`;
+  const target = job.target === null ? "" : ` (sent to ${codeSpan(targetText(job).slice(0, 80))})`;
   return job.fun === null ? (job.jid ? `job ${codeSpan(job.jid)}` : "a job") : `${codeSpan(jobTitle(job))}${target}`;
 }
 
@@ -23,7 +23,7 @@ function assessmentOf({ assessment, headline = "", silentMinions, failedMinions,
       ? "All that went wrong in it is on the list of what to ignore."
       : "No minion failed or stayed silent in it.";
   const doubts = /cannot tell \((.*)\)/.exec(headline)?.[1];
-  return sentence(`Whether anything is wrong cannot be told yet${doubts ? `: ${doubts}` : ""}`);
+  return sentence(`It is not yet possible to tell whether anything is wrong${doubts ? `: ${doubts}` : ""}`);
 }
 
 /** The opening of a reply that has no fault to tell of. */
@@ -47,25 +47,35 @@ export function storyWithoutFault({ summary, jobs }: Report): string {
 function eventOf({ jobs, summary }: Report, lead: Finding, minions: string[]): string {
   const job = jobs.find(({ key }) => key === lead.jobs[0]);
   if (!job) {
-    const what = lead.code === "logged-error" ? "an error from Salt's log" : "signs of a fault";
-    return `${summary.jobs > 0 ? "It also" : "What you sent"} holds ${what}${lead.count > 1 ? `, ${lead.count} times` : ""}.`;
+    const what = lead.code === "logged-error" ? "an error from Salt's log" : "a fault";
+    const often = lead.count > 1 ? `, which appears ${count(lead.count, "time")}` : "";
+    return `${summary.jobs > 0 ? "It also" : "What you sent"} shows ${what}${often}.`;
   }
   const rows = job.minions.filter(({ id }) => minions.includes(id));
   const status = rows[0]?.status;
-  if (status !== "silent" && status !== "failed") return sentence(lead.title);
-  const where = job.fun === null && job.jid === null ? "" : `In ${jobPhrase(job)}, `;
+  if (status !== "silent" && status !== "failed") return sentence(titleOf(lead));
+  const [verb, joint] = status === "silent" ? ["never returned", ""] : ["failed", " in"];
+  const where = job.fun === null && job.jid === null ? "" : `${joint} ${jobPhrase(job)}`;
   const others = job.counts.succeeded > 0 ? `, while ${count(job.counts.succeeded, "other minion")} succeeded` : "";
-  return `${where}${names(rows.map(({ id }) => id))} ${status === "silent" ? "never returned" : "failed"}${others}.`;
+  return `${names(rows.map(({ id }) => id))} ${verb}${where}${others}.`;
+}
+
+function recoveryOf({ findings }: Report, lead: Finding, minions: string[]): string {
+  if (lead.error) return "A later run worked.";
+  // The reply speaks of every minion with this cause, and each recovers by itself.
+  const well = new Set(findings.flatMap((each) => (each.code === lead.code && each.recovered ? each.minions : [])));
+  const ids = minions.filter((id) => well.has(id));
+  return ids.length > 0 ? `${names(ids)} ${ids.length > 1 ? "have" : "has"} recovered since.` : "It has ended since.";
 }
 
 /** The opening of a reply about `lead`, which concerns these minions. `probe` is an unanswered one about another job. */
 export function storyOf(report: Report, lead: Finding, minions: string[], probe: Finding | undefined): string {
   const again = lead.jobs.length > 1 ? `The same happened in ${count(lead.jobs.length - 1, "more job")}.` : undefined;
-  const since = lead.recovered ? (lead.error ? "A later run worked." : "A later job was answered.") : undefined;
   return sentences(
     extentOf(report.summary),
     eventOf(report, lead, minions),
-    again ?? since,
+    again,
+    lead.recovered ? recoveryOf(report, lead, minions) : undefined,
     probe && `${sentence(probe.title)} ${escapeMarkdown(probe.why)}`,
   );
 }

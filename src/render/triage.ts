@@ -6,28 +6,33 @@ import { allPrintable } from "./printable.js";
 import { isOnlyQuoted, leadOf } from "./triage-lead.js";
 import { captureRequest, settlingRequest } from "./triage-request.js";
 import { storyOf, storyWithoutFault } from "./triage-story.js";
-import { capitalized, names, sentence } from "./triage-text.js";
-import { affectedBy, inputText, namesItsMinion, positionText } from "./wording.js";
+import { imperative, names, sentence, titleOf } from "./triage-text.js";
+import { affectedBy, inputText, namesItsMinion, positionText, recoveryText } from "./wording.js";
 
 const MOST_OTHERS = 10;
+/** In a terminal such a note continues the one above it. In a reply, a quote stands between them. */
+const LACKS_SUBJECT = /^(?:answered|asked|confirmed|did|missed|returned|sent|showed|signed|started|told|was) /;
 
 function steps(suggestions: Suggestion[]): string {
   const item = ({ command, note }: Suggestion): string =>
-    command === null ? sentence(capitalized(note)) : `Run ${codeSpan(command)} (${escapeMarkdown(note)}).`;
+    command === null ? sentence(imperative(note)) : `Run ${codeSpan(command)} (${escapeMarkdown(note)}).`;
   return suggestions.map((suggestion) => `- ${item(suggestion)}`).join("\n");
 }
 
 /** A note may end in the very words that are quoted below it. */
-function noteOf({ note, quote }: Evidence): string {
+function noteOf({ note, quote }: Evidence, minion: string | undefined): string {
   const own = quote && note.endsWith(quote) ? note.slice(0, -quote.length).replace(/: $/, " this") : note;
-  return sentence(own.trim() || "it reads thus");
+  const subject = minion !== undefined && LACKS_SUBJECT.test(own) ? `${minion} ` : "";
+  return sentence(subject + own.trim() || "it says this");
 }
 
-function evidenceOf({ input }: Report, { evidence, error }: Finding): string {
+function evidenceOf({ input }: Report, finding: Finding): string {
+  const { evidence, error } = finding;
+  const minion = namesItsMinion(finding) ? finding.minions[0] : undefined;
   const quoted = (lines: string[]): string => `\n\n${codeBlock(lines, "text", "  ")}`;
   const items = evidence.map((each) => {
     const position = escapeMarkdown(positionText(each, input).replace(/^line /, "Line "));
-    return `- ${position}: ${noteOf(each)}${each.quote === null ? "" : quoted([each.quote])}`;
+    return `- ${position}: ${noteOf(each, minion)}${each.quote === null ? "" : quoted([each.quote])}`;
   });
   if (!error) return items.join("\n\n");
   const where = `${error.sls ? ` in ${codeSpan(error.sls)}` : ""}${error.line ? `, at its line ${error.line}` : ""}`;
@@ -37,7 +42,6 @@ function evidenceOf({ input }: Report, { evidence, error }: Finding): string {
 
 function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
   const summaryOf = (code: string): string => ruleOf(code)?.summary ?? code;
-  const title = lead.minions.includes(lead.title.split(" ", 1)[0] ?? "") ? lead.title : capitalized(lead.title);
   const alsoFits = lead.alsoFits.filter(
     (code) => !report.findings.some((finding) => finding.code === code && finding.severity !== "error"),
   );
@@ -45,7 +49,7 @@ function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
     isOnlyQuoted(lead)
       ? "### The error (its cause is not known)"
       : `### Most likely cause (${lead.confidence} confidence)`,
-    `**${sentence(title)}** ${escapeMarkdown(lead.why)}`.trim(),
+    `**${sentence(titleOf(lead))}** ${escapeMarkdown(lead.why)}`.trim(),
     ...(alike.length > 0 ? [`The same holds for ${names(alike.flatMap(({ minions }) => minions))}.`] : []),
     ...(alsoFits.length > 0 ? [`Not ruled out:\n\n${alsoFits.map((code) => `- ${summaryOf(code)}`).join("\n")}`] : []),
     "### Evidence",
@@ -53,6 +57,14 @@ function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
     ...(lead.check.length > 0 ? ["### To confirm it", steps(lead.check)] : []),
     ...(lead.fix.length > 0 ? ["### Fix", steps(lead.fix)] : []),
   ];
+}
+
+function otherLine({ input }: Report, finding: Finding): string {
+  const { code, error, minions, evidence, recovered } = finding;
+  const where = error && minions.length > 0 ? ` (on ${someOf(affectedBy(finding))})` : "";
+  const position = evidence[0] && escapeMarkdown(positionText(evidence[0], input));
+  const facts = [codeSpan(code), position, recovered && recoveryText(finding)];
+  return `- ${sentence(titleOf(finding) + where)} (${facts.filter(Boolean).join(", ")})`;
 }
 
 /** A reply that a support engineer can paste into a ticket as it is. */
@@ -70,10 +82,8 @@ export function renderTriage(unsafe: Report): string {
   const isTold = (finding: Finding): boolean =>
     finding === lead || alike.includes(finding) || finding === probe || lead?.why.includes(finding.title) === true;
   const others = report.findings.filter((finding) => !isTold(finding));
-  const otherLine = (finding: Finding): string =>
-    `- ${sentence(finding.title + (finding.error && finding.minions.length > 0 ? ` (on ${someOf(affectedBy(finding))})` : ""))} (${codeSpan(finding.code)}, ${escapeMarkdown(positionText(finding.evidence[0] ?? { file: "", line: null }, report.input))})`;
   const otherLines = [
-    ...others.slice(0, MOST_OTHERS).map(otherLine),
+    ...others.slice(0, MOST_OTHERS).map((finding) => otherLine(report, finding)),
     ...(others.length > MOST_OTHERS ? [`- And ${count(others.length - MOST_OTHERS, "more finding")}.`] : []),
   ];
   const isThin =

@@ -16,6 +16,12 @@ export function targetText({ target, targetType, origin, kind }: Job): string {
   return kind !== "minion" ? `(${kind})` : origin === "publish" || origin === "unknown" ? "" : `(${origin})`;
 }
 
+/** As in `state.apply nginx on web*`, or `test.ping (schedule)` for a job that has no target. */
+export function jobHeading(job: Job, shorten = (target: string): string => target): string {
+  const target = targetText(job);
+  return [jobTitle(job), job.target !== null && "on", shorten(target)].filter(Boolean).join(" ");
+}
+
 /** The counts that are not zero, worst first. */
 export function countParts(counts: StatusCounts): [keyof StatusCounts, string][] {
   const order = ["failed", "silent", "running", "pending", "returned", "succeeded"] as const;

@@ -78,10 +78,7 @@ export function judgeGate(report: Report, minSuccess: number, options: GateOptio
     .join("; ");
   const isOnMaster = jobs.every(({ kind }) => kind !== "minion");
   if (jobs.some((job) => isBroken(job, jobs, openings)))
-    return final(
-      "failed",
-      isOnMaster ? "the job failed on the master" : `Salt reports that the job as a whole failed; ${share}`,
-    );
+    return final("failed", isOnMaster ? "the job failed on the master" : `the job failed as a whole; ${share}`);
   if (of - failed.length < minSuccess * of - 1e-9) return final("failed", share);
   if (unsent.length > 0) return notYet(`${share}; the batch never reached ${someOf(unsent)}`);
   if (jobs.some((job) => !job.complete && job.parent === null))

@@ -115,7 +115,7 @@ test("the job cache gives jobs, probes and causes, and says what it cannot show"
     probes: [{ unanswered: 1 }],
   });
   expect(findings[0].evidence[0]).toMatchObject({ line: null, file: `job cache, ${byGrain.jid}` });
-  expect(notes.join()).toContain("The job cache has no starts");
+  expect(notes.join()).toContain("The job cache does not record restarts");
   expect(input.problems).toMatchObject([{ message: "a/return.p is not valid msgpack" }]);
 });
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { beacon, capture, event, fleetOf, job, reportOn, states } from "../support/bus.js";
 import { reportOf, saltscope, scratch, scratchFile } from "../support/command.js";
+import { fixturePath } from "../support/fixtures.js";
 import { broken } from "../support/returns.js";
 
 const HOUR = 3600;
@@ -44,7 +45,7 @@ describe("changes", () => {
   });
 
   test("an input without state runs does not pass for one in which nothing changed", () => {
-    expect(saltscope(["changes", scratchFile(capture(ping(0)))]).stdout).toContain("cannot be told");
+    expect(saltscope(["changes", scratchFile(capture(ping(0)))]).stdout).toContain("cannot tell what changed");
   });
 });
 
@@ -71,9 +72,37 @@ describe("what is open", () => {
   });
 
   test("a recovered finding takes one line, unless it is asked for", () => {
-    expect(saltscope([over()]).stdout).toMatch(/Recovered since.*\n.*\[state-failed\].*\(on a, b\)\n\n/);
+    expect(saltscope([over()]).stdout).toMatch(
+      /Recovered since.*\n.*\[state-failed\].*\(on a, b\)\n.*count for the exit status/,
+    );
     for (const asked of [["--all"], ["--cause", "state-failed"], ["job", first.jid]])
       expect(saltscope([...asked, over()]).stdout).toContain("jobs.lookup_jid");
+  });
+
+  test.each([
+    ["job", first.jid],
+    ["minion", "a"],
+  ])("%s has no headline, and still says what --open left out", (...view) => {
+    expect(saltscope([...view, "--open", over()]).stdout).toContain("--open leaves out 1 recovered finding");
+    expect(saltscope([...view, over()]).stdout).not.toContain("--open leaves out");
+  });
+
+  test("what has recovered since the baseline is not called ongoing", () => {
+    const baseline = scratchFile(JSON.stringify(reportOf([over()])));
+    const { stdout } = saltscope(["--all", "--baseline", baseline, over()]);
+    expect(stdout).toContain("0 new, 0 ongoing, 1 recovered, 0 fixed");
+    expect(stdout).not.toContain("· ongoing");
+  });
+
+  test("a gate that fails over what has recovered says why", () => {
+    const { status, stderr } = saltscope(["job", first.jid, "--wait", over()]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("recovered since still counts")]);
+  });
+
+  test("triage says what has recovered, however often it happened, and also among the other findings", () => {
+    const replyTo = (name: string): string => saltscope(["triage", fixturePath(name)]).stdout;
+    expect(replyTo("incidents/flapping.log")).toContain("in 2 more jobs. `web2` has recovered since.");
+    expect(replyTo("loose/failed-then-fixed.log")).toMatch(/web3 was down.*recovered since\)/);
   });
 
   test("a minion that has only been heard of stays open", () => {

@@ -25,13 +25,17 @@ test("a job's timeline has each step with its offset, and a bar for each minion"
   const { stdout } = saltscope(["job", "0297790", samplePath("restarted-mid-job.log")]);
   expect(stdout).toMatch(/\+9\.8s +start +web2/);
   expect(stdout).toMatch(/\+15\.7s +answer +web2 +not running/);
-  expect(stdout).toMatch(/web2 +·+ +silent minion-restarted\n +web1 +█+ +24\.2s +succeeded/);
+  expect(stdout).toMatch(/web2 +·+ +silent \(minion-restarted\)\n +web1 +█+ +24\.2s +succeeded/);
 });
 
 test("jobs counts each job's probes, and those left unanswered", () => {
   expect(saltscope(["jobs", samplePath("missing-cache-offline.log")]).stdout).toMatch(
-    /state\.apply good .* 1, 1 unanswered +1 silent, 2 ok/,
+    /state\.apply good .* 1 \(1 unanswered\) +1 silent, 2 ok/,
   );
+});
+
+test("a target that begins with a parenthesis is still shown as the job's target", () => {
+  expect(saltscope(["job", "4276094", fixturePath("failures/targets.log")]).stdout).toMatch(/^test\.ping on \(/);
 });
 
 test("an orchestration shows as a tree, and a batch as one run", () => {
@@ -47,7 +51,7 @@ test.each([["job", "1633173"], ["minion", "web1"], ["stats"]])(
   "%s shows the counts of states, and the slowest",
   (...view) => {
     expect(saltscope([...view, samplePath("healthy.log")]).stdout).toMatch(
-      /States \d+ succeeded, \d changed, 0 failed.*\n.*SLOWEST STATES.*\n +1\.0s +second/,
+      /States: \d+ succeeded, \d changed, 0 failed.*\n.*SLOWEST STATES.*\n +1\.0s +second/,
     );
   },
 );

@@ -56,7 +56,7 @@ describe("the lists", () => {
     const again = job(30, "cmd.run", ["web1"], { tgt: "web*" });
     const screen = explore([MORNING, again.publish, again.ret(31, "web1")]);
     expect(screen.selected).toContain("offline");
-    expect(screen.press("j").selected).toMatch(/over .*disk on fire|over .*nonzero-exit/);
+    expect(screen.press("j").selected).toMatch(/recovered .*nonzero-exit/);
   });
 
   test("show a job that is under way, whichever is open", () => {

@@ -67,3 +67,10 @@ test("triage keeps the case of an identifier", () => {
   expect(stdout).toContain("base:qa");
   expect(stdout).not.toContain("Base:qa");
 });
+
+test("triage begins each sentence with a capital, and names the minion of each piece of evidence", () => {
+  const replyTo = (name: string): string => saltscope(["triage", fixturePath(name)]).stdout;
+  expect(replyTo("failures/targets.log")).toContain("minions. The target names");
+  expect(replyTo("incidents/slow-pillar.log")).toContain("- Speed up");
+  expect(replyTo("incidents/flapping.log")).toContain("Line 9: web2 signed in");
+});

@@ -74,10 +74,10 @@ export const missingCache: SilenceRule = {
     const start = { note: "start the minion and let it connect, which gives the master its data" };
     return {
       title: `${minion.id} ${state}, and ${suspicion}`,
-      why: `A master with no cached data for a minion expects a return from it, whatever the grain. Adding "and *" to the target does not change that. ${record ? `The master's records confirm it. ${RECORDS_CAVEAT}` : "The bus alone cannot prove that the cache is missing."}`,
+      why: `A master with no cached data for a minion expects a return from it, whatever the grain. Adding "and *" to the target does not change that. ${record ? `Confirmed by the master's records. ${RECORDS_CAVEAT}` : "The bus alone cannot prove that the cache is missing."}`,
       evidence: [
         ...story,
-        ...others.flatMap((other) => cite(other.start, `was listed for ${targetName(other)} too`)),
+        ...others.flatMap((other) => cite(other.start, `was on the list for ${targetName(other)} too`)),
         ...cite(record?.sighting, "the master holds no grains for it"),
         ...cite(provedUp && cache.refreshAfter, "its data was cached afterwards"),
       ],

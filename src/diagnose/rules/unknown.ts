@@ -8,7 +8,7 @@ import type { SilenceRule } from "../rule.js";
 
 export function lostEvidence(minion: Minion, evidence: Citation[]): Advice {
   return {
-    title: `${minion.id} did not return, and the evidence for why is too old to have been kept`,
+    title: `${minion.id} did not return, and the evidence for why is no longer kept`,
     why: "On a live input, saltscope drops the oldest events to save memory. Give it the capture as a file, and it keeps them all.",
     evidence,
     check: HOST_CHECKS,

@@ -36,12 +36,12 @@ export const KEY_HELP: [heading: string, keys: [keys: string, does: string][]][]
       ["Enter →", "open the finding, job or minion"],
       ["r", "list what is related: its findings, jobs and minions"],
       ["Esc ←", "clear the filter, or go back"],
-      ["/", "filter the lists, or find text in a page; n and N go on"],
+      ["/", "filter the lists, or search a page (n next, N back)"],
       ["s", "sort a list the other way"],
-      ["a", "as --all: up to 1,000 rows of each table in a page"],
-      ["o", "the whole report, and what could not be read"],
-      ["p", "hold the screen while reading goes on, or let it go"],
-      ["q Ctrl-C", "end, and print the report"],
+      ["a", "show up to 1,000 rows of each table, or fewer again"],
+      ["o", "show the whole report, and what could not be read"],
+      ["p", "hold the screen, or resume; reading goes on meanwhile"],
+      ["q Ctrl-C", "quit, and print the report"],
     ],
   ],
   [
@@ -49,7 +49,7 @@ export const KEY_HELP: [heading: string, keys: [keys: string, does: string][]][]
     [
       ["web1 failed", "every word must match, for one minion in one job"],
       ["db* cache*,web*", "a glob matches a whole name, and a comma means or"],
-      ["fun:state.apply", "also minion: jid: sls: user: cause: status:"],
+      ["fun:state.apply", "other fields: minion: jid: sls: user: cause: status:"],
     ],
   ],
 ];

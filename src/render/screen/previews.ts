@@ -4,9 +4,9 @@ import type { Finding, Job, Minion, Report, Suggestion } from "../../report/type
 import { groupBy } from "../../salt/values.js";
 import { allPrintable, printable } from "../printable.js";
 import { findingLines, headline } from "../terminal/findings.js";
-import { countsText, outcomeText } from "../terminal/jobs.js";
+import { countsText, outcomeText, statusText } from "../terminal/jobs.js";
 import type { Style } from "../terminal/style.js";
-import { affectedBy, duration, frequencyText, jobTitle, namesItsMinion, recoveryText, targetText } from "../wording.js";
+import { affectedBy, duration, frequencyText, jobHeading, jobTitle, namesItsMinion, recoveryText } from "../wording.js";
 import type { Item } from "./listing.js";
 
 const BAR_WIDTH = 12;
@@ -32,7 +32,7 @@ export function progressLine(style: Style, job: Job, now: number | undefined, is
   const filled = size === 0 ? 0 : Math.floor((BAR_WIDTH * (size - waiting.length + partly)) / size);
   const names = waiting.map(({ id, progress }) => (progress?.of ? `${id} (${progress.done}/${progress.of})` : id));
   const step = job.steps?.at(-1)?.id;
-  const doing = names.length > 0 ? `waiting for ${someOf(names)}` : step ? `at step ${step}` : "not yet over";
+  const doing = names.length > 0 ? `waiting for ${someOf(names)}` : step ? `at step ${step}` : "not finished";
   const parts = [
     cyan("█".repeat(filled)) + dim("░".repeat(BAR_WIDTH - filled)),
     size > 0 && `${grouped(size - waiting.length)}/${grouped(size)}`,
@@ -55,10 +55,10 @@ function jobPreview(style: Style, job: Job, now: number | undefined): string[] {
   ];
   const troubled = groupBy(
     job.minions.filter(({ status }) => isProblem(status)),
-    ({ status, cause }) => style.status(status)(`${status}${cause ? ` ${cause}` : ""}`),
+    ({ status, cause }) => statusText(style, status, cause),
   );
   return [
-    style.color.bold(printable(`${jobTitle(job)} ${targetText(job)}`)),
+    style.color.bold(printable(jobHeading(job))),
     style.color.dim(printable(facts.filter(Boolean).join(" · "))),
     outcomeText(style, job),
     ...(job.settled ? [] : [progressLine(style, job, now, false)]),
@@ -71,7 +71,9 @@ function jobPreview(style: Style, job: Job, now: number | undefined): string[] {
 }
 
 function minionPreview(style: Style, { id, lastSeen, starts, counts }: Minion, findings: Finding[]): string[] {
-  const seen = lastSeen ? `last sign of life ${style.dateTime(lastSeen)} ${style.zoneName}` : "no timed sign of life";
+  const seen = lastSeen
+    ? `last sign of life ${style.dateTime(lastSeen)} ${style.zoneName}`
+    : "not known when it was last alive";
   return [
     style.color.bold(printable(id)),
     style.color.dim(`${seen} · ${count(starts, "start")}`),

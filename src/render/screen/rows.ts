@@ -30,7 +30,9 @@ const TITLE_SHARE = 0.45;
 const ROWS_MEASURED = 200;
 
 function stateOf(style: Style, { severity, recovered }: Finding): string {
-  return recovered ? style.color.green("over") : style.severity(severity)(severity === "warning" ? "warn" : severity);
+  return recovered
+    ? style.color.green("recovered")
+    : style.severity(severity)(severity === "warning" ? "warn" : severity);
 }
 
 function columnsOf(style: Style, { cursor, isInJob, span }: ListView): { [L in ListName]: Column<Item<L>>[] } {

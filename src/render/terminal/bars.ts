@@ -2,6 +2,7 @@ import { count } from "../../diagnose/phrases.js";
 import { isHealthy } from "../../report/rows.js";
 import type { Job, JobMinion } from "../../report/types.js";
 import { duration } from "../wording.js";
+import { statusText } from "./jobs.js";
 import type { Style } from "./style.js";
 import { table } from "./table.js";
 
@@ -29,7 +30,7 @@ function resultOf(style: Style, { status, cause, progress, states, trimmed }: Jo
         : trimmed
           ? "trimmed"
           : "");
-  return `${style.status(status)(status)} ${detail}`.trim();
+  return statusText(style, status, detail);
 }
 
 /** A bar for each minion: those in trouble first, then the slowest. */

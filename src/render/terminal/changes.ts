@@ -11,16 +11,16 @@ function recoveredText(style: Style, finding: Finding): string {
   const { minions, title, error, recoveredAt = null } = finding;
   const time = style.dateTime(recoveredAt);
   const when = time ? ` at ${time}` : "";
-  if (namesItsMinion(finding)) return `${minions[0]} is well again${when}`;
+  if (namesItsMinion(finding)) return `${minions[0]} recovered${when}`;
   const where = minions.length > 0 ? ` on ${someOf(minions)}` : "";
-  return `${error ? "worked again" : "over"}${where}${when}: ${title}`;
+  return `${error ? "worked again" : "ended"}${where}${when}: ${title}`;
 }
 
 function updatedText({ finding, added, recovered }: Extract<Change, { type: "updated" }>): string {
   const news = [
     added.length > 0 && `now also on ${someOf(added)}`,
     recovered.length > 0 && `${someOf(recovered)} recovered`,
-    `open on ${count(affectedBy(finding).length, "minion")}`,
+    `still on ${count(affectedBy(finding).length, "minion")}`,
   ];
   return `${news.filter(Boolean).join("; ")}: ${finding.title}`;
 }
@@ -37,7 +37,7 @@ function linesOf(style: Style, changes: Change[], type: "withdrawn" | "recovered
         ? updatedText(change)
         : type === "recovered"
           ? recoveredText(style, finding)
-          : `later events overturn: ${finding.title}`;
+          : `later events show that this was wrong: ${finding.title}`;
     return style.hang(`${paint(`${type}[${finding.code}]`)} `, text, undefined, 2);
   });
   const more = all.length - shown.length;

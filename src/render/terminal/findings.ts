@@ -91,7 +91,7 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
     spanText(style, finding),
     outages && `${outages.count} outages, the latest from ${style.dateTime(outages.latest.first) || "an unknown time"}`,
     recoveryText(finding),
-    finding.change === "ongoing" && "ongoing",
+    finding.change === "ongoing" && (finding.recovered ? "in the baseline too" : "ongoing"),
   ];
   const said = finding.reason ? errorText(finding) : undefined;
   const who =
@@ -102,7 +102,7 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
     ...headline(style, finding, told !== undefined),
     ...style.aside(facts.filter(Boolean).join(" · "), "  "),
     ...(finding.why ? style.hang("  ", finding.why) : []),
-    ...(who ? style.hang(label(minions.length > 1 ? `on ${minions.length}` : "on"), who) : []),
+    ...(who ? style.hang(label("on"), minions.length > 1 ? `${count(minions.length, "minion")}: ${who}` : who) : []),
     ...(recoveredMinions.length > 0
       ? style.hang(label("recovered"), someOf(recoveredMinions, style.most(MOST_NAMES)))
       : []),

@@ -13,9 +13,18 @@ export function verdictLines(style: Style, { summary }: Report): string[] {
   return style.hang("", text, summary.assessment === "healthy" ? (line) => bold(green(line)) : bold);
 }
 
-/** For the views that have no headline. */
-export function stalenessLines(style: Style, { summary }: Report): string[] {
-  return stalenessIn(summary).flatMap((text) => style.hang("", `Note that ${text}.`, style.color.yellow));
+/** What a headline would warn of, for the views that have none. */
+export function caveatLines(style: Style, { summary, findings }: Report): string[] {
+  // The summary counts the recovered findings whether they are listed or --open leaves them out.
+  const leftOut = findings.some(({ recovered }) => recovered) ? 0 : (summary.recovered ?? 0);
+  return [
+    ...stalenessIn(summary).map((text) => `Note that ${text}.`),
+    ...(leftOut > 0
+      ? [
+          `--open leaves out ${count(leftOut, "recovered finding")}, and the rows that belong to ${leftOut > 1 ? "them" : "it"}.`,
+        ]
+      : []),
+  ].flatMap((text) => style.hang("", text, style.color.yellow));
 }
 
 /** What was hidden, what could not be read, and what was. */
@@ -25,7 +34,9 @@ export function footerLines(style: Style, { input, ignored, notes }: Report): st
   const ignoredLines = ignored.flatMap(({ entry, reason, until, count: hidden, expired }) => {
     const what = `${entry}${reason ? ` (${reason})` : ""}`;
     return expired
-      ? [`The entry that ignored ${what} ended on ${until}${hidden > 0 ? `; it hid ${hidden} before that` : ""}.`]
+      ? [
+          `The entry that ignored ${what} ended on ${until}${hidden > 0 ? `; until then it applied ${count(hidden, "time")}` : ""}.`,
+        ]
       : hidden > 0
         ? [`Ignored ${what}: ${count(hidden, "time")}${until ? `, until ${until}` : ""}.`]
         : [];

@@ -1,10 +1,10 @@
 import { count, someOf } from "../../diagnose/phrases.js";
 import type { Job, OrchestrationStep, Report } from "../../report/types.js";
 import { printableJson } from "../printable.js";
-import { duration, jobTitle, targetText } from "../wording.js";
+import { duration, jobHeading, jobTitle } from "../wording.js";
 import { barLines } from "./bars.js";
 import { findingsSection } from "./findings.js";
-import { footerLines, stalenessLines } from "./footer.js";
+import { caveatLines, footerLines } from "./footer.js";
 import { jobsTable, outcomeText } from "./jobs.js";
 import { changesSection } from "./state-changes.js";
 import { statesLines } from "./states.js";
@@ -16,7 +16,7 @@ const MOST_WAVES = 20;
 const MOST_BODIES = 20;
 
 function headerLines(style: Style, job: Job): string[] {
-  const target = targetText(job);
+  const took = `${job.kind === "minion" ? "; the last return came" : ""} after ${duration(job.seconds)}`;
   const facts = [
     job.jid ? `job ${job.jid}` : "no jid",
     job.user && `by ${job.user}`,
@@ -26,16 +26,13 @@ function headerLines(style: Style, job: Job): string[] {
   return [
     ...style.hang(
       "",
-      `${jobTitle(job)}${target ? ` ${target.startsWith("(") ? "" : "on "}${style.cut(target, 120)}` : ""}`,
+      jobHeading(job, (target) => style.cut(target, 120)),
       style.color.bold,
     ),
     ...style.aside(facts.filter(Boolean).join(" · ")),
-    style.cut(
-      outcomeText(style, job) + (job.seconds === null ? "" : `; the last return came after ${duration(job.seconds)}`),
-      style.width,
-    ),
+    style.cut(outcomeText(style, job) + (job.seconds === null ? "" : took), style.width),
     ...(job.missing.length > 0
-      ? style.hang("", `Named, but with no accepted key: ${someOf(job.missing, style.most(10))}`)
+      ? style.hang("", `In the target, but with no accepted key: ${someOf(job.missing, style.most(10))}`)
       : []),
     ...job.notes.flatMap((note) => style.aside(note)),
   ];
@@ -71,13 +68,13 @@ function batchLines(style: Style, report: Report, job: Job): string[] {
   const members = report.jobs.filter((each) => each.batch === batch.key);
   return [
     ...style.hang(
-      `${style.color.bold("Batch")} `,
-      `${count(batch.waves.length, "wave")} of ${waves.join(", ")}${waves.length < batch.waves.length ? ", …" : ""}`,
+      `${style.color.bold("Batch:")} `,
+      `${count(batch.waves.length, "wave")}, with this many minions: ${waves.join(", ")}${waves.length < batch.waves.length ? ", …" : ""}`,
     ),
     ...(batch.missed.length > 0
       ? style.hang(
           "",
-          `Missed the opening ping, and never got the job: ${someOf(batch.missed, style.most(10))}`,
+          `Missed the batch's opening ping, and never got the job: ${someOf(batch.missed, style.most(10))}`,
           style.color.magenta,
         )
       : []),
@@ -104,7 +101,7 @@ export function renderJob(style: Style, report: Report, job: Job): string[] {
   ];
   return sections(
     headerLines(style, job),
-    stalenessLines(style, report),
+    caveatLines(style, report),
     table(style, stepColumns, stepRows(style, report, job, ""), "  "),
     batchLines(style, report, job),
     timelineLines(style, report, job),

@@ -1,6 +1,6 @@
 import { count } from "../../diagnose/phrases.js";
 import { isHealthy } from "../../report/rows.js";
-import type { Batch, Job, Report, StatusCounts } from "../../report/types.js";
+import type { Batch, Job, Report, Status, StatusCounts } from "../../report/types.js";
 import { groupBy } from "../../salt/values.js";
 import { noCounts } from "../../store/minion.js";
 import { countParts, duration, jobTitle, targetText } from "../wording.js";
@@ -26,6 +26,10 @@ export function countsText(style: Style, counts: StatusCounts): string {
     .join(", ");
 }
 
+/** A minion's status in a job, with its cause or another detail. */
+export const statusText = (style: Style, status: Status, detail: string | null | undefined): string =>
+  style.status(status)(status) + (detail ? ` (${detail})` : "");
+
 export function outcomeText(style: Style, job: Job): string {
   return (
     countsText(style, job.counts) ||
@@ -36,7 +40,7 @@ export function outcomeText(style: Style, job: Job): string {
 /** How many probes there were, and how many of them somebody left unanswered. */
 function probesText({ probes }: Job): string {
   const unanswered = probes.filter((probe) => probe.unanswered > 0).length;
-  return probes.length === 0 ? "" : unanswered > 0 ? `${probes.length}, ${unanswered} unanswered` : `${probes.length}`;
+  return probes.length === 0 ? "" : unanswered > 0 ? `${probes.length} (${unanswered} unanswered)` : `${probes.length}`;
 }
 
 function batchRow(style: Style, batch: Batch, members: Job[]): string[] {

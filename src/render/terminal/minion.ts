@@ -1,9 +1,9 @@
 import { count } from "../../diagnose/phrases.js";
 import type { Minion, Report, StateCounts, Time } from "../../report/types.js";
 import { duration, jobTitle } from "../wording.js";
-import { footerLines, stalenessLines } from "./footer.js";
+import { caveatLines, footerLines } from "./footer.js";
 import { dataLines } from "./job.js";
-import { countsText } from "./jobs.js";
+import { countsText, statusText } from "./jobs.js";
 import { highstateText } from "./minions.js";
 import { openFirstSection } from "./recovered.js";
 import { changesSection } from "./state-changes.js";
@@ -22,7 +22,7 @@ const COLUMNS: Column[] = [
 
 function changedText(states: StateCounts | undefined): string {
   if (!states) return "";
-  return states.wouldChange > 0 ? `(${states.wouldChange} would change)` : `(${states.changed} changed)`;
+  return states.wouldChange > 0 ? `${states.wouldChange} would change` : `${states.changed} changed`;
 }
 
 export function renderMinion(style: Style, report: Report, minion: Minion, tellsRecovered: boolean): string[] {
@@ -32,12 +32,7 @@ export function renderMinion(style: Style, report: Report, minion: Minion, tells
   const entries: { time: Time | null; cells: string[] }[] = [
     ...runs.map(({ job, row: { status, cause, seconds, states } }) => ({
       time: job.start,
-      cells: [
-        jobTitle(job),
-        job.jid ?? "",
-        duration(seconds),
-        `${style.status(status)(status)} ${cause ?? changedText(states)}`,
-      ],
+      cells: [jobTitle(job), job.jid ?? "", duration(seconds), statusText(style, status, cause ?? changedText(states))],
     })),
     ...(minion.history ?? []).map(({ time, text }) => ({ time, cells: [style.color.dim(text)] })),
   ];
@@ -47,7 +42,7 @@ export function renderMinion(style: Style, report: Report, minion: Minion, tells
   const clock = style.clockFor(shown.map(({ time }) => time));
   const lastSeen = minion.lastSeen
     ? `last sign of life ${style.dateTime(minion.lastSeen)} ${style.zoneName}`
-    : "no timed sign of life in the input";
+    : "the input does not show when it was last alive";
   const { highstate } = minion;
   const facts = [
     ...(minion.release ? [`Salt ${minion.release}`] : []),
@@ -69,7 +64,7 @@ export function renderMinion(style: Style, report: Report, minion: Minion, tells
             ),
           ]
         : []),
-      ...stalenessLines(style, report),
+      ...caveatLines(style, report),
     ],
     [
       ...(shown.length < entries.length

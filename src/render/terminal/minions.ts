@@ -22,7 +22,7 @@ const MOST_MINIONS = 100;
 const MOST_GROUPS = 15;
 
 export function highstateText(style: Style, { status, changed, failed }: Highstate): string {
-  const result = status === "succeeded" ? "ok" : failed ? `${failed} failed` : status;
+  const result = status === "succeeded" ? "ok" : failed ? `${count(failed, "state")} failed` : status;
   return style.status(status)(result) + (changed ? `, ${changed} changed` : "");
 }
 

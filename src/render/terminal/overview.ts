@@ -12,13 +12,21 @@ const MOST_FIXED = 10;
 function baselineLines(style: Style, { findings, fixed }: Report): string[] {
   if (!fixed) return [];
   const fresh = findings.filter(({ change }) => change === "new").length;
+  // What has recovered is not ongoing, and counts as fixed only once the input no longer holds it.
+  const recovered = findings.filter(({ change, recovered }) => change !== "new" && recovered).length;
+  const counts = [
+    `${fresh} new`,
+    `${findings.length - fresh - recovered} ongoing`,
+    ...(recovered > 0 ? [`${recovered} recovered`] : []),
+    `${fixed.length} fixed`,
+  ];
   const shown = fixed.slice(0, style.most(MOST_FIXED));
   return [
-    ...style.hang("", `Since the baseline: ${fresh} new, ${findings.length - fresh} ongoing, ${fixed.length} fixed`),
+    ...style.hang("", `Since the baseline: ${counts.join(", ")}`),
     ...shown.flatMap(({ code, title, verified }) =>
       style.hang(
         `${style.color.green(`fixed[${code}]`)} `,
-        verified ? title : `${title} (not seen again, nor seen to work)`,
+        verified ? title : `${title} (it has not come back, but nothing shows that it works now)`,
         undefined,
         2,
       ),

@@ -31,11 +31,18 @@ function recoveredLines(style: Style, findings: Finding[]): string[] {
     .sort((a, b) => compareText(b[0]?.last ?? "", a[0]?.last ?? ""));
   const shown = groups.slice(0, MOST_LINES);
   const clock = style.clockFor(shown.map((group) => group[0]?.last ?? null));
-  const hint = "(--all or --cause CODE shows them in full; --open leaves them out)";
+  const hint =
+    "--all or --cause CODE shows these in full. Errors among them still count for the exit status, unless you give --open.";
   return [
-    ...style.hang(`${style.color.bold("Recovered since")} `, hint, style.color.dim, 2),
+    ...style.hang(
+      `${style.color.bold("Recovered since")} `,
+      "(each with the time when it last happened)",
+      style.color.dim,
+      2,
+    ),
     ...shown.map((group) => lineOf(style, group, clock(group[0]?.last ?? null))),
     ...style.more(groups.slice(shown.length).flat().length, "finding", "  "),
+    ...style.aside(hint, "  "),
   ];
 }
 

@@ -7,8 +7,8 @@ import { type Column, table } from "./table.js";
 
 const HEADINGS: Record<StateChangeKind, [title: string, hint: string]> = {
   occasional: ["Changed", "the rarest first"],
-  drift: ["Drift", "a dry run would change these, and no later run has"],
-  "past-drift": ["Past drift", "a dry run would have changed these; a later run applied them, or had no need to"],
+  drift: ["Drift", "a dry run found these pending, and no later run has applied them"],
+  "past-drift": ["Past drift", "a dry run found these pending; a later run applied them, or had no need to"],
   "every-run": ["Changed on every run", "a command may lack an unless, onlyif or creates"],
 };
 const MOST_STATES = { occasional: 40, drift: 40, "past-drift": 5, "every-run": 10 };
@@ -89,17 +89,17 @@ export function changesSection(style: Style, changes: StateChanges | undefined, 
 }
 
 function changesText({ runs, dryRuns, unseenRuns, minions, states }: StateChanges): string {
-  if (runs + dryRuns === 0) return "No state run is shown, so what changed cannot be told.";
+  if (runs + dryRuns === 0) return "There is no state run to show, so saltscope cannot tell what changed.";
   const sizeOf = (kind: StateChangeKind): number => states.filter((each) => each.kind === kind).length;
   const [occasional, always, drift] = [sizeOf("occasional"), sizeOf("every-run"), sizeOf("drift")];
   const what = [runs > 0 && count(runs, "state run"), dryRuns > 0 && count(dryRuns, "dry run")];
   const nothing = unseenRuns > 0 ? "no change is shown" : "nothing changed";
   const found = [
     occasional > 0
-      ? `${count(occasional, "state")} changed${always > 0 ? " at times" : ""}`
+      ? `${count(occasional, "state")} changed${always > 0 ? " in some runs" : ""}`
       : runs > 0 && always === 0 && nothing,
     always > 0 && `${count(always, "state")} changed on every run`,
-    drift > 0 ? `${count(drift, "state")} would change` : dryRuns > 0 && "no drift is shown",
+    drift > 0 ? `${count(drift, "state")} would change` : dryRuns > 0 && "no pending change is shown",
   ];
   const unseen = unseenRuns > 0 ? ` The input lacks some or all of the states of ${count(unseenRuns, "run")}.` : "";
   return `${what.filter(Boolean).join(" and ")} on ${count(minions, "minion")}: ${found.filter(Boolean).join(", ")}.${unseen}`;

@@ -11,5 +11,5 @@ export function statesLines(style: Style, states: StateCounts | undefined): stri
     { head: "SLOWEST STATES", least: 16 },
     { head: "SLS", least: 10 },
   ];
-  return [...style.hang(`${style.color.bold("States")} `, statesText(states)), ...table(style, columns, rows, "  ")];
+  return [...style.hang(`${style.color.bold("States:")} `, statesText(states)), ...table(style, columns, rows, "  ")];
 }

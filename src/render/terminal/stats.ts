@@ -33,7 +33,7 @@ export function renderStats(
     ),
     bounded(
       style,
-      [{ head: "SLOWEST MINIONS", least: 16 }, ...numbers("RETURNS", "MEAN", "MAX", "VS PEERS")],
+      [{ head: "SLOWEST MINIONS", least: 16 }, ...numbers("RETURNS", "MEAN", "MAX", "VS OTHERS")],
       slowestMinions.map(({ id, returns, mean, max, relative }) => [
         id,
         `${returns}`,
