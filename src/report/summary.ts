@@ -47,21 +47,25 @@ function recoveryIn({ recovered = 0 }: Counts, findings: Finding[], { leftOut }:
   return [open === 0 ? "all recovered since" : `${count(open, "finding")} open, ${recovered} recovered`];
 }
 
-function troubleOf({ silentJobs, failedJobs }: JobTotals, counts: Counts, findings: Finding[]): string[] {
-  const { silentMinions, failedMinions, warnings, jobs } = counts;
+function failuresOf({ failedJobs, otherFailedJobs }: JobTotals, { failedMinions }: Counts): string {
+  const failures = [
+    failedMinions > 0 && `${count(failedMinions, "minion")} failed in ${count(failedJobs, "job")}`,
+    failedMinions > 0 && otherFailedJobs > 0 && `${count(otherFailedJobs, "other job")} failed`,
+    failedMinions === 0 && failedJobs + otherFailedJobs > 0 && `${count(failedJobs + otherFailedJobs, "job")} failed`,
+  ];
+  return failures.filter(Boolean).join(", ") || "no failures";
+}
+
+function troubleOf(totals: JobTotals, counts: Counts, findings: Finding[]): string[] {
+  const { silentJobs, failedJobs, otherFailedJobs } = totals;
+  const { silentMinions, warnings, jobs } = counts;
   const silent =
     silentMinions > 0 ? `${count(silentMinions, "minion")} silent in ${count(silentJobs, "job")}` : "none silent";
-  const failed =
-    failedMinions > 0
-      ? `${count(failedMinions, "minion")} failed in ${count(failedJobs, "job")}`
-      : failedJobs > 0
-        ? `${count(failedJobs, "job")} failed`
-        : "no failures";
   const others = findings.filter((finding) => finding.severity === "error" && finding.jobs.length === 0).length;
-  const isInJobs = silentMinions + failedJobs > 0;
+  const isInJobs = silentMinions + failedJobs + otherFailedJobs > 0;
   // Where the errors lie outside the jobs, "none silent, no failures" would read as an all-clear.
   return [
-    ...(isInJobs || (jobs > 0 && others === 0) ? [silent, failed] : []),
+    ...(isInJobs || (jobs > 0 && others === 0) ? [silent, failuresOf(totals, counts)] : []),
     ...(others > 0 ? [count(others, isInJobs ? "other error" : "error")] : []),
     ...(warnings > 0 ? [count(warnings, "warning")] : []),
   ];
@@ -103,7 +107,7 @@ function assess(
     return ["problems", [trouble, ...recovery, ...stalenessIn(counts)].join("; ")];
   }
   const hidden =
-    silentMinions + totals.failedJobs > 0
+    silentMinions + totals.failedJobs + totals.otherFailedJobs > 0
       ? `${troubleOf(totals, counts, []).join(", ")}; all of it is ignored`
       : undefined;
   const doubts = [...stalenessIn(counts), ...doubtsOf(counts, input, scope.narrowsJobs || scope.narrowsRows)];
@@ -136,7 +140,8 @@ export function summaryOf(
   };
   const isTimed = input.from && input.to && !scope.narrowsJobs && !holdsPrintedOutput(input.forms);
   const seconds = isTimed ? (Date.parse(input.to as string) - Date.parse(input.from as string)) / 1000 : 0;
-  const jobs = counts.jobs === 0 ? "No jobs" : `${count(counts.jobs, "job")} on ${count(counts.minions, "minion")}`;
+  const where = counts.minions > 0 ? ` on ${count(counts.minions, "minion")}` : "";
+  const jobs = counts.jobs === 0 ? "No jobs" : count(counts.jobs, "job") + where;
   const extent = `${jobs}${seconds >= 0.01 ? ` in ${formatDuration(seconds)}` : ""}`;
   const [assessment, headline] = assess(totals, counts, findings, input, scope);
   return { verdict: `${extent}: ${headline}`, extent, headline, assessment, ...counts };

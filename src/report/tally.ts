@@ -50,6 +50,8 @@ export class JobTotals {
   unfinishedJobs = 0;
   silentJobs = 0;
   failedJobs = 0;
+  /** Those that failed on the master, such as runners, and on no minion. */
+  otherFailedJobs = 0;
   readonly outcomes = noCounts();
 
   /** `shown` counts the minions that the filters let through, and `counts` all of them. `isOver` leaves out a runner's own failure. */
@@ -57,7 +59,8 @@ export class JobTotals {
     this.jobs++;
     if (!isSettled(job, counts)) this.unfinishedJobs++;
     if (shown.silent > 0) this.silentJobs++;
-    if (shown.failed > 0 || (!isOver && counts.failed === 0 && statusOf(job, counts) === "failed")) this.failedJobs++;
+    if (shown.failed > 0) this.failedJobs++;
+    else if (!isOver && counts.failed === 0 && statusOf(job, counts) === "failed") this.otherFailedJobs++;
     for (const status of STATUSES) this.outcomes[status] += shown[status];
   }
 
@@ -72,6 +75,7 @@ export class JobTotals {
     this.jobs += dropped.jobs;
     this.silentJobs += dropped.silentJobs;
     this.failedJobs += dropped.failedJobs;
+    this.otherFailedJobs += dropped.otherFailedJobs;
     for (const status of STATUSES) this.outcomes[status] += dropped.outcomes[status];
   }
 }

@@ -164,3 +164,34 @@ test("a day of scheduled runs is counted whole, though only the latest are liste
   expect(saltscope(["minions", path]).stdout).toBe(saltscope(["minions", path, "--all"]).stdout);
   expect(saltscope(["stats", path]).stdout).toMatch(/test\.ping +130 +0 +0 +130/);
 });
+
+test("the headline counts a failed runner apart from the jobs in which minions failed", () => {
+  expect(reportOf([samplePath("orchestration.log")]).summary.headline).toContain(
+    "1 minion failed in 1 job, 1 other job failed",
+  );
+});
+
+test("a job whose minions are unknown is not said to be on none", () => {
+  const paste = "$ salt --async '*' state.apply\n\nExecuted command with job ID: 20261225160539082259\n";
+  expect(reportOf([scratchFile(paste)]).summary.extent).toBe("1 job");
+});
+
+test("minions marks the findings that a minion has recovered from", () => {
+  const { stdout } = saltscope(["minions", samplePath("maintenance.log"), "--since", "16:00"]);
+  expect(stdout).toMatch(/^web3 .* offline \(recovered\)$/m);
+  expect(stdout).toMatch(/^web1 .* return-lost$/m);
+});
+
+test("a batch's row counts the waves that there is no room to list", () => {
+  const rowOf = (...args) =>
+    /^batch of .* (\d+ silent.*)$/m.exec(
+      saltscope([samplePath("maintenance.log"), "--since", "16:00", ...args]).stdout,
+    );
+  expect([rowOf()[1], rowOf("--all")[1]]).toEqual(["1 silent, 2 ok", "1 silent, 2 ok"]);
+});
+
+test("a typed command is quoted as a shell would need it, without its arguments", () => {
+  const paste =
+    "$ salt -G 'role:web*' cmd.run 'mysql -pHunter2Hunter2'\nweb1:\n    Minion did not return. [No response]\n";
+  expect(saltscope(["triage", scratchFile(paste)]).stdout).toContain("salt -G 'role:web*' cmd.run …\n");
+});

@@ -82,7 +82,12 @@ export const missingCache: SilenceRule = {
         ...cite(provedUp && cache.refreshAfter, "its data was cached afterwards"),
       ],
       alsoFits: record ? [] : [provedUp ? "stale-cache" : "offline"],
-      check: [{ command: cachedGrains(minion), note: `{${JSON.stringify(minion.id)}: {}} confirms it` }],
+      check: [
+        {
+          command: cachedGrains(minion),
+          note: `{${JSON.stringify(minion.id)}: {}} ${record ? "means that it is still missing" : "confirms it"}`,
+        },
+      ],
       fix:
         provedUp || isBack
           ? [{ command: refreshGrains(minion), note: "restores the cache" }]

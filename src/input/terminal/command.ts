@@ -1,5 +1,5 @@
 import { isSecretName } from "../../salt/secrets/names.js";
-import { splitCommand } from "../../salt/shell.js";
+import { quoteCommand, splitCommand } from "../../salt/shell.js";
 
 export interface Command {
   program: "salt" | "salt-call" | "salt-run" | "salt-ssh" | "salt-key";
@@ -28,19 +28,20 @@ const PROGRAM =
   /^(?:(?:[A-Za-z]:|\.)?[\w/\\.-]{0,100}[/\\])?(?:venv-)?(salt(?:-call|-run|-ssh|-key)?)(?:\.bat|\.exe)?(?: +|$)/;
 const FUNCTION = /^[a-z_]\w*\.\w+(?:,[a-z_]\w*\.\w+)*$/i;
 
+const TARGET_FLAGS: Record<string, string> = {
+  pcre: "-E",
+  list: "-L",
+  grain: "-G",
+  grain_pcre: "-P",
+  nodegroup: "-N",
+  range: "-R",
+  compound: "-C",
+  pillar: "-I",
+  pillar_pcre: "-J",
+  ipcidr: "-S",
+};
 const TARGET_TYPES = new Map<string, string>(
-  Object.entries({
-    pcre: "-E",
-    list: "-L",
-    grain: "-G",
-    grain_pcre: "-P",
-    nodegroup: "-N",
-    range: "-R",
-    compound: "-C",
-    pillar: "-I",
-    pillar_pcre: "-J",
-    ipcidr: "-S",
-  }).flatMap(([type, flag]): [string, string][] => [
+  Object.entries(TARGET_FLAGS).flatMap(([type, flag]): [string, string][] => [
     [flag, type],
     [`--${type.replace("_", "-")}`, type],
   ]),
@@ -54,6 +55,12 @@ export const isPrompt = (text: string): boolean => FULL_PROMPT.test(text);
 
 /** A bare prompt is known only by the command after it. */
 export const isSaltPrompt = (text: string): boolean => /^\s{0,8}[#$] (?:sudo )?salt/.test(text);
+
+/** The command as evidence quotes it. Its arguments and other options may hold any secret, and are left out. */
+export function outlineOf({ program, tgtType = "", tgt, fun, args }: Command): string {
+  const words = [program, TARGET_FLAGS[tgtType], tgt, fun].filter((word) => word !== undefined);
+  return quoteCommand(words) + (args.length > 0 ? " …" : "");
+}
 
 function readWords(command: Command, words: string[]): Command | undefined {
   const positional: string[] = [];

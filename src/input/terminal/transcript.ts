@@ -12,7 +12,7 @@ import { type Sighting, UNNAMED_MINION } from "../observation.js";
 import { type FoundEvent, quoteOf, type Source } from "../source.js";
 import { isFence, type Line } from "../text/clean.js";
 import { withoutPrefix } from "../text/wrappers.js";
-import { type Command, isPrompt, isSaltPrompt, parseCommand } from "./command.js";
+import { type Command, isPrompt, isSaltPrompt, outlineOf, parseCommand } from "./command.js";
 import { entriesOf, type Item } from "./entry.js";
 import { ItemScanner } from "./items.js";
 import { recordsOf } from "./records.js";
@@ -280,10 +280,7 @@ export class Transcript {
     const records = recordsOf(command, entries, (entry) => sight(entry.line));
     if (records) for (const record of records) this.source.emit("context", record);
     else if (command ? command.program !== "salt-key" : isUnmistakable(items) || isWholeInput) {
-      // The typed line may hold any secret in its arguments.
-      const quote = command
-        ? quoteOf([command.program, command.tgt, command.fun].filter(Boolean).join(" "))
-        : undefined;
+      const quote = command && quoteOf(outlineOf(command));
       const run = runOf(command, items, { ...sight(first), at, quote }, jid, sight);
       if (!command && !run.jid && run.results.length === 0 && !run.matchedNobody) return false;
       for (const { minion } of run.results) this.knownMinions.add(minion);

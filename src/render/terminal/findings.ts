@@ -22,7 +22,7 @@ const LABEL_WIDTH = 9;
 export function headline(style: Style, finding: Finding, isFurther = false): string[] {
   const label = style.severity(finding.severity)(`${finding.severity}[${finding.code}]`);
   return style.hang(
-    `${isFurther ? "  also " : ""}${label} ${finding.change === "new" ? `${style.color.inverse("new")} ` : ""}`,
+    `${isFurther ? "  also " : ""}${label} ${finding.change === "new" ? `${style.color.inverse("(new)")} ` : ""}`,
     finding.title,
     style.color.bold,
     2,

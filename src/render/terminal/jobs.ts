@@ -70,6 +70,8 @@ export function jobsTable(style: Style, report: Report, jobs: Job[], showsProbes
   const keys = new Set(jobs.map(({ key }) => key));
   const children = groupBy(jobs, ({ parent }) => (parent !== null && keys.has(parent) ? parent : null));
   const members = groupBy(jobs, ({ batch }) => batch);
+  // A batch's row also counts the waves that there is no room to list.
+  const allMembers = groupBy(report.batches.length > 0 ? report.jobs : [], ({ batch }) => batch);
   const batches = new Map(report.batches.map((batch) => [batch.key, batch]));
   const hasUsers = new Set(jobs.flatMap(({ user }) => user ?? [])).size > 1;
   const drawn = new Set<Job>();
@@ -96,7 +98,7 @@ export function jobsTable(style: Style, report: Report, jobs: Job[], showsProbes
     const [batch, family = []] = [batches.get(job.batch ?? ""), members.get(job.batch)];
     if (!batch || drawn.has(job)) return rowsOf(job, "");
     const listed = family.filter((each, index) => index <= style.most(MOST_WAVES) || each.status !== "succeeded");
-    const lines = [batchRow(style, batch, family), ...branches(listed, 0)];
+    const lines = [batchRow(style, batch, allMembers.get(batch.key) ?? family), ...branches(listed, 0)];
     for (const each of family) drawn.add(each);
     return lines;
   });

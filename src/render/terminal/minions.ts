@@ -50,6 +50,17 @@ export function groupsTable(style: Style, { groups = [] }: Report): string[] {
   ];
 }
 
+/** The codes of a minion's findings, with those marked that it has recovered from. */
+function codesOf(style: Style, { findings }: Report): (id: string, codes: string[]) => string {
+  const open = new Set<string>();
+  for (const { code, minions, recovered, recoveredMinions } of findings) {
+    const over = new Set(recovered ? minions : recoveredMinions);
+    for (const id of minions) if (!over.has(id)) open.add(`${code} ${id}`);
+  }
+  return (id, codes) =>
+    codes.map((code) => (open.has(`${code} ${id}`) ? code : style.color.dim(`${code} (recovered)`))).join(", ");
+}
+
 export function renderMinions(style: Style, report: Report, onlyProblems: boolean): string[] {
   const trouble = ({ counts, findings }: Minion): number =>
     findings.length > 0 ? 1 + counts.silent + counts.failed : 0;
@@ -60,6 +71,7 @@ export function renderMinions(style: Style, report: Report, onlyProblems: boolea
   const clock = style.clockFor(shown.flatMap(({ lastSeen, highstate }) => [lastSeen, highstate?.time ?? null]));
   const hasHighstates = report.minions.some(({ highstate }) => highstate);
   const hasTimes = report.input.from !== null && !holdsPrintedOutput(report.input.forms);
+  const codes = codesOf(style, report);
   const rows = shown.map(({ id, group, release, status, counts, highstate, drift, starts, lastSeen, findings }) => [
     id,
     group ?? "",
@@ -75,7 +87,7 @@ export function renderMinions(style: Style, report: Report, onlyProblems: boolea
     starts > 0 ? `${starts}` : "",
     clock(lastSeen) ||
       (hasTimes && counts.succeeded + counts.failed + counts.returned === 0 ? style.color.dim("never") : ""),
-    findings.join(", "),
+    codes(id, findings),
   ]);
   const hidden = listed.slice(shown.length);
   const hint = `${count(hidden.length, "more minion")}, ${hidden.filter(trouble).length} of them with findings: --all lists them; --minion GLOB narrows them.`;

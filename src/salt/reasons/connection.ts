@@ -23,7 +23,7 @@ export const CONNECTION_REASONS: Reason[] = [
       },
     ],
     titles: ["it cannot resolve the master's name, {master}", "it cannot resolve the master's name"],
-    why: "A minion with no master setting looks for a host named salt. Some older releases say the same when the name resolves and the master's port is closed.",
+    why: "The name is that of its master setting, or salt if it has none. Some older releases say the same when the name resolves and the master's port is closed.",
     check: [
       { host: "getent hosts {master}", note: "whether the name resolves there" },
       { host: "salt-call --local config.get master", note: "the name that it is set to use" },

@@ -152,7 +152,7 @@ export const KEY_REASONS: Reason[] = [
       },
       {
         host: "rm /etc/salt/pki/minion/minion_master.pub",
-        note: "otherwise on each minion, once you know that the new master is yours",
+        note: "only if those are lost, and once you know that the new master is yours",
       },
       { host: "systemctl restart salt-minion", note: "it saves the new key" },
     ],

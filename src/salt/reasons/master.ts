@@ -49,7 +49,7 @@ export const MASTER_REASONS: Reason[] = [
     summary: "The master did not answer a command in time.",
     patterns: [{ literal: "Salt request timed out", from: "salt" }],
     titles: ["the master did not answer the command in time"],
-    why: "Its workers were all busy, often with slow pillar or many sign-ins at once, or it hangs or has just stopped. The job may still go out later.",
+    why: "Its workers were all busy, often with slow pillar or many sign-ins at once, or it hangs or has just stopped. A job whose command timed out may still go out later.",
     check: [
       { master: "top -bcn 1", note: "whether the master runs, and its workers are all busy" },
       { master: "salt-run jobs.list_jobs", note: "whether the job went out after all; look before you send it again" },
