@@ -4,14 +4,14 @@ import {
   DOUBTFUL,
   EMPTY,
   FAILURES,
-  MEMBER_COUNT,
   MEMBERS,
   MOST_MEMBERS,
-  QUIET_COUNT,
+  OMITTED,
   QUIET_STATES,
   RECORD,
   SIMPLE,
   TEXT,
+  TEXT_HEAD,
   TIMES,
 } from "../src/input/fast/layout";
 import {
@@ -47,11 +47,14 @@ const MUST_PARSE: f64 = -1;
 const MOST_DIGITS = 15;
 
 let detail = FAILURES;
+let mostQuiet = 1;
+let memberCount = 0;
 /** Of the state that was scanned last, or `MUST_PARSE`. */
 let duration = MUST_PARSE;
 
-export function setDetail(level: i32): void {
+export function setDetail(level: i32, slowestKept: i32): void {
   detail = level;
+  mostQuiet = level === TIMES ? slowestKept : 1;
 }
 
 function decimal(start: i32, end: i32): f64 {
@@ -131,14 +134,39 @@ function members(start: i32): i32 {
     at = nextKey(to);
   }
   put(BODY, quiet === count ? QUIET_STATES : isRecord ? RECORD : DOUBTFUL);
-  put(MEMBER_COUNT, count);
-  put(QUIET_COUNT, count <= MOST_MEMBERS ? quiet : 0);
+  memberCount = count;
+  put(OMITTED, count <= MOST_MEMBERS ? max(0, quiet - mostQuiet) : 0);
   return closed(at);
 }
 
 export function body(start: i32): i32 {
-  put(QUIET_COUNT, 0);
+  put(OMITTED, 0);
   if (byte(start) === OPEN) return members(start);
   put(BODY, byte(start) === QUOTE ? TEXT : SIMPLE);
+  put(TEXT_HEAD, load<i32>(start + 1));
   return value(start, 0);
+}
+
+function keepSlowest(): void {
+  let slowest = 0;
+  let longest = MUST_PARSE;
+  for (let member = 0; member < memberCount; member++) {
+    const millis = load<f64>(16 * member, MEMBERS + 8);
+    if (millis <= longest) continue;
+    slowest = member;
+    longest = millis;
+  }
+  store<f64>(16 * slowest, MUST_PARSE, MEMBERS + 8);
+}
+
+/** One quiet state stays, to show that the body is a state run, or else the slowest where a view lists them. */
+export function writeMembers(start: i32): i32 {
+  for (let kept = 0; kept < mostQuiet; kept++) keepSlowest();
+  let at = start;
+  for (let member = 0; member < memberCount; member++) {
+    if (load<f64>(16 * member, MEMBERS + 8) !== MUST_PARSE) continue;
+    store<u64>(at, load<u64>(16 * member, MEMBERS));
+    at += 8;
+  }
+  return at;
 }

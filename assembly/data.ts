@@ -12,12 +12,7 @@ import {
   HAS_TARGET,
   HAS_USER,
   IS_SCHEDULED,
-  LIST_COUNT,
-  LISTS,
-  MOST_LISTS,
-  MOST_NAMES,
-  NAMES,
-  QUIET_COUNT,
+  OMITTED,
   STAMP_MICROS,
   STAMP_MINUTE,
   TRAITS,
@@ -40,8 +35,9 @@ import {
   text,
   value,
 } from "./json";
-import { get, put } from "./record";
-import { putWord, wordLike } from "./words";
+import { forgetLists, noteList } from "./lists";
+import { put } from "./record";
+import { putWord } from "./words";
 
 const RETURN = spell("return");
 const STAMP = spell("_stamp");
@@ -77,16 +73,6 @@ function readStamp(from: i32, to: i32): bool {
   return micros < 60_000_000 && putWord(STAMP_MINUTE, from + 1, from + 17);
 }
 
-function noteList(key: i32, keyEnd: i32, from: i32, to: i32): void {
-  const count = get(LIST_COUNT);
-  if (count === MOST_LISTS) return;
-  store<i32>(16 * count, key, LISTS);
-  store<i32>(16 * count, keyEnd, LISTS + 4);
-  store<i32>(16 * count, from, LISTS + 8);
-  store<i32>(16 * count, to, LISTS + 12);
-  put(LIST_COUNT, count + 1);
-}
-
 function withTrait(traits: i32, trait: i32, holds: bool): i32 {
   return holds ? traits | trait : traits & ~trait;
 }
@@ -99,8 +85,8 @@ export function data(start: i32): i32 {
   let argumentsStart = 0;
   let argumentsEnd = 0;
   put(BODY, DOUBTFUL);
-  put(QUIET_COUNT, 0);
-  put(LIST_COUNT, 0);
+  put(OMITTED, 0);
+  forgetLists();
   let at = spaces(start + 1);
   while (byte(at) === QUOTE) {
     const keyEnd = inline.always(text(at));
@@ -124,31 +110,16 @@ export function data(start: i32): i32 {
       argumentsStart = from;
       argumentsEnd = to;
     }
-    if (to - from >= LONG_LIST && byte(from) === OPEN_LIST) noteList(at, keyEnd, from, to);
+    if (to - from >= LONG_LIST && byte(from) === OPEN_LIST) noteList(key, from, to);
     at = inline.always(nextKey(to));
   }
   if (!hasFunction) put(FUNCTION, 0);
   if ((traits & IS_SCHEDULED) !== 0) putWord(ARGUMENTS, argumentsStart, argumentsEnd);
   if (isOdd) {
-    put(QUIET_COUNT, 0);
-    put(LIST_COUNT, 0);
+    put(OMITTED, 0);
+    forgetLists();
   }
   put(TRAITS, traits);
   isUsual = hasStamp && !isOdd;
   return closed(at);
-}
-
-/** Puts the words of a list that has been scanned at `NAMES`, and gives their count; 0 unless all are short text. */
-export function readNames(start: i32): i32 {
-  let count = 0;
-  for (let at = spaces(start + 1); byte(at) === QUOTE && count < MOST_NAMES; at = inline.always(spaces(at + 1))) {
-    const end = inline.always(text(at));
-    // A list is often the last one again.
-    const word = inline.always(wordLike(load<i32>(4 * count, NAMES), at + 1, end - 1));
-    if (word === 0) return 0;
-    store<i32>(4 * count++, word, NAMES);
-    at = inline.always(spaces(end));
-    if (byte(at) === OPEN_LIST + 2) return count;
-  }
-  return 0;
 }

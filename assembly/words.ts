@@ -1,5 +1,5 @@
 // Numbers short spellings, so that the caller makes a string of each id once. It is a cache: when full, it starts anew.
-import { GENERATION, INPUT, LAST_WORD, MOST_WORDS, SLOTS, SPELLINGS, WORDS } from "../src/input/fast/layout";
+import { INPUT, MOST_WORDS, SLOTS, SPELLINGS, WORDS } from "../src/input/fast/layout";
 import { get, put } from "./record";
 
 const LONGEST = 255;
@@ -9,23 +9,28 @@ const HEAD = 8;
 const MOST_PROBES = 64;
 
 /** Word 0 stands for none. */
-let count = 1;
+export let wordCount = 1;
+/** It grows whenever the words are forgotten. */
+export let generation = 0;
 let spelled = SPELLINGS;
 /** The table grows with the fleet, since it is quick only while it fits the processor's cache. */
 let slotCount = 1024;
 
 function isFull(more: i32): bool {
-  return count + more > MOST_WORDS || spelled + more * (HEAD + LONGEST + 4) > INPUT;
+  return wordCount + more > MOST_WORDS || spelled + more * (HEAD + LONGEST + 4) > INPUT;
 }
 
-/** Call between events, since it voids the words given so far. */
-export function makeRoom(): void {
-  if (!isFull(8)) return;
+/** Whether the words of one more event will fit, but for its lists. */
+export function hasRoom(): bool {
+  return !isFull(8);
+}
+
+/** It voids the words given so far. */
+export function forgetWords(): void {
   memory.fill(SLOTS, 0, 4 * slotCount);
-  count = 1;
+  wordCount = 1;
   spelled = SPELLINGS;
-  put(LAST_WORD, 0);
-  put(GENERATION, get(GENERATION) + 1);
+  generation++;
 }
 
 function isSpelt(spelling: i32, start: i32, length: i32): bool {
@@ -60,7 +65,7 @@ function slotOf(start: i32, length: i32): i32 {
 function grow(): void {
   slotCount *= 2;
   memory.fill(SLOTS, 0, 4 * slotCount);
-  for (let word = 1; word < count; word++) {
+  for (let word = 1; word < wordCount; word++) {
     const spelling = load<i32>(4 * word, WORDS);
     const slot = slotOf(spelling, load<i32>(spelling - 4));
     if (slot >= 0) store<i32>(slot, spelling, SLOTS);
@@ -70,15 +75,14 @@ function grow(): void {
 function add(slot: i32, start: i32, length: i32): i32 {
   if (isFull(1)) return 0;
   const spelling = spelled + HEAD;
-  store<i32>(spelling - HEAD, count);
+  store<i32>(spelling - HEAD, wordCount);
   store<i32>(spelling - 4, length);
   memory.copy(spelling, start, length);
-  store<i32>(4 * count, spelling, WORDS);
+  store<i32>(4 * wordCount, spelling, WORDS);
   store<i32>(slot, spelling, SLOTS);
   spelled = (spelling + length + 3) & ~3;
-  put(LAST_WORD, count);
-  if (2 * ++count > slotCount) grow();
-  return count - 1;
+  if (2 * ++wordCount > slotCount) grow();
+  return wordCount - 1;
 }
 
 /** The number of the spelling from `start` to `end`, or 0. */
@@ -92,7 +96,8 @@ export function wordAt(start: i32, end: i32): i32 {
 
 /** Gives `likely` if it is that word, which spares the search. */
 export function wordLike(likely: i32, start: i32, end: i32): i32 {
-  const isIt = likely > 0 && likely < count && inline.always(isSpelt(load<i32>(4 * likely, WORDS), start, end - start));
+  const isIt =
+    likely > 0 && likely < wordCount && inline.always(isSpelt(load<i32>(4 * likely, WORDS), start, end - start));
   return isIt ? likely : wordAt(start, end);
 }
 

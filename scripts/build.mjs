@@ -57,6 +57,15 @@ const pagePlugin = {
   },
 };
 
+const scanWorker = await build({
+  entryPoints: ["src/cli/sources/scan-worker.ts"],
+  write: false,
+  bundle: true,
+  minify: true,
+  platform: "node",
+  target: "node20",
+});
+
 // CommonJS, because pino crashes when it is bundled as a module.
 const command = await build({
   entryPoints: ["src/cli/main.ts"],
@@ -69,7 +78,10 @@ const command = await build({
   minifyWhitespace: true,
   minifySyntax: true,
   banner: { js: "#!/usr/bin/env node" },
-  define: { SALTSCOPE_VERSION: JSON.stringify(version) },
+  define: {
+    SALTSCOPE_VERSION: JSON.stringify(version),
+    SCAN_WORKER_SOURCE: JSON.stringify(scanWorker.outputFiles[0].text),
+  },
   plugins: [pagePlugin],
 });
 // esbuild leaves regular expressions unescaped, and one wide character makes Node read the whole file more slowly.

@@ -1,5 +1,6 @@
 import { ByteReader } from "./byte-reader.js";
-import { FastPath, type FastPathOptions } from "./fast/fast-path.js";
+import { FastPath, type FastPathOptions, scansFor } from "./fast/fast-path.js";
+import type { Scans } from "./fast/scans.js";
 import { lineOf, type Observation, type Routine, sourceOf } from "./observation.js";
 import { eventIdentity, Repeats } from "./repeats.js";
 import { type InputProblem, Source, type SourceHost } from "./source.js";
@@ -35,6 +36,8 @@ export class Reading implements SourceHost {
   damagedEvents = 0;
   repeatedEvents = 0;
   readonly localToUtc: ReadingOptions["localToUtc"];
+  /** Absent where every event must be parsed in full. */
+  readonly scans: Scans | undefined;
   private readonly repeats = new Repeats();
 
   constructor(
@@ -42,6 +45,7 @@ export class Reading implements SourceHost {
     private readonly options: ReadingOptions,
   ) {
     this.localToUtc = options.localToUtc;
+    this.scans = options.fastPath && scansFor(options.fastPath);
   }
 
   /** A source whose observations the caller makes itself, from records that are not text. */
@@ -57,8 +61,7 @@ export class Reading implements SourceHost {
   }
 
   readerOf(source: Source): ByteReader {
-    const { fastPath, adoptBytes } = this.options;
-    return new ByteReader(source, fastPath && new FastPath(source, fastPath), adoptBytes);
+    return new ByteReader(source, this.scans && new FastPath(source, this.scans), this.options.adoptBytes);
   }
 
   locate(place: number): { file: string; line: number | null } {

@@ -27,7 +27,9 @@ export interface FoundEvent {
   isTagInferred?: boolean;
 }
 
-export const quoteOf = (text: string): string => clip(maskSecrets(text.slice(0, 2000).trim()), 200);
+export const LONGEST_QUOTE = 200;
+
+export const quoteOf = (text: string): string => clip(maskSecrets(text.slice(0, 2000).trim()), LONGEST_QUOTE);
 
 /** One file or pipe: what its readers share, and what the report says about it. */
 export class Source {

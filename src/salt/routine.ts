@@ -19,19 +19,13 @@ export function routineAnswersOf(fun: string): RoutineAnswers {
   return fun.startsWith("state.") ? OF_STATES : killsJobs(fun) ? NONE : OF_OTHERS;
 }
 
-const ERROR_STARTS = new Set(
-  ["Fail", "Perm", "ssh:", "The ", "Targ", "Host", "VALU"].map((start) =>
-    [...start].reduce((word, char) => (word << 7) | char.charCodeAt(0), 0),
-  ),
+const ERROR_STARTS = ["Fail", "Perm", "ssh:", "The ", "Targ", "Host", "VALU"].map((start) =>
+  [...start].reduceRight((word, char) => (word << 8) | char.charCodeAt(0), 0),
 );
 const BACKSLASH = 92;
 
-/** Whether the JSON text at this place could be one of salt-ssh's errors, or a value that Salt trimmed. */
-export function mayBeError(bytes: Uint8Array, start: number): boolean {
-  let word = 0;
-  for (let at = start; at < start + 4; at++) {
-    if (bytes[at] === BACKSLASH) return true;
-    word = (word << 7) | ((bytes[at] as number) & 127);
-  }
-  return ERROR_STARTS.has(word);
+/** Whether JSON text could be one of salt-ssh's errors, or a value that Salt trimmed, by its first four bytes, lowest first. */
+export function mayBeError(head: number): boolean {
+  for (let shift = 0; shift < 32; shift += 8) if (((head >> shift) & 255) === BACKSLASH) return true;
+  return ERROR_STARTS.includes(head);
 }

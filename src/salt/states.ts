@@ -44,10 +44,12 @@ export function isStateRun(body: unknown): body is Data {
   return false;
 }
 
+const idOf = (key: string, data: Data): string => textOf(data.__id__) ?? key.split(SEPARATOR, 2)[1] ?? key;
+
 export function stateResult(key: string, data: Data): StateResult {
   const parts = key.split(SEPARATOR);
   return {
-    id: textOf(data.__id__) ?? parts[1] ?? key,
+    id: idOf(key, data),
     fun: `${parts[0]}.${parts.at(-1)}`,
     sls: textOf(data.__sls__),
     data,
@@ -94,21 +96,29 @@ export function countStates(run: Data): StateCounts {
   return counts;
 }
 
+interface TimedMember {
+  key: string;
+  data: Data;
+  millis: number;
+}
+
 export function summarizeStates(run: Data): StateSummary {
-  let timed: { key: string; data: Data; millis: number }[] = [];
+  const timed: TimedMember[] = [];
   for (const key in run) {
     const data = run[key];
-    if (!isData(data) || data.result === undefined) continue;
-    const millis = durationOf(data);
-    if (millis !== undefined && millis > (timed[SLOWEST_KEPT - 1]?.millis ?? -1)) {
-      timed = [...timed, { key, data, millis }].sort((a, b) => b.millis - a.millis).slice(0, SLOWEST_KEPT);
-    }
+    const millis = isData(data) && data.result !== undefined ? (durationOf(data) ?? -1) : -1;
+    if (millis <= (timed[SLOWEST_KEPT - 1]?.millis ?? -1)) continue;
+    let at = Math.min(timed.length, SLOWEST_KEPT - 1);
+    for (; at > 0 && (timed[at - 1] as TimedMember).millis < millis; at--) timed[at] = timed[at - 1] as TimedMember;
+    timed[at] = { key, data: data as Data, millis };
   }
-  const slowest = timed.map(({ key, data, millis }) => {
-    const { id, sls } = stateResult(key, data);
-    return { id, sls, seconds: Math.round(millis) / 1000 };
-  });
-  return { ...countStates(run), slowest };
+  const slowest = timed.map(({ key, data, millis }) => ({
+    id: idOf(key, data),
+    sls: textOf(data.__sls__),
+    seconds: Math.round(millis) / 1000,
+  }));
+  const { succeeded, changed, failed, wouldChange } = countStates(run);
+  return { succeeded, changed, failed, wouldChange, slowest };
 }
 
 /** A failed command's comment only says that it ran; what went wrong is in its output. */

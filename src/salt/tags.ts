@@ -93,6 +93,7 @@ export const beaconFamily = (name: string, goesOn: boolean): string => `salt/bea
 /** A tag with its jids and minion ids replaced by `*`, under which events are counted. */
 export function tagFamily(tag: string, topic: Topic): string {
   if (topic.kind === "list" || (topic.kind === "return" && topic.isTwin)) return "<jid>";
+  if (topic.kind === "return" && tag === `salt/job/${topic.jid}/ret/${topic.minion}`) return RETURN_FAMILY;
   const [, name, rest] = (topic.kind === "beacon" && /^salt\/beacon\/[^/]+(\/[^/]*\/?)(.?)/s.exec(tag)) || [];
   if (name) return beaconFamily(name, rest !== "");
   const parts = tag.split("/", 7);

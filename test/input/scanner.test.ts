@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Analysis } from "../../src/analysis.js";
 import { analyze } from "../../src/index.js";
-import { INPUT, MOST_WORDS, UNFINISHED } from "../../src/input/fast/layout.js";
-import { sharedScanner } from "../../src/input/fast/scanner.js";
+import { MOST_WORDS } from "../../src/input/fast/layout.js";
+import { Scanner } from "../../src/input/fast/scanner.js";
 import { body } from "../support/bodies.js";
 import { beacon, capture, fleetOf, job, python, stampAt, states } from "../support/bus.js";
 import { ALL_FOLDERS, cases } from "../support/fixtures.js";
@@ -37,23 +37,21 @@ const edited = (text, { at, length, piece }) =>
   text.slice(0, at % (text.length + 1)) + piece + text.slice((at % (text.length + 1)) + length);
 
 test("the scanner accepts a line just when JSON.parse does", () => {
-  const scanner = sharedScanner();
+  const scanner = new Scanner();
   const value = fc.oneof(body, fc.jsonValue({ maxDepth: 2 }));
   holds(
     fc.property(value, fc.boolean(), fc.array(edit, { maxLength: 2 }), (value, isCompact, edits) => {
       const json = edits.reduce(edited, (isCompact ? JSON.stringify : python)(value)).replace(/[\n\t]/g, " ");
       for (const data of [`{"return": ${json}}`, `{"return": {"a_|-b": {"result": ${json}}}}`, `{"x": ${json}}`]) {
         const line = Buffer.from(`salt/x\t${data}\n`);
-        const end = INPUT + scanner.load(line, 0, line.length, 0);
         let isValid = true;
         try {
           JSON.parse(data);
         } catch {
           isValid = false;
         }
-        const next = scanner.exports.scan(INPUT, end);
-        expect(next > UNFINISHED, data).toBe(isValid);
-        if (isValid) expect(next).toBe(end);
+        const { rows, end } = scanner.scan(line, 0, line.length, { level: 0, slowestKept: 1 });
+        expect([rows.length > 0, end], data).toEqual([isValid, line.length]);
       }
     }),
     3000,

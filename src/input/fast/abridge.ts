@@ -1,27 +1,16 @@
-import { OMITTED_STATES, SLOWEST_KEPT } from "../../salt/states.js";
+import { OMITTED_STATES } from "../../salt/states.js";
 import { type Data, isData, setField } from "../../salt/values.js";
 import { needsCleaning } from "../text/clean.js";
-import {
-  BODY_END,
-  BODY_START,
-  DATA_END,
-  DATA_START,
-  LIST_COUNT,
-  LISTS,
-  MEMBER_COUNT,
-  MEMBERS,
-  QUIET_COUNT,
-  RETURN,
-  TIMES,
-  TOPIC,
-} from "./layout.js";
-import type { Scanner } from "./scanner.js";
+import { BODY_END, BODY_START, DATA_END, DATA_START, FIELDS, OMITTED, SIZE } from "./layout.js";
+import type { ScannedEvent } from "./scanned-event.js";
+import type { Words } from "./scans.js";
 
 const MOST_KNOWN_LISTS = 64;
-const LIST_KEYS = ['"minions"', '"tgt"', '"present"'];
+/** By `MINIONS_KEY` and the like. */
+const LIST_KEYS = ["minions", "tgt", "present"];
 
 interface KnownList {
-  generation: number;
+  words: Words;
   numbers: Int32Array;
   ids: string[];
 }
@@ -32,73 +21,41 @@ function areSame(a: Int32Array, b: Int32Array): boolean {
   return true;
 }
 
-/** Parses the event that was scanned last, but for the two things that are nearly all of a bus's bytes. */
+/** Parses a scanned event, but for the two things that are nearly all of a bus's bytes. */
 export class Abridger {
   /** The one used last comes first. */
   private known: KnownList[] = [];
   private cleans = false;
 
-  constructor(
-    private readonly scanner: Scanner,
-    private readonly detail: number,
-  ) {}
-
   /** Nothing if the plain parser `cleans` such an event's lines first, and would find something to clean. */
-  parse(cleans: boolean): Data | undefined {
+  parse(event: ScannedEvent, cleans: boolean): Data | undefined {
     this.cleans = cleans;
-    const { record } = this.scanner;
-    const isRun = record[TOPIC] === RETURN && (record[QUIET_COUNT] as number) > 1;
-    return isRun ? this.withoutQuietStates() : this.withKnownLists();
+    return event.get(OMITTED) > 0 ? this.withoutQuietStates(event) : this.withKnownLists(event);
   }
 
-  /** One quiet state stays, to show that the body is a state run, or else the slowest where a view lists them. */
-  private withoutQuietStates(): Data | undefined {
-    const { scanner } = this;
-    const { record, ints, doubles } = scanner;
-    const durationOf = (member: number): number => doubles[MEMBERS / 8 + 2 * member + 1] as number;
-    const mostQuiet = this.detail === TIMES ? SLOWEST_KEPT : 1;
-    const [kept, quiet]: [number[], number[]] = [[], []];
-    for (let member = 0; member < (record[MEMBER_COUNT] as number); member++) {
-      const duration = durationOf(member);
-      if (duration < 0) kept.push(member);
-      else if (quiet.length < mostQuiet || duration > durationOf(quiet[mostQuiet - 1] as number)) {
-        const faster = quiet.findIndex((other) => durationOf(other) < duration);
-        quiet.splice(faster < 0 ? quiet.length : faster, 0, member);
-        quiet.length = Math.min(quiet.length, mostQuiet);
-      }
-    }
-    const members = [...kept, ...quiet]
-      .sort((a, b) => a - b)
-      .map((member) =>
-        scanner.text(ints[MEMBERS / 4 + 4 * member] as number, ints[MEMBERS / 4 + 4 * member + 1] as number),
-      );
-    const before = scanner.text(record[DATA_START] as number, record[BODY_START] as number);
+  private withoutQuietStates(event: ScannedEvent): Data | undefined {
+    const members: string[] = [];
+    for (let field = FIELDS; field < event.get(SIZE); field += 2) members.push(event.text(field, field + 1));
     const data = this.parsed(
-      `${before}{${members.join()}}${scanner.text(record[BODY_END] as number, record[DATA_END] as number)}`,
+      `${event.text(DATA_START, BODY_START)}{${members.join()}}${event.text(BODY_END, DATA_END)}`,
     );
-    if (isData(data?.return))
-      Object.assign(data.return, { [OMITTED_STATES]: (record[QUIET_COUNT] as number) - quiet.length });
+    if (isData(data?.return)) (data.return as { [OMITTED_STATES]?: number })[OMITTED_STATES] = event.get(OMITTED);
     return data;
   }
 
-  private withKnownLists(): Data | undefined {
-    const { scanner } = this;
-    const { record, ints } = scanner;
+  private withKnownLists(event: ScannedEvent): Data | undefined {
     const lists: [key: string, ids: string[]][] = [];
-    let [text, copied] = ["", record[DATA_START] as number];
-    for (let list = 0; list < (record[LIST_COUNT] as number); list++) {
-      const [keyStart = 0, keyEnd = 0, start = 0, end = 0] = ints.subarray(
-        LISTS / 4 + 4 * list,
-        LISTS / 4 + 4 * list + 4,
-      );
-      const key = scanner.text(keyStart, keyEnd);
-      const ids = LIST_KEYS.includes(key) ? this.listAt(start) : undefined;
+    let text = "";
+    let copied = DATA_START;
+    for (let field = FIELDS; field < event.get(SIZE); field += 4 + event.get(field + 3)) {
+      const first = event.row + field + 4;
+      const ids = this.listOf(event.rows.subarray(first, first + event.get(field + 3)), event.words);
       if (!ids) continue;
-      lists.push([key.slice(1, -1), ids]);
-      text += `${scanner.text(copied, start)}null`;
-      copied = end;
+      lists.push([LIST_KEYS[event.get(field)] as string, ids]);
+      text += `${event.text(copied, field + 1)}null`;
+      copied = field + 2;
     }
-    const data = this.parsed(text + scanner.text(copied, record[DATA_END] as number));
+    const data = this.parsed(text + event.text(copied, DATA_END));
     for (const [key, ids] of lists) if (data?.[key] === null) setField(data, key, ids);
     return data;
   }
@@ -108,19 +65,15 @@ export class Abridger {
   }
 
   /** Salt sends a list up to three times in a row, and again for the next job on that target. It is then the same array. */
-  private listAt(start: number): string[] | undefined {
-    const { scanner } = this;
-    const numbers = scanner.namesAt(start);
-    const { generation, texts, isName } = scanner;
-    let list = this.known.find((each) => each.generation === generation && areSame(each.numbers, numbers));
+  private listOf(numbers: Int32Array, words: Words): string[] | undefined {
+    let list = this.known.find((each) => each.words === words && areSame(each.numbers, numbers));
     if (!list) {
       const ids: string[] = [];
       for (let at = 0; at < numbers.length; at++) {
-        if (!isName[numbers[at] as number]) return undefined;
-        ids.push(texts[numbers[at] as number] as string);
+        if (!words.isName[numbers[at] as number]) return undefined;
+        ids.push(words.texts[numbers[at] as number] as string);
       }
-      if (ids.length === 0) return undefined;
-      list = { generation, numbers: numbers.slice(), ids };
+      list = { words, numbers: numbers.slice(), ids };
     }
     this.known = [list, ...this.known.filter((other) => other !== list)].slice(0, MOST_KNOWN_LISTS);
     return list.ids;

@@ -1,4 +1,5 @@
-import { mayBeError, routineAnswersOf } from "../../salt/routine.js";
+import { mayBeError, type RoutineAnswers } from "../../salt/routine.js";
+import { SLOWEST_KEPT } from "../../salt/states.js";
 import { parseStamp } from "../../salt/time.js";
 import { hashText } from "../../salt/values.js";
 import type { Form } from "../forms.js";
@@ -9,7 +10,8 @@ import { needsCleaning } from "../text/clean.js";
 import { isPlainTag, isSaltTag } from "../text/event-head.js";
 import { Abridger } from "./abridge.js";
 import * as at from "./layout.js";
-import { type Scanner, sharedScanner } from "./scanner.js";
+import { ScannedEvent } from "./scanned-event.js";
+import { Scans } from "./scans.js";
 
 export interface FastPathOptions {
   /** What the view shows of a state run that went well: nothing, its counts and changes, or also its slowest states. */
@@ -20,6 +22,9 @@ export interface FastPathOptions {
 const FORMS: Form[] = ["events", "pretty-events", "event-stream", "json-lines"];
 const DETAILS = { none: at.FAILURES, changes: at.CHANGES, times: at.TIMES };
 const HEALTHY = at.HAS_CMD | at.HAS_RETCODE_0 | at.HAS_SUCCESS;
+
+export const scansFor = ({ detail }: FastPathOptions): Scans =>
+  new Scans({ level: DETAILS[detail], slowestKept: SLOWEST_KEPT });
 
 /** Reads the events that the scanner finds whole, with no string or object made for a routine one. */
 export class FastPath {
@@ -39,129 +44,107 @@ export class FastPath {
     place: Number.NaN,
     identity: 0,
   };
-  private abridger: Abridger | undefined;
-  /** The part of the caller's bytes that the scanner holds. */
-  private windowStart = 0;
-  private windowEnd = 0;
-  private answers = routineAnswersOf("");
+  private readonly abridger = new Abridger();
+  private event: ScannedEvent | undefined;
   private lastArguments: { json: string; args?: unknown } = { json: "" };
   private minuteText = "";
   private minute = Number.NaN;
-  private readonly detail: number;
 
   constructor(
     private readonly source: Source,
-    options: FastPathOptions,
-  ) {
-    this.detail = DETAILS[options.detail];
-  }
+    private readonly scans: Scans,
+  ) {}
 
   /** Call before reading from other bytes. */
   reset(): void {
-    this.windowStart = this.windowEnd = 0;
+    this.event = undefined;
   }
 
   /** Reads as many events as it can, and gives the start of the first that it declines. `end` is just past a newline. */
   readFrom(bytes: Uint8Array, start: number, end: number): number {
-    const scanner = sharedScanner();
     this.isUnfinished = false;
-    if (!scanner) return start;
-    scanner.exports.setDetail(this.detail);
     for (let from = start; from < end; ) {
-      if (from >= this.windowEnd || this.isUnfinished) {
-        const had = Math.max(0, this.windowEnd - from);
-        [this.windowStart, this.windowEnd] = [from, scanner.load(bytes, from, end, had)];
-        this.isUnfinished = false;
-        if (this.windowEnd - from <= had) return from;
+      if (!this.event || from >= this.event.limit) {
+        const scan = this.scans.at(bytes, from, end);
+        this.isUnfinished = scan?.end === from;
+        if (!scan || this.isUnfinished) return from;
+        this.event = new ScannedEvent(bytes, scan);
       }
-      const shift = at.INPUT - this.windowStart;
-      from = this.readWindow(scanner, from + shift, this.windowEnd + shift) - shift;
-      if (from < this.windowEnd && (!this.isUnfinished || this.windowEnd === end)) return from;
+      from = this.readScan(this.event, from);
+      if (from < this.event.limit) return from;
     }
     return end;
   }
 
-  private readWindow(scanner: Scanner, start: number, end: number): number {
+  private readScan(event: ScannedEvent, start: number): number {
     const { source } = this;
-    const { record } = scanner;
-    const { scan } = scanner.exports;
-    for (let from = start; from < end; ) {
-      const next = scan(from, end);
-      this.isUnfinished = next === at.UNFINISHED;
-      if (next <= at.UNFINISHED) return from;
-      const line = source.lines + (record[at.LINES_BEFORE] as number) + 1;
-      const isRoutine = record[at.TOPIC] !== at.OTHER && this.readRoutine(scanner, line);
-      if (!isRoutine && !this.readEvent(scanner, line)) return from;
-      source.lines += record[at.LINES] as number;
-      source.usedLines += (record[at.LINES] as number) - (record[at.BLANK_LINES] as number);
-      from = next;
+    let from = start;
+    for (; event.seek(from); from = event.end) {
+      const line = source.lines + event.get(at.LINES_BEFORE) + 1;
+      const isRoutine = event.get(at.TOPIC) !== at.OTHER && this.readRoutine(event, line);
+      if (!isRoutine && !this.readEvent(event, line)) break;
+      source.lines += event.get(at.LINES);
+      source.usedLines += event.get(at.LINES) - event.get(at.BLANK_LINES);
     }
-    return end;
+    return from;
   }
 
-  private readEvent(scanner: Scanner, line: number): boolean {
-    const { record } = scanner;
-    const tag = scanner.text(record[at.TAG_START] as number, record[at.TAG_END] as number);
-    const form = FORMS[record[at.FRAMING] as number] as Form;
+  private readEvent(event: ScannedEvent, line: number): boolean {
+    const tag = event.text(at.TAG_START, at.TAG_END);
+    const form = FORMS[event.get(at.FRAMING)] as Form;
     const isPlain = form === "events" && isPlainTag(tag);
-    this.abridger ??= new Abridger(scanner, this.detail);
-    const data = isPlain || isSaltTag(tag) ? this.abridger.parse(!isPlain) : undefined;
+    const data = isPlain || isSaltTag(tag) ? this.abridger.parse(event, !isPlain) : undefined;
     if (data) this.source.emitEvent(line, { form, tag, data });
     return data !== undefined;
   }
 
-  private readRoutine(scanner: Scanner, line: number): boolean {
+  private readRoutine(event: ScannedEvent, line: number): boolean {
     const { routine, source } = this;
-    const { record } = scanner;
-    scanner.learn();
-    const minion = record[at.MINION] as number;
-    const minute = scanner.texts[record[at.STAMP_MINUTE] as number] as string;
+    const { texts, isName } = event.words;
+    const minion = event.get(at.MINION);
+    const minute = event.word(at.STAMP_MINUTE);
     // Most stamps share their minute with the one before.
     if (minute !== this.minuteText) this.noteMinute(minute);
-    if (!scanner.isName[minion] || Number.isNaN(this.minute)) return false;
-    if (record[at.TOPIC] !== at.RETURN) this.describeSign(scanner);
-    else if (!this.describeReturn(scanner)) return false;
+    if (!isName[minion] || Number.isNaN(this.minute)) return false;
+    if (event.get(at.TOPIC) !== at.RETURN) this.describeSign(event);
+    else if (!this.describeReturn(event)) return false;
     routine.minionNumber = minion;
-    routine.names = scanner.texts;
-    routine.form = source.declaredForm ?? (FORMS[record[at.FRAMING] as number] as Form);
-    routine.at = this.minute + (record[at.STAMP_MICROS] as number);
+    routine.names = texts;
+    routine.form = source.declaredForm ?? (FORMS[event.get(at.FRAMING)] as Form);
+    routine.at = this.minute + event.get(at.STAMP_MICROS);
     routine.place = source.firstPlace + line;
     return source.emitRoutine(routine);
   }
 
-  private describeSign({ record, texts, hashes }: Scanner): void {
+  private describeSign(event: ScannedEvent): void {
     const { routine } = this;
-    const isBeacon = record[at.TOPIC] === at.BEACON;
-    const tagLength = (record[at.TAG_END] as number) - (record[at.TAG_START] as number);
+    const isBeacon = event.get(at.TOPIC) === at.BEACON;
+    const tagLength = event.get(at.TAG_END) - event.get(at.TAG_START);
     routine.says = isBeacon ? "beacon" : "refresh";
-    routine.subject = isBeacon ? (texts[record[at.BEACON_NAME] as number] as string) : "";
-    routine.hasLongerTag = ((record[at.TRAITS] as number) & at.HAS_LONGER_TAG) !== 0;
-    routine.identity = signIdentity(hashes[record[at.MINION] as number] as number, tagLength);
+    routine.subject = isBeacon ? event.word(at.BEACON_NAME) : "";
+    routine.hasLongerTag = (event.get(at.TRAITS) & at.HAS_LONGER_TAG) !== 0;
+    routine.identity = signIdentity(event.words.hashes[event.get(at.MINION)] as number, tagLength);
   }
 
   /** Says whether the return is routine, as far as its own bytes show. */
-  private describeReturn(scanner: Scanner): boolean {
+  private describeReturn(event: ScannedEvent): boolean {
     const { routine } = this;
-    const { record, hashes } = scanner;
-    const traits = record[at.TRAITS] as number;
-    const says = (traits & HEALTHY) === HEALTHY ? this.answerOf(scanner) : undefined;
+    const { hashes } = event.words;
+    const traits = event.get(at.TRAITS);
+    const says = (traits & HEALTHY) === HEALTHY ? this.answerOf(event) : undefined;
     if (!says) return false;
-    const minionHash = hashes[record[at.MINION] as number] as number;
+    const minionHash = hashes[event.get(at.MINION)] as number;
     routine.says = says;
     routine.hasUser = (traits & at.HAS_USER) !== 0;
     if ((traits & at.IS_SCHEDULED) !== 0) {
-      routine.scheduledArgs = this.argumentsOf(scanner.texts[record[at.ARGUMENTS] as number] as string);
-      routine.subject = scanner.text(
-        (record[at.TAG_START] as number) + "salt/job/".length,
-        record[at.JID_END] as number,
-      );
+      routine.scheduledArgs = this.argumentsOf(event.word(at.ARGUMENTS));
+      routine.subject = event.text(at.JID_START, at.JID_END);
       routine.identity = returnIdentity(hashText(routine.subject), minionHash);
       return routine.scheduledArgs !== undefined;
     }
-    const jid = record[at.JID] as number;
     routine.scheduledArgs = undefined;
-    routine.subject = scanner.texts[jid] as string;
-    routine.identity = returnIdentity(hashes[jid] as number, minionHash);
+    routine.subject = event.word(at.JID);
+    routine.identity = returnIdentity(hashes[event.get(at.JID)] as number, minionHash);
     return (traits & at.HAS_TARGET) === 0;
   }
 
@@ -172,22 +155,23 @@ export class FastPath {
     return this.lastArguments.args;
   }
 
-  private answerOf({ record, texts, isName, bytes }: Scanner): Routine["says"] | undefined {
-    const fun = isName[record[at.FUNCTION] as number] ? (texts[record[at.FUNCTION] as number] as string) : undefined;
-    if (fun === undefined) return undefined;
-    if (fun !== this.routine.fun) [this.routine.fun, this.answers] = [fun, routineAnswersOf(fun)];
-    const { answers } = this;
-    switch (record[at.BODY]) {
+  private answerOf(event: ScannedEvent): Routine["says"] | undefined {
+    const { isName, answers: known } = event.words;
+    const fun = event.get(at.FUNCTION);
+    if (!isName[fun]) return undefined;
+    this.routine.fun = event.word(at.FUNCTION);
+    const answers = known[fun] as RoutineAnswers;
+    switch (event.get(at.BODY)) {
       case at.SIMPLE:
         return answers.simple;
       case at.TEXT:
-        return mayBeError(bytes, (record[at.BODY_START] as number) + 1) ? undefined : answers.simple;
+        return mayBeError(event.get(at.TEXT_HEAD)) ? undefined : answers.simple;
       case at.EMPTY:
         return answers.empty;
       case at.RECORD:
         return answers.record;
       case at.QUIET_STATES:
-        return this.detail === at.FAILURES ? answers.quietStates : undefined;
+        return this.scans.detail.level === at.FAILURES ? answers.quietStates : undefined;
     }
     return undefined;
   }

@@ -1,39 +1,48 @@
 // What the scanner in `assembly/` and its caller agree on. Both compile this file, so it holds only whole numbers.
 
-/** The fields of the record that describes the event just scanned. Positions are addresses in the scanner's memory. */
-export const FRAMING = 0;
+/** The fields of the row that describes an event. Positions are addresses in the scanner's memory. */
+export const START = 0;
+export const END = 1;
+/** How many numbers the row has, with those that follow its fields. */
+export const SIZE = 2;
+export const FRAMING = 3;
 /** How many lines it took, and how many of them stand before and after its data. */
-export const LINES = 1;
-export const LINES_BEFORE = 2;
-export const BLANK_LINES = 3;
-export const TAG_START = 4;
-export const TAG_END = 5;
-export const DATA_START = 6;
-export const DATA_END = 7;
-export const TOPIC = 8;
+export const LINES = 4;
+export const LINES_BEFORE = 5;
+export const BLANK_LINES = 6;
+export const TAG_START = 7;
+export const TAG_END = 8;
+export const DATA_START = 9;
+export const DATA_END = 10;
+export const TOPIC = 11;
 /** Words: the minion, the jid, the beacon's name, the function, and the stamp up to its minute. */
-export const MINION = 9;
-export const JID = 10;
-export const BEACON_NAME = 11;
-export const FUNCTION = 12;
-export const STAMP_MINUTE = 13;
-export const STAMP_MICROS = 14;
-export const TRAITS = 15;
-export const BODY = 16;
-export const BODY_START = 17;
-export const BODY_END = 18;
-/** How many of the body's members are listed at `MEMBERS`, and how many of those are plain successes. */
-export const MEMBER_COUNT = 19;
-export const QUIET_COUNT = 20;
-/** How many long lists are listed at `LISTS`. */
-export const LIST_COUNT = 21;
-/** It grows whenever the words are forgotten. */
-export const GENERATION = 22;
-export const LAST_WORD = 23;
-/** Of a scheduled run: the word for the JSON of its arguments, and where its jid ends, which is never a word. */
-export const ARGUMENTS = 24;
-export const JID_END = 25;
-export const FIELDS = 26;
+export const MINION = 12;
+export const JID = 13;
+export const BEACON_NAME = 14;
+export const FUNCTION = 15;
+export const STAMP_MINUTE = 16;
+export const STAMP_MICROS = 17;
+export const TRAITS = 18;
+export const BODY = 19;
+export const BODY_START = 20;
+export const BODY_END = 21;
+/** Of a scheduled run: the word for the JSON of its arguments, and where its jid stands, which is never a word. */
+export const ARGUMENTS = 22;
+export const JID_START = 23;
+export const JID_END = 24;
+/**
+ * How many of a state run's plain successes need no parsing. If there are any, the start and end of each other member
+ * follow the fields. If not, long lists of ids do: for each its key, start, end and length, and then its words.
+ */
+export const OMITTED = 25;
+/** The first four bytes of a body that is text, which spare the caller a look at the input. */
+export const TEXT_HEAD = 26;
+export const FIELDS = 27;
+
+/** The key of such a list. */
+export const MINIONS_KEY = 0;
+export const TARGET_KEY = 1;
+export const PRESENT_KEY = 2;
 
 /** `FRAMING`: as `state.event` prints it, with `pretty=True`, as salt-api sends it, and as a line of `{tag, data}`. */
 export const PLAIN = 0;
@@ -71,13 +80,9 @@ export const FAILURES = 0;
 export const CHANGES = 1;
 export const TIMES = 2;
 
-/** What `scan` gives in place of the event's end. */
-export const DECLINED = 0;
-export const UNFINISHED = 1;
-
 /** Addresses. The first bytes stay zero, so that a position of 0 fails whatever is tried next. */
 export const RECORD_AT = 64;
-/** Each is the start and end of a key, and the start and end of its list. */
+/** Each is a key, and the start and end of its list. */
 export const LISTS = 256;
 export const MOST_LISTS = 4;
 /** Where the compiler puts the scanner's own constants. */
@@ -88,8 +93,11 @@ export const MOST_MEMBERS = 32768;
 /** The words of the list that was read last. */
 export const NAMES = MEMBERS + 16 * MOST_MEMBERS;
 export const MOST_NAMES = 65536;
+export const ROWS = NAMES + 4 * MOST_NAMES;
+/** No row begins past this, and the largest fits after it. */
+export const LAST_ROW = ROWS + 1048576;
 /** For each word, the address of its spelling. The four bytes before that hold its length. */
-export const WORDS = NAMES + 4 * MOST_NAMES;
+export const WORDS = LAST_ROW + 4 * MOST_LISTS * MOST_NAMES + 4096;
 export const MOST_WORDS = 131072;
 export const SLOTS = WORDS + 4 * MOST_WORDS;
 export const SPELLINGS = SLOTS + 8 * MOST_WORDS;

@@ -1,100 +1,87 @@
-import { hashText, intern } from "../../salt/values.js";
 import { SCANNER } from "./compiled.js";
-import {
-  FIELDS,
-  GENERATION,
-  INPUT,
-  INPUT_SIZE,
-  LAST_WORD,
-  MEMORY_SIZE,
-  MOST_WORDS,
-  NAMES,
-  RECORD_AT,
-  WORDS,
-} from "./layout.js";
+import { INPUT, INPUT_SIZE, MEMORY_SIZE, ROWS, WORDS } from "./layout.js";
 
 interface Exports {
   scan(start: number, end: number): number;
-  readNames(start: number): number;
-  setDetail(level: number): void;
+  setDetail(level: number, slowestKept: number): void;
+  rowsEnd: WebAssembly.Global;
+  wordCount: WebAssembly.Global;
+  generation: WebAssembly.Global;
+}
+
+/** Which states a view needs: one of `FAILURES`, `CHANGES` and `TIMES`, and for the last how many of the slowest. */
+export interface Detail {
+  level: number;
+  slowestKept: number;
+}
+
+/** What the scanner found from `start`, which has the address `INPUT` in the rows, up to `end`. */
+export interface Scanned {
+  start: number;
+  /** It is `start` where the first event goes on past the last line. */
+  end: number;
+  rows: Int32Array;
+  /** The words that are new. They are numbered on from the last, or from 1 if `isFresh`. */
+  newWords: string[];
+  isFresh: boolean;
 }
 
 const NEWLINE = 10;
 const PAGE = 65536;
 /** The input is copied in by windows that fit the processor's cache. */
 const WINDOW = 1 << 18;
-/** An id that reads the same in a tag and in JSON. */
-const NAME = /^[\w.@-]+$/;
 
-/** The WebAssembly of `assembly/`. It keeps nothing between calls but its words, so all analyses share one. */
+/** The WebAssembly of `assembly/`. It keeps nothing between calls but its words. */
 export class Scanner {
-  readonly exports: Exports;
-  /** The fields of the event that was scanned last. */
-  readonly record: Int32Array;
-  readonly bytes: Uint8Array;
-  readonly ints: Int32Array;
-  readonly doubles: Float64Array;
+  private readonly exports: Exports;
+  private readonly bytes: Uint8Array;
+  private readonly ints: Int32Array;
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  /** By a word's number, once `learn` has been called: its text, its `hashText`, and whether it can be an id. */
-  texts = [""];
-  readonly hashes = new Int32Array(MOST_WORDS);
-  readonly isName = new Uint8Array(MOST_WORDS);
-  /** A word keeps its number for as long as this stays the same. */
-  generation = 0;
+  private generation = 0;
+  private wordCount = 1;
 
   constructor() {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(MEMORY_SIZE / PAGE) });
     const code = Uint8Array.from(atob(SCANNER), (char) => char.charCodeAt(0));
     this.exports = new WebAssembly.Instance(new WebAssembly.Module(code), { env: { memory } })
       .exports as unknown as Exports;
-    this.record = new Int32Array(memory.buffer, RECORD_AT, FIELDS);
     this.bytes = new Uint8Array(memory.buffer);
     this.ints = new Int32Array(memory.buffer);
-    this.doubles = new Float64Array(memory.buffer);
   }
 
-  /** Copies in whole lines from `start`, more than `least` bytes of them if it can, and gives where they end. */
-  load(bytes: Uint8Array, start: number, end: number, least: number): number {
-    const wanted = start + Math.max(WINDOW, 2 * least);
-    const next = wanted < end ? bytes.indexOf(NEWLINE, wanted) + 1 : end;
-    const limit =
-      next - start > INPUT_SIZE ? Math.max(start, bytes.lastIndexOf(NEWLINE, start + INPUT_SIZE - 1) + 1) : next;
-    this.bytes.set(bytes.subarray(start, limit), INPUT);
-    this.bytes.fill(0, INPUT + limit - start, INPUT + limit - start + 64);
-    return limit;
+  /** Scans the first of these lines. `end` is just past a newline. The rows hold until the next call. */
+  scan(bytes: Uint8Array, start: number, end: number, { level, slowestKept }: Detail): Scanned {
+    const { exports } = this;
+    exports.setDetail(level, slowestKept);
+    let stop = start;
+    for (let size = WINDOW, isAll = false; stop === start && !isAll; size *= 2) {
+      isAll = start + size >= end;
+      const length = Math.max(0, bytes.lastIndexOf(NEWLINE, Math.min(end, start + size) - 1) + 1 - start);
+      this.bytes.set(bytes.subarray(start, start + length), INPUT);
+      this.bytes.fill(0, INPUT + length, INPUT + length + 64);
+      stop = start + exports.scan(INPUT, INPUT + length) - INPUT;
+      if (stop === start && size >= INPUT_SIZE) stop = bytes.indexOf(NEWLINE, start) + 1;
+    }
+    return { start, end: stop, rows: this.ints.subarray(ROWS / 4, exports.rowsEnd.value / 4), ...this.takeWords() };
   }
 
-  text(start: number, end: number): string {
-    return this.decoder.decode(this.bytes.subarray(start, end));
-  }
-
-  /** Makes strings of the words that are new. */
-  learn(): void {
-    if (this.record[GENERATION] !== this.generation)
-      [this.texts, this.generation] = [[""], this.record[GENERATION] as number];
-    while (this.texts.length <= (this.record[LAST_WORD] as number)) this.learnNext();
-  }
-
-  /** The numbers of the words in the list at this position, valid until the next call. None unless all are short text. */
-  namesAt(start: number): Int32Array {
-    const count = this.exports.readNames(start);
-    this.learn();
-    return this.ints.subarray(NAMES / 4, NAMES / 4 + count);
-  }
-
-  private learnNext(): void {
-    const { texts, ints } = this;
-    const start = ints[WORDS / 4 + texts.length] as number;
-    const text = intern(this.text(start, start + (ints[start / 4 - 1] as number)));
-    this.hashes[texts.length] = hashText(text);
-    this.isName[texts.length] = Number(NAME.test(text));
-    texts.push(text);
+  private takeWords(): Pick<Scanned, "newWords" | "isFresh"> {
+    const { exports, ints } = this;
+    const isFresh = exports.generation.value !== this.generation;
+    const newWords: string[] = [];
+    const first = isFresh ? 1 : this.wordCount;
+    [this.generation, this.wordCount] = [exports.generation.value, exports.wordCount.value];
+    for (let word = first; word < this.wordCount; word++) {
+      const start = ints[WORDS / 4 + word] as number;
+      newWords.push(this.decoder.decode(this.bytes.subarray(start, start + (ints[start / 4 - 1] as number))));
+    }
+    return { newWords, isFresh };
   }
 }
 
 let shared: Scanner | null | undefined;
 
-/** Nothing where WebAssembly is forbidden or gets no memory. The plain parser then reads everything. */
+/** One for all analyses. Nothing where WebAssembly is forbidden or gets no memory: the plain parser then reads all. */
 export function sharedScanner(): Scanner | undefined {
   try {
     if (shared === undefined) shared = new Scanner();

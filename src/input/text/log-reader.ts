@@ -1,9 +1,9 @@
 import { functionName } from "../../salt/functions.js";
 import { parseStamp } from "../../salt/time.js";
-import { type Data, isData, nameOf, namesOf, textOf } from "../../salt/values.js";
+import { clip, type Data, isData, nameOf, namesOf, textOf } from "../../salt/values.js";
 import type { Speaker } from "../messages/speaker.js";
 import type { MinionStatement, ReportedJob, Sighting } from "../observation.js";
-import { quoteOf, type Source } from "../source.js";
+import { LONGEST_QUOTE, quoteOf, type Source } from "../source.js";
 import type { Line } from "./clean.js";
 import { parseLiteral } from "./literal.js";
 import type { LogClock } from "./log-clock.js";
@@ -68,9 +68,10 @@ export class LogReader {
 
   private readMaster(line: Line, log: LogLine | undefined, message: string): boolean {
     const sighting = (jid?: string): Sighting => this.clock.sighting(line, log, quoteOf(message), jid);
-    const [, minion, returnedJid] = RETURNED.exec(message) ?? [];
+    const [words = "", minion, returnedJid] = RETURNED.exec(message) ?? [];
     if (minion) {
-      const at = sighting();
+      // Of a busy log these are most of the lines that are read, and they hold only what a report shows anyway.
+      const at = this.clock.sighting(line, log, clip(words, LONGEST_QUOTE));
       return this.emitRun({ sighting: at, jid: returnedJid, results: [{ minion, sighting: at, ret: {} }] });
     }
     const [, user, fun, jid] = PUBLISHED.exec(message) ?? [];

@@ -50,6 +50,8 @@ const isName = (part: string): boolean => /^(?:[a-z]{2,}|[A-Z]{3,}|[A-Z][a-z]{3,
 
 /** The start and the end of the token in a run. Base64 has separators in it, so it may span several parts. */
 function tokenIn(run: string): [number, number] | undefined {
+  // The commonest run is a jid.
+  if (!/[A-Za-z]/.test(run)) return undefined;
   const parts = [...run.matchAll(/[A-Za-z\d]+/g)].filter(([part]) => !isName(part));
   const [first, last] = [parts[0], parts.at(-1)];
   if (!first || !last) return undefined;

@@ -1,0 +1,69 @@
+import { on } from "node:events";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { sharedScanner } from "../../input/fast/scanner.js";
+import { type Scans, Vocabulary } from "../../input/fast/scans.js";
+import type { Chunks } from "../../intake/chunks.js";
+import type { Answer, Request } from "./scan-worker.js";
+
+const CHUNKS_AHEAD = 4;
+const CHUNK = 1 << 21;
+/** A longer wait for a chunk shows that scanning is the larger half of the work. */
+const IDLE_MS = 0.7;
+
+/** Reads and scans a large file on a second thread, while this one files the events. */
+export class ScanThread {
+  /** It takes a while to start, and then reads one stream, once. */
+  private isReady = false;
+  private readonly worker: Worker;
+
+  constructor(private readonly scans: Scans) {
+    this.worker = new Worker(SCAN_WORKER_SOURCE, { eval: true, workerData: scans.detail });
+    this.worker.once("online", () => {
+      this.isReady = true;
+    });
+    this.worker.on("error", () => {
+      this.isReady = false;
+    });
+  }
+
+  /** Whether it is worth handing over the stream of which this was a chunk. */
+  canFollow(chunk: Uint8Array): boolean {
+    return this.isReady && this.scans.hasFoundEventsIn(chunk.buffer);
+  }
+
+  async *read(descriptor: number, start: number, onRead: (position: number) => void): Chunks {
+    this.isReady = false;
+    const lend = (request: Omit<Request, "descriptor">): void =>
+      this.worker.postMessage({ ...request, descriptor }, request.buffers);
+    for (let chunk = 0; chunk < CHUNKS_AHEAD; chunk++)
+      lend({ buffers: [new ArrayBuffer(CHUNK), new ArrayBuffer(CHUNK)], position: chunk === 0 ? start : undefined });
+    const vocabulary = new Vocabulary();
+    let [position, lentAt] = [start, performance.now()];
+    try {
+      for await (const [{ buffers, length, scans }] of on(this.worker, "message") as AsyncIterable<[Answer]>) {
+        if (length === 0) return;
+        const hasWaited = performance.now() - lentAt > IDLE_MS;
+        this.scans.offer(
+          buffers[0],
+          scans.map((scan) => vocabulary.read(scan)),
+        );
+        position += length;
+        onRead(position);
+        yield Buffer.from(buffers[0], 0, length);
+        lend({ buffers, onlyReads: hasWaited });
+        lentAt = performance.now();
+      }
+    } finally {
+      this.close();
+    }
+  }
+
+  close(): void {
+    void this.worker.terminate();
+  }
+}
+
+/** Under a limit on address space the scanner gets no memory, and starting a thread would abort the process. */
+export const threadFor = (scans: Scans | undefined): ScanThread | undefined =>
+  scans && availableParallelism() > 1 && sharedScanner() ? new ScanThread(scans) : undefined;
