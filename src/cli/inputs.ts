@@ -20,8 +20,8 @@ import { localToUtc } from "./values.js";
 const MOST_FAULTS_TOLD = 5;
 /** Node's zlib is faster than the page's port of it, but drops a little more of what comes just before corrupt bytes. */
 const ZLIB_ABOVE = 1 << 20;
-/** A smaller file is nearly read before a second thread has started. */
-const THREAD_ABOVE = 32 << 20;
+/** While a smaller file is read, the engine's compiler keeps a second core busy, and a thread gains nothing. */
+const THREAD_ABOVE = 128 << 20;
 
 export interface InputPlan {
   paths: string[];

@@ -15,12 +15,16 @@ const AWKWARD = [
   `${beacon(2).slice(0, -9)}\nsome words\n`,
 ];
 
+/** Only a large file gets that thread, which then takes a while to start. */
+const PADDING = `${run.ret(1, "quiet", states(...longStates.slice(0, 250)))}\n`.repeat(1300);
+
 test.each(["plain", "pretty", "sse"])("a large file as %s gives the report that the library gives", (form) => {
   const stem = join(scratch(), "day");
-  execFileSync(process.execPath, [join(ROOT, "bench/make-day.mjs"), form, "60", stem], { stdio: "ignore" });
+  execFileSync(process.execPath, [join(ROOT, "bench/make-day.mjs"), form, "20", stem], { stdio: "ignore" });
   const day = readFileSync(`${stem}.log`, "utf8");
-  const cut = day.indexOf(form === "sse" ? "\ntag: " : "\nsalt/", day.length - 3e6) + 1;
-  const text = [day.slice(0, cut), ...AWKWARD, day.slice(cut, -30)].join("");
+  const cut = day.indexOf(form === "sse" ? "\ntag: " : "\nsalt/", day.length / 2) + 1;
+  const text = [PADDING, day.slice(0, cut), ...AWKWARD, day.slice(cut, -30)].join("");
+  expect(text.length).toBeGreaterThan(128 << 20);
   writeFileSync(`${stem}.log`, text);
 
   const withoutFiles = (report) => JSON.stringify(report, (key, value) => (/^files?$/.test(key) ? undefined : value));
