@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
 import "./build-scanner.mjs";
+import { deferredLibraries } from "./deferred.mjs";
 import { noticesOf } from "./notices.mjs";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -57,18 +58,8 @@ const pagePlugin = {
   },
 };
 
-const scanWorker = await build({
-  entryPoints: ["src/cli/sources/scan-worker.ts"],
-  write: false,
-  bundle: true,
-  minify: true,
-  platform: "node",
-  target: "node20",
-});
-
 // CommonJS, because pino crashes when it is bundled as a module.
-const command = await build({
-  entryPoints: ["src/cli/main.ts"],
+const forNode = {
   write: false,
   metafile: true,
   bundle: true,
@@ -77,12 +68,17 @@ const command = await build({
   format: "cjs",
   minifyWhitespace: true,
   minifySyntax: true,
+};
+const scanWorker = await build({ ...forNode, entryPoints: ["src/cli/sources/scan-worker.ts"] });
+const command = await build({
+  ...forNode,
+  entryPoints: ["src/cli/main.ts"],
   banner: { js: "#!/usr/bin/env node" },
   define: {
     SALTSCOPE_VERSION: JSON.stringify(version),
     SCAN_WORKER_SOURCE: JSON.stringify(scanWorker.outputFiles[0].text),
   },
-  plugins: [pagePlugin],
+  plugins: [pagePlugin, deferredLibraries({ ...forNode, minify: true }, metafiles)],
 });
 // esbuild leaves regular expressions unescaped, and one wide character makes Node read the whole file more slowly.
 const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
