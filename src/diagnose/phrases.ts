@@ -22,7 +22,7 @@ export function someOf(names: readonly string[], most = 3): string {
 }
 
 export function jobLabel(job: Job): string {
-  return [job.fun ?? "an unknown function", job.sls, job.call?.isDryRun && "(dry run)"].filter(Boolean).join(" ");
+  return [job.fun ?? "an unnamed job", job.sls, job.call?.isDryRun && "(dry run)"].filter(Boolean).join(" ");
 }
 
 export function jobName(job: Job): string {

@@ -131,3 +131,18 @@ test("a typed command's arguments stay out of the report", () => {
     "hunter2",
   );
 });
+
+test.each([
+  ["```", "```"],
+  ["``` ", "\n```"],
+  ["<pre><code>", "</code></pre>"],
+  ["{code:java}", "{code}"],
+  ["{noformat}", "{noformat}"],
+  ["```console\n", "```"],
+])("a paste that begins and ends on the lines of its fences, as in %j, is read whole", (opening, closing) => {
+  const fenced = (paste) => `It says:\n${opening}${paste}${closing}\nWhy?\n`;
+  expect(outcomes(fenced(`c:\n    ${NO_RETURN}`))).toEqual([["c offline"]]);
+  expect(analyze(fenced(`salt c test.ping\nc:\n    ${NO_RETURN}`)).jobs).toMatchObject([{ fun: "test.ping" }]);
+  const { findings } = analyze(fenced("[ERROR   ] DNS lookup or connection check of 'salt' failed."));
+  expect(findings).toMatchObject([{ code: "logged-error", evidence: [{ line: 1 + opening.split("\n").length }] }]);
+});

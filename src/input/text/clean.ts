@@ -66,3 +66,16 @@ export function cleanLine(plain: string, number: number, after: number, continue
 
 export const isFence = (text: string): boolean =>
   /^\s{0,8}(?:```|~~~|<\/?(?:pre|code)>|\{(?:code|noformat)[:}])/.test(text);
+
+/** A lone word after the backticks names a language. */
+const GLUED_OPENING =
+  /^\s{0,8}(?:`{3,}(?![\w+-]*\s*$|`)|(?:<pre>|<code>){1,2}|\{(?:code|noformat)(?::[^}]{0,80})?\}) ?(?=.*\S)/;
+const GLUED_CLOSING = /(?<=[^\s`])(?:```|(?:<\/code>|<\/pre>){1,2}|\{(?:code|noformat)\})$/;
+
+/** People begin and end a paste on the lines of its fences. An end is only dropped, since a minion may print one too. */
+export function partFences(text: string): string[] {
+  const opening = GLUED_OPENING.exec(text)?.[0] ?? "";
+  const closing = /[`>}]/.test(text.slice(-1)) ? (GLUED_CLOSING.exec(text.slice(-20))?.[0] ?? "") : "";
+  const rest = text.slice(opening.length, text.length - closing.length);
+  return opening ? [opening, rest] : [rest];
+}

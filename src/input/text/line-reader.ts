@@ -11,7 +11,16 @@ import { Strays } from "../messages/strays.js";
 import type { Source } from "../source.js";
 import { isPrompt, isSaltPrompt } from "../terminal/command.js";
 import { Transcript } from "../terminal/transcript.js";
-import { cleanLine, indentOf, isFence, type Line, straightenQuotes, stripControls, unbold } from "./clean.js";
+import {
+  cleanLine,
+  indentOf,
+  isFence,
+  type Line,
+  partFences,
+  straightenQuotes,
+  stripControls,
+  unbold,
+} from "./clean.js";
 import { ContextReader } from "./context-reader.js";
 import { eventOf, findHead, type Head, isPlainTag, isSaltTag } from "./event-head.js";
 import { type Literal, parseLiteral } from "./literal.js";
@@ -107,7 +116,7 @@ export class LineReader {
 
   private readUnglued(plain: string, number: number): void {
     const isGlued = plain.indexOf('\t{"') !== plain.lastIndexOf('\t{"');
-    for (const part of isGlued ? plain.split(GLUED_EVENT) : [plain]) this.read(part, number);
+    for (const part of isGlued ? plain.split(GLUED_EVENT) : partFences(plain)) this.read(part, number);
   }
 
   private readShipped({ lines, origin }: Shipped, number: number): void {
