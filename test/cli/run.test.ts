@@ -287,3 +287,13 @@ test.each([
   expect([await gate.status, verdictOf(gate)]).toEqual([2, expect.stringContaining(says)]);
   expect(gate.commandArgs()).toBeUndefined();
 });
+
+test.each([
+  [1, [halfGood, { prints: "b failed", exits: 1 }]],
+  [0, [good, { prints: "all is well" }]],
+])("the status stays %i when nobody reads either output, as behind 2>&1 | head", async (status, steps) => {
+  const run = startRun(SALT, steps);
+  run.child.stdout.destroy();
+  run.child.stderr.destroy();
+  expect([await run.status, run.survivors()]).toEqual([status, []]);
+});
