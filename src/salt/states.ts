@@ -5,6 +5,8 @@ import { type Data, isData, numberOf, textOf } from "./values.js";
 export const TRIMMED = "VALUE_TRIMMED";
 export const SEPARATOR = "_|-";
 const FOLLOWER = /^One or more requisite failed:?\s*/;
+/** A first line such as `==== stderr ====` says nothing of the error. */
+const BANNER = /^[-=*#]{4}/;
 export const SLOWEST_KEPT = 5;
 /** Under this key a run says how many of its plain successes the scanner left out. */
 export const OMITTED_STATES = Symbol("omitted states");
@@ -130,7 +132,7 @@ export function stateError(data: Data): Pick<Failure, "message" | "exitCode"> {
   if (exitCode) return { message: `exit status ${exitCode}`, exitCode };
   const comment = commentOf(data);
   const head = firstLine(comment);
-  if (comment.includes(TRACEBACK)) return { message: errorLine(comment) };
+  if (comment.includes(TRACEBACK) || BANNER.test(head)) return { message: errorLine(comment) };
   // A first line such as "Problem encountered installing package(s). Additional info follows:" only announces the error.
   const detail = head.endsWith(":") ? errorLine(comment) : head;
   return { message: detail === head ? head || "the input does not show why" : `${head} ${detail}` };

@@ -146,3 +146,22 @@ test.each([
   const { findings } = analyze(fenced("[ERROR   ] DNS lookup or connection check of 'salt' failed."));
   expect(findings).toMatchObject([{ code: "logged-error", evidence: [{ line: 1 + opening.split("\n").length }] }]);
 });
+
+const SUMMARY = "Summary for c\n------------\nSucceeded: 2\nFailed:    0\n------------\nTotal states run:     2\n";
+
+test("a state run's summary alone is a run, and no record of an empty cache", () => {
+  expect(outcomes(SUMMARY)).toEqual([["c succeeded"]]);
+  const later = analyze(`${SUMMARY}\n$ salt -G role:web test.ping\nc:\n    Minion did not return. [No response]\n`);
+  expect(later.findings.filter(({ why }) => why?.includes("Confirmed"))).toEqual([]);
+});
+
+test("dom0's good summary does not hide that a qube's run failed", () => {
+  const { findings } = analyze(`${SUMMARY}work: ERROR (exit code 20, details in /var/log/qubes/mgmt-work.log)\n`);
+  expect(findings).toMatchObject([{ reason: "qube-failed", severity: "error" }]);
+});
+
+test("a comment that opens with a banner is quoted by its error", () => {
+  const comment = "====== stderr ======\nmkvm test\napp: Error creating VM: No such domain";
+  const { findings } = analyze(JSON.stringify({ a: states({ id: "vm", result: false, comment }) }));
+  expect(findings[0].title).toMatch(/failed: app: Error creating VM: No such domain$/);
+});

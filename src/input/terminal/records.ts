@@ -2,6 +2,7 @@ import { isData, namesOf } from "../../salt/values.js";
 import type { Context, KeyState, Sighting } from "../observation.js";
 import type { Command } from "./command.js";
 import type { Entry } from "./entry.js";
+import { STATE_LAYOUT } from "./state-output.js";
 
 /** The folders of the master's keys, which are also the keys of `salt-key --out=json`. */
 export const KEY_FOLDERS = new Map<string, KeyState>([
@@ -12,6 +13,8 @@ export const KEY_FOLDERS = new Map<string, KeyState>([
 ]);
 
 const isEmpty = (value: unknown): boolean => isData(value) && Object.keys(value).length === 0;
+/** A state run of which only the summary is shown has no value either. */
+const isSummary = ({ lines }: Entry): boolean => lines.some(({ text }) => STATE_LAYOUT.test(text.trim()));
 const isGrains = (value: unknown): boolean => isData(value) && "saltversion" in value;
 
 function keyRecords(entry: Entry, sighting: Sighting): Context[] {
@@ -40,7 +43,7 @@ export function recordsOf(
   const isCache = (entry: Entry): boolean =>
     command
       ? command.program === "salt-run" && command.fun === "cache.grains"
-      : isEmpty(entry.value) || isGrains(entry.value);
+      : (isEmpty(entry.value) && !isSummary(entry)) || isGrains(entry.value);
   if (entries.length === 0 || !entries.every((entry) => isKeys(entry) || isCache(entry))) return undefined;
   return entries.flatMap((entry): Context[] => {
     if (isKeys(entry)) return keyRecords(entry, sightingOf(entry));

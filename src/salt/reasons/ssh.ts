@@ -171,4 +171,24 @@ export const SSH_REASONS: Reason[] = [
     samples: ["Target 'web1' did not return any data, probably due to an error."],
     nearMiss: "master_tops ext_nodes call did not return any data",
   },
+  {
+    name: "qube-failed",
+    fault: "host",
+    summary: "qubesctl, which runs salt-ssh for each qube, reports that a run did not succeed.",
+    isSymptom: true,
+    patterns: [
+      {
+        literal: ": ERROR (exit code ",
+        regex:
+          /(?<qube>[\w.-]{1,100}): ERROR \(exit code \d{1,3}, details in (?<path>\/var\/log\/qubes\/[\w.-]{1,120})\)/,
+        from: "salt",
+      },
+    ],
+    titles: ["the run in the qube {qube} did not succeed", "the run in a qube did not succeed"],
+    why: "qubesctl prints only dom0's own states, and keeps each qube's output in a log. A run to which the top file gave no states ends the same way.",
+    check: [{ host: "tail -n 200 {path}", note: "the qube's output; saltscope can read it too" }],
+    fix: [{ note: "mend what that log shows; qubesctl --show-output prints it at once" }],
+    samples: ["work: ERROR (exit code 20, details in /var/log/qubes/mgmt-work.log)"],
+    nearMiss: "backup: ERROR (exit code 2, details in /var/log/backup.log)",
+  },
 ];
