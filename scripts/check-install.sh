@@ -25,7 +25,7 @@ for origin in "$checkout" "git+file://$checkout"; do
   npm pack --silent "$origin" >/dev/null
   npm install --silent --global --prefix prefix ./saltscope-*.tgz
   analyses prefix/bin/saltscope
-  grep -m 1 "^\.TH" prefix/share/man/man1/saltscope.1
+  grep -m 1 "^\.TH" prefix/lib/node_modules/saltscope/dist/saltscope.1
   grep "^preact " prefix/lib/node_modules/saltscope/dist/THIRD-PARTY-NOTICES.txt
 done
 

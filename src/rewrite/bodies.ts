@@ -2,7 +2,7 @@ import { functionError } from "../salt/errors.js";
 import { killsJobs, PROBE_FUNCTION, slsNames } from "../salt/functions.js";
 import { orchestrationRun, runnerResult } from "../salt/orchestration.js";
 import { findReason } from "../salt/reasons/match.js";
-import { judgeReturn, keepFailure, maskOfFailure } from "../salt/returns.js";
+import { failedPackages, judgeReturn, keepFailure, maskOfFailure } from "../salt/returns.js";
 import { maskBlocks } from "../salt/secrets/blocks.js";
 import { maskMarked } from "../salt/secrets/marked.js";
 import { type Mask, maskSecrets } from "../salt/secrets.js";
@@ -108,6 +108,9 @@ export class Bodies {
         ? { data: runs(body.data), outputter: "highstate", retcode: numberOf(body.retcode) }
         : runs(body);
     }
+    const packages = failedPackages(fun, body);
+    if (packages.length > 0)
+      return Object.fromEntries(packages.map((name) => [this.masked(name, mask), { "install status": "failed" }]));
     const [failure] = judgeReturn(fun, ret, {
       mask: (text) => this.masked(text, mask),
       countsStates: false,

@@ -1,6 +1,6 @@
 import { compileErrors, errorLine, firstLine, functionError } from "./errors.js";
 import type { Failure, FailureCause } from "./failure.js";
-import { asksQuestion, runsShell, runsStates } from "./functions.js";
+import { asksQuestion, changesPackages, controlsService, runsShell, runsStates } from "./functions.js";
 import { findReason } from "./reasons/match.js";
 import { type Mask, maskWith } from "./secrets.js";
 import { isStateRun, type StateSummary, stateFailures, summarizeStates, TRIMMED } from "./states.js";
@@ -72,6 +72,18 @@ function exitFailure(fun: string | undefined, body: unknown, retcode: number | u
   };
 }
 
+/** The packages whose installer failed on Windows. */
+export const failedPackages = (fun: string | undefined, body: unknown): string[] =>
+  Object.entries(isData(body) && changesPackages(fun) ? body : {}).flatMap(([name, change]) =>
+    isData(change) && (change["install status"] ?? change["uninstall status"]) === "failed" ? name : [],
+  );
+
+function failedAction(fun: string | undefined, body: unknown): Failure | undefined {
+  if (body === false && controlsService(fun)) return { cause: "nonzero-exit", message: "returned False" };
+  const names = failedPackages(fun, body).join(", ");
+  return names ? { cause: "nonzero-exit", message: `the installer of ${names} failed` } : undefined;
+}
+
 /** Failures that come back as a function's ordinary answer, whatever its retcode. */
 function disguisedFailure(fun: string | undefined, body: unknown): Failure | undefined {
   if (!isData(body)) {
@@ -102,7 +114,7 @@ function failuresOf(fun: string | undefined, ret: Data): Failure[] {
   const saysNothing = retcode === undefined && success === undefined;
   const found = isStateRun(body) ? stateFailures(body) : [];
   if (found.length > 0) return found;
-  const disguised = disguisedFailure(fun, body);
+  const disguised = disguisedFailure(fun, body) ?? (saysFailed ? undefined : failedAction(fun, body));
   if (disguised) return [disguised];
   if (!saysFailed && TELLS_OF_RUNS.test(fun ?? "")) return [];
   if (!saysFailed && !saysNothing && !fun?.startsWith("state.")) return [];

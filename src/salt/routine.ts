@@ -1,4 +1,4 @@
-import { killsJobs, PROBE_FUNCTION } from "./functions.js";
+import { changesPackages, controlsService, killsJobs, PROBE_FUNCTION } from "./functions.js";
 
 export type RoutineAnswer = "succeeded" | "running" | "not-running";
 
@@ -16,7 +16,8 @@ const OF_OTHERS: RoutineAnswers = { ...OF_STATES, simple: "succeeded", empty: "s
 
 export function routineAnswersOf(fun: string): RoutineAnswers {
   if (fun === PROBE_FUNCTION) return OF_PROBE;
-  return fun.startsWith("state.") ? OF_STATES : killsJobs(fun) ? NONE : OF_OTHERS;
+  if (fun.startsWith("state.")) return OF_STATES;
+  return killsJobs(fun) || controlsService(fun) || changesPackages(fun) ? NONE : OF_OTHERS;
 }
 
 const ERROR_STARTS = ["Fail", "Perm", "ssh:", "The ", "Targ", "Host", "VALU"].map((start) =>

@@ -70,7 +70,7 @@ test("a command's help shows only the formats that it has", () => {
 });
 
 test.each([
-  ["man", JSON.parse(textOf(join(ROOT, "package.json"))).man],
+  ["man", JSON.parse(textOf(join(ROOT, "package.json"))).man[0]],
   ["bash", "dist/completions/saltscope.bash"],
   ["zsh", "dist/completions/_saltscope"],
 ])("the build holds what generate %s prints", (kind, path) => {

@@ -165,3 +165,35 @@ test("a comment that opens with a banner is quoted by its error", () => {
   const { findings } = analyze(JSON.stringify({ a: states({ id: "vm", result: false, comment }) }));
   expect(findings[0].title).toMatch(/failed: app: Error creating VM: No such domain$/);
 });
+
+test.each([
+  ["manage.status", "down:\n    - b\nup:\n    - a\n", ["a succeeded", "b offline"]],
+  ["manage.status --out=yaml", "down:\n- b\nup: []\n", ["b offline"]],
+  ["manage.status --out=json", JSON.stringify({ up: ["a"], down: ["b"] }, null, 4), ["a succeeded", "b offline"]],
+  ["manage.status", "down:\nup:\n    - a\n", ["a succeeded"]],
+  ["manage.down", "- b\n- c\n\nWe tried:\n- restarting\n", ["b offline", "c offline"]],
+])("who %s lists as down was silent", (call, output, minions) => {
+  expect(outcomes(`# salt-run ${call}\n${output}`)).toEqual([minions]);
+});
+
+test("output that follows such a list is still read", () => {
+  expect(outcomes(`# salt-run manage.down\n- b\n\nc:\n    ${NO_RETURN}\n`)).toEqual([["b offline"], ["c offline"]]);
+});
+
+test.each([
+  ["service.restart nginx", "False", "a nonzero-exit"],
+  ["service.restart nginx", "True", "a succeeded"],
+  ["service.status nginx", "False", "a succeeded"],
+  [
+    "pkg.install app",
+    "----------\n    app:\n        ----------\n        install status:\n            failed",
+    "a nonzero-exit",
+  ],
+  [
+    "pkg.install app",
+    "----------\n    app:\n        ----------\n        install status:\n            success",
+    "a succeeded",
+  ],
+])("%s that answers %j, with no retcode, counts as: %s", (call, body, outcome) => {
+  expect(outcomes(`# salt a ${call}\na:\n    ${body}\n`)).toEqual([[outcome]]);
+});

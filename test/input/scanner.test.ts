@@ -83,6 +83,8 @@ const returned = fc.oneof(
     { _errors: ["Rendering SLS 'a' failed"] },
     { result: "False", name: "Salt highstate run is disabled" },
     { saltversion: "3006.9" },
+    { app: { "install status": "failed" } },
+    false,
     "Permission denied (publickey)",
     "Filesystem",
     "3008.1",
@@ -111,7 +113,8 @@ const reply = fc.record({
 
 test("in every framing, however it is cut or damaged, a bus gives the plain parser's report", () => {
   const keys = ["cmd", "id", "success", "return", "retcode", "jid", "fun", "fun_args", "_stamp", "ts"];
-  const functions = "test.arg state.apply saltutil.find_job cmd.run_all pillar.items test.version saltutil.kill_job";
+  const functions =
+    "test.arg state.apply saltutil.find_job cmd.run_all pillar.items test.version saltutil.kill_job service.start pkg.install";
   const setting = fc.record({
     fun: fc.constantFrom(...functions.split(" "), "state.apply", "state.apply"),
     order: fc.oneof(fc.constant(keys), fc.shuffledSubarray(keys, { minLength: keys.length })),

@@ -123,3 +123,10 @@ test("events can be filtered, and printed as one JSON document", () => {
   expect(tags("--fun", "test.echo", "--since", "1s")).toHaveLength(2);
   expect(tags("--user", "nobody")).toEqual([]);
 });
+
+test("an installer's failure on Windows outlives redaction", () => {
+  const install = job(0, "pkg.install", ["win1"]);
+  const input = capture(install.publish, install.ret(1, "win1", { app: { "install status": "failed" } }));
+  const report = saltscope([], { input: saltscope(["redact"], { input }).stdout });
+  expect([report.status, report.stdout]).toEqual([1, expect.stringContaining("the installer of app failed")]);
+});

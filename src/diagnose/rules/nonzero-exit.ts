@@ -10,7 +10,7 @@ export const nonzeroExit: FailureRule = {
   meaning:
     "For `cmd.run` the retcode is the shell's exit status. The finding shows the line of output that reads most like an error.",
   detection:
-    "The retcode is not 0, or `success` is false, and no other cause fits. A function that merely answers `false` has not failed.",
+    "The retcode is not 0, or `success` is false, and no other cause fits. A function that merely answers `false` has not failed, unless it starts or stops a service. On Windows, `pkg.install` and `pkg.remove` have failed if they give a package that status.",
   remedy:
     "Read the whole output with `jobs.lookup_jid`. If that status is no error for your command, pass `success_retcodes`.",
   advise: ({ failure, job }) => ({

@@ -8,7 +8,7 @@ import { isStateRun, statesOf } from "../../salt/states.js";
 import { jidTime } from "../../salt/time.js";
 import { type Data, isData, nameOf } from "../../salt/values.js";
 import type { Strays } from "../messages/strays.js";
-import { type Sighting, UNNAMED_MINION } from "../observation.js";
+import { UNNAMED_MINION } from "../observation.js";
 import { type FoundEvent, quoteOf, type Source } from "../source.js";
 import { isFence, type Line } from "../text/clean.js";
 import { withoutPrefix } from "../text/wrappers.js";
@@ -16,7 +16,8 @@ import { type Command, isPrompt, isSaltPrompt, outlineOf, parseCommand } from ".
 import { entriesOf, type Item } from "./entry.js";
 import { ItemScanner } from "./items.js";
 import { recordsOf } from "./records.js";
-import { isJobRecord, jidOf, runOf } from "./reported-job.js";
+import { isJobRecord, jidOf, runOf, type Sight } from "./reported-job.js";
+import { pingOf, readRollCall } from "./roll-call.js";
 import { type PrintedLine, unwrapLines } from "./unwrap.js";
 
 /** Text that is not Salt's output is dropped in batches of this many lines, so that it cannot fill the memory. */
@@ -165,6 +166,7 @@ export class Transcript {
     const lines = withoutLogins(unwrapLines(this.lines), typed?.command);
     [this.typed, this.lines, this.mightHoldOutput] = [undefined, [], false];
     const command = typed?.command;
+    if (typed && this.emitRollCall(typed, lines)) return undefined;
     const expectation = {
       followsCommand: command !== undefined,
       isYaml: command?.output === "yaml",
@@ -193,6 +195,29 @@ export class Transcript {
     this.source.usedLines += used.size;
     this.strays.read(this.masked(lines.filter((line) => !used.has(line))));
     return own < 0 ? typed : undefined;
+  }
+
+  /** Returns whether the command was one that lists who is down. The lines after its list are then read afresh. */
+  private emitRollCall({ command, line }: Typed, lines: PrintedLine[]): boolean {
+    const call = readRollCall(command, lines);
+    if (!call) return false;
+    const at = Math.max(line.after, this.latestRun) + 10;
+    const sight = this.sightAt(at + 1);
+    this.latestRun = at;
+    this.source.emit("terminal", pingOf(call, { ...sight(line), at, quote: quoteOf(outlineOf(command)) }, sight));
+    this.source.usedLines += 1 + call.length;
+    for (const rest of lines.slice(call.length)) this.keep(rest);
+    this.end();
+    return true;
+  }
+
+  private sightAt(at: number): Sight {
+    return ({ number, text }) => ({
+      at,
+      timing: "guess",
+      place: this.source.firstPlace + number,
+      quote: quoteOf(this.given.mask(text)),
+    });
   }
 
   /** Output that names no minion is often a second quotation, so it counts only if it says something new. */
@@ -271,12 +296,7 @@ export class Transcript {
     const jid = jidOf(command, items) ?? typed?.jid;
     const isLookup = command?.program === "salt-run";
     const at = (isLookup ? undefined : jidTime(jid)) ?? Math.max(first.after, this.latestRun) + 10;
-    const sight = (line: Line): Sighting => ({
-      at: at + 1,
-      timing: "guess",
-      place: this.source.firstPlace + line.number,
-      quote: quoteOf(this.given.mask(line.text)),
-    });
+    const sight = this.sightAt(at + 1);
     const records = recordsOf(command, entries, (entry) => sight(entry.line));
     if (records) for (const record of records) this.source.emit("context", record);
     else if (command ? command.program !== "salt-key" : isUnmistakable(items) || isWholeInput) {
