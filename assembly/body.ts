@@ -20,6 +20,7 @@ import {
   CLOSE,
   closed,
   escapeAt,
+  find,
   isDigit,
   keyOf,
   NULL,
@@ -41,6 +42,7 @@ const CHANGES = spell("changes");
 const DURATION = spell("duration");
 const RETCODE = spell("retcode");
 const SEPARATOR = spell("_|-");
+const BAR: i8 = 0x7c;
 const NO_CHANGES = 0x7d7b; // `{}`
 const MUST_PARSE: f64 = -1;
 /** With no more digits than this, one division gives the same number as `JSON.parse`. */
@@ -96,15 +98,6 @@ function state(start: i32): i32 {
   return closed(at);
 }
 
-/** The first `|` before `end`, or 0. */
-function barIn(start: i32, end: i32): i32 {
-  for (let at = start; at < end; at += 16) {
-    const bars = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(0x7c)));
-    if (bars !== 0) return at + ctz(bars) < end ? at + ctz(bars) : 0;
-  }
-  return 0;
-}
-
 function members(start: i32): i32 {
   let count = 0;
   let quiet = 0;
@@ -116,14 +109,15 @@ function members(start: i32): i32 {
   }
   while (byte(at) === QUOTE) {
     const keyEnd = text(at);
-    const bar = barIn(at, keyEnd);
+    const bar = find(BAR, at, keyEnd);
+    const hasBar = bar < keyEnd;
     const key = keyOf(at, keyEnd);
     const isEscaped = escapeAt > at;
     const from = afterKey(keyEnd);
     duration = MUST_PARSE;
-    const to = bar !== 0 && startsWith(bar - 1, SEPARATOR, 3) && byte(from) === OPEN ? state(from) : value(from, 0);
+    const to = hasBar && startsWith(bar - 1, SEPARATOR, 3) && byte(from) === OPEN ? state(from) : value(from, 0);
     const isFailing = key === RESULT || (key === RETCODE && (byte(from) !== 0x30 || to !== from + 1));
-    if (bar !== 0 || isEscaped || isFailing || byte(at + 1) === 0x5f) isRecord = false;
+    if (hasBar || isEscaped || isFailing || byte(at + 1) === 0x5f) isRecord = false;
     if (count < MOST_MEMBERS) {
       store<i32>(16 * count, at, MEMBERS);
       store<i32>(16 * count, to, MEMBERS + 4);

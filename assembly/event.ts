@@ -34,6 +34,7 @@ import {
   byte,
   CARRIAGE_RETURN,
   closed,
+  find,
   keyOf,
   lineBreaks,
   lineStart,
@@ -84,18 +85,9 @@ function tagEnd(start: i32): i32 {
   return 0;
 }
 
-/** The first slash before `end`, or else `end`. */
-function slashIn(start: i32, end: i32): i32 {
-  for (let at = start; at < end; at += 16) {
-    const slashes = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(0x2f)));
-    if (slashes !== 0) return min(end, at + ctz(slashes));
-  }
-  return end;
-}
-
 function topicOf(start: i32, end: i32): i32 {
   if (load<u64>(start) === JOB_TAG && byte(start + 8) === SLASH) {
-    const jidEnd = slashIn(start + 9, end);
+    const jidEnd = find(<i8>SLASH, start + 9, end);
     if (jidEnd - start - 9 < JID_LENGTH || !startsWith(jidEnd, RETURN_PART, 5)) return OTHER;
     put(MINION, wordAt(jidEnd + 5, end));
     put(JID_START, start + 9);
@@ -107,8 +99,8 @@ function topicOf(start: i32, end: i32): i32 {
   if (load<u64>(start) === REFRESH_TAG && startsWith(start + 8, REFRESH_TAG_END, 7))
     return putWord(MINION, start + 15, end) ? REFRESH : OTHER;
   if (load<u64>(start) !== BEACON_TAG || !startsWith(start + 8, BEACON_TAG_END, 4)) return OTHER;
-  const idEnd = slashIn(start + 12, end);
-  const nameEnd = min(end, slashIn(idEnd + 1, end) + 1);
+  const idEnd = find(<i8>SLASH, start + 12, end);
+  const nameEnd = min(end, find(<i8>SLASH, idEnd + 1, end) + 1);
   if (nameEnd < end) put(TRAITS, get(TRAITS) | HAS_LONGER_TAG);
   put(MINION, wordAt(start + 12, idEnd));
   return putWord(BEACON_NAME, idEnd, nameEnd) ? BEACON : OTHER;

@@ -2,6 +2,7 @@
 import { END, FIELDS, LAST_ROW, OMITTED, RECORD_AT, RETURN, ROWS, SIZE, START, TOPIC } from "../src/input/fast/layout";
 import { writeMembers } from "./body";
 import { DECLINED, event, UNFINISHED } from "./event";
+import { find, NEWLINE } from "./json";
 import { writeLists } from "./lists";
 import { get, put } from "./record";
 import { forgetWords, hasRoom } from "./words";
@@ -10,15 +11,6 @@ export { setDetail } from "./body";
 export { generation, wordCount } from "./words";
 
 export let rowsEnd = ROWS;
-
-function nextLine(start: i32): i32 {
-  let at = start;
-  while (true) {
-    const breaks = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(0x0a)));
-    if (breaks !== 0) return at + ctz(breaks) + 1;
-    at += 16;
-  }
-}
 
 function addRow(start: i32, end: i32): void {
   const row = rowsEnd;
@@ -31,7 +23,7 @@ function addRow(start: i32, end: i32): void {
   store<i32>(row, (rowsEnd - row) >> 2, 4 * SIZE);
 }
 
-/** Gives where it stopped, which is `start` only if an event goes on past `end`. A newline and zeros stand at `end`. */
+/** Gives where it stopped, which is `start` only if an event goes on past `end`. A newline must precede `end`, and zeros follow it. */
 export function scan(start: i32, end: i32): i32 {
   if (!hasRoom()) forgetWords();
   rowsEnd = ROWS;
@@ -40,7 +32,7 @@ export function scan(start: i32, end: i32): i32 {
     const next = event(at, end);
     if (next === UNFINISHED) break;
     if (next !== DECLINED) addRow(at, next);
-    at = next === DECLINED ? nextLine(at) : next;
+    at = next === DECLINED ? find(<i8>NEWLINE, at, end) + 1 : next;
   }
   return at;
 }

@@ -38,6 +38,15 @@ export function isDigit(char: i32): bool {
   return <u32>(char - 0x30) < 10;
 }
 
+/** Where the character first stands before `end`, or else `end`. */
+export function find(char: i8, start: i32, end: i32): i32 {
+  for (let at = start; at < end; at += 16) {
+    const found = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(char)));
+    if (found !== 0) return min(end, at + ctz(found));
+  }
+  return end;
+}
+
 /** Up to eight ASCII characters as one number, to compare with eight bytes of the input at once. */
 export function spell(text: string): u64 {
   let word: u64 = 0;

@@ -13,8 +13,6 @@ export interface Query {
   status: StatusFilter;
 }
 
-export const NO_QUERY: Query = { text: "", status: "all" };
-
 export const isNarrowing = ({ text, status }: Query): boolean => status !== "all" || new Words(text).all !== 0;
 
 /** Visits the minions that succeeded in a job, where a report keeps them apart from its rows. */

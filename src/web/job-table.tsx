@@ -3,7 +3,7 @@ import type { PackedJob } from "../render/page-data.js";
 import { duration, jobTitle, targetText } from "../render/wording.js";
 import type { JobMinion } from "../report/types.js";
 import { useModel } from "./model.js";
-import { Badge, Counts, JobLink, usePaged } from "./parts.js";
+import { Badge, Counts, JobLink, TableSection, usePaged } from "./parts.js";
 
 interface Props {
   jobs: PackedJob[];
@@ -19,46 +19,40 @@ export function JobTable({ jobs, rows }: Props): JSX.Element | null {
   const isNested = ({ key, parent, batch }: PackedJob): boolean =>
     [parent, batch].some((other) => other !== null && other !== key && keys.has(other));
   return (
-    <section aria-label="Jobs">
-      <h2>
-        Jobs <span class="faint">{jobs.length}</span>
-      </h2>
-      <div class="card scrolls">
-        <table class="jobs">
-          <thead>
-            <tr>
-              <th>Function</th>
-              <th>Target</th>
-              <th>Start ({model.zone})</th>
-              <th>Jid</th>
-              <th class="number">Took</th>
-              <th>Result</th>
-            </tr>
-          </thead>
-          <tbody>
-            {shown.map((job) => {
-              const row = rows?.get(job);
-              return (
-                <tr key={job.key}>
-                  <td>
-                    {isNested(job) && <span class="faint">└ </span>}
-                    <JobLink jobKey={job.key}>{jobTitle(job)}</JobLink>
-                  </td>
-                  <td class="mono cut">{targetText(job)}</td>
-                  <td>{model.clock(job.start)}</td>
-                  <td class="mono faint">{job.jid}</td>
-                  <td class="number">{duration((row ?? job).seconds)}</td>
-                  <td title={row?.note}>
-                    {row ? <Badge status={row.status} /> : <Counts counts={job.counts} otherwise={job.status} />}{" "}
-                    {row && model.causeOf(job, row)}
-                  </td>
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
-      </div>
-      {more}
-    </section>
+    <TableSection title="Jobs" total={jobs.length} more={more}>
+      <table class="jobs">
+        <thead>
+          <tr>
+            <th>Function</th>
+            <th>Target</th>
+            <th>Start ({model.zone})</th>
+            <th>Jid</th>
+            <th class="number">Took</th>
+            <th>Result</th>
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map((job) => {
+            const row = rows?.get(job);
+            return (
+              <tr key={job.key}>
+                <td>
+                  {isNested(job) && <span class="faint">└ </span>}
+                  <JobLink jobKey={job.key}>{jobTitle(job)}</JobLink>
+                </td>
+                <td class="mono cut">{targetText(job)}</td>
+                <td>{model.clock(job.start)}</td>
+                <td class="mono faint">{job.jid}</td>
+                <td class="number">{duration((row ?? job).seconds)}</td>
+                <td title={row?.note}>
+                  {row ? <Badge status={row.status} /> : <Counts counts={job.counts} otherwise={job.status} />}{" "}
+                  {row && model.causeOf(job, row)}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </TableSection>
   );
 }

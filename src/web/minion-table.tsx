@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { count } from "../diagnose/phrases.js";
 import type { Highstate, Minion } from "../report/types.js";
 import { useModel } from "./model.js";
-import { Badge, JobLink, MinionLink, usePaged } from "./parts.js";
+import { Badge, JobLink, MinionLink, TableSection, usePaged } from "./parts.js";
 
 export function LastHighstate({ highstate }: { highstate: Highstate }): JSX.Element {
   const { job, time, status, changed, failed } = highstate;
@@ -29,37 +29,31 @@ export function MinionTable({ minions }: { minions: Minion[] }): JSX.Element | n
   const [shown, more] = usePaged(sorted, 20, "minion");
   if (minions.length === 0 || !(hasHighstates || hasDrift || hasReleases)) return null;
   return (
-    <section aria-label="Minions">
-      <h2>
-        Minions <span class="faint">{minions.length}</span>
-      </h2>
-      <div class="card scrolls">
-        <table>
-          <thead>
-            <tr>
-              <th>Minion</th>
-              {hasHighstates && <th>Last highstate ({zone})</th>}
-              {hasDrift && <th>Drift</th>}
-              {hasReleases && <th>Release</th>}
+    <TableSection title="Minions" total={minions.length} more={more}>
+      <table>
+        <thead>
+          <tr>
+            <th>Minion</th>
+            {hasHighstates && <th>Last highstate ({zone})</th>}
+            {hasDrift && <th>Drift</th>}
+            {hasReleases && <th>Release</th>}
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map(({ id, highstate, drift, release }) => (
+            <tr key={id}>
+              <td>
+                <MinionLink id={id} />
+              </td>
+              {hasHighstates && (
+                <td>{highstate ? <LastHighstate highstate={highstate} /> : <span class="faint">none seen</span>}</td>
+              )}
+              {hasDrift && <td>{drift !== undefined && count(drift, "state")}</td>}
+              {hasReleases && <td>{release}</td>}
             </tr>
-          </thead>
-          <tbody>
-            {shown.map(({ id, highstate, drift, release }) => (
-              <tr key={id}>
-                <td>
-                  <MinionLink id={id} />
-                </td>
-                {hasHighstates && (
-                  <td>{highstate ? <LastHighstate highstate={highstate} /> : <span class="faint">none seen</span>}</td>
-                )}
-                {hasDrift && <td>{drift !== undefined && count(drift, "state")}</td>}
-                {hasReleases && <td>{release}</td>}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      {more}
-    </section>
+          ))}
+        </tbody>
+      </table>
+    </TableSection>
   );
 }

@@ -11,7 +11,7 @@ import { Grid } from "./grid.js";
 import { JobTable } from "./job-table.js";
 import { MinionTable } from "./minion-table.js";
 import { type PageSearch, useModel } from "./model.js";
-import { CopyButton, Counts, Matches, usePaged } from "./parts.js";
+import { CopyButton, Counts, Matches, TableSection, usePaged } from "./parts.js";
 import { linkTo } from "./route.js";
 import { changesFound, StateChanges } from "./state-changes.js";
 
@@ -63,36 +63,30 @@ function Groups({ groups }: { groups: Group[] }): JSX.Element | null {
   const linkOf = (name: string): string =>
     linkTo({ query: { text: `group:${exactGlob(name).replace(/\s/g, "?")}`, status: "all" } });
   return (
-    <section aria-label="Groups">
-      <h2>
-        Groups <span class="faint">{groups.length}</span>
-      </h2>
-      <div class="card scrolls">
-        <table>
-          <thead>
-            <tr>
-              <th>Group</th>
-              <th class="number">Minions</th>
-              <th class="number">Silent</th>
-              <th class="number">Failed</th>
+    <TableSection title="Groups" total={groups.length} more={more}>
+      <table>
+        <thead>
+          <tr>
+            <th>Group</th>
+            <th class="number">Minions</th>
+            <th class="number">Silent</th>
+            <th class="number">Failed</th>
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map(({ name, minions, silent, failed }) => (
+            <tr key={name}>
+              <td>
+                <a href={linkOf(name)}>{printable(name)}</a>
+              </td>
+              <td class="number">{grouped(minions)}</td>
+              <td class="number">{share(silent, minions)}</td>
+              <td class="number">{share(failed, minions)}</td>
             </tr>
-          </thead>
-          <tbody>
-            {shown.map(({ name, minions, silent, failed }) => (
-              <tr key={name}>
-                <td>
-                  <a href={linkOf(name)}>{printable(name)}</a>
-                </td>
-                <td class="number">{grouped(minions)}</td>
-                <td class="number">{share(silent, minions)}</td>
-                <td class="number">{share(failed, minions)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      {more}
-    </section>
+          ))}
+        </tbody>
+      </table>
+    </TableSection>
   );
 }
 

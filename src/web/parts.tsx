@@ -120,3 +120,23 @@ export function CopyButton({ text, label }: { text: () => string; label: string 
     </button>
   );
 }
+
+interface TableSectionProps {
+  title: string;
+  total: number;
+  /** From `usePaged`. */
+  more: JSX.Element | null;
+  children: JSX.Element;
+}
+
+export function TableSection({ title, total, more, children }: TableSectionProps): JSX.Element {
+  return (
+    <section aria-label={title}>
+      <h2>
+        {title} <span class="faint">{total}</span>
+      </h2>
+      <div class="card scrolls">{children}</div>
+      {more}
+    </section>
+  );
+}

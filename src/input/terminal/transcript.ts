@@ -201,7 +201,7 @@ export class Transcript {
   private emitRollCall({ command, line }: Typed, lines: PrintedLine[]): boolean {
     const call = readRollCall(command, lines);
     if (!call) return false;
-    const at = Math.max(line.after, this.latestRun) + 10;
+    const at = this.guessAfter(line);
     const sight = this.sightAt(at + 1);
     this.latestRun = at;
     this.source.emit("terminal", pingOf(call, { ...sight(line), at, quote: quoteOf(outlineOf(command)) }, sight));
@@ -209,6 +209,10 @@ export class Transcript {
     for (const rest of lines.slice(call.length)) this.keep(rest);
     this.end();
     return true;
+  }
+
+  private guessAfter({ after }: Line): number {
+    return Math.max(after, this.latestRun) + 10;
   }
 
   private sightAt(at: number): Sight {
@@ -295,7 +299,7 @@ export class Transcript {
     if (!first) return false;
     const jid = jidOf(command, items) ?? typed?.jid;
     const isLookup = command?.program === "salt-run";
-    const at = (isLookup ? undefined : jidTime(jid)) ?? Math.max(first.after, this.latestRun) + 10;
+    const at = (isLookup ? undefined : jidTime(jid)) ?? this.guessAfter(first);
     const sight = this.sightAt(at + 1);
     const records = recordsOf(command, entries, (entry) => sight(entry.line));
     if (records) for (const record of records) this.source.emit("context", record);
