@@ -2,7 +2,7 @@ import { Correlator } from "./correlate/correlator.js";
 import { joinFacts } from "./correlate/joins.js";
 import type { DiagnosisOptions } from "./diagnose/context.js";
 import { type Diagnosis, diagnose } from "./diagnose/diagnose.js";
-import type { Observation, Routine } from "./input/observation.js";
+import type { FastEvent, Observation } from "./input/observation.js";
 import { Reading, type ReadingOptions } from "./input/reading.js";
 import { ReportBuilder } from "./report/builder.js";
 import type { ReportOptions, ViewOptions } from "./report/options.js";
@@ -76,12 +76,12 @@ export class Analysis {
     this.count();
   }
 
-  isRoutine(routine: Routine): boolean {
-    return this.correlator.isRoutine(routine);
+  acceptsFast(fastEvent: FastEvent): boolean {
+    return this.correlator.acceptsFast(fastEvent);
   }
 
-  observeRoutine(routine: Routine): void {
-    this.correlator.observeRoutine(routine);
+  observeFast(fastEvent: FastEvent): void {
+    this.correlator.observeFast(fastEvent);
     this.count();
   }
 

@@ -12,7 +12,7 @@ import {
   tellUnreadable,
 } from "./inputs.js";
 import type { Feed } from "./live/feed.js";
-import { Pulse, type Watcher } from "./live/pulse.js";
+import { LiveDiagnosis, type Watcher } from "./live/live-diagnosis.js";
 import type { Log } from "./log.js";
 import type { Settings } from "./settings.js";
 import { MasterRecords } from "./sources/master-records.js";
@@ -69,7 +69,7 @@ export class Session {
   private readonly analysis: Analysis;
   private readonly records: MasterRecords | undefined;
   private checked = { suspects: new Set<string>(), at: Number.NEGATIVE_INFINITY };
-  private readonly pulse: Pulse;
+  private readonly diagnosis: LiveDiagnosis;
 
   constructor(
     private readonly plan: InputPlan,
@@ -85,7 +85,7 @@ export class Session {
     const waitsForLive = live.waitsForLive === true && settings.metrics === undefined;
     const briefReport = (): Promise<Report> =>
       this.report({ countsHealthy: true, include: [], open: false, ...live.view?.() });
-    this.pulse = new Pulse(this.analysis, briefReport, waitsForLive);
+    this.diagnosis = new LiveDiagnosis(this.analysis, briefReport, waitsForLive);
   }
 
   async run(view?: ViewOptions): Promise<LastReport> {
@@ -123,7 +123,7 @@ export class Session {
       this.settings.open && this.settings.format === "ndjson"
         ? await this.report({ include: [], open: false })
         : report;
-    return { report, lastChanges: () => this.pulse.tracker.changesIn(told) };
+    return { report, lastChanges: () => this.diagnosis.tracker.changesIn(told) };
   }
 
   /** How many events have been read so far. */
@@ -149,7 +149,7 @@ export class Session {
   }
 
   private async readLive(feeds: Feed[]): Promise<boolean> {
-    const { settings, log, pulse } = this;
+    const { settings, log, diagnosis } = this;
     const stopping = stopOnSignals();
     const watchers: Watcher[] = [];
     try {
@@ -157,13 +157,13 @@ export class Session {
         watchers.push(await (await import("./live/metrics.js")).serveMetrics(settings.metrics, log));
       watchers.push(...((await this.live.watch?.(feeds, () => stopping.abort())) ?? []));
       const read = async (): Promise<boolean> => {
-        await readFeeds(feeds, settings, this.analysis.reading, log, stopping.signal, () => pulse.heard());
+        await readFeeds(feeds, settings, this.analysis.reading, log, stopping.signal, () => diagnosis.heard());
         const wasStopped = stopping.signal.aborted;
-        pulse.noteIdle();
+        diagnosis.noteIdle();
         stopping.abort();
         return wasStopped;
       };
-      return (await Promise.all([read(), pulse.run(watchers, stopping.signal)]))[0];
+      return (await Promise.all([read(), diagnosis.run(watchers, stopping.signal)]))[0];
     } finally {
       stopping.abort();
       for (const watcher of watchers) watcher.close?.();

@@ -1,11 +1,11 @@
 import type {
   BusEvent,
   Context,
+  FastEvent,
   Message,
   MinionStatement,
   Observation,
-  Routine,
-  Sighting,
+  Provenance,
 } from "../input/observation.js";
 import { tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import type { Facts } from "../store/facts.js";
@@ -25,9 +25,9 @@ export class Correlator {
   readonly tagCounts = new TagCounts();
   unknownTags = 0;
   private readonly writer: FactWriter;
-  /** By a routine event's number for it, a minion's index, or -1. */
+  /** By a fast event's number for it, a minion's index, or -1. */
   private numbering: { names: readonly string[]; indexes: number[] } = { names: [], indexes: [] };
-  private routineJob: Job | undefined;
+  private fastJob: Job | undefined;
 
   constructor(
     readonly facts: Facts,
@@ -39,9 +39,9 @@ export class Correlator {
   observe(observation: Observation): void {
     const { facts } = this;
     if (observation.kind === "span") facts.coverage.stamp.addStretch(observation.from, observation.to);
-    else if (observation.sighting.timing !== "guess") {
+    else if (observation.provenance.timing !== "guess") {
       const isOtherLog = observation.kind === "message" || observation.kind === "minion-log";
-      const { timing, at, place } = observation.sighting;
+      const { timing, at, place } = observation.provenance;
       facts.coverage[isOtherLog ? "other" : timing].add(at, place);
       if (observation.kind === "event" && timing === "stamp") facts.coverage.busy.add(at, place);
     }
@@ -52,17 +52,17 @@ export class Correlator {
     else if (observation.kind === "message") this.observeMessage(observation);
     else if (observation.kind === "gap") facts.coverage.stamp.addBreak();
     else if (observation.kind === "sign-in") {
-      facts.keepQuote(observation.sighting);
-      recordSignIn(facts, facts.minion(observation.minion), observation.act, observation.sighting, "loggedSignIns");
+      facts.keepQuote(observation.provenance);
+      recordSignIn(facts, facts.minion(observation.minion), observation.act, observation.provenance, "loggedSignIns");
     }
   }
 
-  /** A return is routine if it is a scheduled run that went well, or once its job has learnt all that it can tell. */
-  isRoutine({ says, subject, fun, scheduledArgs, hasUser, at }: Routine): boolean {
+  /** A return may take the fast path if it is a scheduled run that went well, or once its job has learnt all that it can tell. */
+  acceptsFast({ says, subject, fun, scheduledArgs, hasUser, at }: FastEvent): boolean {
     if (says === "beacon" || says === "refresh") return true;
     const { jobs } = this.facts;
     const job = jobs.get(subject);
-    this.routineJob = job;
+    this.fastJob = job;
     if (scheduledArgs !== undefined)
       return !job && !hasUser && says === "succeeded" && !this.writer.calls.of(fun, scheduledArgs).call.showsRelease;
     if (!job || job.fun !== fun || job.origin === "salt-call" || job.first.timing === "guess" || at < job.first.at)
@@ -71,35 +71,35 @@ export class Correlator {
     return job.probe.subject !== undefined && (says !== "running" || isDescribed(jobs.get(job.probe.subject)));
   }
 
-  observeRoutine(routine: Routine): void {
+  observeFast(fastEvent: FastEvent): void {
     const { facts } = this;
-    const { says, form, at, place } = routine;
+    const { says, form, at, place } = fastEvent;
     facts.coverage.stamp.add(at, place);
     facts.coverage.busy.add(at, place);
-    const minion = this.minionIndexOf(routine);
-    if (this.countsTags) this.tagCounts.addRoutine(routine);
+    const minion = this.minionIndexOf(fastEvent);
+    if (this.countsTags) this.tagCounts.addFast(fastEvent);
     if (says === "beacon" || says === "refresh") {
       facts.hasOtherEvents = true;
       if (says === "refresh") countRefresh(facts, facts.minionAt(minion));
       facts.activityLog.add(minion, says, "stamp", at, place);
       return;
     }
-    const job = this.routineJob ?? this.openScheduledRun(routine);
+    const job = this.fastJob ?? this.openScheduledRun(fastEvent);
     facts.touch(job, at);
     facts.hasDirectReturns = facts.hasReturnEvents = true;
     if (job.form !== form) this.writer.noteForm(job, form);
     this.writer.reply(job, minion, says, true, "stamp", at, place);
   }
 
-  private openScheduledRun({ subject, fun, scheduledArgs, at, place }: Routine): Job {
-    const sighting: Sighting = { at, timing: "stamp", place };
-    const job = this.facts.addJob(subject, subject, sighting);
+  private openScheduledRun({ subject, fun, scheduledArgs, at, place }: FastEvent): Job {
+    const provenance: Provenance = { at, timing: "stamp", place };
+    const job = this.facts.addJob(subject, subject, provenance);
     job.origin = "schedule";
-    this.writer.describe(job, { fun, args: scheduledArgs }, sighting);
+    this.writer.describe(job, { fun, args: scheduledArgs }, provenance);
     return job;
   }
 
-  private minionIndexOf({ minionNumber, names }: Routine): number {
+  private minionIndexOf({ minionNumber, names }: FastEvent): number {
     if (names !== this.numbering.names) this.numbering = { names, indexes: [] };
     const { indexes } = this.numbering;
     while (indexes.length <= minionNumber) indexes.push(-1);
@@ -120,14 +120,14 @@ export class Correlator {
     if (this.countsTags) this.tagCounts.add(tagFamily(tag, topic));
   }
 
-  private observeStatement({ jid, fun, says, minion, host, ret, sighting }: MinionStatement): void {
+  private observeStatement({ jid, fun, says, minion, host, ret, provenance }: MinionStatement): void {
     const { facts, writer } = this;
-    const job = facts.job(jid, sighting);
+    const job = facts.job(jid, provenance);
     writer.noteForm(job, "minion-log");
-    writer.describe(job, { fun }, sighting);
+    writer.describe(job, { fun }, provenance);
     const id = minion === undefined ? undefined : facts.minion(minion).id;
     job.logged ??= [];
-    job.logged.push({ says, sighting, minion: id, host, result: ret && writer.judge(job, ret, false) });
+    job.logged.push({ says, provenance, minion: id, host, result: ret && writer.judge(job, ret, false) });
     if (job.logged.length > MOST_LOGGED_STEPS) job.logged.shift();
   }
 
@@ -139,15 +139,15 @@ export class Correlator {
 
   private observeContext(context: Context): void {
     const { facts } = this;
-    const { sighting } = context;
-    if (context.about === "version") facts.version ??= { text: context.version, sighting };
-    else if (context.about === "all-keys") facts.allKeys = sighting;
+    const { provenance } = context;
+    if (context.about === "version") facts.version ??= { text: context.version, provenance };
+    else if (context.about === "all-keys") facts.allKeys = provenance;
     else if (context.about === "fresh-records") for (const minion of facts.minions) minion.keyRecords = undefined;
     else if (context.about === "cache")
-      facts.minion(context.minion).cacheRecord = { holdsData: context.holdsData, sighting };
+      facts.minion(context.minion).cacheRecord = { holdsData: context.holdsData, provenance };
     else if (context.about === "key") {
       const minion = facts.minion(context.minion);
-      minion.keyRecords = new Map([...(minion.keyRecords ?? []), [context.state, sighting]]);
+      minion.keyRecords = new Map([...(minion.keyRecords ?? []), [context.state, provenance]]);
     } else if (facts.definitions.length < MOST_DEFINITIONS) facts.definitions.push(context);
   }
 }

@@ -1,4 +1,4 @@
-import type { BusEvent, Sighting } from "../input/observation.js";
+import type { BusEvent, Provenance } from "../input/observation.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { clip } from "../salt/values.js";
 
@@ -16,11 +16,11 @@ function shorten(value: unknown): string {
 }
 
 /** The event's mark, quoting its tag and only those fields that are safe to show. */
-export function quoted({ sighting, tag, data }: BusEvent): Sighting {
+export function quoted({ provenance, tag, data }: BusEvent): Provenance {
   const fields = HARMLESS_FIELDS.filter((name) => name in data).map((name) => `"${name}": ${shorten(data[name])}`);
   const isAbridged = fields.length < Object.keys(data).length;
   const quote = `${tag.slice(0, 300)} {${[...fields, ...(isAbridged ? ["…"] : [])].join(", ")}}`;
-  const { at, timing, place } = sighting;
+  const { at, timing, place } = provenance;
   return {
     at,
     timing,

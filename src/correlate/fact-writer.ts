@@ -1,5 +1,5 @@
 import { FORMS, type Form } from "../input/forms.js";
-import { type Sighting, sourceOf, type Timing } from "../input/observation.js";
+import { type Provenance, sourceOf, type Timing } from "../input/observation.js";
 import { killedJids, killsJobs, PROBE_FUNCTION, subjectJid } from "../salt/functions.js";
 import { judgeReturn, type ReturnResult } from "../salt/returns.js";
 import { GivenSecrets } from "../salt/secrets/given.js";
@@ -38,11 +38,11 @@ const REPLY_WEIGHT: Record<Reply, number> = {
   running: 3,
 };
 
-export const isBetterSighting = (sighting: Sighting, than: Sighting | undefined): boolean =>
+export const isBetterProvenance = (provenance: Provenance, than: Provenance | undefined): boolean =>
   !than ||
-  (sighting.timing === than.timing
-    ? sighting.timing !== "guess" && sighting.at < than.at
-    : timingCode(sighting.timing) > timingCode(than.timing));
+  (provenance.timing === than.timing
+    ? provenance.timing !== "guess" && provenance.at < than.at
+    : timingCode(provenance.timing) > timingCode(than.timing));
 
 /** Whether `describe` has nothing left to fill in. */
 export const isDescribed = (job: Job | undefined): boolean =>
@@ -79,13 +79,13 @@ export class FactWriter {
   }
 
   /** Fills in what the job still lacks. */
-  describe(job: Job, { fun, args, tgt, tgtType, user }: Description, sighting: Sighting): void {
+  describe(job: Job, { fun, args, tgt, tgtType, user }: Description, provenance: Provenance): void {
     if (fun !== undefined) job.fun ??= clip(fun, 200);
     if (job.fun === PROBE_FUNCTION) {
       job.probe ??= { asksByList: false, firstRunningAt: Number.POSITIVE_INFINITY };
       job.probe.asksByList ||=
         tgt !== undefined && (tgtType === "list" || (tgtType === undefined && Array.isArray(tgt)));
-      this.linkProbe(job, subjectJid(args), sighting);
+      this.linkProbe(job, subjectJid(args), provenance);
       return;
     }
     if (args !== undefined && !job.call) {
@@ -103,24 +103,24 @@ export class FactWriter {
       job.targetAnswers.keepEarliest(minion, timing, at, place);
   }
 
-  private linkProbe(job: Job, jid: string | undefined, sighting: Sighting): void {
+  private linkProbe(job: Job, jid: string | undefined, provenance: Provenance): void {
     if (!job.probe || job.probe.subject !== undefined || jid === undefined || jid === job.jid) return;
-    const subject = this.facts.job(jid, sighting);
+    const subject = this.facts.job(jid, provenance);
     job.probe.subject = subject.key;
     subject.probes.push(job);
   }
 
-  publish(job: Job, sighting: Sighting): void {
+  publish(job: Job, provenance: Provenance): void {
     if (job.origin === "unknown") job.origin = "publish";
-    if (isBetterSighting(sighting, job.publish)) job.publish = sighting;
+    if (isBetterProvenance(provenance, job.publish)) job.publish = provenance;
   }
 
   /** Records the master's own list of who will run the job. */
-  recordListing(job: Job, ids: readonly string[], sighting: Sighting, isWhole: boolean): void {
+  recordListing(job: Job, ids: readonly string[], provenance: Provenance, isWhole: boolean): void {
     this.list(job, ids);
     job.listing ??= { isWhole };
     job.listing.isWhole ||= isWhole;
-    if (isBetterSighting(sighting, job.listing.sighting)) job.listing.sighting = sighting;
+    if (isBetterProvenance(provenance, job.listing.provenance)) job.listing.provenance = provenance;
   }
 
   list(job: Job, ids: readonly string[]): void {
@@ -139,18 +139,18 @@ export class FactWriter {
   }
 
   /** Reads a return's fields, records its outcome, and keeps what explains it. */
-  readReturn(job: Job, minion: Minion, ret: Data, sighting: Sighting, origin: ReturnOrigin): void {
+  readReturn(job: Job, minion: Minion, ret: Data, provenance: Provenance, origin: ReturnOrigin): void {
     const body = ret.return;
     if (job.probe) {
       const isRunning = isData(body) && Object.keys(body).length > 0;
       const isEmpty = (isData(body) || body === "") && !isRunning && !(origin.isDamaged && ret.retcode === undefined);
-      if (isRunning) this.linkProbe(job, nameOf(body.jid), sighting);
+      if (isRunning) this.linkProbe(job, nameOf(body.jid), provenance);
       const subject = isRunning ? this.facts.jobs.get(job.probe.subject ?? "") : undefined;
       if (isRunning && subject) {
         this.describe(
           subject,
           { fun: textOf(body.fun), args: body.arg, tgt: body.tgt, tgtType: body.tgt_type, user: body.user },
-          sighting,
+          provenance,
         );
       }
       this.reply(
@@ -158,19 +158,29 @@ export class FactWriter {
         minion.index,
         isRunning ? "running" : isEmpty ? "not-running" : "returned",
         origin.isDirect,
-        sighting.timing,
-        sighting.at,
-        sighting.place,
+        provenance.timing,
+        provenance.at,
+        provenance.place,
       );
       return;
     }
     const result = this.judge(job, ret, origin.isDamaged);
-    const judged = { minion: minion.index, ret, result, sighting, origin };
+    const judged = { minion: minion.index, ret, result, provenance, origin };
     recordStateRun(this, job, judged);
     recordRelease(this.facts, job, judged);
-    if (!this.reply(job, minion.index, result.outcome, origin.isDirect, sighting.timing, sighting.at, sighting.place))
+    if (
+      !this.reply(
+        job,
+        minion.index,
+        result.outcome,
+        origin.isDirect,
+        provenance.timing,
+        provenance.at,
+        provenance.place,
+      )
+    )
       return;
-    this.keepDetail(job, minion, result, body, sighting);
+    this.keepDetail(job, minion, result, body, provenance);
     if (killsJobs(job.fun) && result.outcome !== "failed")
       job.detailOf(minion.index).killed = killedJids(ret.fun_args, body).map(detach);
   }
@@ -183,10 +193,10 @@ export class FactWriter {
     });
   }
 
-  private keepDetail(job: Job, minion: Minion, result: ReturnResult, body: unknown, sighting: Sighting): void {
+  private keepDetail(job: Job, minion: Minion, result: ReturnResult, body: unknown, provenance: Provenance): void {
     if (result.outcome === "failed") this.facts.failures++;
     if (result.outcome === "failed" || result.states || result.isTrimmed)
-      Object.assign(job.detailOf(minion.index), { result, quote: sighting.quote });
+      Object.assign(job.detailOf(minion.index), { result, quote: provenance.quote });
     if (this.facts.plan.keepsData && body !== undefined) job.detailOf(minion.index).body = body;
   }
 
@@ -208,9 +218,9 @@ export class FactWriter {
       known.isDirect && next.isDirect && sourceOf(known.place) === sourceOf(next.place) && known.at !== next.at;
     if (isSecond && !job.probe && known.timing === "stamp" && next.timing === "stamp") {
       const { at, timing, place } = next.at > known.at ? next : known;
-      job.detailOf(next.minion).duplicate = { sighting: { at, timing, place }, differs: known.reply !== next.reply };
+      job.detailOf(next.minion).duplicate = { provenance: { at, timing, place }, differs: known.reply !== next.reply };
     }
-    const isBetter = next.isDirect !== known.isDirect ? next.isDirect : isBetterSighting(next, known);
+    const isBetter = next.isDirect !== known.isDirect ? next.isDirect : isBetterProvenance(next, known);
     // The bus knows the retcode, which printed output lacks; between equals the worse news stands.
     const overrules = next.isDirect !== known.isDirect && next.reply !== "returned" && known.reply !== "returned";
     const wins = overrules

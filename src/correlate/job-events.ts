@@ -16,7 +16,7 @@ const BATCH_PHASES = ["new", "progress", "complete", "halted"];
 
 function recordList(writer: FactWriter, job: Job, event: BusEvent): void {
   const listed = namesOf(event.data.minions);
-  if (listed) writer.recordListing(job, listed, event.sighting, !event.isDamaged);
+  if (listed) writer.recordListing(job, listed, event.provenance, !event.isDamaged);
 }
 
 /** Since 3008 the waves of a batch share one jid, with a `new` for each. */
@@ -25,13 +25,13 @@ function recordWave(writer: FactWriter, job: Job, event: BusEvent, names: string
   if (!job.publish || !firstWave || job.isRelayed || names.length === 0 || firstWave.includes(names[0] as string))
     return;
   job.batch ??= {};
-  job.batch.waves ??= [{ sighting: job.publish, minions: firstWave }];
+  job.batch.waves ??= [{ provenance: job.publish, minions: firstWave }];
   const { waves } = job.batch;
   if (waves.some((wave) => wave.minions[0] === names[0])) return;
-  waves.push({ sighting: quoted(event), minions: names });
-  waves.sort((a, b) => a.sighting.at - b.sighting.at);
+  waves.push({ provenance: quoted(event), minions: names });
+  waves.sort((a, b) => a.provenance.at - b.provenance.at);
   for (const wave of waves.length === 2 ? waves : waves.filter((each) => each.minions === names)) {
-    for (const id of wave.minions) job.detailOf(writer.facts.minion(id).index).published = wave.sighting;
+    for (const id of wave.minions) job.detailOf(writer.facts.minion(id).index).published = wave.provenance;
   }
 }
 
@@ -40,7 +40,7 @@ function recordPublish(writer: FactWriter, job: Job, event: BusEvent): void {
   writer.describe(
     job,
     { fun: functionName(data.fun), args: data.arg, tgt: data.tgt, tgtType: data.tgt_type, user: data.user },
-    event.sighting,
+    event.provenance,
   );
   const names = data.tgt_type === "list" ? namesOf(data.tgt) : undefined;
   if (names && !job.probe) recordWave(writer, job, event, names);
@@ -58,17 +58,17 @@ function recordPublish(writer: FactWriter, job: Job, event: BusEvent): void {
 }
 
 function recordReturn(writer: FactWriter, job: Job, event: BusEvent, minionId: string, isCopy: boolean): void {
-  const { data, sighting, isDamaged } = event;
+  const { data, provenance, isDamaged } = event;
   const { facts } = writer;
   const minion = facts.minion(minionId);
-  writer.describe(job, { fun: functionName(data.fun), args: data.fun_args, user: data.user }, sighting);
+  writer.describe(job, { fun: functionName(data.fun), args: data.fun_args, user: data.user }, provenance);
   const isOwnRun = data.tgt === minionId || data.schedule !== undefined;
   if (isOwnRun && job.origin === "unknown") job.origin = data.schedule === undefined ? "salt-call" : "schedule";
   minion.usesSaltCall ||= job.origin === "salt-call";
   if ("cmd" in data) facts.hasDirectReturns = true;
   else if (!isCopy && !isDamaged) job.hasIndirectReturns = true;
   facts.hasReturnEvents = true;
-  writer.readReturn(job, minion, data, sighting, { isDirect: !isCopy && !event.isTagInferred, isDamaged });
+  writer.readReturn(job, minion, data, provenance, { isDirect: !isCopy && !event.isTagInferred, isDamaged });
   const detail = job.details?.get(minion.index);
   if (detail?.result?.outcome === "failed") detail.quote ??= quoted(event).quote;
 }
@@ -76,26 +76,33 @@ function recordReturn(writer: FactWriter, job: Job, event: BusEvent, minionId: s
 function recordProgress(
   writer: FactWriter,
   job: Job,
-  { data, sighting }: BusEvent,
+  { data, provenance }: BusEvent,
   minionId: string,
   index: number | undefined,
 ): void {
   const minion = writer.facts.minion(minionId);
   const payload = isData(data.data) ? data.data : {};
-  writer.facts.activityLog.add(minion.index, "progress", sighting.timing, sighting.at, sighting.place, job.serial);
+  writer.facts.activityLog.add(
+    minion.index,
+    "progress",
+    provenance.timing,
+    provenance.at,
+    provenance.place,
+    job.serial,
+  );
   if (index === undefined)
     writer.describe(
       job,
       { fun: functionName(payload.fun), tgt: payload.tgt, tgtType: payload.tgt_type, user: payload.user },
-      sighting,
+      provenance,
     );
   job.hasProgress = true;
   job.replies.add(minion.index, false);
-  const step: ProgressStep = { sighting, step: index === undefined ? 0 : index + 1 };
+  const step: ProgressStep = { provenance, step: index === undefined ? 0 : index + 1 };
   const detail = job.detailOf(minion.index);
   detail.progress ??= { last: step };
   const { progress } = detail;
-  if (sighting.at >= progress.last.sighting.at) progress.last = step;
+  if (provenance.at >= progress.last.provenance.at) progress.last = step;
   progress.of ??= numberOf(payload.len);
   const { keepsProgressSteps, selectedJob = "" } = writer.facts.plan;
   if (!keepsProgressSteps || !job.key.includes(selectedJob) || (progress.steps?.length ?? 0) >= MOST_STEPS) return;
@@ -115,7 +122,7 @@ function recordRunner(
   job.runner ??= { family };
   if (phase === "args") recordStepStart(writer.maskOf(job), job.runner, data, quoted(event));
   if (phase !== "new" && phase !== "ret") return;
-  writer.describe(job, { fun: functionName(data.fun), args: data.fun_args, user: data.user }, event.sighting);
+  writer.describe(job, { fun: functionName(data.fun), args: data.fun_args, user: data.user }, event.provenance);
   recordParent(job, job.runner, data.fun_args);
   if (phase === "new") writer.publish(job, quoted(event));
   else recordRunnerResult(writer, job, data, quoted(event), event.isDamaged);
@@ -126,21 +133,24 @@ export function recordJobEvent(writer: FactWriter, event: BusEvent, topic: JobTo
   if (topic.kind === "batch") {
     // SUSE's `start` and `done` bear a jid of their own, under which nothing is ever published.
     if (!BATCH_PHASES.includes(topic.phase)) return;
-    const job = writer.facts.job(topic.jid, event.sighting);
-    writer.describe(job, { fun: functionName(event.data.fun), user: event.data.user }, event.sighting);
+    const job = writer.facts.job(topic.jid, event.provenance);
+    writer.describe(job, { fun: functionName(event.data.fun), user: event.data.user }, event.provenance);
     job.batch ??= {};
     if (topic.phase === "complete" || topic.phase === "halted") job.batch.phase = topic.phase;
     else job.batch.phase ??= "open";
     return;
   }
   // A minion asks for a jid by sending `req`, and some masters pass that on unchanged for every scheduled run.
-  const job = writer.facts.job(topic.jid === "req" && topic.kind === "return" ? undefined : topic.jid, event.sighting);
+  const job = writer.facts.job(
+    topic.jid === "req" && topic.kind === "return" ? undefined : topic.jid,
+    event.provenance,
+  );
   writer.noteForm(job, event.form);
   if (syndic !== undefined) {
     job.isRelayed = true;
     writer.facts.syndics.add(detach(syndic));
   }
-  if (topic.kind === "return") recordReturn(writer, job, event, topic.minion, topic.isTwin || syndic !== undefined);
+  if (topic.kind === "return") recordReturn(writer, job, event, topic.minion, topic.isLegacy || syndic !== undefined);
   else if (topic.kind === "progress") recordProgress(writer, job, event, topic.minion, topic.step);
   else if (topic.kind === "run") recordRunner(writer, job, event, topic);
   else if (topic.kind === "publish") recordPublish(writer, job, event);

@@ -57,12 +57,15 @@ function joinMinionLogs(jobs: Map<string, Job>, owners: LogOwners, unnamed: Mini
   for (const job of logged.filter(({ probe }) => !probe)) {
     let joined = job;
     for (const step of job.logged ?? []) {
-      const { says, sighting, result } = step;
+      const { says, provenance, result } = step;
       const { index } = owners.ofStep(job, step) ?? unnamed;
       const isStranger = step.minion === undefined && job.size > 0 && !job.replies.has(index);
       if (isStranger || job.hasReturned(index)) continue;
       const known = joined.details?.get(index);
-      joined = withDetail(joined, index, { log: { ...known?.log, [says]: sighting }, result: result ?? known?.result });
+      joined = withDetail(joined, index, {
+        log: { ...known?.log, [says]: provenance },
+        result: result ?? known?.result,
+      });
     }
     jobs.set(job.key, joined);
   }

@@ -1,11 +1,11 @@
-import { type Message, type Sighting, sourceOf } from "../input/observation.js";
+import { type Message, type Provenance, sourceOf } from "../input/observation.js";
 import { addTo } from "../salt/values.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import type { LoggedStep } from "../store/job-parts.js";
 import type { Minion } from "../store/minion.js";
 
-type Line = { sighting: Sighting; minion?: string; host?: string };
+type Line = { provenance: Provenance; minion?: string; host?: string };
 
 /** Parts of any log's path, which may also be somebody's id. */
 const COMMON_NAMES = /^(?:minion|master|salt|log|logs|var|tmp|local|home|root|test)$/;
@@ -53,11 +53,11 @@ export class LogOwners {
 
   private learn(line: Line, byJid: Minion | undefined): void {
     const owner = this.named(line) ?? byJid;
-    if (owner) this.owners.set(`${sourceOf(line.sighting.place)} ${line.host}`, owner);
+    if (owner) this.owners.set(`${sourceOf(line.provenance.place)} ${line.host}`, owner);
   }
 
-  private ofLog({ sighting, host }: Line): Minion | undefined {
-    const source = sourceOf(sighting.place);
+  private ofLog({ provenance, host }: Line): Minion | undefined {
+    const source = sourceOf(provenance.place);
     const owner = this.owners.get(`${source} ${host}`) ?? (host === undefined ? undefined : this.withName(host));
     if (owner || this.pathOwners.has(source)) return owner ?? this.pathOwners.get(source);
     this.pathOwners.set(source, this.inPath(this.facts.sourceNames[source] ?? ""));

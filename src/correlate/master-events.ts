@@ -14,9 +14,9 @@ function keep<T>(times: T[], at: T): void {
 
 /** Records what an event shows of the master itself. */
 export function recordMasterEvent(facts: Facts, event: BusEvent, { kind }: Topic): void {
-  const { tag, data, sighting } = event;
-  if (kind === "rotation") keep(facts.keyRotations, sighting.at);
-  else if (tag === "salt/presence/present" && sighting.timing === "stamp") keep(facts.presence, sighting);
+  const { tag, data, provenance } = event;
+  if (kind === "rotation") keep(facts.keyRotations, provenance.at);
+  else if (tag === "salt/presence/present" && provenance.timing === "stamp") keep(facts.presence, provenance);
   else if (tag.startsWith("resource/refresh/")) facts.hasResources = true;
   else if (kind === "refusal") {
     const [user, fun] = [nameOf(data.user), functionName(data.fun)].map((text) => text && clip(text, 100));

@@ -17,7 +17,7 @@ function recordRunner(writer: FactWriter, job: Job, run: ReportedJob): void {
     FORMS[run.form].witness === "master" && first
       ? first.ret
       : { return: isOrchestration ? { data: body, outputter: "highstate" } : body };
-  if (first) recordRunnerResult(writer, job, ret, first.sighting, first.isCut === true);
+  if (first) recordRunnerResult(writer, job, ret, first.provenance, first.isCut === true);
   if (first?.stateLines) job.runner.stateLines = first.stateLines;
 }
 
@@ -34,7 +34,10 @@ function placeBlame(writer: FactWriter, job: Job, run: ReportedJob): void {
   const [only] = run.results;
   if (only && run.results.length === 1) {
     const ret = { ...only.ret, success: false };
-    writer.readReturn(job, writer.facts.minion(only.minion), ret, only.sighting, { isDirect: false, isDamaged: false });
+    writer.readReturn(job, writer.facts.minion(only.minion), ret, only.provenance, {
+      isDirect: false,
+      isDamaged: false,
+    });
     return;
   }
   job.printed = { ...job.printed, errorExit: run.errorExit };
@@ -44,29 +47,29 @@ function placeBlame(writer: FactWriter, job: Job, run: ReportedJob): void {
 /** Records what printed output, a log line or the job cache tells of a job. */
 export function recordReportedJob(writer: FactWriter, run: ReportedJob): void {
   const { facts } = writer;
-  const job = facts.job(run.jid, run.sighting);
+  const job = facts.job(run.jid, run.provenance);
   writer.noteForm(job, run.form);
-  writer.describe(job, run, run.sighting);
-  if (run.isPublish) writer.publish(job, run.sighting);
+  writer.describe(job, run, run.provenance);
+  if (run.isPublish) writer.publish(job, run.provenance);
   if (run.client === "salt-run") {
     recordRunner(writer, job, run);
     return;
   }
   if (run.client === "salt-call" || run.client === "salt-ssh") job.origin = run.client;
   const isPrinted = FORMS[run.form].witness === "command";
-  if (run.listed) writer.recordListing(job, run.listed, run.sighting, !isPrinted);
+  if (run.listed) writer.recordListing(job, run.listed, run.provenance, !isPrinted);
   else if (job.probe?.asksByList && Array.isArray(run.tgt)) writer.list(job, run.tgt.map(String));
-  if (run.waves) job.batch ??= { waves: run.waves.map((minions) => ({ sighting: run.sighting, minions })) };
+  if (run.waves) job.batch ??= { waves: run.waves.map((minions) => ({ provenance: run.provenance, minions })) };
   if (run.options?.length) job.printed = { ...job.printed, options: run.options.map(maskSecrets) };
   if (run.matchedNobody) job.printed = { ...job.printed, matchedNobody: true };
-  for (const { minion: id, sighting, ret, silence, isCut = false, stateLines } of run.results) {
+  for (const { minion: id, provenance, ret, silence, isCut = false, stateLines } of run.results) {
     const minion = facts.minion(id);
     // The command prints a line for each name that it waited for, whether or not the master listed it.
     if (isPrinted) job.replies.add(minion.index, false);
-    if (silence) job.detailOf(minion.index).gaveUp ??= { sighting, how: silence };
+    if (silence) job.detailOf(minion.index).gaveUp ??= { provenance, how: silence };
     else {
-      facts.keepQuote(sighting);
-      writer.readReturn(job, minion, { ...ret, fun_args: run.args }, sighting, { isDirect: false, isDamaged: isCut });
+      facts.keepQuote(provenance);
+      writer.readReturn(job, minion, { ...ret, fun_args: run.args }, provenance, { isDirect: false, isDamaged: isCut });
       if (stateLines?.size) job.detailOf(minion.index).stateLines = stateLines;
     }
   }

@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import type { ReturnResult } from "../salt/returns.js";
 import { changesIn, isMocked, isStateJob, mayRunStates } from "../salt/state-changes.js";
 import { isStateRun, TRIMMED } from "../salt/states.js";
@@ -12,13 +12,13 @@ export interface JudgedReturn {
   minion: number;
   ret: Data;
   result: ReturnResult;
-  sighting: Sighting;
+  provenance: Provenance;
   origin: ReturnOrigin;
 }
 
 /** Files what a return tells of the states that it ran. Every account of it is filed, and the store picks one. */
 export function recordStateRun(writer: FactWriter, job: Job, judged: JudgedReturn): void {
-  const { minion, ret, result, sighting } = judged;
+  const { minion, ret, result, provenance } = judged;
   const { isDirect, isDamaged } = judged.origin;
   const { plan, stateRuns } = writer.facts;
   const { fun, user, key } = job;
@@ -30,7 +30,7 @@ export function recordStateRun(writer: FactWriter, job: Job, judged: JudgedRetur
   const lacksStates = run
     ? Object.values(run).includes(TRIMMED)
     : body === undefined || body === TRIMMED || result.outcome !== "failed" || fun?.includes(",") === true;
-  const { at, timing, place } = sighting;
+  const { at, timing, place } = provenance;
   const { outcome } = result;
   const isPartial = isDamaged || lacksStates;
   const changes = changesIn(run ?? {}, plan.keepsData);
@@ -40,15 +40,15 @@ export function recordStateRun(writer: FactWriter, job: Job, judged: JudgedRetur
   );
 }
 
-export function recordRelease(facts: Facts, { fun }: Job, { minion, ret, result, sighting }: JudgedReturn): void {
+export function recordRelease(facts: Facts, { fun }: Job, { minion, ret, result, provenance }: JudgedReturn): void {
   const isShown = result.outcome === "succeeded" && showsRelease(fun, () => JSON.stringify(ret.fun_args ?? ""));
   const release = isShown ? releaseIn(ret.return) : undefined;
-  if (release) facts.releases.noteMinion(minion, release, sighting);
+  if (release) facts.releases.noteMinion(minion, release, provenance);
 }
 
-export function recordFleetReleases(facts: Facts, { fun }: Job, body: unknown, sighting: Sighting): void {
+export function recordFleetReleases(facts: Facts, { fun }: Job, body: unknown, provenance: Provenance): void {
   if (fun !== "runner.manage.versions") return;
   const { master, minions } = fleetReleasesIn(body);
-  if (master) facts.releases.noteMaster(master, sighting);
-  for (const [id, release] of minions) facts.releases.noteMinion(facts.minion(id).index, release, sighting);
+  if (master) facts.releases.noteMaster(master, provenance);
+  for (const [id, release] of minions) facts.releases.noteMinion(facts.minion(id).index, release, provenance);
 }

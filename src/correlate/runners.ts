@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { keywordArgument } from "../salt/functions.js";
 import { orchestrationRun, runnerResult, stepsOf } from "../salt/orchestration.js";
 import { judgeReturn, keepText } from "../salt/returns.js";
@@ -17,18 +17,24 @@ export function recordParent(job: Job, runner: RunnerPart, args: unknown): void 
   if (parent !== job.jid) runner.parentJid ??= parent;
 }
 
-export function recordStepStart(mask: Mask, runner: RunnerPart, data: Data, sighting: Sighting): void {
+export function recordStepStart(mask: Mask, runner: RunnerPart, data: Data, provenance: Provenance): void {
   const name = keepText(textOf(data.name) ?? "?", mask);
   const target = parseTarget(data.tgt, isData(data.args) ? data.args.tgt_type : undefined)?.expression;
   const isFailhard = isData(data.args) && data.args.failhard === true;
   runner.stepStarts ??= [];
   if (runner.stepStarts.length < MOST_STEPS)
-    runner.stepStarts.push({ sighting, name, type: textOf(data.type) ?? "step", target, isFailhard });
+    runner.stepStarts.push({ provenance, name, type: textOf(data.type) ?? "step", target, isFailhard });
 }
 
 /** A step repeats its minions' returns, which may be all that the input has of the job that it started. */
-function recordChild(writer: FactWriter, child: Job, fun: string | undefined, returns: Data, sighting: Sighting): void {
-  const guessed: Sighting = { ...sighting, timing: "guess" };
+function recordChild(
+  writer: FactWriter,
+  child: Job,
+  fun: string | undefined,
+  returns: Data,
+  provenance: Provenance,
+): void {
+  const guessed: Provenance = { ...provenance, timing: "guess" };
   for (const [id, body] of Object.entries(returns)) {
     const minion = writer.facts.minion(id);
     if (child.hasReturned(minion.index)) continue;
@@ -37,7 +43,7 @@ function recordChild(writer: FactWriter, child: Job, fun: string | undefined, re
       writer.readReturn(child, minion, { return: body }, guessed, { isDirect: false, isDamaged: false });
     else if (fun === undefined) {
       child.replies.add(minion.index, false);
-      child.detailOf(minion.index).gaveUp ??= { sighting: guessed, how: "no-response" };
+      child.detailOf(minion.index).gaveUp ??= { provenance: guessed, how: "no-response" };
     }
   }
 }
@@ -46,7 +52,7 @@ export function recordRunnerResult(
   writer: FactWriter,
   job: Job,
   ret: Data,
-  sighting: Sighting,
+  provenance: Provenance,
   isDamaged: boolean,
 ): void {
   const mask = writer.maskOf(job, ret.fun_args);
@@ -61,11 +67,11 @@ export function recordRunnerResult(
   if (result.outcome === "failed") writer.facts.failures++;
   job.runner ??= { family: "runner" };
   job.runner.returned = {
-    sighting,
+    provenance,
     result: { ...result, claimedSuccess: undefined },
     body: writer.facts.plan.keepsData ? body : undefined,
   };
-  recordFleetReleases(writer.facts, job, body, sighting);
+  recordFleetReleases(writer.facts, job, body, provenance);
   const run = orchestrationRun(body);
   if (!run || !/^runner\.state\./.test(job.fun ?? "runner.state.")) return;
   job.runner.stepResults = stepsOf(run, mask).map(({ step, returns }) => {
@@ -73,14 +79,14 @@ export function recordRunnerResult(
     if (
       !isMinionStep ||
       Object.keys(returns).length === 0 ||
-      (step.childJid === undefined && sighting.timing === "stamp")
+      (step.childJid === undefined && provenance.timing === "stamp")
     )
       return step;
-    const child = writer.facts.job(step.childJid, { ...sighting, timing: "guess" });
+    const child = writer.facts.job(step.childJid, { ...provenance, timing: "guess" });
     const fun = step.fun === "salt.function" ? step.name : undefined;
     if (fun) child.fun ??= fun;
     writer.noteSecrets(child, job.secrets);
-    recordChild(writer, child, fun, returns, sighting);
+    recordChild(writer, child, fun, returns, provenance);
     return { ...step, childJid: child.key };
   });
 }

@@ -1,4 +1,4 @@
-import type { Routine } from "../input/observation.js";
+import type { FastEvent } from "../input/observation.js";
 import { beaconFamily, REFRESH_FAMILY, RETURN_FAMILY } from "../salt/tags.js";
 import { clip } from "../salt/values.js";
 
@@ -26,7 +26,7 @@ export class TagCounts {
     return count;
   }
 
-  addRoutine({ says, subject: name, hasLongerTag }: Routine): void {
+  addFast({ says, subject: name, hasLongerTag }: FastEvent): void {
     const last = this.lastBeacon;
     if (says !== "beacon") this.add(says === "refresh" ? REFRESH_FAMILY : RETURN_FAMILY);
     else if (last?.name === name && last.hasLongerTag === hasLongerTag) last.count.events++;

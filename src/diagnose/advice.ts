@@ -1,10 +1,10 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 
 export type Confidence = "low" | "medium" | "high";
 export const CONFIDENCES: readonly Confidence[] = ["low", "medium", "high"];
 
 export interface Citation {
-  sighting: Sighting;
+  provenance: Provenance;
   note: string;
   /** It says again what another citation of the same line may say, and is left out beside that one. */
   mayRepeat?: boolean;
@@ -26,6 +26,6 @@ export interface Advice {
   fix: Suggestion[];
 }
 
-export function cite(sighting: Sighting | undefined, note: string): Citation[] {
-  return sighting ? [{ sighting, note }] : [];
+export function cite(provenance: Provenance | undefined, note: string): Citation[] {
+  return provenance ? [{ provenance, note }] : [];
 }

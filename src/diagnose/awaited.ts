@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { answersAtOnce, runsStates } from "../salt/functions.js";
 import { dataTerms } from "../salt/targets.js";
 import { CLIENT_TIMEOUT, formatDuration, PROBE_TIMEOUT, SECOND } from "../salt/time.js";
@@ -33,40 +33,40 @@ const PRINTED = {
 
 /** Reasons that the minion itself gave. */
 function statedReason({ detail, kill }: Silence): Citation | undefined {
-  if (kill) return { sighting: kill, note: "confirmed that it had killed the job" };
+  if (kill) return { provenance: kill, note: "confirmed that it had killed the job" };
   const failed = detail.log?.["return-failed"];
-  return failed && { sighting: failed, note: "its log says that sending the return failed" };
+  return failed && { provenance: failed, note: "its log says that sending the return failed" };
 }
 
 /** Salt's own word holds, unless a `find_job` typed afterwards shows the job still running. */
 function printedReason({ detail, answers }: Silence): Citation | undefined {
   const isStillRunning = answers.lastRunning && answers.lastRunning.timing === "guess" && !answers.notRunning;
   return detail.gaveUp && !isStillRunning
-    ? { sighting: detail.gaveUp.sighting, note: PRINTED[detail.gaveUp.how] }
+    ? { provenance: detail.gaveUp.provenance, note: PRINTED[detail.gaveUp.how] }
     : undefined;
 }
 
 /** `ignored` holds the reason for each probe, which all the minions that ignored it have in common. */
-function probedReason(silence: Silence, ignored: Map<Sighting, Citation>): Citation | undefined {
+function probedReason(silence: Silence, ignored: Map<Provenance, Citation>): Citation | undefined {
   const { context, job, published, worked } = silence;
   const { notRunning, unanswered } = silence.answers;
-  const late = (sighting: Sighting): string => (job.hasStart ? offset(sighting, published, "the publish") : "");
+  const late = (provenance: Provenance): string => (job.hasStart ? offset(provenance, published, "the publish") : "");
   if (notRunning) {
     const hasRestarted = (silence.startAfter(worked ?? published)?.at ?? Number.POSITIVE_INFINITY) < notRunning.at;
     if (hasRestarted || context.facts.listenedSince(notRunning) >= RETURN_GRACE) {
-      return { sighting: notRunning, note: `told find_job that it is not running the job${late(notRunning)}` };
+      return { provenance: notRunning, note: `told find_job that it is not running the job${late(notRunning)}` };
     }
   }
   const isCommon = published === job.start;
   const known = unanswered && isCommon ? ignored.get(unanswered) : undefined;
   if (known || !unanswered || context.facts.listenedSince(unanswered) < PROBE_TIMEOUT) return known;
-  const reason = { sighting: unanswered, note: `did not answer find_job${late(unanswered)}` };
+  const reason = { provenance: unanswered, note: `did not answer find_job${late(unanswered)}` };
   if (isCommon) ignored.set(unanswered, reason);
   return reason;
 }
 
 /** The return of the slowest peer, from which on nothing more came. */
-function lastReturnOf({ context, job, published: { timing } }: Silence): Sighting | undefined {
+function lastReturnOf({ context, job, published: { timing } }: Silence): Provenance | undefined {
   if (!job.lastReturn) return undefined;
   const { at, place, minion } = job.lastReturn;
   return {
@@ -84,7 +84,7 @@ function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boole
     return undefined;
   const waited = context.facts.listenedSince(published);
   const overdue = (note: string, isOnlyOverdue = true): SilenceReason => ({
-    sighting: lastReturnOf(silence) ?? published,
+    provenance: lastReturnOf(silence) ?? published,
     note,
     isOnlyOverdue,
   });
@@ -121,7 +121,7 @@ function carriedReason(silence: Silence, earlier: Silence | undefined): SilenceR
   const { target } = silence.job;
   if (!isSameStretch || (mayHaveIgnoredIt && !(target && dataTerms(target).length > 0))) return undefined;
   return {
-    sighting: earlier.reason.sighting,
+    provenance: earlier.reason.provenance,
     note: `was silent in ${jobName(earlier.job)}, and has not been heard from since`,
     isOnlyOverdue: earlier.reason.isOnlyOverdue,
   };
@@ -158,7 +158,7 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
   const busy = new Set<Minion>();
   const queuedRuns = new Set<Job>();
   const stateRuns: Job[] = [];
-  const ignoredProbes = new Map<Sighting, Citation>();
+  const ignoredProbes = new Map<Provenance, Citation>();
   for (const job of context.jobs) {
     const isStateRun = runsStates(job.fun);
     if (isStateRun) stateRuns.push(job);

@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { areUnrelated, dataTerms, isPlainData, readsCache, type Target } from "../salt/targets.js";
 import { bisect } from "../salt/values.js";
 import { KEY_CHANGES, REFRESHES } from "../store/activity.js";
@@ -11,8 +11,8 @@ export interface CacheEvidence {
   since: number;
   /** A plain data target that did not list it, which takes cached data. */
   leftOut: Job | undefined;
-  refreshBefore: Sighting | undefined;
-  refreshAfter: Sighting | undefined;
+  refreshBefore: Provenance | undefined;
+  refreshAfter: Provenance | undefined;
   /** Jobs that listed it and had no return from it, for targets that share no test. */
   unrelated: Job[];
 }

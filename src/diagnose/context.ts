@@ -1,6 +1,6 @@
 import type { JoinedFacts } from "../correlate/joins.js";
 import type { LogOwners } from "../correlate/log-owners.js";
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { listsUncachedMinions, parseVersion } from "../salt/versions.js";
 import type { Activity } from "../store/activity.js";
 import type { FactsView } from "../store/facts.js";
@@ -40,7 +40,7 @@ export class RuleContext {
   private readonly probings = new Map<Job, Probing>();
   private readonly activities: (Activity | undefined)[];
   private knownSchedules: Schedule[] | undefined;
-  private readonly kills = new Map<string, Sighting>();
+  private readonly kills = new Map<string, Provenance>();
 
   constructor(
     { facts, logOwners }: JoinedFacts,
@@ -101,7 +101,7 @@ export class RuleContext {
     });
   }
 
-  killOf(job: Job, minion: number): Sighting | undefined {
+  killOf(job: Job, minion: number): Provenance | undefined {
     return this.kills.size === 0 ? undefined : this.kills.get(`${minion} ${job.jid}`);
   }
 

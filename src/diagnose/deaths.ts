@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { runsStates } from "../salt/functions.js";
 import { CLIENT_TIMEOUT, formatDuration, HOUR, MINUTE, SECOND } from "../salt/time.js";
 import { LIFE } from "../store/activity.js";
@@ -31,7 +31,7 @@ function startedAnew(silence: Silence): Citation | undefined {
   const grace = job.lastReturn ? 3 * CLIENT_TIMEOUT : SHORTEST_PATIENCE;
   if (!start || context.facts.listenedSince(start) < grace) return undefined;
   return {
-    sighting: start,
+    provenance: start,
     note: `started again${offset(start, published, "the publish")}, and sent no return`,
     mayRepeat: true,
   };
@@ -46,7 +46,7 @@ function beaconStopped({ context, minion }: Silence): SilenceReason | undefined 
   if (lull < Math.max(MISSED_BEACONS * period, SHORTEST_LULL)) return undefined;
   const [pace, time] = [period, lull].map((each) => formatDuration(each / SECOND));
   return {
-    sighting: last,
+    provenance: last,
     note: `its beacons, which came every ${pace}, stop here; nothing came in the ${time} after`,
     lastHeard: latest,
   };
@@ -59,7 +59,7 @@ function leftByBatch(silence: Silence, isOverdue: boolean): SilenceReason | unde
   if (job.batch?.phase !== "complete" && job.batch?.phase !== "halted") return undefined;
   const isOver = worked ? isOverdue : context.facts.listenedSince({ ...published, at: job.endAt }) >= CLIENT_TIMEOUT;
   return isOver
-    ? { sighting: published, note: "the batch has ended without its return", isOnlyOverdue: true }
+    ? { provenance: published, note: "the batch has ended without its return", isOnlyOverdue: true }
     : undefined;
 }
 
@@ -69,8 +69,8 @@ function movedOn(silence: Silence, isOverdue: boolean): SilenceReason | undefine
   const { facts } = context;
   // On the bus a state run shows itself by asking for pillar, and any long job may be at work unseen.
   const mayBeAtWork = worked !== undefined || (context.showsLife(job) && !(runsStates(job.fun) && facts.hasRefreshes));
-  const reasonOf = (sighting: Sighting, later: Job, isOnlyOverdue: boolean): SilenceReason => ({
-    sighting,
+  const reasonOf = (provenance: Provenance, later: Job, isOnlyOverdue: boolean): SilenceReason => ({
+    provenance,
     note: `returned the later ${jobName(later)}, and still not this one`,
     isJobGone: true,
     isOnlyOverdue,
@@ -104,7 +104,7 @@ export function unprobedReason(silence: Silence, isBusy: boolean): SilenceReason
     startedAnew(silence) ?? beaconStopped(silence) ?? movedOn(silence, isOverdue) ?? leftByBatch(silence, isOverdue);
   if (reason || !isOverdue || waited < HOUR || silence.answers.lastRunning) return reason;
   return {
-    sighting: worked ?? published,
+    provenance: worked ?? published,
     note: `the job's other minions finished long ago; this one sent no return in ${formatDuration(waited / SECOND)}`,
     isOnlyOverdue: true,
   };
@@ -119,7 +119,7 @@ export function laterSilenceReason(silence: Silence, later: Silence | undefined)
   if (!wasAsked || !isSameStretch || silence.signAfter(later.published) || later.published.timing === "guess")
     return undefined;
   return {
-    sighting: later.reason.sighting,
+    provenance: later.reason.provenance,
     note: `was silent in the later ${jobName(later.job)}, and has not been heard from since`,
     lastHeard: silence.minion.activity.lastUpTo(LIFE) ?? silence.published,
     isOnlyOverdue: later.reason.isOnlyOverdue,

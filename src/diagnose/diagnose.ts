@@ -62,7 +62,7 @@ function causeOf(silence: Silence): [SilenceRule, Confidence] {
 function recoveryOf({ recoversBy }: SilenceRule, { answers, published, reason }: Silence): Recovery {
   if (recoversBy === "nothing") return { by: "nothing" };
   if (recoversBy === "refresh-if-up" && answers.notRunning) return { by: "refresh", after: published.at };
-  const lastMissed = reason?.sighting.timing === "guess" ? 0 : (reason?.sighting.at ?? 0);
+  const lastMissed = reason?.provenance.timing === "guess" ? 0 : (reason?.provenance.at ?? 0);
   return { by: "published-job", after: Math.max(published.at, lastMissed) };
 }
 
@@ -102,7 +102,7 @@ function silencesIn(job: Job, statuses: AwaitedStatus[], batch: Batch | undefine
       job,
       outcome: { status: "silent", cause: rule.code },
       confidence: mayBeSlow(silence, fit) ? "low" : fit,
-      citation: { sighting: detail.gaveUp?.sighting ?? published, note: minion.id + wasSilent },
+      citation: { provenance: detail.gaveUp?.provenance ?? published, note: minion.id + wasSilent },
       advise: () => silenceAdvice(silence, rule, fit, batch),
       recovery: recoveryOf(rule, silence),
       reason,
@@ -117,14 +117,14 @@ function silencesIn(job: Job, statuses: AwaitedStatus[], batch: Batch | undefine
 
 function failuresIn(context: RuleContext, job: Job, awaited: Map<Minion, AwaitedStatus> | undefined): Occurrence[] {
   const own = job.runner?.returned;
-  if (own) return failureOccurrences(context, job, undefined, own.result, own.sighting);
+  if (own) return failureOccurrences(context, job, undefined, own.result, own.provenance);
   const occurrences: Occurrence[] = [];
   job.details?.forEach(({ result, quote, log }, index) => {
     if (result?.outcome !== "failed") return;
     const [minion, row] = [context.facts.minionAt(index), job.replies.get(index)];
     const logged = awaited?.get(minion)?.status === "failed" ? log?.returning : undefined;
-    const sighting = row?.reply === "failed" ? { ...row, quote } : logged;
-    if (sighting) occurrences.push(...failureOccurrences(context, job, minion, result, sighting));
+    const provenance = row?.reply === "failed" ? { ...row, quote } : logged;
+    if (provenance) occurrences.push(...failureOccurrences(context, job, minion, result, provenance));
   });
   const errorExit = occurrences.length === 0 ? job.unplacedError : undefined;
   return errorExit ? [unplacedFailure(job, errorExit)] : occurrences;

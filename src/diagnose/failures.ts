@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import type { Failure } from "../salt/failure.js";
 import { digest, fingerprint } from "../salt/fingerprint.js";
 import { reasonByRule } from "../salt/reasons/match.js";
@@ -92,14 +92,14 @@ export function failureOccurrences(
   job: Job,
   minion: Minion | undefined,
   result: ReturnResult,
-  returned: Sighting,
+  returned: Provenance,
 ): Occurrence[] {
   const occurrences = new Map<string, Occurrence>();
   const { stateLines } = (minion ? job.details?.get(minion.index) : job.runner) ?? {};
   for (const failure of result.failures.map((each) => withReasonByRule(each, job))) {
     const subject = subjectOf(context, failure, job.fun, minion);
     const citation = {
-      sighting: stateLines?.get(failure.stateId ?? "") ?? returned,
+      provenance: stateLines?.get(failure.stateId ?? "") ?? returned,
       note: minion ? `${minion.id} failed ${jobName(job)}` : `${jobName(job)} failed on the master`,
     };
     if (occurrences.has(failure.cause + subject)) continue;
@@ -121,8 +121,8 @@ export function failureOccurrences(
 }
 
 /** Printed output that ends with Salt's error line, where no minion's own text says which one failed. */
-export function unplacedFailure(job: Job, sighting: Sighting): Occurrence {
-  const citation = { sighting, note: "the command said that a minion returned a non-zero exit code" };
+export function unplacedFailure(job: Job, provenance: Provenance): Occurrence {
+  const citation = { provenance, note: "the command said that a minion returned a non-zero exit code" };
   return {
     rule: FAILURE_RULES["nonzero-exit"],
     subject: `unplaced-${job.key}`,

@@ -1,4 +1,4 @@
-import { type Sighting, sourceOf } from "../input/observation.js";
+import { type Provenance, sourceOf } from "../input/observation.js";
 import { REASONS, reasonNamed, silencesMinion } from "../salt/reasons/catalog.js";
 import type { ReasonMatch } from "../salt/reasons/reason.js";
 import { HOUR, isRealTime, MINUTE } from "../salt/time.js";
@@ -34,9 +34,9 @@ export function isSilencing({ message }: Episode): boolean {
 
 /** Whether the episode and the occurrence fall into one stretch in which the minion was not heard of. */
 function fitsInTime({ message, last, jids }: Episode, { job, citation }: Occurrence, minion: Minion): boolean {
-  const start: Sighting = job?.start ?? citation.sighting;
+  const start: Provenance = job?.start ?? citation.provenance;
   if (jids.has(job?.jid ?? "") || last.timing === "guess" || !isRealTime(start.at)) return true;
-  const [from, to] = [message.sighting.at - SLACK, last.at + SLACK];
+  const [from, to] = [message.provenance.at - SLACK, last.at + SLACK];
   const end = job?.endAt ?? start.at;
   if (from <= end && to >= start.at) return true;
   const [earlier, later] = to < start.at ? [to, start.at] : [end, from];
@@ -57,7 +57,7 @@ function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], is
       ...told,
       title: `${minion.id}${occurrence.job ? " did not return" : ""}: ${told.title}`,
       why: sentences(told.why, isInferred ? inference : undefined),
-      evidence: [...own.evidence, { sighting: message.sighting, note: `${whose} says: ${message.text}` }],
+      evidence: [...own.evidence, { provenance: message.provenance, note: `${whose} says: ${message.text}` }],
     };
   };
   const confidence = isInferred && !isExact ? "medium" : "high";
@@ -90,7 +90,7 @@ export function explainByLogs(context: RuleContext, occurrences: Occurrence[], u
         ? reasonNamed(message.reason?.name)?.fault === "minion"
         : !message.host || open.size === 1;
     if (owner) addTo(owned, owner, episode);
-    else if (mayBeAMinions) addTo(unowned, `${sourceOf(message.sighting.place)} ${message.host}`, episode);
+    else if (mayBeAMinions) addTo(unowned, `${sourceOf(message.provenance.place)} ${message.host}`, episode);
   }
   for (const log of unowned.values()) {
     const latest = log.slice(-MOST_COMPARED);

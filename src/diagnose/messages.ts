@@ -53,11 +53,14 @@ function accountant(context: RuleContext, occurrences: Occurrence[]): (message: 
     const owner = context.logOwners.ofMessage(message);
     if (owner && failedMinions.size > 0 && !failedMinions.has(owner.id) && !failedMinions.has("local")) return false;
     // Printed beside the results, such a line tells of a failure that they show, or of a check that did no harm.
-    if (shape === "command-log" && (reason ? false : hasFailure || (statesRan && message.sighting.timing === "guess")))
+    if (
+      shape === "command-log" &&
+      (reason ? false : hasFailure || (statesRan && message.provenance.timing === "guess"))
+    )
       return true;
     return distinct.some(({ failure, minion }) => {
       // A minion is told less than the master logs, and the same error on the master is another host's.
-      if (side === "master" && isLogged(message) && minion !== undefined && message.sighting.timing !== "guess")
+      if (side === "master" && isLogged(message) && minion !== undefined && message.provenance.timing !== "guess")
         return false;
       if (reason)
         return (
@@ -79,7 +82,7 @@ function accountant(context: RuleContext, occurrences: Occurrence[]): (message: 
 }
 
 const isSilencingText = (message: Message): boolean =>
-  isSilencing({ message, last: message.sighting, count: 1, jids: new Set() });
+  isSilencing({ message, last: message.provenance, count: 1, jids: new Set() });
 
 /** Whether `other` is the cause of what `episode` only repeats or follows from. */
 function follows(episode: Episode, other: Episode): boolean {
@@ -99,11 +102,11 @@ function follows(episode: Episode, other: Episode): boolean {
   const isOfOtherSide =
     cause?.isSymptom && cause.fault === "minion" && reasonNamed(mine.reason?.name)?.fault === "master";
   if (mine.reason && (mine.reason.name === theirs.reason?.name || isOfOtherSide)) return false;
-  const isTimed = mine.sighting.timing !== "guess" && theirs.sighting.timing !== "guess";
-  const gap = Math.max(mine.sighting.at - other.last.at, theirs.sighting.at - episode.last.at);
+  const isTimed = mine.provenance.timing !== "guess" && theirs.provenance.timing !== "guess";
+  const gap = Math.max(mine.provenance.at - other.last.at, theirs.provenance.at - episode.last.at);
   if (isSilencing(episode)) return (isSilencing(other) || cause?.fault === "master") && (!isTimed || gap < SAME_OUTAGE);
-  const isNear = Math.abs(mine.sighting.place - theirs.sighting.place) < SAME_PLACE;
-  if (isTimed) return isNear && Math.abs(mine.sighting.at - theirs.sighting.at) < SAME_MOMENT;
+  const isNear = Math.abs(mine.provenance.place - theirs.provenance.place) < SAME_PLACE;
+  if (isTimed) return isNear && Math.abs(mine.provenance.at - theirs.provenance.at) < SAME_MOMENT;
   // With no times, only what is plainly part of another error is taken for it.
   return mine.shape === "failure" || (isNear && (mine.shape === "command-log" || !isLogged(mine)));
 }
@@ -111,13 +114,13 @@ function follows(episode: Episode, other: Episode): boolean {
 function occurrenceOf(context: RuleContext, { message, last, count }: Episode): Occurrence {
   const { failure, reason, side, text } = message;
   const owner = context.logOwners.ofMessage(message);
-  const first = { sighting: message.sighting, note: text };
+  const first = { provenance: message.provenance, note: text };
   const common = {
     minion: owner?.id,
     reason,
     confidence: message.shape === "mention" ? ("medium" as const) : ("high" as const),
-    citation: { sighting: last, note: last.quote ?? text },
-    repeats: { count, first: message.sighting },
+    citation: { provenance: last, note: last.quote ?? text },
+    repeats: { count, first: message.provenance },
   };
   if (failure) {
     const isOfRunner = side === "master" && failure.cause === "function-unavailable";
@@ -164,7 +167,7 @@ function withMastersWords(occurrences: Occurrence[], episodes: Episode[]): Occur
       const own = occurrence.advise();
       return {
         ...own,
-        evidence: [...own.evidence, { sighting: message.sighting, note: `the master's log says: ${message.text}` }],
+        evidence: [...own.evidence, { provenance: message.provenance, note: `the master's log says: ${message.text}` }],
       };
     };
     return { ...occurrence, advise };
@@ -177,9 +180,9 @@ export function withMessages(context: RuleContext, found: Occurrence[], used: Se
   if (episodes.length === 0) return found;
   const explained = explainByLogs(context, found, used);
   const isAccountedFor = accountant(context, explained);
-  const standing = [...groupBy(episodes, ({ message }) => sourceOf(message.sighting.place)).values()].flatMap((log) =>
+  const standing = [...groupBy(episodes, ({ message }) => sourceOf(message.provenance.place)).values()].flatMap((log) =>
     log
-      .sort((a, b) => a.message.sighting.place - b.message.sighting.place)
+      .sort((a, b) => a.message.provenance.place - b.message.provenance.place)
       .filter((episode, at) => {
         const neighbours = log.slice(Math.max(0, at - MOST_NEIGHBOURS), at + MOST_NEIGHBOURS);
         return (

@@ -27,14 +27,14 @@ export function orchestrationsOf(context: RuleContext): Map<Job, OrchestrationSt
     const isSoonAfter = ({ start: { at }, key }: Job): boolean =>
       start !== undefined &&
       !claimed.has(key) &&
-      at >= start.sighting.at &&
-      at - start.sighting.at < LONGEST_STEP_DELAY;
+      at >= start.provenance.at &&
+      at - start.provenance.at < LONGEST_STEP_DELAY;
     const child = candidates.get(start?.target ?? `${parent.jid} ${start?.type}.${start?.name}`)?.find(isSoonAfter);
     claimed.add(child?.key);
     return child;
   };
   for (const parent of parents) {
-    const starts = parent.runner?.stepStarts?.toSorted((a, b) => a.sighting.at - b.sighting.at) ?? [];
+    const starts = parent.runner?.stepStarts?.toSorted((a, b) => a.provenance.at - b.provenance.at) ?? [];
     const ended = parent.runner?.stepResults?.map(
       ({ id, fun, name, status, seconds, error, childJid }): OrchestrationStep => {
         const index = status === "skipped" ? -1 : starts.findIndex((start) => start.name === name);

@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { asCompound } from "../salt/targets.js";
 import { formatDuration, SECOND } from "../salt/time.js";
@@ -36,7 +36,7 @@ export function targetName(job: Job): string {
 }
 
 /** As in ", 5.0s after the publish"; nothing where the two times cannot be compared. */
-export function offset(sighting: Sighting, from: Sighting, what: string): string {
-  const isMeasured = sighting.timing !== "guess" && sighting.timing === from.timing && sighting.at > from.at;
-  return isMeasured ? `, ${formatDuration((sighting.at - from.at) / SECOND)} after ${what}` : "";
+export function offset(provenance: Provenance, from: Provenance, what: string): string {
+  const isMeasured = provenance.timing !== "guess" && provenance.timing === from.timing && provenance.at > from.at;
+  return isMeasured ? `, ${formatDuration((provenance.at - from.at) / SECOND)} after ${what}` : "";
 }

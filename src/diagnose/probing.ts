@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { MINUTE, PROBE_TIMEOUT } from "../salt/time.js";
 import type { Job } from "../store/job.js";
 
@@ -12,13 +12,13 @@ export interface Probing {
 /** What one minion has said, or failed to say, about one job. */
 export interface ProbeAnswers {
   /** Its latest progress, or answer that it runs the job. */
-  lastRunning: Sighting | undefined;
+  lastRunning: Provenance | undefined;
   /** Its first answer after that, if it was "not running". */
-  notRunning: Sighting | undefined;
+  notRunning: Provenance | undefined;
   /** The first probe after that which it left unanswered. */
-  unanswered: Sighting | undefined;
+  unanswered: Provenance | undefined;
   /** A probe that left it out, so the client had its return by then. */
-  leftOut: Sighting | undefined;
+  leftOut: Provenance | undefined;
 }
 
 export const UNPROBED: Probing = { all: [], rounds: [], gaveUp: undefined };
@@ -44,7 +44,7 @@ export function probingOf(job: Job): Probing {
 
 export function answersOf(job: Job, probing: Probing, minion: number): ProbeAnswers {
   const answers: ProbeAnswers = {
-    lastRunning: job.details?.get(minion)?.progress?.last.sighting,
+    lastRunning: job.details?.get(minion)?.progress?.last.provenance,
     notRunning: undefined,
     unanswered: undefined,
     leftOut: undefined,

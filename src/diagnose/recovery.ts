@@ -44,7 +44,7 @@ export function reliefOf(
   if (recovery?.by === "already") relief = recovery;
   else if (recovery?.by === "rerun") {
     const job = context.reruns.firstSuccess(recovery, minion?.index, until);
-    const returned = minion ? job?.replies.get(minion.index) : job?.runner?.returned?.sighting;
+    const returned = minion ? job?.replies.get(minion.index) : job?.runner?.returned?.provenance;
     relief = job && { at: Math.max(job.start.at, returned?.at ?? 0), job };
   } else if (minion && recovery?.by === "refresh") {
     const refresh = minion.activity.firstAfter(REFRESHES, recovery.after);

@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import type { Failure } from "../salt/failure.js";
 import type { ReasonMatch } from "../salt/reasons/reason.js";
 import { groupBy } from "../salt/values.js";
@@ -44,7 +44,7 @@ export interface Occurrence {
   logsMayExplain?: boolean;
   recovery?: Recovery;
   /** It stands for several: the repeats of a logged error, or those in jobs that an endless input has dropped. */
-  repeats?: { count: number; first: Sighting };
+  repeats?: { count: number; first: Provenance };
   /** Most occurrences are only counted, so their texts are made on demand. */
   advise(): Advice;
 }
@@ -63,7 +63,7 @@ export interface SilenceRule extends Rule {
 
 export interface FailedReturn {
   failure: Failure;
-  /** Absent where only a log or a scrap of output shows the error. */
+  /** Absent where only a log or a fragment of output shows the error. */
   job: Job | undefined;
   /** Absent for a runner, whose failure is the master's. */
   minion: Minion | undefined;

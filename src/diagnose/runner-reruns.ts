@@ -24,5 +24,5 @@ export function runnerRecovery(context: RuleContext, failed: Job): Recovery | un
   successesByContext.set(context, successes);
   const runs = (failed.call && successes.get(keyOf(failed, failed.call.isDryRun === true))) ?? [];
   const next = runs[bisect(runs.length, (index) => (runs[index] as Job).start.at > failed.start.at)];
-  return next && { by: "already", at: next.runner?.returned?.sighting.at ?? next.start.at };
+  return next && { by: "already", at: next.runner?.returned?.provenance.at ?? next.start.at };
 }

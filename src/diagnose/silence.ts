@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { answersAtOnce, runsStates } from "../salt/functions.js";
 import { matchesGlob } from "../salt/glob.js";
 import { matchesById, readsCache } from "../salt/targets.js";
@@ -18,12 +18,12 @@ import { STARTUP_TIME, startAfter } from "./starts.js";
 const FIRST_STEP_TIME = 15 * SECOND;
 const KEY_SIGNS = kindsOf("answer", "accept", "refresh", "start", "beacon");
 const OWN_EVENTS = kindsOf("beacon", "event", "refresh", "progress", "return");
-const STARTUP_KINDS = kindsOf("accept", "refresh", "start", "start-twin");
+const STARTUP_KINDS = kindsOf("accept", "refresh", "start", "legacy-start");
 const NO_DETAIL: Readonly<Detail> = {};
 
 export interface SilenceReason extends Citation {
   /** The reason is that nothing has come from the minion since this. */
-  lastHeard?: Sighting;
+  lastHeard?: Provenance;
   /** The reason is that the minion has gone on to other jobs. */
   isJobGone?: boolean;
   /** The reason is only that the job has taken long, which a slow minion fits as well as a dead one. */
@@ -32,7 +32,7 @@ export interface SilenceReason extends Citation {
 
 /** One minion that has not returned one job, and the questions that rules ask about it. */
 export class Silence {
-  readonly published: Sighting;
+  readonly published: Provenance;
   readonly answers: ProbeAnswers;
   readonly detail: Readonly<Detail>;
   readonly activity: Activity;
@@ -72,19 +72,19 @@ export class Silence {
     return answersAtOnce(job.fun) && context.facts.listenedSince(published) >= CLIENT_TIMEOUT + PROBE_TIMEOUT;
   }
 
-  get kill(): Sighting | undefined {
+  get kill(): Provenance | undefined {
     const kill = this.context.killOf(this.job, this.minion.index);
     return kill && kill.at > (this.answers.lastRunning?.at ?? -1) ? kill : undefined;
   }
 
-  signAfter(sighting: Sighting): MinionEvent | undefined {
+  signAfter(provenance: Provenance): MinionEvent | undefined {
     const { published, firstSign } = this;
-    const isSame = sighting.at >= published.at && (!firstSign || firstSign.at > sighting.at);
-    return isSame ? firstSign : this.activity.firstAfter(LIFE, sighting.at);
+    const isSame = provenance.at >= published.at && (!firstSign || firstSign.at > provenance.at);
+    return isSame ? firstSign : this.activity.firstAfter(LIFE, provenance.at);
   }
 
   /** Its next returns after that, up to `most`, each with its job if that is still kept. */
-  *returnsAfter({ at }: Sighting, most: number): Generator<[MinionEvent, Job | undefined]> {
+  *returnsAfter({ at }: Provenance, most: number): Generator<[MinionEvent, Job | undefined]> {
     const { activity } = this;
     let reply = activity.firstAfter(RETURNS, at);
     for (let left = most; reply && left > 0; left--) {
@@ -93,8 +93,8 @@ export class Silence {
     }
   }
 
-  startAfter(sighting: Sighting): MinionEvent | undefined {
-    return startAfter(this.context, this.minion, sighting.at);
+  startAfter(provenance: Provenance): MinionEvent | undefined {
+    return startAfter(this.context, this.minion, provenance.at);
   }
 
   /** The start, if signing in and starting is the first thing that it did after the publish. */
@@ -115,7 +115,7 @@ export class Silence {
   }
 
   /** The last that it was seen at work on the job. */
-  get worked(): Sighting | undefined {
+  get worked(): Provenance | undefined {
     return this.answers.lastRunning ?? this.detail.log?.started ?? this.began;
   }
 
@@ -123,14 +123,14 @@ export class Silence {
   get provedUp(): Citation | undefined {
     const { notRunning, unanswered } = this.answers;
     if (notRunning)
-      return { sighting: notRunning, note: "answered find_job: up, and not running the job", mayRepeat: true };
+      return { provenance: notRunning, note: "answered find_job: up, and not running the job", mayRepeat: true };
     if (unanswered || this.reason?.lastHeard || this.detail.gaveUp?.how === "not-connected") return undefined;
     const next = this.signAfter(this.published);
     const isSoon =
       next?.timing === "stamp" && this.published.timing === "stamp" && next.at - this.published.at < 30 * SECOND;
-    if (next && this.isBetweenAnswers) return { sighting: next, note: "answered other jobs just before and after" };
+    if (next && this.isBetweenAnswers) return { provenance: next, note: "answered other jobs just before and after" };
     return next && isSoon && !this.comeback
-      ? { sighting: next, note: `was up${offset(next, this.published, "the publish")}` }
+      ? { provenance: next, note: `was up${offset(next, this.published, "the publish")}` }
       : undefined;
   }
 
@@ -167,11 +167,11 @@ export class Silence {
   }
 
   /** Its first return for this same target, in any job. */
-  get answeredTarget(): Sighting | undefined {
+  get answeredTarget(): Provenance | undefined {
     return this.job.targetAnswers?.get(this.minion.index);
   }
 
-  get answeredTargetBefore(): Sighting | undefined {
+  get answeredTargetBefore(): Provenance | undefined {
     const answer = this.answeredTarget;
     return answer && answer.at < this.published.at ? answer : undefined;
   }

@@ -2,7 +2,7 @@ import { JOB_FILE, KEY_FILE } from "../intake/roles.js";
 import type { RecordFile } from "../intake/survey.js";
 import { groupBy } from "../salt/values.js";
 import { type CachedJob, type ListedJob, readCachedJobs } from "./job-cache.js";
-import type { Sighting } from "./observation.js";
+import type { Provenance } from "./observation.js";
 import type { Reading } from "./reading.js";
 import { KEY_FOLDERS } from "./terminal/records.js";
 import { cleanLine } from "./text/clean.js";
@@ -40,12 +40,12 @@ function readJobs(files: RecordFile[], reading: Reading): void {
 function readKeys(files: RecordFile[], reading: Reading): void {
   for (const [folder, keys] of groupBy(files, (file) => partsOf(KEY_FILE, file)[1] ?? "")) {
     const source = reading.addSource(folder);
-    const sighting: Sighting = { at: 0, timing: "guess", place: source.firstPlace };
+    const provenance: Provenance = { at: 0, timing: "guess", place: source.firstPlace };
     const state = KEY_FOLDERS.get(folder.slice(folder.lastIndexOf("/") + 1));
     if (!state) continue;
     for (const minion of keys.map((key) => partsOf(KEY_FILE, key)[3] ?? "").sort())
-      source.emit("master-records", { kind: "context", about: "key", minion, state, sighting });
-    if (state === "accepted") source.emit("master-records", { kind: "context", about: "all-keys", sighting });
+      source.emit("master-records", { kind: "context", about: "key", minion, state, provenance });
+    if (state === "accepted") source.emit("master-records", { kind: "context", about: "all-keys", provenance });
   }
 }
 

@@ -2,7 +2,7 @@ import { decode } from "@msgpack/msgpack";
 import { functionName } from "../salt/functions.js";
 import { HOUR, jidTime, MINUTE, SECOND } from "../salt/time.js";
 import { clip, type Data, groupBy, isData, namesOf, textOf } from "../salt/values.js";
-import type { ReportedJob, ReportedResult, Sighting } from "./observation.js";
+import type { Provenance, ReportedJob, ReportedResult } from "./observation.js";
 import type { Reading } from "./reading.js";
 import type { Source } from "./source.js";
 
@@ -69,7 +69,7 @@ function readCachedJob(source: Source, cached: CachedJob, zone: number | undefin
   const named = (jidTime(jid) ?? Number.NaN) + (zone ?? 0);
   // An archive may keep only whole seconds, and a caller may have made up the jid.
   const publishedAt = earliest - named > -2 * SECOND && earliest - named < ZONE_STEP ? named : earliest;
-  const sightingOf = (file?: CachedFile): Sighting =>
+  const provenanceOf = (file?: CachedFile): Provenance =>
     zone === undefined
       ? { at: (jidTime(jid) ?? 0) + (file ? 1 : 0), timing: "guess", place: source.firstPlace }
       : {
@@ -91,11 +91,11 @@ function readCachedJob(source: Source, cached: CachedJob, zone: number | undefin
     const ret = read(file, `${minion}/return.p`);
     // A runner stores its whole `ret` event as its return.
     if (isRunner && isData(ret) && isData(ret.return) && "return" in ret.return)
-      return { minion, sighting: sightingOf(file), ret: ret.return };
+      return { minion, provenance: provenanceOf(file), ret: ret.return };
     // Releases before 2016 stored the body alone.
     return {
       minion,
-      sighting: sightingOf(file),
+      provenance: provenanceOf(file),
       ret: isData(ret) && "return" in ret ? ret : ret === undefined ? {} : { return: ret },
     };
   });
@@ -105,7 +105,7 @@ function readCachedJob(source: Source, cached: CachedJob, zone: number | undefin
     form: "job-cache",
     client: isRunner ? "salt-run" : "salt",
     isPublish: cached.load !== undefined,
-    sighting: sightingOf(),
+    provenance: provenanceOf(),
     jid,
     fun,
     args: Array.isArray(args) ? args : undefined,
@@ -120,7 +120,7 @@ function readCachedJob(source: Source, cached: CachedJob, zone: number | undefin
   source.emit("job-cache", run);
   return zone === undefined
     ? undefined
-    : [publishedAt, results.reduce((at, { sighting }) => Math.max(at, sighting.at), publishedAt)];
+    : [publishedAt, results.reduce((at, { provenance }) => Math.max(at, provenance.at), publishedAt)];
 }
 
 export interface ListedJob {

@@ -1,4 +1,4 @@
-import type { RoutineAnswer } from "../salt/routine.js";
+import type { FastAnswer } from "../salt/fast-answers.js";
 import type { Trouble } from "../salt/trouble.js";
 import type { Data } from "../salt/values.js";
 import type { Form } from "./forms.js";
@@ -10,7 +10,7 @@ import type { Form } from "./forms.js";
 export type Timing = "stamp" | "log" | "guess";
 
 /** Where and when something was observed. */
-export interface Sighting {
+export interface Provenance {
   at: number;
   timing: Timing;
   /** The source and its line, packed into one number so that facts fit in arrays. */
@@ -25,12 +25,12 @@ export const placeOf = (source: number, line: number): number => source * LINES_
 export const sourceOf = (place: number): number => Math.floor(place / LINES_PER_SOURCE);
 export const lineOf = (place: number): number => place % LINES_PER_SOURCE;
 
-/** Stands for a minion that its log, or a scrap of its output, does not name. No real id has spaces and parentheses. */
+/** Stands for a minion that its log, or a fragment of its output, does not name. No real id has spaces and parentheses. */
 export const UNNAMED_MINION = "(unnamed minion)";
 
 export interface BusEvent {
   kind: "event";
-  sighting: Sighting;
+  provenance: Provenance;
   form: Form;
   tag: string;
   data: Data;
@@ -44,8 +44,8 @@ export interface BusEvent {
  * A beacon, a healthy return or a probe's answer, as the fast path reads it. There are millions of these,
  * so the reader fills in the same object each time, and nobody may keep it.
  */
-export interface Routine {
-  says: RoutineAnswer | "beacon" | "refresh";
+export interface FastEvent {
+  says: FastAnswer | "beacon" | "refresh";
   /** The jid, or the beacon's name between the slashes that the tag gives it. */
   subject: string;
   fun: string;
@@ -66,13 +66,13 @@ export interface Routine {
 
 export interface ReportedResult {
   minion: string;
-  sighting: Sighting;
+  provenance: Provenance;
   /** The fields of a return that the source shows: `return`, `retcode`, `success`. Empty if it shows none. */
   ret: Data;
   /** The output is cut short, so it does not show that nothing failed. */
   isCut?: boolean;
   /** The line of each state that failed, by its id. */
-  stateLines?: Map<string, Sighting>;
+  stateLines?: Map<string, Provenance>;
   /** Salt said that there was no return, and how it put that. */
   silence?: "no-response" | "not-connected" | "missed-ping";
 }
@@ -80,7 +80,7 @@ export interface ReportedResult {
 /** What a source other than the bus tells of one job. */
 export interface ReportedJob {
   kind: "run";
-  sighting: Sighting;
+  provenance: Provenance;
   form: Form;
   client: "salt" | "salt-call" | "salt-ssh" | "salt-run" | "lookup";
   /** The mark is that of the publish, and not just of a mention. */
@@ -97,14 +97,14 @@ export interface ReportedJob {
   results: ReportedResult[];
   waves?: string[][];
   /** The line on which the command said that something failed. */
-  errorExit?: Sighting;
+  errorExit?: Provenance;
   matchedNobody?: boolean;
 }
 
 /** A line of the master's log about an authentication. */
 export interface SignIn {
   kind: "sign-in";
-  sighting: Sighting;
+  provenance: Provenance;
   minion: string;
   act: string;
 }
@@ -112,7 +112,7 @@ export interface SignIn {
 /** A line of a minion's own log, which seldom says whose it is. */
 export interface MinionStatement {
   kind: "minion-log";
-  sighting: Sighting;
+  provenance: Provenance;
   says: "started" | "returning" | "return-failed";
   jid: string;
   fun?: string;
@@ -126,7 +126,7 @@ export type Side = "minion" | "master";
 /** An error that stands outside any return. */
 export interface Message extends Trouble {
   kind: "message";
-  sighting: Sighting;
+  provenance: Provenance;
   /**
    * A log's record: a `warning`, an `error`, or a `command-log`, which tells of a command that exited with a status.
    * Or a loose line: an error that was `printed`, a mere `mention` of another program's error, or the sign of a
@@ -143,7 +143,7 @@ export interface Message extends Trouble {
 export type KeyState = "accepted" | "pending" | "rejected" | "denied";
 
 /** What is true of the fleet, as opposed to what happened in it. */
-export type Context = { kind: "context"; sighting: Sighting } & (
+export type Context = { kind: "context"; provenance: Provenance } & (
   | { about: "version"; version: string }
   | { about: "nodegroup"; name: string; expression: string }
   | { about: "top-entry"; expression: string; matcher: string }
@@ -158,7 +158,7 @@ export type Context = { kind: "context"; sighting: Sighting } & (
 /** Nobody was listening after this mark. */
 export interface Gap {
   kind: "gap";
-  sighting: Sighting;
+  provenance: Provenance;
 }
 
 /** A source holds every return between two times, however quiet the master was. */

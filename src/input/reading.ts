@@ -1,7 +1,7 @@
 import { ByteReader } from "./byte-reader.js";
 import { FastPath, type FastPathOptions, scansFor } from "./fast/fast-path.js";
 import type { Scans } from "./fast/scans.js";
-import { lineOf, type Observation, type Routine, sourceOf } from "./observation.js";
+import { type FastEvent, lineOf, type Observation, sourceOf } from "./observation.js";
 import { eventIdentity, Repeats } from "./repeats.js";
 import { type InputProblem, Source, type SourceHost } from "./source.js";
 
@@ -16,9 +16,9 @@ export interface ReadingOptions {
 
 export interface Observer {
   observe(observation: Observation): void;
-  /** Whether it would learn nothing more from the whole event. If so, `observeRoutine` follows, unless it is a repeat. */
-  isRoutine?(routine: Routine): boolean;
-  observeRoutine?(routine: Routine): void;
+  /** Whether it would learn nothing more from the whole event. If so, `observeFast` follows, unless it is a repeat. */
+  acceptsFast?(fastEvent: FastEvent): boolean;
+  observeFast?(fastEvent: FastEvent): void;
 }
 
 const MOST_PROBLEMS = 1000;
@@ -70,16 +70,16 @@ export class Reading implements SourceHost {
 
   observe(observation: Observation): void {
     if (observation.kind === "event") {
-      const { at, timing } = observation.sighting;
+      const { at, timing } = observation.provenance;
       if (!this.count(timing === "stamp" && this.repeats.isRepeat(at, eventIdentity(observation)))) return;
       if (observation.isDamaged) this.damagedEvents++;
     }
     this.observer.observe(observation);
   }
 
-  observeRoutine(routine: Routine): boolean {
-    if (!this.observer.isRoutine?.(routine)) return false;
-    if (this.count(this.repeats.isRepeat(routine.at, routine.identity))) this.observer.observeRoutine?.(routine);
+  observeFast(fastEvent: FastEvent): boolean {
+    if (!this.observer.acceptsFast?.(fastEvent)) return false;
+    if (this.count(this.repeats.isRepeat(fastEvent.at, fastEvent.identity))) this.observer.observeFast?.(fastEvent);
     return true;
   }
 

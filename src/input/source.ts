@@ -2,7 +2,7 @@ import { maskSecrets } from "../salt/secrets.js";
 import { parseStamp } from "../salt/time.js";
 import { clip, type Data } from "../salt/values.js";
 import type { Form } from "./forms.js";
-import { type Observation, placeOf, type Routine, type Sighting } from "./observation.js";
+import { type FastEvent, type Observation, type Provenance, placeOf } from "./observation.js";
 
 export interface InputProblem {
   file: string;
@@ -13,7 +13,7 @@ export interface InputProblem {
 export interface SourceHost {
   observe(observation: Observation): void;
   /** Returns false if the event may hold news after all, and so must be parsed. */
-  observeRoutine(routine: Routine): boolean;
+  observeFast(fastEvent: FastEvent): boolean;
   complain(problem: InputProblem): void;
   /** Turns a log's local time, read as if it were UTC, into UTC. Absent if the user named no zone. */
   localToUtc?: (local: number) => number;
@@ -46,7 +46,7 @@ export class Source {
   declaredForm: Form | undefined;
   readonly firstPlace: number;
   private hasBadStamps = false;
-  private routineForm: Form | undefined;
+  private fastForm: Form | undefined;
 
   constructor(
     readonly name: string,
@@ -57,7 +57,7 @@ export class Source {
   }
 
   /** A mark just after everything seen so far. */
-  guess(line: number, quote?: string): Sighting {
+  guess(line: number, quote?: string): Provenance {
     return { at: ++this.latest, timing: "guess", place: this.firstPlace + line, quote };
   }
 
@@ -66,11 +66,11 @@ export class Source {
     this.host.observe(observation);
   }
 
-  emitRoutine(routine: Routine): boolean {
-    if (!this.host.observeRoutine(routine)) return false;
-    if (routine.form !== this.routineForm) this.forms.add(routine.form);
-    this.routineForm = routine.form;
-    this.latest = routine.at;
+  emitFast(fastEvent: FastEvent): boolean {
+    if (!this.host.observeFast(fastEvent)) return false;
+    if (fastEvent.form !== this.fastForm) this.forms.add(fastEvent.form);
+    this.fastForm = fastEvent.form;
+    this.latest = fastEvent.at;
     return true;
   }
 
@@ -85,11 +85,11 @@ export class Source {
         "the _stamp is not a time as Salt writes it; such events cannot show that a minion is overdue",
       );
     }
-    const sighting: Sighting =
+    const provenance: Provenance =
       at === undefined ? this.guess(line) : { at, timing: "stamp", place: this.firstPlace + line };
     this.emit(form, {
       kind: "event",
-      sighting,
+      provenance,
       form,
       tag,
       data,

@@ -5,7 +5,7 @@ import { lostEvidence, unknown } from "../diagnose/rules/unknown.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import { leadingOccurrence, timeOfOccurrence } from "./findings.js";
-import { type Spell, spellsOf } from "./outages.js";
+import { type Episode, episodesOf } from "./outages.js";
 import { boundErrors } from "./overflow.js";
 import { countOutcome, emptyTally, JobTotals, type MinionTally, visitOutcomes } from "./tally.js";
 
@@ -18,7 +18,7 @@ const fixed = (advice: Advice) => (): Advice => advice;
 
 /**
  * What remains of the jobs that an endless input has dropped: counts, and for each finding and minion one occurrence
- * for its latest spell and one for all the earlier ones.
+ * for its latest episode and one for all the earlier ones.
  */
 export class Archive {
   readonly totals = new JobTotals();
@@ -62,8 +62,8 @@ export class Archive {
     const dropped = new Set<Job | undefined>(jobs);
     const all = [...this.occurrencesIn(diagnosis), ...diagnosis.occurrences.filter(({ job }) => dropped.has(job))];
     const merged = [...groupBy(boundErrors(all), keyOf)].flatMap(([key, group]) => {
-      const spells = spellsOf(context, group);
-      return [spells.slice(0, -1), spells.slice(-1)]
+      const episodes = episodesOf(context, group);
+      return [episodes.slice(0, -1), episodes.slice(-1)]
         .filter((part) => part.length > 0)
         .map((part) => ({ occurrence: merge(part), sample: samples.get(key)?.key }));
     });
@@ -72,14 +72,14 @@ export class Archive {
   }
 }
 
-function merge(spells: Spell[]): Occurrence {
-  const group = spells.flatMap(({ occurrences }) => occurrences);
-  const { recovered, to } = spells.at(-1) as Spell;
+function merge(episodes: Episode[]): Occurrence {
+  const group = episodes.flatMap(({ occurrences }) => occurrences);
+  const { recovered, to } = episodes.at(-1) as Episode;
   const { rule, subject, minion, outcome, confidence, failure, reason, advise } = leadingOccurrence(group);
   const [first, { citation, recovery }] = [group[0] as Occurrence, group.at(-1) as Occurrence];
   const repeats = {
     count: group.reduce((sum, each) => sum + (each.repeats?.count ?? 1), 0),
-    first: first.repeats?.first ?? first.job?.start ?? first.citation.sighting,
+    first: first.repeats?.first ?? first.job?.start ?? first.citation.provenance,
   };
   // What showed the recovery may be dropped too.
   const settled = recovered ? { by: "already" as const, at: to } : recovery;

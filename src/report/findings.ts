@@ -5,8 +5,8 @@ import type { Failure } from "../salt/failure.js";
 import { reasonNamed } from "../salt/reasons/catalog.js";
 import { quoteCommand } from "../salt/shell.js";
 import { compareText, groupBy } from "../salt/values.js";
-import { outagesOf, type Spell } from "./outages.js";
-import { type Locate, quoteOf, timeAt, timeOf } from "./sightings.js";
+import { type Episode, outagesOf } from "./outages.js";
+import { type Locate, quoteOf, timeAt, timeOf } from "./provenance.js";
 import type { ErrorDetails, Evidence, Finding, Outage, Suggestion } from "./types.js";
 
 export interface FindingContext {
@@ -19,7 +19,7 @@ export interface FindingContext {
 const SEVERITIES = ["error", "warning", "info"];
 const MORE_CITED = 2;
 
-export const timeOfOccurrence = ({ job, citation }: Occurrence): number => (job?.start ?? citation.sighting).at;
+export const timeOfOccurrence = ({ job, citation }: Occurrence): number => (job?.start ?? citation.provenance).at;
 
 /** The worst occurrence tells the story: one with a reason before one without, then the surest, then the first. */
 export function leadingOccurrence(occurrences: Occurrence[]): Occurrence {
@@ -41,17 +41,17 @@ function evidenceOf(
   told: Citation[],
 ): Evidence[] {
   const cited = new Map<string, Evidence & { place: number }>();
-  const add = ({ sighting, note, mayRepeat }: Citation, minion: string | undefined, isExtra: boolean): void => {
-    const position = locate(sighting.place);
-    const key = position.line === null && !isExtra ? `${sighting.place} ${note}` : `${sighting.place}`;
+  const add = ({ provenance, note, mayRepeat }: Citation, minion: string | undefined, isExtra: boolean): void => {
+    const position = locate(provenance.place);
+    const key = position.line === null && !isExtra ? `${provenance.place} ${note}` : `${provenance.place}`;
     const known = cited.get(key);
     if (!known)
       cited.set(key, {
         ...position,
         note,
-        time: timeOf(sighting),
-        quote: quoteOf(facts, sighting, minion),
-        place: sighting.place,
+        time: timeOf(provenance),
+        quote: quoteOf(facts, provenance, minion),
+        place: provenance.place,
       });
     else if (!isExtra && !mayRepeat && !known.note.includes(note)) known.note += `; ${note}`;
   };
@@ -61,12 +61,12 @@ function evidenceOf(
   return [...cited.values()].sort((a, b) => a.place - b.place).map(({ place: _, ...evidence }) => evidence);
 }
 
-function recoveryOf(spells: Spell[]): Pick<Finding, "recovered" | "recoveredAt" | "recoveredMinions"> {
-  const open = spells.filter(({ recovered }) => !recovered);
+function recoveryOf(episodes: Episode[]): Pick<Finding, "recovered" | "recoveredAt" | "recoveredMinions"> {
+  const open = episodes.filter(({ recovered }) => !recovered);
   if (open.length === 0)
-    return { recovered: true, recoveredAt: timeAt(spells.reduce((latest, { to }) => Math.max(latest, to), 0)) };
+    return { recovered: true, recoveredAt: timeAt(episodes.reduce((latest, { to }) => Math.max(latest, to), 0)) };
   const down = new Set(open.map(({ minion }) => minion));
-  const well = new Set(spells.flatMap(({ minion }) => (minion === undefined || down.has(minion) ? [] : minion)));
+  const well = new Set(episodes.flatMap(({ minion }) => (minion === undefined || down.has(minion) ? [] : minion)));
   return {
     recovered: open.some(({ recovered }) => recovered === false) ? false : null,
     ...(well.size > 0 && { recoveredMinions: [...well].sort(compareText) }),
@@ -75,20 +75,20 @@ function recoveryOf(spells: Spell[]): Pick<Finding, "recovered" | "recoveredAt" 
 
 const detailsOf = ({ isUnseen: _, reason: __, awaits: ___, ...details }: Failure): ErrorDetails => details;
 
-function occurrencesIn(spells: Spell[]): Occurrence[] {
+function occurrencesIn(episodes: Episode[]): Occurrence[] {
   const all: Occurrence[] = [];
-  for (const { occurrences } of spells) for (const each of occurrences) all.push(each);
+  for (const { occurrences } of episodes) for (const each of occurrences) all.push(each);
   return all.sort((a, b) => timeOfOccurrence(a) - timeOfOccurrence(b) || compareText(a.minion ?? "", b.minion ?? ""));
 }
 
-/** Counts all of these spells. Those that still go on tell the story, since they are what a reader must act on. */
-function accountOf(context: FindingContext, id: string, spells: Spell[]): Outage {
-  const occurrences = occurrencesIn(spells);
-  const open = spells.filter(({ recovered }) => !recovered);
-  const telling = open.length > 0 && open.length < spells.length ? occurrencesIn(open) : occurrences;
+/** Counts all of these episodes. Those that still go on tell the story, since they are what a reader must act on. */
+function accountOf(context: FindingContext, id: string, episodes: Episode[]): Outage {
+  const occurrences = occurrencesIn(episodes);
+  const open = episodes.filter(({ recovered }) => !recovered);
+  const telling = open.length > 0 && open.length < episodes.length ? occurrencesIn(open) : occurrences;
   const lead = leadingOccurrence(telling);
   const advice = lead.advise();
-  const minions = [...new Set(spells.map(({ minion }) => minion))].filter((id) => id !== undefined).sort(compareText);
+  const minions = [...new Set(episodes.map(({ minion }) => minion))].filter((id) => id !== undefined).sort(compareText);
   const jobs = [...new Set(occurrences.map(({ job }) => job))].filter((job) => job !== undefined);
   const count = occurrences.reduce((sum, { repeats }) => sum + (repeats?.count ?? 1), 0);
   const isAboutMinion = lead.rule.scope === "minion" && (lead.outcome !== undefined || jobs.length > 0);
@@ -116,7 +116,7 @@ function accountOf(context: FindingContext, id: string, spells: Spell[]): Outage
     chances: Math.max(chances, count),
     first: timeAt(first),
     last: timeAt(timeOfOccurrence(occurrences.at(-1) as Occurrence)),
-    ...recoveryOf(spells),
+    ...recoveryOf(episodes),
     evidence: evidenceOf(context, lead, telling, advice.evidence),
     alsoFits: advice.alsoFits ?? [],
     check: advice.check.map(suggestionOf),
@@ -130,7 +130,7 @@ function findingOf(context: FindingContext, id: string, occurrences: Occurrence[
   const whole = accountOf(context, id, outages.flat());
   if (outages.length === 1) return whole;
   const earlier = accountOf(context, id, outages.slice(0, -1).flat());
-  const latest = accountOf(context, id, outages.at(-1) as Spell[]);
+  const latest = accountOf(context, id, outages.at(-1) as Episode[]);
   return { ...whole, outages: { count: outages.length, earlier, latest } };
 }
 

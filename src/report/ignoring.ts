@@ -25,7 +25,7 @@ export class Ignoring {
       ids.some((id, index) => id === pattern || ((index === 0 || pattern.includes(":")) && matchesGlob(pattern, id)));
     const matching = this.matching.get(key) ?? this.entries.filter(isMatch);
     this.matching.set(key, matching);
-    const entry = matching.find((each) => (job?.start ?? citation.sighting).at < endOf(each));
+    const entry = matching.find((each) => (job?.start ?? citation.provenance).at < endOf(each));
     if (entry) this.counts.set(entry, (this.counts.get(entry) ?? 0) + (repeats?.count ?? 1));
     return entry !== undefined;
   }

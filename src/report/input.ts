@@ -3,7 +3,7 @@ import { count } from "../diagnose/phrases.js";
 import { FORMS, type Form } from "../input/forms.js";
 import type { Reading } from "../input/reading.js";
 import type { FactsView } from "../store/facts.js";
-import { timeAt } from "./sightings.js";
+import { timeAt } from "./provenance.js";
 import type { Input, Omission } from "./types.js";
 
 /** The inputs that held something and were not read, or not to their end. */

@@ -1,11 +1,11 @@
 import type { AwaitedStatus } from "../diagnose/awaited.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
 import { count, someOf } from "../diagnose/phrases.js";
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { clip, compareText } from "../salt/values.js";
 import type { Job as JobFacts } from "../store/job.js";
-import { secondsBetween, timeAt } from "./sightings.js";
+import { secondsBetween, timeAt } from "./provenance.js";
 import { totalStates } from "./state-totals.js";
 import type { Batch, Job, JobMinion, Probe, ProbeAnswer, Status, StatusCounts } from "./types.js";
 
@@ -39,7 +39,7 @@ function targetOf(job: JobFacts, showsData: boolean): string | null {
 }
 
 function probesOf({ context }: Diagnosis, job: JobFacts, minions: number[] | undefined): Probe[] {
-  const since = (sighting: Sighting): number | null => secondsBetween(job.start, sighting);
+  const since = (provenance: Provenance): number | null => secondsBetween(job.start, provenance);
   return context.probingOf(job).all.map((probe) => {
     const rows = minions?.flatMap((minion) => probe.replies.get(minion) ?? []) ?? probe.replies.rows();
     const answers = rows.map((row): ProbeAnswer => {
@@ -92,7 +92,7 @@ function notesOf({ context, awaited }: Diagnosis, job: JobFacts): string[] {
 /** From its publish to its last return. */
 export function durationOf(job: JobFacts): number | null {
   const last = job.hasStart ? job.lastReturn : undefined;
-  const end = job.runner?.returned?.sighting ?? (last && { at: last.at, timing: job.start.timing });
+  const end = job.runner?.returned?.provenance ?? (last && { at: last.at, timing: job.start.timing });
   return end && job.hasStart ? secondsBetween(job.start, end) : null;
 }
 
@@ -170,11 +170,11 @@ export function batchOf(
     target: targetOf(opening, showsData),
     ping: ping?.key ?? null,
     waves: waves.flatMap((job) =>
-      (job.batch?.waves ?? [{ sighting: job.start, minions: job.target?.names ?? [] }]).map(
-        ({ sighting, minions }) => ({
+      (job.batch?.waves ?? [{ provenance: job.start, minions: job.target?.names ?? [] }]).map(
+        ({ provenance, minions }) => ({
           job: job.key,
           size: minions.length,
-          seconds: secondsBetween(opening.start, sighting),
+          seconds: secondsBetween(opening.start, provenance),
         }),
       ),
     ),

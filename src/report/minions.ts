@@ -2,7 +2,7 @@ import { compareText, groupBy } from "../salt/values.js";
 import { ALL_KINDS, type MinionEventKind } from "../store/activity.js";
 import type { FactsView } from "../store/facts.js";
 import type { Minion as MinionFacts } from "../store/minion.js";
-import { type Locate, timeAt, timeOf } from "./sightings.js";
+import { type Locate, timeAt, timeOf } from "./provenance.js";
 import type { Group, HistoryEntry, Minion } from "./types.js";
 
 export const NO_GROUP = "(no match)";
@@ -11,7 +11,7 @@ const EVENT_TEXTS: Partial<Record<MinionEventKind, string>> = {
   refresh: "the master cached its grains and pillar",
   accept: "signed in",
   start: "started",
-  "start-twin": "started",
+  "legacy-start": "started",
   beacon: "sent a beacon",
   event: "sent an event",
   denied: "was turned away: another key holds its id",
@@ -33,7 +33,7 @@ export function historyOf(minion: MinionFacts, locate: Locate, isShown: (at: num
   for (const event of minion.activity.all(ALL_KINDS)) {
     const { kind } = event;
     const text = EVENT_TEXTS[kind];
-    if (text === undefined || (kind === "start-twin" && minion.starts > 0) || !isShown(event.at)) continue;
+    if (text === undefined || (kind === "legacy-start" && minion.starts > 0) || !isShown(event.at)) continue;
     repeats = entries.at(-1)?.kind === kind && !kind.startsWith("start") ? repeats + 1 : 1;
     if (repeats > 1) entries.pop();
     entries.push({
@@ -56,7 +56,7 @@ export function minionOf(
     id: minion.id,
     ...tally,
     lastSeen: timeAt(minion.lastSeenAt),
-    starts: minion.starts || minion.startTwins,
+    starts: minion.starts || minion.legacyStarts,
     signIns: minion.signIns?.count ?? 0,
     refreshes: minion.refreshes,
     ...(groupPattern && { group: found?.[1] ?? found?.[0] ?? NO_GROUP }),

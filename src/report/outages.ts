@@ -4,7 +4,7 @@ import type { Occurrence } from "../diagnose/rule.js";
 import { groupBy } from "../salt/values.js";
 
 /** One minion's occurrences of a finding, with no recovery in between. */
-export interface Spell {
+export interface Episode {
   minion: string | undefined;
   occurrences: Occurrence[];
   from: number;
@@ -16,21 +16,21 @@ export interface Spell {
 
 /** When the trouble showed, which for a long job is well after its publish. */
 const struckAt = ({ recovery, citation }: Occurrence): number =>
-  recovery?.by === "published-job" || recovery?.by === "refresh" ? recovery.after : citation.sighting.at;
+  recovery?.by === "published-job" || recovery?.by === "refresh" ? recovery.after : citation.provenance.at;
 
 /** Cuts one minion's occurrences of a finding wherever it had recovered from one before the next struck. */
-export function spellsOf(context: RuleContext, unordered: Occurrence[]): Spell[] {
+export function episodesOf(context: RuleContext, unordered: Occurrence[]): Episode[] {
   const occurrences = unordered.toSorted((a, b) => struckAt(a) - struckAt(b));
   const id = occurrences[0]?.minion;
   const minion = id === undefined ? undefined : context.facts.findMinion(id);
-  const spells: Spell[] = [];
+  const episodes: Episode[] = [];
   let start = 0;
   occurrences.forEach((occurrence, at) => {
     const next = occurrences[at + 1];
     const relief = reliefOf(context, minion, occurrence.recovery, next && struckAt(next));
     if (next && !relief) return;
     const first = occurrences[start] as Occurrence;
-    spells.push({
+    episodes.push({
       minion: id,
       occurrences: occurrences.slice(start, at + 1),
       from: first.repeats?.first.at ?? struckAt(first),
@@ -39,18 +39,20 @@ export function spellsOf(context: RuleContext, unordered: Occurrence[]): Spell[]
     });
     start = at + 1;
   });
-  return spells;
+  return episodes;
 }
 
 /** A finding's outages, in the order of time. One lasts until the last of its minions has recovered. */
-export function outagesOf(context: RuleContext, occurrences: Occurrence[]): Spell[][] {
-  const spells = [...groupBy(occurrences, ({ minion }) => minion).values()].flatMap((own) => spellsOf(context, own));
-  const outages: Spell[][] = [];
+export function outagesOf(context: RuleContext, occurrences: Occurrence[]): Episode[][] {
+  const episodes = [...groupBy(occurrences, ({ minion }) => minion).values()].flatMap((own) =>
+    episodesOf(context, own),
+  );
+  const outages: Episode[][] = [];
   let end = Number.NEGATIVE_INFINITY;
-  for (const spell of spells.sort((a, b) => a.from - b.from)) {
-    if (spell.from > end || outages.length === 0) outages.push([]);
-    outages.at(-1)?.push(spell);
-    end = Math.max(end, spell.to);
+  for (const episode of episodes.sort((a, b) => a.from - b.from)) {
+    if (episode.from > end || outages.length === 0) outages.push([]);
+    outages.at(-1)?.push(episode);
+    end = Math.max(end, episode.to);
   }
   return outages;
 }

@@ -166,9 +166,9 @@ function evidenceJobs({ awaited, context }: Diagnosis, old: Job[], samples: Occu
   const jobAt = new Map(old.flatMap((job) => [job, ...job.probes].map(({ start }) => [start.place, job] as const)));
   const cited = samples.slice(-MOST_TRACED).flatMap(({ minion = "", advise }) => {
     const activity = context.facts.findMinion(minion)?.activity;
-    return advise().evidence.map(({ sighting }) => {
-      const replied = context.facts.jobBySerial(activity?.at(sighting)?.job ?? 0);
-      return jobAt.get(sighting.place) ?? jobAt.get(replied?.start.place ?? -1);
+    return advise().evidence.map(({ provenance }) => {
+      const replied = context.facts.jobBySerial(activity?.at(provenance)?.job ?? 0);
+      return jobAt.get(provenance.place) ?? jobAt.get(replied?.start.place ?? -1);
     });
   });
   return new Set([...latest.values(), ...samples.map(({ job }) => job), ...cited]);

@@ -1,8 +1,8 @@
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
-import { secondsBetween } from "./sightings.js";
+import { secondsBetween } from "./provenance.js";
 import type { JobMinion, Status } from "./types.js";
 
 /** One minion in one job, before it is dressed for the report. */
@@ -11,7 +11,7 @@ export interface Outcome {
   status: Status;
   cause: string | undefined;
   note: string | undefined;
-  returned: Sighting | undefined;
+  returned: Provenance | undefined;
 }
 
 export const isHealthy = (status: Status): boolean => status === "succeeded" || status === "returned";
@@ -39,7 +39,7 @@ export function rowOf(job: Job, outcome: Outcome, isIgnored: boolean): JobMinion
   const { progress, result, body } = job.details?.get(minion.index) ?? {};
   if (progress) {
     const seconds = (progress.steps ?? [progress.last]).flatMap(
-      ({ sighting }) => secondsBetween(job.start, sighting) ?? [],
+      ({ provenance }) => secondsBetween(job.start, provenance) ?? [],
     );
     row.progress = { done: progress.last.step, of: progress.of ?? null, seconds: seconds.sort((a, b) => a - b) };
   }

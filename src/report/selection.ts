@@ -85,9 +85,9 @@ export class Selection {
     return passesStatus(statuses, status) && passesAnyName(causes, codes);
   }
 
-  isInTime({ job, citation: { sighting }, repeats }: Occurrence): boolean {
+  isInTime({ job, citation: { provenance }, repeats }: Occurrence): boolean {
     if (job) return this.showsTime(job.start.at, job.endAt);
-    return sighting.timing === "guess" || this.showsTime(repeats?.first.at ?? sighting.at, sighting.at);
+    return provenance.timing === "guess" || this.showsTime(repeats?.first.at ?? provenance.at, provenance.at);
   }
 
   /** `status` is that of the occurrence's minion in its job. */

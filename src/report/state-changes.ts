@@ -3,7 +3,7 @@ import { addTo, compareText, groupBy } from "../salt/values.js";
 import type { FactsView } from "../store/facts.js";
 import type { Minion as MinionFacts } from "../store/minion.js";
 import { driftAfter, isPending, type Run, runsOf } from "./minion-runs.js";
-import { type Locate, timeAt } from "./sightings.js";
+import { type Locate, timeAt } from "./provenance.js";
 import type { Minion, StateChange, StateChangeKind, StateChangeMinion, StateChanges, Time } from "./types.js";
 
 /** One state on one minion. */

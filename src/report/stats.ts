@@ -2,7 +2,7 @@ import { compareText } from "../salt/values.js";
 import type { FactsView } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import { durationOf, isSettled, statusOf } from "./jobs.js";
-import { secondsBetween } from "./sightings.js";
+import { secondsBetween } from "./provenance.js";
 import { totalStates } from "./state-totals.js";
 import type { StateCounts, Stats, StatusCounts } from "./types.js";
 

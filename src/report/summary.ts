@@ -1,7 +1,7 @@
 import { count, someOf } from "../diagnose/phrases.js";
 import { holdsPrintedOutput } from "../input/forms.js";
 import { formatDuration, parseStamp, SECOND } from "../salt/time.js";
-import { timeAt } from "./sightings.js";
+import { timeAt } from "./provenance.js";
 import type { JobTotals } from "./tally.js";
 import type { Assessment, Finding, Input, Minion, Summary } from "./types.js";
 

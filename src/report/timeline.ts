@@ -1,12 +1,12 @@
 import type { Diagnosis } from "../diagnose/diagnose.js";
 import { count, targetName } from "../diagnose/phrases.js";
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import type { Job } from "../store/job.js";
+import { type Locate, secondsBetween } from "./provenance.js";
 import type { Outcome } from "./rows.js";
-import { type Locate, secondsBetween } from "./sightings.js";
 import type { JobMinion, TimelineEntry } from "./types.js";
 
-type Step = Pick<TimelineEntry, "kind" | "minion" | "text" | "outcome"> & { sighting: Sighting };
+type Step = Pick<TimelineEntry, "kind" | "minion" | "text" | "outcome"> & { provenance: Provenance };
 
 /** What a picture of one minion's part in a job needs, beyond how long it took. */
 export function momentsOf(
@@ -30,27 +30,28 @@ export function timelineOf(
 ): TimelineEntry[] {
   const steps: Step[] = [];
   const add = (
-    sighting: Sighting | undefined,
+    provenance: Provenance | undefined,
     kind: Step["kind"],
     text: string,
     minion: string | null = null,
     outcome?: Step["outcome"],
   ): void => {
-    if (sighting) steps.push({ sighting, kind, minion, text, ...(outcome && { outcome }) });
+    if (provenance) steps.push({ provenance, kind, minion, text, ...(outcome && { outcome }) });
   };
   const waves = job.shows.witness === "command" ? undefined : job.batch?.waves;
-  for (const [index, { sighting, minions }] of waves?.entries() ?? [])
-    add(sighting, "publish", `wave ${index + 1}, to ${count(minions.length, "minion")}`);
+  for (const [index, { provenance, minions }] of waves?.entries() ?? [])
+    add(provenance, "publish", `wave ${index + 1}, to ${count(minions.length, "minion")}`);
   if (!waves && job.hasStart)
     add(
       job.start,
       "publish",
       job.kind === "minion" ? `to ${targetName(job)}: ${count(job.size, "minion")}` : "started on the master",
     );
-  for (const { sighting, name, target } of job.runner?.stepStarts ?? [])
-    add(sighting, "step", target === undefined ? name : `${name}, on ${target.slice(0, 100)}`);
+  for (const { provenance, name, target } of job.runner?.stepStarts ?? [])
+    add(provenance, "step", target === undefined ? name : `${name}, on ${target.slice(0, 100)}`);
   const own = job.runner?.returned;
-  if (own) add(own.sighting, "return", own.result.failures[0]?.message ?? own.result.outcome, null, own.result.outcome);
+  if (own)
+    add(own.provenance, "return", own.result.failures[0]?.message ?? own.result.outcome, null, own.result.outcome);
   const shown = new Set(outcomes.map(({ minion }) => minion.index));
   for (const probe of context.probingOf(job).all) {
     const unanswered = probe.size - probe.answered;
@@ -69,16 +70,16 @@ export function timelineOf(
   }
   for (const { minion, status, note, returned } of outcomes) {
     const { progress, gaveUp, duplicate } = job.details?.get(minion.index) ?? {};
-    for (const { sighting, step, state } of progress?.steps ?? [])
+    for (const { provenance, step, state } of progress?.steps ?? [])
       add(
-        sighting,
+        provenance,
         "progress",
         step === 0 ? "started" : `${step}/${progress?.of ?? "?"} ${state ?? ""}`.trim(),
         minion.id,
       );
     add(returned, "return", note ? `${status}: ${note}` : status, minion.id, status);
-    add(duplicate?.sighting, "return", "returned again", minion.id);
-    add(gaveUp?.sighting, "gave-up", "Salt says that it did not return", minion.id);
+    add(duplicate?.provenance, "return", "returned again", minion.id);
+    add(gaveUp?.provenance, "gave-up", "Salt says that it did not return", minion.id);
     add(awaited.get(job)?.get(minion)?.silence.startAfter(job.start), "start", "the minion started", minion.id);
   }
   const { gaveUp } = context.probingOf(job);
@@ -89,10 +90,10 @@ export function timelineOf(
       "gave-up",
       "the salt command stops waiting (inferred from the last find_job)",
     );
-  steps.sort((a, b) => a.sighting.at - b.sighting.at || a.sighting.place - b.sighting.place);
-  return steps.map(({ sighting, ...step }) => ({
-    seconds: secondsBetween(job.start, sighting),
+  steps.sort((a, b) => a.provenance.at - b.provenance.at || a.provenance.place - b.provenance.place);
+  return steps.map(({ provenance, ...step }) => ({
+    seconds: secondsBetween(job.start, provenance),
     ...step,
-    ...locate(sighting.place),
+    ...locate(provenance.place),
   }));
 }

@@ -6,9 +6,9 @@ import type {
   Message,
   MinionStatement,
   Observation,
+  Provenance,
   ReportedJob,
   ReportedResult,
-  Sighting,
 } from "../input/observation.js";
 import { KEY_FOLDERS } from "../input/terminal/records.js";
 import { quoteCommand } from "../salt/shell.js";
@@ -25,13 +25,13 @@ export const dataOf = ({ data, isDamaged }: BusEvent): Data => (isDamaged ? { ..
 export const eventLine = (event: BusEvent): string =>
   `${event.tag.replace(/[\0-\x1f\x7f]/g, "?")}\t${pythonJson(dataOf(event))}`;
 
-function logLine({ at, timing }: Sighting, logger: string, message: string, level = "INFO    "): string {
+function logLine({ at, timing }: Provenance, logger: string, message: string, level = "INFO    "): string {
   const time = timing === "guess" ? "" : `${formatStamp(at).slice(0, 23).replace("T", " ").replace(".", ",")} `;
   return `${time}[${logger}][${level}] ${message}`;
 }
 
 function loggedRun({
-  sighting,
+  provenance,
   jid,
   fun,
   args,
@@ -51,7 +51,7 @@ function loggedRun({
     ? [`Published command details ${pythonJson({ fun, arg: args, tgt, jid, tgt_type: tgtType, user })}`]
     : [];
   return [...published, ...(listed ? [`Adding minions for job ${jid}: ${pythonJson(listed)}`] : []), ...returns].map(
-    (message) => logLine(sighting, "salt.master", message),
+    (message) => logLine(provenance, "salt.master", message),
   );
 }
 
@@ -96,16 +96,17 @@ function printedRun(run: ReportedJob): string[] {
 }
 
 /** A job from the job cache becomes the events that put it there. */
-function cachedRun({ sighting, jid, fun, args, tgt, tgtType, user, listed, results, client }: ReportedJob): string[] {
-  const stampOf = ({ at, timing }: Sighting): string | undefined => (timing === "guess" ? undefined : formatStamp(at));
+function cachedRun({ provenance, jid, fun, args, tgt, tgtType, user, listed, results, client }: ReportedJob): string[] {
+  const stampOf = ({ at, timing }: Provenance): string | undefined =>
+    timing === "guess" ? undefined : formatStamp(at);
   const family = client === "salt-run" ? "run" : "job";
-  const publish = `salt/${family}/${jid}/new\t${pythonJson({ jid, tgt_type: tgtType, tgt, user, fun, arg: args, minions: listed, _stamp: stampOf(sighting) })}`;
-  const returnOf = ({ minion, ret, sighting: at }: ReportedResult): string =>
+  const publish = `salt/${family}/${jid}/new\t${pythonJson({ jid, tgt_type: tgtType, tgt, user, fun, arg: args, minions: listed, _stamp: stampOf(provenance) })}`;
+  const returnOf = ({ minion, ret, provenance: at }: ReportedResult): string =>
     `salt/${family}/${jid}/ret${family === "job" ? `/${minion}` : ""}\t${pythonJson({ id: minion, ...ret, jid, fun, _stamp: stampOf(at) })}`;
   return [publish, ...results.map(returnOf)];
 }
 
-function minionLogLine({ says, jid, fun, minion, ret, sighting }: MinionStatement): string {
+function minionLogLine({ says, jid, fun, minion, ret, provenance }: MinionStatement): string {
   const messages = {
     started: fun ? `Executing command ${fun} with jid ${jid}` : `Starting a new job ${jid} with PID 0`,
     returning: ret
@@ -113,11 +114,11 @@ function minionLogLine({ says, jid, fun, minion, ret, sighting }: MinionStatemen
       : `Returning information for job: ${jid}`,
     "return-failed": `The minion failed to return the job information for job ${jid}.`,
   };
-  return logLine(sighting, "salt.minion", messages[says]);
+  return logLine(provenance, "salt.minion", messages[says]);
 }
 
 /** Writes of an error only the lines that show its reason, or else the one that tells most. */
-function messageLines({ sighting, shape, side, host, minion, jid, text, reason, failure }: Message): string[] {
+function messageLines({ provenance, shape, side, host, minion, jid, text, reason, failure }: Message): string[] {
   const told = reason?.excerpt ?? text;
   const lines = (
     failure?.stateId && failure.cause === "state-failed"
@@ -137,8 +138,8 @@ function messageLines({ sighting, shape, side, host, minion, jid, text, reason, 
       ? ["Command 'command' failed with return code: 1", ...lines]
       : lines;
   const logger = `salt.${side ?? "log"}`;
-  const named = minion === undefined ? [] : [logLine(sighting, logger, `Setting up the Salt Minion "${minion}"`)];
-  const record = logLine(sighting, logger, first, shape === "warning" ? "WARNING " : "ERROR   ");
+  const named = minion === undefined ? [] : [logLine(provenance, logger, `Setting up the Salt Minion "${minion}"`)];
+  const record = logLine(provenance, logger, first, shape === "warning" ? "WARNING " : "ERROR   ");
   const prompt = host ? [`root@${host}:~# cat log`] : [];
   return [...prompt, ...named, record, ...rest, ...(jid && !told.includes(jid) ? [`  jid=${jid}`] : [])];
 }
@@ -199,7 +200,7 @@ export class CaptureWriter {
         return [...this.declare(observation.form), ...cachedRun(observation)];
       case "sign-in":
         return [
-          logLine(observation.sighting, "salt.master", SIGN_IN_MESSAGES[observation.act]?.(observation.minion) ?? ""),
+          logLine(observation.provenance, "salt.master", SIGN_IN_MESSAGES[observation.act]?.(observation.minion) ?? ""),
         ];
       case "minion-log":
         return [minionLogLine(observation)];

@@ -4,7 +4,7 @@ import { type Data, nameOf, textOf } from "./values.js";
 export type Topic =
   | { kind: "list" | "publish"; jid: string }
   | { kind: "batch"; jid: string; phase: string }
-  | { kind: "return"; jid: string; minion: string; isTwin: boolean }
+  | { kind: "return"; jid: string; minion: string; isLegacy: boolean }
   | { kind: "progress"; jid: string; minion: string; step: number | undefined }
   | { kind: "run"; jid: string; family: "runner" | "wheel"; phase: string }
   | { kind: "auth" | "key" | "start" | "refresh" | "beacon" | "life"; minion: string }
@@ -23,7 +23,7 @@ function jobTopic(jid: string, [phase, minion, step]: string[]): Topic {
   if (phase === "new" || phase === "publish") return { kind: "publish", jid };
   if (phase === "error" || (jid === "error" && phase === undefined)) return { kind: "refusal" };
   if (!minion) return OTHER;
-  if (phase === "ret") return { kind: "return", jid, minion, isTwin: false };
+  if (phase === "ret") return { kind: "return", jid, minion, isLegacy: false };
   if (phase === "start") return { kind: "progress", jid, minion, step: undefined };
   if (phase === "prog") return { kind: "progress", jid, minion, step: Number(step) || 0 };
   return OTHER;
@@ -46,7 +46,7 @@ function saltTopic(tag: string, data: Data): Topic | undefined {
   return undefined;
 }
 
-/** Tags with no slash: the bare jid, and the twins that old masters still fire. */
+/** Tags with no slash: the bare jid, and the second copies that old masters still fire. */
 function legacyTopic(tag: string, data: Data): Topic | undefined {
   const minion = nameOf(data.id);
   const jid = nameOf(data.jid);
@@ -54,7 +54,7 @@ function legacyTopic(tag: string, data: Data): Topic | undefined {
   if (tag === "new_job") return jid ? { kind: "publish", jid } : OTHER;
   if (tag === "minion_start" && minion) return { kind: "start", minion };
   if (tag === "minion_ping" && minion) return { kind: "life", minion };
-  if (jid === tag && minion && "return" in data) return { kind: "return", jid, minion, isTwin: true };
+  if (jid === tag && minion && "return" in data) return { kind: "return", jid, minion, isLegacy: true };
   const isList = Array.isArray(data.minions) && Object.keys(data).every((key) => key === "minions" || key === "_stamp");
   return isList && tag !== UNKNOWN_TAG ? { kind: "list", jid: tag } : undefined;
 }
@@ -92,7 +92,7 @@ export const beaconFamily = (name: string, goesOn: boolean): string => `salt/bea
 
 /** A tag with its jids and minion ids replaced by `*`, under which events are counted. */
 export function tagFamily(tag: string, topic: Topic): string {
-  if (topic.kind === "list" || (topic.kind === "return" && topic.isTwin)) return "<jid>";
+  if (topic.kind === "list" || (topic.kind === "return" && topic.isLegacy)) return "<jid>";
   if (topic.kind === "return" && tag === `salt/job/${topic.jid}/ret/${topic.minion}`) return RETURN_FAMILY;
   const [, name, rest] = (topic.kind === "beacon" && /^salt\/beacon\/[^/]+(\/[^/]*\/?)(.?)/s.exec(tag)) || [];
   if (name) return beaconFamily(name, rest !== "");

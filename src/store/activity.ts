@@ -1,4 +1,4 @@
-import type { Sighting, Timing } from "../input/observation.js";
+import type { Provenance, Timing } from "../input/observation.js";
 import { bisect } from "../salt/values.js";
 
 const LIFE_KINDS = [
@@ -9,7 +9,7 @@ const LIFE_KINDS = [
   "refresh",
   "accept",
   "start",
-  "start-twin",
+  "legacy-start",
   "event",
 ] as const;
 /** `refused` is a sign-in that failed with no `act`, which is how 3006 answers a key that was rejected earlier. */
@@ -19,7 +19,7 @@ const KINDS = [...LIFE_KINDS, ...REFUSAL_KINDS, ...KEY_KINDS, "presence-new", "p
 export type MinionEventKind = (typeof KINDS)[number];
 
 /** Something that a minion did, or that the master did about it. */
-export interface MinionEvent extends Sighting {
+export interface MinionEvent extends Provenance {
   kind: MinionEventKind;
   /** The serial number of the job that it belongs to, or 0. */
   job: number;
@@ -85,7 +85,7 @@ export class Activity {
   }
 
   /** The event that was seen there. */
-  at({ at, place }: Sighting): MinionEvent | undefined {
+  at({ at, place }: Provenance): MinionEvent | undefined {
     const event = this.lastUpTo(ALL_KINDS, at);
     return event?.place === place ? event : undefined;
   }

@@ -1,4 +1,4 @@
-import { type Context, type Sighting, UNNAMED_MINION } from "../input/observation.js";
+import { type Context, type Provenance, UNNAMED_MINION } from "../input/observation.js";
 import { asCompound, type Target } from "../salt/targets.js";
 import { MINUTE } from "../salt/time.js";
 import { copyWith, intern } from "../salt/values.js";
@@ -51,7 +51,7 @@ export class Facts {
   readonly coverage = { stamp: new Coverage(), log: new Coverage(), other: new Coverage(), busy: new Coverage(MINUTE) };
   readonly refusals = new Refusals();
   readonly keyRotations: number[] = [];
-  readonly presence: Sighting[] = [];
+  readonly presence: Provenance[] = [];
   readonly messages = new Messages();
   readonly stateRuns: StateRuns;
   readonly releases = new Releases();
@@ -59,9 +59,9 @@ export class Facts {
   readonly sourceNames: string[] = [];
   readonly syndics = new Set<string>();
   readonly definitions: TargetDefinition[] = [];
-  version: { text: string; sighting?: Sighting } | undefined;
+  version: { text: string; provenance?: Provenance } | undefined;
   /** Where the master's records named every accepted key. */
-  allKeys: Sighting | undefined;
+  allKeys: Provenance | undefined;
   /** Events of other kinds than jobs got through, so a minion's lack of them means something. */
   hasOtherEvents = false;
   hasRefreshes = false;
@@ -120,20 +120,20 @@ export class Facts {
   }
 
   /** The job of this jid, made if it is new. Each call without a jid makes another. */
-  job(jid: string | undefined, sighting: Sighting): Job {
+  job(jid: string | undefined, provenance: Provenance): Job {
     let job = jid === undefined ? undefined : this.jobs.get(jid);
     if (!job) {
       const key = jid === undefined ? `no-jid-${++this.unnamedJobs}` : intern(jid);
-      job = this.addJob(key, jid === undefined ? undefined : key, sighting);
+      job = this.addJob(key, jid === undefined ? undefined : key, provenance);
     }
-    if (sighting.timing !== "guess" && (job.first.timing === "guess" || sighting.at < job.first.at))
-      job.first = sighting;
-    this.touch(job, sighting.at);
+    if (provenance.timing !== "guess" && (job.first.timing === "guess" || provenance.at < job.first.at))
+      job.first = provenance;
+    this.touch(job, provenance.at);
     return job;
   }
 
   /** For a key that is known to be new, and is no slice of a longer text. */
-  addJob(key: string, jid: string | undefined, first: Sighting): Job {
+  addJob(key: string, jid: string | undefined, first: Provenance): Job {
     const job = new Job(key, jid, ++this.serials, first, new ReplyTable(this.spareCells));
     this.jobs.set(key, job);
     this.jobsBySerial.set(job.serial, job);
@@ -178,7 +178,7 @@ export class Facts {
   }
 
   /** Keeps the text of a line whose fact is stored as bare numbers. */
-  keepQuote({ place, quote }: Sighting): void {
+  keepQuote({ place, quote }: Provenance): void {
     if (quote !== undefined && this.quotes.size < MOST_QUOTES) this.quotes.set(place, quote);
   }
 
@@ -193,7 +193,7 @@ export class Facts {
   }
 
   /** For how long the capture went on without a gap after this. A guessed time measures nothing. */
-  listenedSince({ timing, at, place }: Sighting): number {
+  listenedSince({ timing, at, place }: Provenance): number {
     return timing === "guess" ? 0 : this.coverage[timing].listenedSince(at, place);
   }
 }

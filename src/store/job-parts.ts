@@ -1,9 +1,9 @@
-import type { MinionStatement, Sighting } from "../input/observation.js";
+import type { MinionStatement, Provenance } from "../input/observation.js";
 import type { StepResult } from "../salt/orchestration.js";
 import type { ReturnResult } from "../salt/returns.js";
 
 export interface ProgressStep {
-  sighting: Sighting;
+  provenance: Provenance;
   /** From 1. A start event is step 0. */
   step: number;
   state?: string;
@@ -16,28 +16,28 @@ export interface Detail {
   quote?: string;
   body?: unknown;
   /** In printed output, the line of each state that failed, by its id. */
-  stateLines?: Map<string, Sighting>;
+  stateLines?: Map<string, Provenance>;
   progress?: { last: ProgressStep; of?: number; steps?: ProgressStep[] };
-  duplicate?: { sighting: Sighting; differs: boolean };
+  duplicate?: { provenance: Provenance; differs: boolean };
   /** Salt itself said that there was no return. */
-  gaveUp?: { sighting: Sighting; how: "no-response" | "not-connected" | "missed-ping" };
+  gaveUp?: { provenance: Provenance; how: "no-response" | "not-connected" | "missed-ping" };
   /** The jids that this minion's return says it killed. */
   killed?: string[];
   /** The publish of its own wave, where waves share one jid. */
-  published?: Sighting;
-  log?: Partial<Record<MinionStatement["says"], Sighting>>;
+  published?: Provenance;
+  log?: Partial<Record<MinionStatement["says"], Provenance>>;
   /** An endless input has dropped something that the cause of its silence rested on. */
   hasLostEvidence?: boolean;
 }
 
 /** A line of a minion's own log about the job, with the return that it shows already judged. */
-export interface LoggedStep extends Pick<MinionStatement, "says" | "sighting" | "minion" | "host"> {
+export interface LoggedStep extends Pick<MinionStatement, "says" | "provenance" | "minion" | "host"> {
   result?: ReturnResult;
 }
 
 export interface StepStart {
   isFailhard?: boolean;
-  sighting: Sighting;
+  provenance: Provenance;
   name: string;
   type: string;
   target: string | undefined;
@@ -46,8 +46,8 @@ export interface StepStart {
 /** What only a runner or wheel job has: an outcome of its own and, for an orchestration, steps. */
 export interface RunnerPart {
   family: "runner" | "wheel";
-  returned?: { sighting: Sighting; result: ReturnResult; body?: unknown };
-  stateLines?: Map<string, Sighting>;
+  returned?: { provenance: Provenance; result: ReturnResult; body?: unknown };
+  stateLines?: Map<string, Provenance>;
   stepStarts?: StepStart[];
   stepResults?: StepResult[];
   parentJid?: string;
@@ -64,7 +64,7 @@ export interface ProbePart {
 
 /** What only a batch has whose waves share one jid, or one command's output. */
 export interface BatchPart {
-  waves?: { sighting: Sighting; minions: string[] }[];
+  waves?: { provenance: Provenance; minions: string[] }[];
   /** What the batch events of 3008 say. Between two waves only they show that more is to come. */
   phase?: "open" | "complete" | "halted";
 }
@@ -72,7 +72,7 @@ export interface BatchPart {
 /** What the command printed about the job as a whole. */
 export interface PrintedPart {
   /** The line that says that some minion failed, where the output does not show which. */
-  errorExit?: Sighting;
+  errorExit?: Provenance;
   matchedNobody?: boolean;
   /** The command's options that a suggested command must repeat, such as `--local`. */
   options?: string[];
@@ -80,7 +80,7 @@ export interface PrintedPart {
 
 /** The master's forecast of who will run the job. */
 export interface Listing {
-  sighting?: Sighting;
+  provenance?: Provenance;
   /** Nothing was cut from it, so a minion that it lacks was not listed. */
   isWhole: boolean;
   /** The names in a list target that have no accepted key. */

@@ -1,5 +1,5 @@
 import { type Form, type FormTraits, traitsOf } from "../input/forms.js";
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 import type { GivenSecrets } from "../salt/secrets/given.js";
 import type { Target } from "../salt/targets.js";
 import type { BatchPart, Detail, Listing, LoggedStep, PrintedPart, ProbePart, RunnerPart } from "./job-parts.js";
@@ -39,7 +39,7 @@ export class Job {
   target: Target | undefined;
   /** The nodegroup that was typed, which goes out as a compound. */
   nodegroup: string | undefined;
-  publish: Sighting | undefined;
+  publish: Provenance | undefined;
   listing: Listing | undefined;
   isRelayed = false;
   /** Some return lacks the `cmd` that a minion sends, so a syndic or salt-ssh passed it on. */
@@ -65,7 +65,7 @@ export class Job {
     readonly jid: string | undefined,
     readonly serial: number,
     /** The earliest mention. */
-    public first: Sighting,
+    public first: Provenance,
     public replies: ReplyTable,
   ) {
     this.lastAt = first.at;
@@ -84,13 +84,13 @@ export class Job {
     return traitsOf(this.form);
   }
 
-  get start(): Sighting {
-    return this.publish ?? this.listing?.sighting ?? this.first;
+  get start(): Provenance {
+    return this.publish ?? this.listing?.provenance ?? this.first;
   }
 
   /** Whether `start` is the job's real beginning, and not just the first that the capture heard of it. */
   get hasStart(): boolean {
-    return this.publish !== undefined || this.listing?.sighting !== undefined;
+    return this.publish !== undefined || this.listing?.provenance !== undefined;
   }
 
   /** The latest mention of it or of a probe about it. */
@@ -116,7 +116,7 @@ export class Job {
   }
 
   /** The command's closing line about a failure, unless other inputs have since shown how each return went. */
-  get unplacedError(): Sighting | undefined {
+  get unplacedError(): Provenance | undefined {
     const errorExit = this.printed?.errorExit;
     const isOpen = errorExit && (this.answered === 0 || this.replies.rows((reply) => reply === "returned").length > 0);
     return isOpen ? errorExit : undefined;
@@ -134,7 +134,7 @@ export class Job {
     return this.replies.answered;
   }
 
-  startFor(minion: number): Sighting {
+  startFor(minion: number): Provenance {
     return this.details?.get(minion)?.published ?? this.start;
   }
 

@@ -1,11 +1,11 @@
-import { type Message, type Sighting, sourceOf } from "../input/observation.js";
+import { type Message, type Provenance, sourceOf } from "../input/observation.js";
 import { generalize } from "../salt/fingerprint.js";
 import { MINUTE } from "../salt/time.js";
 
 /** One message, and its repeats for as long as they keep coming. */
 export interface Episode {
   message: Message;
-  last: Sighting;
+  last: Provenance;
   count: number;
   jids: Set<string>;
 }
@@ -23,19 +23,19 @@ export class Messages {
   private open = new Map<string, Episode>();
 
   add(message: Message): void {
-    const { sighting, reason, failure, side, host, minion, shape, text, jid } = message;
+    const { provenance, reason, failure, side, host, minion, shape, text, jid } = message;
     const what =
       reason && !failure ? `${reason.name} ${reason.facts.minion}` : generalize(`${failure?.stateId} ${text}`);
-    const key = [sourceOf(sighting.place), side, host, minion, shape, what].join("\n");
+    const key = [sourceOf(provenance.place), side, host, minion, shape, what].join("\n");
     let episode = this.open.get(key);
-    if (!episode || (sighting.timing !== "guess" && Math.abs(sighting.at - episode.last.at) > LONGEST_PAUSE)) {
+    if (!episode || (provenance.timing !== "guess" && Math.abs(provenance.at - episode.last.at) > LONGEST_PAUSE)) {
       if (this.episodes.length >= MOST_EPISODES) this.dropOldest();
-      episode = { message, last: sighting, count: 0, jids: new Set() };
+      episode = { message, last: provenance, count: 0, jids: new Set() };
       this.episodes.push(episode);
       this.open.set(key, episode);
     }
     episode.count++;
-    episode.last = sighting;
+    episode.last = provenance;
     if (jid !== undefined && episode.jids.size < MOST_JIDS) episode.jids.add(jid);
   }
 

@@ -1,4 +1,4 @@
-import type { KeyState, Sighting } from "../input/observation.js";
+import type { KeyState, Provenance } from "../input/observation.js";
 import { type Activity, type Kinds, kindsOf } from "./activity.js";
 import type { ActivityLog } from "./activity-log.js";
 import type { SignIns } from "./sign-ins.js";
@@ -19,7 +19,7 @@ export class Minion {
   /** The time of the latest data target that left it out, and that an endless input has dropped. */
   lostListingAt = Number.NEGATIVE_INFINITY;
   starts = 0;
-  startTwins = 0;
+  legacyStarts = 0;
   refreshes = 0;
   /** A log may hold each authentication both as an event and in words, so the two are counted apart. */
   busSignIns: SignIns | undefined;
@@ -27,8 +27,8 @@ export class Minion {
   /** It runs jobs by itself, and signs in for each `salt-call`. */
   usesSaltCall = false;
   /** What the master's records say now, which may differ from the time of a job. */
-  keyRecords: Map<KeyState, Sighting> | undefined;
-  cacheRecord: { holdsData: boolean; sighting: Sighting } | undefined;
+  keyRecords: Map<KeyState, Provenance> | undefined;
+  cacheRecord: { holdsData: boolean; provenance: Provenance } | undefined;
 
   constructor(
     readonly id: string,
@@ -45,9 +45,9 @@ export class Minion {
     return this.log.lastSeenAt(this.index);
   }
 
-  /** The legacy twin of a start comes up to 5 s late, so it counts only where there is nothing else. */
+  /** The legacy copy of a start comes up to 5 s late, so it counts only where there is nothing else. */
   get startKinds(): Kinds {
-    return kindsOf(this.starts > 0 ? "start" : "start-twin");
+    return kindsOf(this.starts > 0 ? "start" : "legacy-start");
   }
 
   get signIns(): SignIns | undefined {

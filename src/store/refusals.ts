@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 
 /** A publish that the master turned down, and its repeats. */
 export interface Refusal {
@@ -6,8 +6,8 @@ export interface Refusal {
   fun: string | undefined;
   /** The user was not known to the master, as opposed to lacking the right. */
   isOfLogin: boolean;
-  first: Sighting;
-  last: Sighting;
+  first: Provenance;
+  last: Provenance;
   count: number;
 }
 
@@ -21,12 +21,12 @@ export class Refusals {
   }
 
   /** Those with one `occasion` are counted together. */
-  add(what: Pick<Refusal, "user" | "fun" | "isOfLogin">, occasion: string | undefined, sighting: Sighting): void {
+  add(what: Pick<Refusal, "user" | "fun" | "isOfLogin">, occasion: string | undefined, provenance: Provenance): void {
     const key = JSON.stringify([what.user, what.fun, what.isOfLogin, occasion]);
-    const refusal = this.byKey.get(key) ?? { ...what, first: sighting, last: sighting, count: 0 };
+    const refusal = this.byKey.get(key) ?? { ...what, first: provenance, last: provenance, count: 0 };
     refusal.count++;
-    if (sighting.at < refusal.first.at) refusal.first = sighting;
-    if (sighting.at > refusal.last.at) refusal.last = sighting;
+    if (provenance.at < refusal.first.at) refusal.first = provenance;
+    if (provenance.at > refusal.last.at) refusal.last = provenance;
     this.byKey.set(key, refusal);
     if (this.byKey.size > MOST_REFUSALS) this.byKey.delete(this.byKey.keys().next().value as string);
   }

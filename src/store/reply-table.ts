@@ -1,4 +1,4 @@
-import type { Sighting, Timing } from "../input/observation.js";
+import type { Provenance, Timing } from "../input/observation.js";
 import { copyWith } from "../salt/values.js";
 import { TIMINGS, timingCode } from "./activity.js";
 import type { ActivityLog } from "./activity-log.js";
@@ -10,7 +10,7 @@ import type { SpareCells } from "./spare-cells.js";
 const REPLIES = ["none", "returned", "succeeded", "failed", "running", "not-running"] as const;
 export type Reply = (typeof REPLIES)[number];
 
-export interface Row extends Sighting {
+export interface Row extends Provenance {
   minion: number;
   /** The master's own list for the job has it. */
   isListed: boolean;

@@ -1,4 +1,4 @@
-import type { Sighting } from "../input/observation.js";
+import type { Provenance } from "../input/observation.js";
 
 /** The numbers of sign-ins for which the densest run is remembered. */
 const RUN_LENGTHS = [3, 5, 10] as const;
@@ -6,25 +6,25 @@ export type RunLength = (typeof RUN_LENGTHS)[number];
 const KEPT = 32;
 
 export interface Burst {
-  first: Sighting;
-  last: Sighting;
+  first: Provenance;
+  last: Provenance;
 }
 
 /** How often and how densely one minion authenticated, in constant space. */
 export class SignIns {
   count = 0;
   readonly densest = new Map<RunLength, Burst>();
-  private readonly recent: Sighting[] = [];
+  private readonly recent: Provenance[] = [];
 
-  add(sighting: Sighting): void {
+  add(provenance: Provenance): void {
     this.count++;
-    if (sighting.timing === "guess") return;
+    if (provenance.timing === "guess") return;
     const { recent } = this;
-    const index = recent.findLastIndex((other) => other.at <= sighting.at) + 1;
-    recent.splice(index, 0, sighting);
+    const index = recent.findLastIndex((other) => other.at <= provenance.at) + 1;
+    recent.splice(index, 0, provenance);
     for (const length of RUN_LENGTHS) {
       for (let start = Math.max(0, index - length + 1); start <= index && start + length <= recent.length; start++) {
-        const [first, last] = [recent[start] as Sighting, recent[start + length - 1] as Sighting];
+        const [first, last] = [recent[start] as Provenance, recent[start + length - 1] as Provenance];
         const best = this.densest.get(length);
         if (!best || last.at - first.at < best.last.at - best.first.at) this.densest.set(length, { first, last });
       }

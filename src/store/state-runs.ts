@@ -1,4 +1,4 @@
-import type { Sighting, Timing } from "../input/observation.js";
+import type { Provenance, Timing } from "../input/observation.js";
 import type { ReturnResult } from "../salt/returns.js";
 import type { Mask } from "../salt/secrets.js";
 import { type ChangedState, type NamedState, nameState, type StateCall, stateCallOf } from "../salt/state-changes.js";
@@ -8,7 +8,7 @@ import { timingCode } from "./activity.js";
 import type { Plan } from "./plan.js";
 
 /** One minion's return of one state run. It needs nothing of the unchanged states but their counts. */
-export interface StateRun extends Pick<Sighting, "at" | "timing" | "place"> {
+export interface StateRun extends Pick<Provenance, "at" | "timing" | "place"> {
   minion: number;
   /** The job's key, which is its jid where it has one. */
   job: string;

@@ -13,7 +13,7 @@ import type { Minion, Report } from "../../report/types.js";
 import { exactGlob } from "../../salt/glob.js";
 import { UnrecognisedInput, UserError } from "../errors.js";
 import { planInputs } from "../inputs.js";
-import type { Watcher } from "../live/pulse.js";
+import type { Watcher } from "../live/live-diagnosis.js";
 import type { Log } from "../log.js";
 import { print, printView } from "../output.js";
 import { type Live, Session } from "../session.js";

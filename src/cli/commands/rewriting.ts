@@ -25,8 +25,8 @@ export interface Rewriter {
   write(observation: Observation): string[];
 }
 
-const timeOfSighting = (observation: Observation): number | undefined =>
-  "sighting" in observation && observation.sighting.timing !== "guess" ? observation.sighting.at : undefined;
+const timeOfProvenance = (observation: Observation): number | undefined =>
+  "provenance" in observation && observation.provenance.timing !== "guess" ? observation.provenance.at : undefined;
 
 /** Reads the inputs and prints each observation that passes the filters: as it goes, unless something must wait. */
 export async function rewriteInputs(
@@ -58,7 +58,7 @@ export async function rewriteInputs(
     return at === undefined || (at >= window[0] && at <= window[1]);
   };
   const observe = (observation: Observation): void => {
-    const at = timeOfSighting(observation);
+    const at = timeOfProvenance(observation);
     [earliest, latest] = [Math.min(earliest, at ?? earliest), Math.max(latest, at ?? 0)];
     const isWanted = (observation.kind !== "event" || passes(observation)) && (isTimeOpen || isInTime(at));
     const safe = isWanted ? clean(observation) : undefined;
@@ -68,7 +68,7 @@ export async function rewriteInputs(
     else ready.push(safe);
   };
   function* linesOf(observations: Iterable<Observation>): Generator<string> {
-    for (const each of observations) if (isInTime(timeOfSighting(each))) yield* write(each).map(outputLine);
+    for (const each of observations) if (isInTime(timeOfProvenance(each))) yield* write(each).map(outputLine);
   }
   const afterChunk = async (): Promise<void> => (ready.length > 0 ? printOrEnd(linesOf(ready.splice(0))) : undefined);
 

@@ -1,6 +1,6 @@
 import { idsWith } from "../../report/gate.js";
 import { UserError } from "../errors.js";
-import type { Watcher } from "../live/pulse.js";
+import type { Watcher } from "../live/live-diagnosis.js";
 import type { Session } from "../session.js";
 import type { Settings } from "../settings.js";
 import { type Bus, PATIENCE_S } from "./bus.js";

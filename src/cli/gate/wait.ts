@@ -5,7 +5,7 @@ import { pickJob, printJob } from "../commands/job.js";
 import { type Invocation, livePrinter } from "../commands/reports.js";
 import { UserError } from "../errors.js";
 import { planInputs } from "../inputs.js";
-import type { Watcher } from "../live/pulse.js";
+import type { Watcher } from "../live/live-diagnosis.js";
 import { Session } from "../session.js";
 import { atDeadline, conclude, holding, judge, prepareGate, WHOLE_FAMILY } from "./verdict.js";
 

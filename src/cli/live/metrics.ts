@@ -8,7 +8,7 @@ import { STATUSES } from "../../store/minion.js";
 import { reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Address } from "../values.js";
-import type { Watcher } from "./pulse.js";
+import type { Watcher } from "./live-diagnosis.js";
 
 /** Serves Prometheus metrics. Labels are only statuses and codes, never text from the capture, so they are bounded. */
 export async function serveMetrics({ host, port }: Address, log: Log): Promise<Watcher> {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Context, Sighting } from "../../input/observation.js";
+import type { Context, Provenance } from "../../input/observation.js";
 import type { Reading } from "../../input/reading.js";
 import type { Source } from "../../input/source.js";
 import { KEY_FOLDERS } from "../../input/terminal/records.js";
@@ -8,7 +8,7 @@ import { isData } from "../../salt/values.js";
 import { UserError } from "../errors.js";
 import { type MasterStores, namesIn, storesUnder } from "./master-config.js";
 
-type Subject<T = Context> = T extends Context ? Omit<T, "kind" | "sighting"> : never;
+type Subject<T = Context> = T extends Context ? Omit<T, "kind" | "provenance"> : never;
 
 /** Reads, and never writes, a master's keys and minion data cache. */
 export class MasterRecords {
@@ -66,7 +66,7 @@ export class MasterRecords {
   private emit(path: string, subject: Subject): void {
     const source = this.sources.get(path) ?? this.reading.addSource(path);
     this.sources.set(path, source);
-    const sighting: Sighting = { at: 0, timing: "guess", place: source.firstPlace };
-    source.emit("master-records", { kind: "context", sighting, ...subject });
+    const provenance: Provenance = { at: 0, timing: "guess", place: source.firstPlace };
+    source.emit("master-records", { kind: "context", provenance, ...subject });
   }
 }

@@ -48,10 +48,10 @@ export function keyChangeOf({ facts }: RuleContext, silences: Silence[]): Master
   });
   const isLogged = ({ published }: Silence): boolean =>
     logged.some(
-      ({ message: { sighting }, last }) =>
+      ({ message: { provenance }, last }) =>
         published.timing === "guess" ||
         last.timing === "guess" ||
-        (published.at > sighting.at - NEARBY && published.at < last.at + NEARBY),
+        (published.at > provenance.at - NEARBY && published.at < last.at + NEARBY),
     );
   const wholeJobs = [...groupBy(logged.length > 0 ? unheard : [], ({ job }) => job)].flatMap(([job, silent]) =>
     job.answered === 0 && silent.length >= 2 ? silent.filter(isLogged) : [],
@@ -63,18 +63,18 @@ export function keyChangeOf({ facts }: RuleContext, silences: Silence[]): Master
     ...(loop
       ? [
           {
-            sighting: loop.tries.at(-1) as MinionEvent,
+            provenance: loop.tries.at(-1) as MinionEvent,
             note: `${loop.silence.minion.id} signed in ${loop.tries.length} times in a row, and got no further`,
           },
         ]
       : []),
-    ...logged.slice(0, 2).map(({ message: { sighting, side, text } }) => ({
-      sighting,
+    ...logged.slice(0, 2).map(({ message: { provenance, side, text } }) => ({
+      provenance,
       note: `${side === "master" ? "the master's" : "a minion's"} log says: ${text}`,
     })),
   ];
   if (!first || explained.size === 0) return [];
-  // The spell is the change itself. A minion may go on refusing the key for weeks.
+  // The episode is the change itself. A minion may go on refusing the key for weeks.
   const times = [...explained].map(({ published }) => published.at).sort((a, b) => a - b);
   const who = minions.size === 1 ? `${[...minions][0]} does` : `${count(minions.size, "minion")} do`;
   return [

@@ -24,15 +24,15 @@ function overload(from: number, to: number, citation: Citation): MasterTrouble {
 function retriedReturns({ jobs }: RuleContext): MasterTrouble[] {
   return jobs.flatMap((job) => {
     const repeats = [...(job.details?.values() ?? [])].flatMap(({ duplicate }) =>
-      duplicate && !duplicate.differs && duplicate.sighting.at - job.start.at > CLIENT_TIMEOUT
-        ? duplicate.sighting
+      duplicate && !duplicate.differs && duplicate.provenance.at - job.start.at > CLIENT_TIMEOUT
+        ? duplicate.provenance
         : [],
     );
     const [first, last] = [repeats.sort((a, b) => a.at - b.at)[0], repeats.at(-1)];
     const isWide = repeats.length >= SURELY_MANY || (repeats.length >= 2 && repeats.length * 2 >= job.answered);
     if (!first || !last || !isWide || job.isRelayed) return [];
     const note = `${count(repeats.length, "minion")} sent the return of ${jobName(job)} again, which they do when the master does not acknowledge it`;
-    return [overload(Math.max(job.start.at, first.at - 5 * MINUTE), last.at, { sighting: first, note })];
+    return [overload(Math.max(job.start.at, first.at - 5 * MINUTE), last.at, { provenance: first, note })];
   });
 }
 
@@ -40,28 +40,30 @@ function retriedReturns({ jobs }: RuleContext): MasterTrouble[] {
 function timeoutsOnMaster({ facts }: RuleContext): MasterTrouble[] {
   const { episodes } = facts.messages;
   const stops = episodes.filter(({ message }) => message.reason?.name === "master-down");
-  return episodes.flatMap(({ message: { reason, side, sighting, text }, last }) => {
-    if (reason?.name !== "request-timeout" || side !== "master" || sighting.timing === "guess") return [];
-    const wasStopped = stops.some((stop) => Math.abs(sighting.at - stop.last.at) < 10 * MINUTE);
+  return episodes.flatMap(({ message: { reason, side, provenance, text }, last }) => {
+    if (reason?.name !== "request-timeout" || side !== "master" || provenance.timing === "guess") return [];
+    const wasStopped = stops.some((stop) => Math.abs(provenance.at - stop.last.at) < 10 * MINUTE);
     return wasStopped
       ? []
-      : [overload(sighting.at - AFTERMATH, last.at, { sighting, note: `the master's log says: ${text}` })];
+      : [overload(provenance.at - AFTERMATH, last.at, { provenance, note: `the master's log says: ${text}` })];
   });
 }
 
 /** The master logs each return that it gets again. */
 function loggedRetries({ facts }: RuleContext): MasterTrouble[] {
   const repeats = facts.messages.episodes
-    .filter(({ message }) => message.reason?.name === "return-repeated" && message.sighting.timing !== "guess")
-    .sort((a, b) => a.message.sighting.at - b.message.sighting.at);
-  return repeats.flatMap(({ message: { sighting, reason, text }, last }, at) => {
+    .filter(({ message }) => message.reason?.name === "return-repeated" && message.provenance.timing !== "guess")
+    .sort((a, b) => a.message.provenance.at - b.message.provenance.at);
+  return repeats.flatMap(({ message: { provenance, reason, text }, last }, at) => {
     const previous = repeats[at - 1]?.message;
     const isTogether =
-      previous && previous.reason?.facts.minion !== reason?.facts.minion && sighting.at - previous.sighting.at < MINUTE;
+      previous &&
+      previous.reason?.facts.minion !== reason?.facts.minion &&
+      provenance.at - previous.provenance.at < MINUTE;
     // Clones repeat every return, for as long as they run.
-    if (!isTogether || last.at - sighting.at > 5 * MINUTE) return [];
-    const citation = { sighting, note: `the master's log says this of several minions at once: ${text}` };
-    return [{ ...overload(sighting.at - 2 * MINUTE, last.at, citation), confidence: "medium" as const }];
+    if (!isTogether || last.at - provenance.at > 5 * MINUTE) return [];
+    const citation = { provenance, note: `the master's log says this of several minions at once: ${text}` };
+    return [{ ...overload(provenance.at - 2 * MINUTE, last.at, citation), confidence: "medium" as const }];
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Sighting } from "../../input/observation.js";
+import type { Provenance } from "../../input/observation.js";
 import { formatDuration, MINUTE, SECOND } from "../../salt/time.js";
 import { bisect } from "../../salt/values.js";
 import { BEACONS } from "../../store/activity.js";
@@ -16,7 +16,7 @@ interface Beat {
   what: string;
   /** Its minion, or nothing for the master's own. */
   minion: number | undefined;
-  last: Sighting;
+  last: Provenance;
   period: number;
 }
 
@@ -27,18 +27,18 @@ function beatsOf({ facts, schedules }: RuleContext): (upTo: number) => Beat[] {
     ...schedules.slice(0, MOST_SAMPLED).map((runs) => ({
       what: "scheduled returns",
       minion: runs[0]?.replies.anyMinion,
-      marks: runs.map((run): Sighting => ({ ...run.first, ...run.lastReturn, at: endOfRun(run) })),
+      marks: runs.map((run): Provenance => ({ ...run.first, ...run.lastReturn, at: endOfRun(run) })),
     })),
   ];
   return (upTo) => [
     ...series.flatMap(({ what, minion, marks }) => {
-      const end = bisect(marks.length, (index) => (marks[index] as Sighting).at > upTo);
+      const end = bisect(marks.length, (index) => (marks[index] as Provenance).at > upTo);
       const recent = marks.slice(Math.max(0, end - 12), end);
       const period = periodOf(
         recent.map(({ at }) => at),
         SCHEDULE_TOLERANCE,
       );
-      return period ? [{ what, minion, last: recent.at(-1) as Sighting, period }] : [];
+      return period ? [{ what, minion, last: recent.at(-1) as Provenance, period }] : [];
     }),
     ...beaconing.flatMap((minion) => {
       const rhythm = beaconRhythm(minion, upTo);
@@ -47,8 +47,8 @@ function beatsOf({ facts, schedules }: RuleContext): (upTo: number) => Beat[] {
   ];
 }
 
-/** Spells with no event at all, in which the master's own events or those of several minions were due. */
-export function quietSpellsOf(context: RuleContext): MasterTrouble[] {
+/** Episodes with no event at all, in which the master's own events or those of several minions were due. */
+export function quietEpisodesOf(context: RuleContext): MasterTrouble[] {
   const { stamp, busy } = context.facts.coverage;
   const stretches = busy.all.slice(-MOST_PAUSES);
   const pauses = stretches.flatMap(({ to: from }, at) => {
@@ -75,7 +75,10 @@ export function quietSpellsOf(context: RuleContext): MasterTrouble[] {
         confidence: "medium",
         title: isOver ? `the bus was quiet for ${time}` : "the bus has fallen quiet",
         evidence: [
-          { sighting: beat.last, note: `${beat.what} had been coming every ${period}; then no event came for ${time}` },
+          {
+            provenance: beat.last,
+            note: `${beat.what} had been coming every ${period}; then no event came for ${time}`,
+          },
         ],
         explains: (silence) =>
           isOver

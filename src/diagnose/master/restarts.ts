@@ -71,7 +71,7 @@ function signInWaves(context: RuleContext): MasterTrouble[] {
     const from = wave.reduce((latest, { before }) => (before.at < first.at ? Math.max(latest, before.at) : latest), 0);
     const time = formatDuration((last.at - first.at) / SECOND);
     const note = `${alive.length < fleet.length ? `${size} of a sample of ${count(alive.length, "minion")}` : count(size, "minion")} signed in again within ${time}; none had restarted, and no key was rotated`;
-    return [restart(Math.max(from, first.at - LONGEST_RESTART), last.at, "medium", { sighting: first, note })];
+    return [restart(Math.max(from, first.at - LONGEST_RESTART), last.at, "medium", { provenance: first, note })];
   });
 }
 
@@ -83,7 +83,7 @@ function refusedProbes({ facts }: RuleContext): MasterTrouble[] {
     )
     .map(({ first }) =>
       restart(first.at - MINUTE, first.at + ONE_WAVE, "high", {
-        sighting: first,
+        provenance: first,
         note: "the master refused the find_job of a salt command that was still waiting, as it does after a restart",
       }),
     );
@@ -92,21 +92,24 @@ function refusedProbes({ facts }: RuleContext): MasterTrouble[] {
 /** A stop in the master's log is a restart if the bus has events soon after it, or the master turns a command away. */
 function loggedStops({ facts }: RuleContext): MasterTrouble[] {
   const refusals = facts.messages.episodes.filter(
-    ({ message }) => message.reason?.name === "not-permitted" && message.sighting.timing !== "guess",
+    ({ message }) => message.reason?.name === "not-permitted" && message.provenance.timing !== "guess",
   );
-  return facts.messages.episodes.flatMap(({ message: { reason, sighting }, last }) => {
-    if (reason?.name !== "master-down" || reason.from !== "master" || sighting.timing === "guess") return [];
+  return facts.messages.episodes.flatMap(({ message: { reason, provenance }, last }) => {
+    if (reason?.name !== "master-down" || reason.from !== "master" || provenance.timing === "guess") return [];
     // A master takes a few seconds to stop.
     const stopped = last.at + 5 * SECOND;
     const stretch = facts.coverage.busy.all.find(({ to }) => to > stopped);
-    const refusal = refusals.find((each) => each.last.at > stopped)?.message.sighting;
+    const refusal = refusals.find((each) => each.last.at > stopped)?.message.provenance;
     const back = Math.max(
       Math.min(stretch?.from ?? Number.POSITIVE_INFINITY, refusal?.at ?? Number.POSITIVE_INFINITY),
       stopped,
     );
     if (back - last.at > LONGEST_RESTART) return [];
     return [
-      restart(sighting.at, back + ONE_WAVE, "high", { sighting, note: "the master's log says that it was stopped" }),
+      restart(provenance.at, back + ONE_WAVE, "high", {
+        provenance,
+        note: "the master's log says that it was stopped",
+      }),
     ];
   });
 }

@@ -6,7 +6,7 @@ import type { Silence } from "../silence.js";
 
 const NEARBY = 10 * MINUTE;
 
-/** One spell in which the master was at fault. */
+/** One episode in which the master was at fault. */
 export interface MasterTrouble {
   reason: "master-restarted" | "master-not-responding" | "master-key-changed" | "bus-quiet";
   from: number;
@@ -28,7 +28,7 @@ export function sampleOf(minions: Minion[]): Minion[] {
   return minions.toSorted((a, b) => compareText(a.id, b.id)).filter((_, at) => at % step === 0);
 }
 
-/** Joins those that overlap, since one spell shows in several ways. The earlier in the list keeps its title. */
+/** Joins those that overlap, since one episode shows in several ways. The earlier in the list keeps its title. */
 export function joinOverlapping(troubles: MasterTrouble[]): MasterTrouble[] {
   const joined: MasterTrouble[][] = [];
   let end = Number.NEGATIVE_INFINITY;

@@ -17,7 +17,7 @@ function burstOf(minion: Minion, length: RunLength, within: number): (Burst & { 
 
 function citationOf(minion: Minion, { first, last, length }: Burst & { length: number }): Citation {
   return {
-    sighting: last,
+    provenance: last,
     note: `${minion.id} signed in ${length} times in ${formatDuration((last.at - first.at) / SECOND)}`,
   };
 }

@@ -21,8 +21,8 @@ export const duplicateReturn: SurveyRule = {
         if (!row || job.isRelayed) return [];
         const minion = context.facts.minionAt(row.minion);
         const citation = {
-          sighting: duplicate.sighting,
-          note: `${minion.id} returned ${jobName(job)} again${offset(duplicate.sighting, row, "the first time")}`,
+          provenance: duplicate.provenance,
+          note: `${minion.id} returned ${jobName(job)} again${offset(duplicate.provenance, row, "the first time")}`,
         };
         const advise = (): Advice => ({
           title: `${minion.id} returned twice`,

@@ -19,7 +19,7 @@ export const flapping: SurveyRule = {
   remedy: "See in the journal how each run of the service ended.",
   survey: (context) =>
     context.facts.minions.flatMap((minion): Occurrence[] => {
-      if (Math.max(minion.starts, minion.startTwins) < FEWEST_STARTS) return [];
+      if (Math.max(minion.starts, minion.legacyStarts) < FEWEST_STARTS) return [];
       const starts = minion.activity
         .all(minion.startKinds)
         .filter((start) => start.timing !== "guess" && !isReconnect(context, minion, start));
@@ -29,13 +29,13 @@ export const flapping: SurveyRule = {
       if (close.length === 0) return [];
       const [first, last] = [close[0], close.at(-1)] as [MinionEvent, MinionEvent];
       const citation = {
-        sighting: last,
+        provenance: last,
         note: `started ${close.length} times in ${formatDuration((last.at - first.at) / SECOND)}`,
       };
       const advise = (): Advice => ({
         title: `${minion.id} starts again and again`,
         why: "It crashes or is killed and is started anew, or a state or a reactor restarts it. It misses the jobs that are sent in between.",
-        evidence: [{ sighting: first, note: "the first of these starts" }, citation],
+        evidence: [{ provenance: first, note: "the first of these starts" }, citation],
         check: [
           {
             command: ["journalctl", "-u", "salt-minion", "-n", "100"],

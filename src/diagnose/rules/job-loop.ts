@@ -46,11 +46,11 @@ export const jobLoop: SurveyRule = {
       if (chain.length < FEWEST_JOBS) return [];
       const [first, last] = [chain[0], chain.at(-1)] as [Job, Job];
       const time = formatDuration((last.start.at - first.start.at) / SECOND);
-      const citation = { sighting: last.start, note: `the last of ${count(chain.length, "such job")} in ${time}` };
+      const citation = { provenance: last.start, note: `the last of ${count(chain.length, "such job")} in ${time}` };
       const advise = (): Advice => ({
         title: `${jobLabel(first)} on ${targetName(first)} goes out over and over`,
         why: "Each job is published as the one before it ends. Most often a reactor runs a job that fires the event that it reacts to; a script that loops looks the same.",
-        evidence: [{ sighting: first.start, note: "the first of them" }, citation],
+        evidence: [{ provenance: first.start, note: "the first of them" }, citation],
         check: [
           { command: ["salt-run", "config.get", "reactor"], note: "the tags that the master reacts to" },
           { command: ["salt-run", "state.event", "count=20"], note: "the event that comes before each of these jobs" },

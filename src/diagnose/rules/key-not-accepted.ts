@@ -1,4 +1,4 @@
-import type { Sighting } from "../../input/observation.js";
+import type { Provenance } from "../../input/observation.js";
 import { exactGlob } from "../../salt/glob.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import type { ReasonMatch } from "../../salt/reasons/reason.js";
@@ -30,7 +30,7 @@ export function reasonOfRefusal(kind: string | undefined): ReasonMatch | undefin
 }
 
 /** The authentication that the master turned away, with no sign of life between it and the job. */
-export function refusalOf(silence: Silence): (Sighting & { kind: string }) | undefined {
+export function refusalOf(silence: Silence): (Provenance & { kind: string }) | undefined {
   const { activity } = silence;
   const { keyRecords } = silence.minion;
   if (!keyRecords && !activity.has(REFUSALS)) return undefined;
@@ -41,11 +41,11 @@ export function refusalOf(silence: Silence): (Sighting & { kind: string }) | und
     return (activity.firstAfter(LIFE, refusal.at)?.at ?? Number.POSITIVE_INFINITY) > silence.published.at
       ? refusal
       : undefined;
-  const [state, sighting] = [...(keyRecords ?? [])].find(([each]) => each !== "accepted") ?? [];
+  const [state, provenance] = [...(keyRecords ?? [])].find(([each]) => each !== "accepted") ?? [];
   // A denied key stays on file long after the host that offered it is mended.
   const isCurrent = state === "denied" ? !activity.lastUpTo(LIFE) : !keyRecords?.has("accepted");
-  return sighting && isCurrent && !back
-    ? { ...sighting, kind: { denied: "denied", pending: "pend" }[state as string] ?? "reject" }
+  return provenance && isCurrent && !back
+    ? { ...provenance, kind: { denied: "denied", pending: "pend" }[state as string] ?? "reject" }
     : undefined;
 }
 

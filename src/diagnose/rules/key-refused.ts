@@ -27,7 +27,7 @@ export const keyRefused: SurveyRule = {
     return refused
       .filter(({ minion }) => !missed.has(minion.id))
       .map(({ minion: { id }, refusal }): Occurrence => {
-        const citation = { sighting: refusal, note: `${id}: ${REFUSED[refusal.kind]}` };
+        const citation = { provenance: refusal, note: `${id}: ${REFUSED[refusal.kind]}` };
         const advise = (): Advice => ({
           title: `${id} cannot sign in: ${REFUSED[refusal.kind]}`,
           why: "It gets no jobs until the master accepts its key.",

@@ -41,7 +41,7 @@ export const lateReturn: SurveyRule = {
         if (!(printed || (gaveUp && wasAsked && row.at > gaveUp.at))) return [];
         const minion = context.facts.minionAt(row.minion);
         const delay = job.hasStart ? offset(row, job.startFor(row.minion), "the publish") : "";
-        const citation = { sighting: row, note: `${minion.id} returned ${jobName(job)}${delay}` };
+        const citation = { provenance: row, note: `${minion.id} returned ${jobName(job)}${delay}` };
         const advise = (): Advice => ({
           title: `${minion.id} returned ${jobLabel(job)}${printed ? ", though Salt had given up on it" : " later than Salt waits by default"}`,
           why:
@@ -52,7 +52,7 @@ export const lateReturn: SurveyRule = {
                 : "The job did run. Unless its timeouts were raised, which the bus does not show, the command had given up by then.",
           evidence: [
             ...cite(
-              printed?.sighting ?? gaveUp?.probe.start,
+              printed?.provenance ?? gaveUp?.probe.start,
               printed ? "Salt gave up on it" : "Salt's last find_job, after which it waits 10s by default",
             ),
             citation,

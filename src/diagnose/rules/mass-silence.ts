@@ -33,7 +33,7 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
   if (unexplained.length < FEWEST_MINIONS || unexplained.length * 2 < size)
     return silent.map(({ occurrence }) => occurrence);
   const citation = {
-    sighting: job.start,
+    provenance: job.start,
     note: `${unexplained.length} of ${count(size, "minion")} were silent in ${jobName(job)}`,
   };
   // One minion that ends at once, as on an early error, makes all its peers look overdue.
@@ -46,8 +46,8 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
       : "Hosts seldom fail together, so suspect the master or the network before the minions.",
     evidence: [
       citation,
-      ...(unexplained[0]?.silence.story.slice(1) ?? []).map(({ sighting, note }) => ({
-        sighting,
+      ...(unexplained[0]?.silence.story.slice(1) ?? []).map(({ provenance, note }) => ({
+        provenance,
         note: `${unexplained[0]?.silence.minion.id}, for example: ${note}`,
       })),
     ],

@@ -1,4 +1,4 @@
-import type { Sighting } from "../../input/observation.js";
+import type { Provenance } from "../../input/observation.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import { MINUTE } from "../../salt/time.js";
 import type { Episode } from "../../store/messages.js";
@@ -6,7 +6,7 @@ import type { Advice } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { keyChangeOf } from "../master/key-change.js";
 import { overloadsOf } from "../master/overload.js";
-import { quietSpellsOf } from "../master/quiet-bus.js";
+import { quietEpisodesOf } from "../master/quiet-bus.js";
 import { restartsOf } from "../master/restarts.js";
 import type { MasterTrouble } from "../master/trouble.js";
 import { count } from "../phrases.js";
@@ -44,7 +44,7 @@ const FOLLOWING: Record<MasterTrouble["reason"], string[]> = {
 };
 const LOG_SLACK = 2 * MINUTE;
 
-const isDuring = ({ from, to }: MasterTrouble, first: Sighting, last = first, slack = 0): boolean =>
+const isDuring = ({ from, to }: MasterTrouble, first: Provenance, last = first, slack = 0): boolean =>
   first.at <= to + slack && last.at >= from - slack;
 
 /** Finds the master's faults, and takes from the minions the blame for what follows from them. */
@@ -61,9 +61,9 @@ export class MasterFaults {
       ...keyChangeOf(context, silences),
       ...restartsOf(context),
       ...overloadsOf(context),
-      ...quietSpellsOf(context),
+      ...quietEpisodesOf(context),
     ];
-    // A new key comes with a restart, and a restart or an overload with a quiet spell.
+    // A new key comes with a restart, and a restart or an overload with a quiet episode.
     this.troubles = all.filter((trouble, at) =>
       all
         .slice(0, at)
@@ -107,17 +107,19 @@ export class MasterFaults {
     const kept = occurrences.filter(
       ({ rule, citation }) =>
         !isFelt(
-          this.troubles.find((each) => FOLLOWING[each.reason].includes(rule.code) && isDuring(each, citation.sighting)),
+          this.troubles.find(
+            (each) => FOLLOWING[each.reason].includes(rule.code) && isDuring(each, citation.provenance),
+          ),
         ),
     );
     for (const episode of this.context.facts.messages.episodes) {
-      const { reason, sighting } = episode.message;
+      const { reason, provenance } = episode.message;
       const trouble = this.troubles.find(
         (each) =>
           SYMPTOMS[each.reason].includes(reason?.name ?? "") &&
-          (sighting.timing === "guess" ||
+          (provenance.timing === "guess" ||
             reason?.name === "master-key-changed" ||
-            isDuring(each, sighting, episode.last, LOG_SLACK)),
+            isDuring(each, provenance, episode.last, LOG_SLACK)),
       );
       if (trouble) used.add(episode);
       if (reason?.name !== "master-down") isFelt(trouble);

@@ -14,18 +14,20 @@ export const minionNewer: SurveyRule = {
     "The latest release that the minion returned, to test.version, a versions report or a query of its grains, is above the master's. That comes from --salt-version, from salt-run manage.versions, or from a pasted versions report.",
   remedy: "Upgrade the master first. Until then, hold the minion's package at the master's release.",
   survey({ facts, options: { saltVersion } }) {
-    const master = saltVersion ? { text: saltVersion, sighting: undefined } : (facts.releases.master ?? facts.version);
+    const master = saltVersion
+      ? { text: saltVersion, provenance: undefined }
+      : (facts.releases.master ?? facts.version);
     if (!master) return [];
-    return [...facts.releases.minions].flatMap(([index, { text, sighting }]): Occurrence[] => {
+    return [...facts.releases.minions].flatMap(([index, { text, provenance }]): Occurrence[] => {
       if (compareReleases(text, master.text) <= 0) return [];
       const minion = facts.minionAt(index);
-      const citation = { sighting, note: `${minion.id} runs Salt ${text}` };
+      const citation = { provenance, note: `${minion.id} runs Salt ${text}` };
       // A pasted report may be of another host, and the master may have been upgraded since an earlier one.
-      const isSure = !master.sighting || (master === facts.releases.master && master.sighting.at >= sighting.at);
+      const isSure = !master.provenance || (master === facts.releases.master && master.provenance.at >= provenance.at);
       const advise = (): Advice => ({
         title: `${minion.id} runs Salt ${text}, which is newer than its master's ${master.text}`,
         why: "Salt does not support that. It may fail to sign in, to fetch files or pillar, or to return.",
-        evidence: [citation, ...cite(master.sighting, `the master runs Salt ${master.text}`)],
+        evidence: [citation, ...cite(master.provenance, `the master runs Salt ${master.text}`)],
         check: [
           { command: ["salt-master", "--version"], note: "on the master: its release now" },
           { command: onMinion(minion, "test.version"), note: "and the minion's" },

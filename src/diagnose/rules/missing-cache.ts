@@ -19,22 +19,25 @@ export function proofOfCache(silence: Silence): Citation | undefined {
   if (!job.target || !readsCache(job.target)) return undefined;
   const { leftOut, refreshBefore, unrelated } = silence.cache;
   const record = recordOf(silence);
-  if (record?.holdsData) return { sighting: record.sighting, note: "the master holds its grains now" };
+  if (record?.holdsData) return { provenance: record.provenance, note: "the master holds its grains now" };
   const isSubnet = dataTerms(job.target).some((term) => term.type === "ipcidr");
   if (listsUncachedMinions(context.version) === false && !isSubnet) {
     return {
-      sighting: context.facts.version?.sighting ?? published,
+      provenance: context.facts.version?.provenance ?? published,
       note: `Salt ${context.version} lists only minions whose data it holds`,
     };
   }
   if (record && !(leftOut && leftOut.start.at > published.at)) return undefined;
   if (detail.gaveUp?.how === "not-connected")
-    return { sighting: detail.gaveUp.sighting, note: "Salt says [Not connected] only of a minion whose data it holds" };
+    return {
+      provenance: detail.gaveUp.provenance,
+      note: "Salt says [Not connected] only of a minion whose data it holds",
+    };
   if (leftOut)
-    return { sighting: leftOut.start, note: `was left out of ${targetName(leftOut)}, so the master held its data` };
+    return { provenance: leftOut.start, note: `was left out of ${targetName(leftOut)}, so the master held its data` };
   // A cache can be lost without an event. Data that fits two unrelated targets which the minion ignores is less likely.
   const isLost = silence.provedUp !== undefined && unrelated.length > 1;
-  return refreshBefore && !isLost ? { sighting: refreshBefore, note: "the master had cached its data" } : undefined;
+  return refreshBefore && !isLost ? { provenance: refreshBefore, note: "the master had cached its data" } : undefined;
 }
 
 export const missingCache: SilenceRule = {
@@ -78,7 +81,7 @@ export const missingCache: SilenceRule = {
       evidence: [
         ...story,
         ...others.flatMap((other) => cite(other.start, `was on the list for ${targetName(other)} too`)),
-        ...cite(record?.sighting, "the master holds no grains for it"),
+        ...cite(record?.provenance, "the master holds no grains for it"),
         ...cite(provedUp && cache.refreshAfter, "its data was cached afterwards"),
       ],
       alsoFits: record ? [] : [provedUp ? "stale-cache" : "offline"],

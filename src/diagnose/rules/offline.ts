@@ -1,4 +1,4 @@
-import type { Sighting } from "../../input/observation.js";
+import type { Provenance } from "../../input/observation.js";
 import { answersAtOnce } from "../../salt/functions.js";
 import { PROBE_TIMEOUT } from "../../salt/time.js";
 import { LIFE } from "../../store/activity.js";
@@ -43,7 +43,7 @@ export const offlineUntilStart: SilenceRule = {
 };
 
 /** The moment from which an offline minion would have sent nothing. */
-const lastChance = ({ answers, worked, published, reason }: Silence): Sighting =>
+const lastChance = ({ answers, worked, published, reason }: Silence): Provenance =>
   answers.unanswered ?? reason?.lastHeard ?? worked ?? published;
 
 export const offline: SilenceRule = {

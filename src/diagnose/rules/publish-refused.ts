@@ -16,7 +16,7 @@ export const publishRefused: SurveyRule = {
   survey: ({ facts }) =>
     facts.refusals.all.map(({ user = "a caller", fun = "a job", isOfLogin, first, last, count }): Occurrence => {
       const reason = reasonByRule("not-permitted");
-      const citation = { sighting: last, note: `the master refused to publish ${fun}` };
+      const citation = { provenance: last, note: `the master refused to publish ${fun}` };
       const advise = (): Advice => ({
         ...adviceOfReason(reason, { minion: undefined, isOnMaster: true }),
         title: isOfLogin

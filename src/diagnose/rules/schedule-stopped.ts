@@ -35,7 +35,7 @@ export const scheduleStopped: SurveyRule = {
       const minion = facts.minionAt(job.lastReturn.minion);
       const [pace, time] = [period, waited].map((each) => formatDuration(each / SECOND));
       const citation = {
-        sighting: job.lastReturn,
+        provenance: job.lastReturn,
         note: `the last of ${runs.length} runs, which came about every ${pace}; none came in the ${time} after it`,
       };
       const advise = (): Advice => {

@@ -12,7 +12,7 @@ export function answerBeyondCache({ job, minion, cache }: Silence): Citation | u
   const other = job.target && readsCache(job.target) ? cache.leftOut : undefined;
   const row = other?.replies.get(minion.index);
   return other && row && row.reply !== "none"
-    ? { sighting: row, note: `answered ${targetName(other)}, for which it was not listed` }
+    ? { provenance: row, note: `answered ${targetName(other)}, for which it was not listed` }
     : undefined;
 }
 

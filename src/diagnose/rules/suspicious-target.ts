@@ -84,7 +84,7 @@ export function oddDefinitions({ facts }: RuleContext): Occurrence[] {
     if (!target || !quirk || (definition.about === "top-entry" && quirk.kind === "bad-grammar")) return [];
     return [
       occurrenceOf(target, quirk, owner, {
-        sighting: definition.sighting,
+        provenance: definition.provenance,
         note: `${owner} ${clip(maskSecrets(definition.expression), 200)}`,
       }),
     ];
@@ -114,7 +114,7 @@ export const suspiciousTarget: SurveyRule = {
               target,
               oddity,
               "the target",
-              { sighting: job.start, note: `the target of ${jobName(job)}` },
+              { provenance: job.start, note: `the target of ${jobName(job)}` },
               job,
             ),
           ]

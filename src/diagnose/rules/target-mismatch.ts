@@ -77,7 +77,7 @@ export const targetMismatch: SilenceRule = {
       evidence: [
         ...story,
         ...(provedUp ? [provedUp] : cite(minion.activity.lastUpTo(LIFE, published.at), "answered another target")),
-        ...cite(definition?.sighting, "the nodegroup's definition"),
+        ...cite(definition?.provenance, "the nodegroup's definition"),
       ],
       alsoFits: isSure ? [] : ["return-lost"],
       check: [

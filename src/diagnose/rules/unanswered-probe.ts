@@ -25,7 +25,7 @@ export const unansweredProbe: SurveyRule = {
           const { id } = context.facts.minionAt(index);
           const time = formatDuration(waited / SECOND);
           const citation = {
-            sighting: start,
+            provenance: start,
             note: `find_job asked ${id} about job ${job.jid}; no answer came in ${time}`,
           };
           const advise = (): Advice => ({

@@ -40,7 +40,7 @@ function advise(context: RuleContext, job: Job, minion: Minion, citation: Citati
     evidence: [
       ...evidence,
       ...cite(
-        record?.sighting,
+        record?.provenance,
         record?.holdsData ? "the master holds its grains" : "the master holds no grains for it",
       ),
     ],
@@ -78,7 +78,7 @@ export const unexpectedReturn: SurveyRule = {
         .flatMap((row): Occurrence[] => {
           const minion = facts.minionAt(row.minion);
           if (job.listing?.missing?.has(minion.id)) return [];
-          const citation = { sighting: row, note: `${minion.id} returned ${jobName(job)}` };
+          const citation = { provenance: row, note: `${minion.id} returned ${jobName(job)}` };
           return [
             {
               rule: unexpectedReturn,

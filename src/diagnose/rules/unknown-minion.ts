@@ -37,7 +37,7 @@ export const unknownMinion: SurveyRule = {
   survey: (context) =>
     context.eventful.flatMap((job) =>
       context.strangersIn(job).map((id): Occurrence => {
-        const citation = { sighting: job.start, note: `${jobName(job)} names ${id}, and the master has no such key` };
+        const citation = { provenance: job.start, note: `${jobName(job)} names ${id}, and the master has no such key` };
         return {
           rule: unknownMinion,
           subject: id,

@@ -1,9 +1,9 @@
-import { mayBeError, type RoutineAnswers } from "../../salt/routine.js";
+import { type FastAnswers, mayBeError } from "../../salt/fast-answers.js";
 import { SLOWEST_KEPT } from "../../salt/states.js";
 import { parseStamp } from "../../salt/time.js";
 import { hashText } from "../../salt/values.js";
 import type { Form } from "../forms.js";
-import type { Routine } from "../observation.js";
+import type { FastEvent } from "../observation.js";
 import { returnIdentity, signIdentity } from "../repeats.js";
 import type { Source } from "../source.js";
 import { needsCleaning } from "../text/clean.js";
@@ -26,11 +26,11 @@ const HEALTHY = at.HAS_CMD | at.HAS_RETCODE_0 | at.HAS_SUCCESS;
 export const scansFor = ({ detail }: FastPathOptions): Scans =>
   new Scans({ level: DETAILS[detail], slowestKept: SLOWEST_KEPT });
 
-/** Reads the events that the scanner finds whole, with no string or object made for a routine one. */
+/** Reads the events that the scanner finds whole, with no string or object made for one that holds no news. */
 export class FastPath {
   /** The event at which `readFrom` stopped looks whole so far, and goes on past the end. */
   isUnfinished = false;
-  private readonly routine: Routine = {
+  private readonly fastEvent: FastEvent = {
     says: "beacon",
     subject: "",
     fun: "",
@@ -81,8 +81,8 @@ export class FastPath {
     let from = start;
     for (; event.seek(from); from = event.end) {
       const line = source.lines + event.get(at.LINES_BEFORE) + 1;
-      const isRoutine = event.get(at.TOPIC) !== at.OTHER && this.readRoutine(event, line);
-      if (!isRoutine && !this.readEvent(event, line)) break;
+      const acceptsFast = event.get(at.TOPIC) !== at.OTHER && this.readFast(event, line);
+      if (!acceptsFast && !this.readEvent(event, line)) break;
       source.lines += event.get(at.LINES);
       source.usedLines += event.get(at.LINES) - event.get(at.BLANK_LINES);
     }
@@ -98,8 +98,8 @@ export class FastPath {
     return data !== undefined;
   }
 
-  private readRoutine(event: ScannedEvent, line: number): boolean {
-    const { routine, source } = this;
+  private readFast(event: ScannedEvent, line: number): boolean {
+    const { fastEvent, source } = this;
     const { texts, isName } = event.words;
     const minion = event.get(at.MINION);
     const minute = event.word(at.STAMP_MINUTE);
@@ -108,43 +108,43 @@ export class FastPath {
     if (!isName[minion] || Number.isNaN(this.minute)) return false;
     if (event.get(at.TOPIC) !== at.RETURN) this.describeSign(event);
     else if (!this.describeReturn(event)) return false;
-    routine.minionNumber = minion;
-    routine.names = texts;
-    routine.form = source.declaredForm ?? (FORMS[event.get(at.FRAMING)] as Form);
-    routine.at = this.minute + event.get(at.STAMP_MICROS);
-    routine.place = source.firstPlace + line;
-    return source.emitRoutine(routine);
+    fastEvent.minionNumber = minion;
+    fastEvent.names = texts;
+    fastEvent.form = source.declaredForm ?? (FORMS[event.get(at.FRAMING)] as Form);
+    fastEvent.at = this.minute + event.get(at.STAMP_MICROS);
+    fastEvent.place = source.firstPlace + line;
+    return source.emitFast(fastEvent);
   }
 
   private describeSign(event: ScannedEvent): void {
-    const { routine } = this;
+    const { fastEvent } = this;
     const isBeacon = event.get(at.TOPIC) === at.BEACON;
     const tagLength = event.get(at.TAG_END) - event.get(at.TAG_START);
-    routine.says = isBeacon ? "beacon" : "refresh";
-    routine.subject = isBeacon ? event.word(at.BEACON_NAME) : "";
-    routine.hasLongerTag = (event.get(at.TRAITS) & at.HAS_LONGER_TAG) !== 0;
-    routine.identity = signIdentity(event.words.hashes[event.get(at.MINION)] as number, tagLength);
+    fastEvent.says = isBeacon ? "beacon" : "refresh";
+    fastEvent.subject = isBeacon ? event.word(at.BEACON_NAME) : "";
+    fastEvent.hasLongerTag = (event.get(at.TRAITS) & at.HAS_LONGER_TAG) !== 0;
+    fastEvent.identity = signIdentity(event.words.hashes[event.get(at.MINION)] as number, tagLength);
   }
 
-  /** Says whether the return is routine, as far as its own bytes show. */
+  /** Says whether the return holds no news, as far as its own bytes show. */
   private describeReturn(event: ScannedEvent): boolean {
-    const { routine } = this;
+    const { fastEvent } = this;
     const { hashes } = event.words;
     const traits = event.get(at.TRAITS);
     const says = (traits & HEALTHY) === HEALTHY ? this.answerOf(event) : undefined;
     if (!says) return false;
     const minionHash = hashes[event.get(at.MINION)] as number;
-    routine.says = says;
-    routine.hasUser = (traits & at.HAS_USER) !== 0;
+    fastEvent.says = says;
+    fastEvent.hasUser = (traits & at.HAS_USER) !== 0;
     if ((traits & at.IS_SCHEDULED) !== 0) {
-      routine.scheduledArgs = this.argumentsOf(event.word(at.ARGUMENTS));
-      routine.subject = event.text(at.JID_START, at.JID_END);
-      routine.identity = returnIdentity(hashText(routine.subject), minionHash);
-      return routine.scheduledArgs !== undefined;
+      fastEvent.scheduledArgs = this.argumentsOf(event.word(at.ARGUMENTS));
+      fastEvent.subject = event.text(at.JID_START, at.JID_END);
+      fastEvent.identity = returnIdentity(hashText(fastEvent.subject), minionHash);
+      return fastEvent.scheduledArgs !== undefined;
     }
-    routine.scheduledArgs = undefined;
-    routine.subject = event.word(at.JID);
-    routine.identity = returnIdentity(hashes[event.get(at.JID)] as number, minionHash);
+    fastEvent.scheduledArgs = undefined;
+    fastEvent.subject = event.word(at.JID);
+    fastEvent.identity = returnIdentity(hashes[event.get(at.JID)] as number, minionHash);
     return (traits & at.HAS_TARGET) === 0;
   }
 
@@ -155,12 +155,12 @@ export class FastPath {
     return this.lastArguments.args;
   }
 
-  private answerOf(event: ScannedEvent): Routine["says"] | undefined {
+  private answerOf(event: ScannedEvent): FastEvent["says"] | undefined {
     const { isName, answers: known } = event.words;
     const fun = event.get(at.FUNCTION);
     if (!isName[fun]) return undefined;
-    this.routine.fun = event.word(at.FUNCTION);
-    const answers = known[fun] as RoutineAnswers;
+    this.fastEvent.fun = event.word(at.FUNCTION);
+    const answers = known[fun] as FastAnswers;
     switch (event.get(at.BODY)) {
       case at.SIMPLE:
         return answers.simple;

@@ -1,4 +1,4 @@
-import { type RoutineAnswers, routineAnswersOf } from "../../salt/routine.js";
+import { type FastAnswers, fastAnswersOf } from "../../salt/fast-answers.js";
 import { hashText, intern } from "../../salt/values.js";
 import { type Detail, type Scanned, sharedScanner } from "./scanner.js";
 
@@ -10,14 +10,14 @@ export interface Words {
   texts: string[];
   hashes: number[];
   isName: boolean[];
-  answers: RoutineAnswers[];
+  answers: FastAnswers[];
 }
 
 export interface Scan extends Pick<Scanned, "start" | "end" | "rows"> {
   words: Words;
 }
 
-const noWords = (): Words => ({ texts: [""], hashes: [0], isName: [false], answers: [routineAnswersOf("")] });
+const noWords = (): Words => ({ texts: [""], hashes: [0], isName: [false], answers: [fastAnswersOf("")] });
 
 /** Learns the words of one scanner. It must be shown all that this one finds, in order. */
 export class Vocabulary {
@@ -30,7 +30,7 @@ export class Vocabulary {
       words.texts.push(intern(text));
       words.hashes.push(hashText(text));
       words.isName.push(NAME.test(text));
-      words.answers.push(routineAnswersOf(text));
+      words.answers.push(fastAnswersOf(text));
     }
     return { start, end, rows, words };
   }

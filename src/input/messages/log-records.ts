@@ -150,7 +150,7 @@ export class LogRecords {
     const jid = JID.exec(text.slice(0, LONGEST_LINE))?.[1];
     this.source.emit(own ? `${own}-log` : "log", {
       kind: "message",
-      sighting: clock.sighting(first, log, trouble.text),
+      provenance: clock.provenance(first, log, trouble.text),
       shape: log.level === "warning" ? "warning" : isCommandLog(text) ? "command-log" : "error",
       side: own,
       host: speaker.hostOf(first),

@@ -138,7 +138,7 @@ export class Strays {
     this.source.usedLines++;
     this.source.emit("terminal", {
       kind: "message",
-      sighting: {
+      provenance: {
         at: line.after,
         timing: "guess",
         place: this.source.firstPlace + line.number,

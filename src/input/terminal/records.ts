@@ -1,5 +1,5 @@
 import { isData, namesOf } from "../../salt/values.js";
-import type { Context, KeyState, Sighting } from "../observation.js";
+import type { Context, KeyState, Provenance } from "../observation.js";
 import type { Command } from "./command.js";
 import type { Entry } from "./entry.js";
 import { STATE_LAYOUT } from "./state-output.js";
@@ -17,7 +17,7 @@ const isEmpty = (value: unknown): boolean => isData(value) && Object.keys(value)
 const isSummary = ({ lines }: Entry): boolean => lines.some(({ text }) => STATE_LAYOUT.test(text.trim()));
 const isGrains = (value: unknown): boolean => isData(value) && "saltversion" in value;
 
-function keyRecords(entry: Entry, sighting: Sighting): Context[] {
+function keyRecords(entry: Entry, provenance: Provenance): Context[] {
   const state = KEY_FOLDERS.get(entry.id);
   const minions = namesOf(entry.value);
   if (!state || !minions) return [];
@@ -27,17 +27,17 @@ function keyRecords(entry: Entry, sighting: Sighting): Context[] {
       about: "key",
       minion,
       state,
-      sighting: { ...sighting, quote: `${entry.id}: ${minion}` },
+      provenance: { ...provenance, quote: `${entry.id}: ${minion}` },
     }),
   );
-  return state === "accepted" ? [...keys, { kind: "context", about: "all-keys", sighting }] : keys;
+  return state === "accepted" ? [...keys, { kind: "context", about: "all-keys", provenance }] : keys;
 }
 
 /** Reads the output of `salt-key --out=json` and `salt-run cache.grains`; nothing if the entries are neither. */
 export function recordsOf(
   command: Command | undefined,
   entries: Entry[],
-  sightingOf: (entry: Entry) => Sighting,
+  provenanceOf: (entry: Entry) => Provenance,
 ): Context[] | undefined {
   const isKeys = (entry: Entry): boolean => KEY_FOLDERS.has(entry.id) && Array.isArray(entry.value);
   const isCache = (entry: Entry): boolean =>
@@ -46,9 +46,9 @@ export function recordsOf(
       : (isEmpty(entry.value) && !isSummary(entry)) || isGrains(entry.value);
   if (entries.length === 0 || !entries.every((entry) => isKeys(entry) || isCache(entry))) return undefined;
   return entries.flatMap((entry): Context[] => {
-    if (isKeys(entry)) return keyRecords(entry, sightingOf(entry));
+    if (isKeys(entry)) return keyRecords(entry, provenanceOf(entry));
     const holdsData = isData(entry.value) && !isEmpty(entry.value);
-    const sighting = { ...sightingOf(entry), quote: `${entry.id}: ${holdsData ? "{…}" : "{}"}` };
-    return [{ kind: "context", about: "cache", minion: entry.id, holdsData, sighting }];
+    const provenance = { ...provenanceOf(entry), quote: `${entry.id}: ${holdsData ? "{…}" : "{}"}` };
+    return [{ kind: "context", about: "cache", minion: entry.id, holdsData, provenance }];
   });
 }

@@ -2,12 +2,12 @@ import { functionName } from "../../salt/functions.js";
 import { isStateRun, statesOf } from "../../salt/states.js";
 import { jidTime } from "../../salt/time.js";
 import { type Data, isData, nameOf, namesOf, numberOf, textOf } from "../../salt/values.js";
-import type { ReportedJob, ReportedResult, Sighting } from "../observation.js";
+import type { Provenance, ReportedJob, ReportedResult } from "../observation.js";
 import type { Line } from "../text/clean.js";
 import type { Command } from "./command.js";
 import { type Entry, entriesOf, type Item, NO_RETURN } from "./entry.js";
 
-export type Sight = (line: Line) => Sighting;
+export type Sight = (line: Line) => Provenance;
 
 const LOOKUPS = ["jobs.lookup_jid", "jobs.list_job", "jobs.print_job"];
 /** Batches and runners print these beside the results, as if they were minions. */
@@ -31,7 +31,7 @@ export function jidOf(command: Command | undefined, items: Item[]): string | und
   return undefined;
 }
 
-function resultOf(minion: string, value: unknown, sighting: Sighting): ReportedResult {
+function resultOf(minion: string, value: unknown, provenance: Provenance): ReportedResult {
   const isFull =
     isData(value) &&
     ("ret" in value || "return" in value) &&
@@ -39,8 +39,8 @@ function resultOf(minion: string, value: unknown, sighting: Sighting): ReportedR
   const ret: Data = isFull
     ? { return: value.ret ?? value.return, retcode: value.retcode, success: value.success }
     : { return: value };
-  if (typeof ret.return !== "string" || !NO_RETURN.test(ret.return)) return { minion, sighting, ret };
-  return { minion, sighting, ret: {}, silence: /Not\s+connected/.test(ret.return) ? "not-connected" : "no-response" };
+  if (typeof ret.return !== "string" || !NO_RETURN.test(ret.return)) return { minion, provenance, ret };
+  return { minion, provenance, ret: {}, silence: /Not\s+connected/.test(ret.return) ? "not-connected" : "no-response" };
 }
 
 /** `jobs.list_job` prints the job's record, with its returns under `Result`. */
@@ -57,7 +57,7 @@ function fillFromRecord(run: ReportedJob, record: Data): ReportedJob {
     user: textOf(record.User),
     listed: namesOf(record.Minions),
     results: returns.map(([minion, value]) =>
-      resultOf(minion, isData(value) && "return" in value ? { retcode: undefined, ...value } : value, run.sighting),
+      resultOf(minion, isData(value) && "return" in value ? { retcode: undefined, ...value } : value, run.provenance),
     ),
   };
 }
@@ -73,7 +73,7 @@ function jobRecordOf(entries: Entry[]): Data | undefined {
 export const isJobRecord = (items: Item[]): boolean => jobRecordOf(entriesOf(items)) !== undefined;
 
 /** Data printed on one line holds whole returns, so only the minion's id is quoted from it. */
-function sightOfEntry({ id, line }: Entry, sight: Sight): Sighting {
+function sightOfEntry({ id, line }: Entry, sight: Sight): Provenance {
   if (!/\{\s?u?["']/.test(line.text)) return sight(line);
   return !line.text.includes(id) ? { ...sight(line), quote: undefined } : sight({ ...line, text: id });
 }
@@ -83,7 +83,7 @@ function addItem(run: ReportedJob, item: Item, sight: Sight): void {
   else if (item.kind === "error-exit") run.errorExit = sight(item.line);
   else if (item.kind === "no-match") run.matchedNobody = true;
   else if (item.kind === "missed-ping")
-    run.results.push({ minion: item.minion, sighting: sight(item.line), ret: {}, silence: "missed-ping" });
+    run.results.push({ minion: item.minion, provenance: sight(item.line), ret: {}, silence: "missed-ping" });
   else if (item.kind === "entry" && !BESIDE_RESULTS.includes(item.id))
     run.results.push({
       ...resultOf(item.id, item.value, sightOfEntry(item, sight)),
@@ -93,9 +93,9 @@ function addItem(run: ReportedJob, item: Item, sight: Sight): void {
 }
 
 /** Where each failed state begins: at its `ID:`, its terse line or its key. */
-function failedStateLines({ value, lines }: Entry, sight: Sight): Map<string, Sighting> | undefined {
+function failedStateLines({ value, lines }: Entry, sight: Sight): Map<string, Provenance> | undefined {
   if (!isStateRun(value)) return undefined;
-  const found = new Map<string, Sighting>();
+  const found = new Map<string, Provenance>();
   for (const { id } of statesOf(value, (data) => data.result === false).slice(0, MOST_CITED_STATES)) {
     const isOwn = ({ text }: Line, at: number): boolean =>
       text.endsWith(`ID: ${id}`)
@@ -132,7 +132,7 @@ function addRetcodes({ results }: ReportedJob, items: Item[]): void {
 export function runOf(
   command: Command | undefined,
   items: Item[],
-  sighting: Sighting,
+  provenance: Provenance,
   jid: string | undefined,
   sight: Sight,
 ): ReportedJob {
@@ -141,7 +141,7 @@ export function runOf(
     form: "terminal",
     client: "salt",
     isPublish: false,
-    sighting,
+    provenance,
     jid,
     results: [],
   };

@@ -1,4 +1,4 @@
-import type { ReportedJob, ReportedResult, Sighting } from "../observation.js";
+import type { Provenance, ReportedJob, ReportedResult } from "../observation.js";
 import type { Line } from "../text/clean.js";
 import type { Command } from "./command.js";
 
@@ -30,12 +30,12 @@ export function readRollCall(command: Command | undefined, lines: Line[]): RollC
 }
 
 /** The ping with which the runner asked. */
-export function pingOf({ answers }: RollCall, sighting: Sighting, sight: (line: Line) => Sighting): ReportedJob {
+export function pingOf({ answers }: RollCall, provenance: Provenance, sight: (line: Line) => Provenance): ReportedJob {
   const results = answers.map(
     ({ minion, isUp, line }): ReportedResult =>
       isUp
-        ? { minion, sighting: sight(line), ret: { return: true } }
-        : { minion, sighting: sight(line), ret: {}, silence: "no-response" },
+        ? { minion, provenance: sight(line), ret: { return: true } }
+        : { minion, provenance: sight(line), ret: {}, silence: "no-response" },
   );
-  return { kind: "run", form: "terminal", client: "salt", isPublish: true, fun: "test.ping", sighting, results };
+  return { kind: "run", form: "terminal", client: "salt", isPublish: true, fun: "test.ping", provenance, results };
 }

@@ -1,5 +1,5 @@
 import { namesOf } from "../../salt/values.js";
-import type { KeyState, Sighting } from "../observation.js";
+import type { KeyState, Provenance } from "../observation.js";
 import { quoteOf, type Source } from "../source.js";
 import { indentOf, type Line } from "./clean.js";
 import { parseLiteral } from "./literal.js";
@@ -43,7 +43,7 @@ export class ContextReader {
     if (listed && listed.words.length > 0) this.emitNodegroup(listed.line, listed.name, listed.words);
   }
 
-  private sighting(line: Line): Sighting {
+  private provenance(line: Line): Provenance {
     return { at: line.after, timing: "guess", place: this.source.firstPlace + line.number, quote: quoteOf(line.text) };
   }
 
@@ -51,7 +51,7 @@ export class ContextReader {
     const state = KEY_HEADINGS.get(text);
     if (state) {
       if (this.keyState === "accepted" && this.hasAcceptedHeading)
-        this.source.emit("context", { kind: "context", about: "all-keys", sighting: this.sighting(line) });
+        this.source.emit("context", { kind: "context", about: "all-keys", provenance: this.provenance(line) });
       this.hasAcceptedHeading = state === "accepted";
     } else if (this.keyState && /^[\w.@-]+$/.test(text) && /\w/.test(text)) {
       this.source.emit("context", {
@@ -59,7 +59,7 @@ export class ContextReader {
         about: "key",
         minion: text,
         state: this.keyState,
-        sighting: this.sighting(line),
+        provenance: this.provenance(line),
       });
       return true;
     } else if (/^\W*\.\.\./.test(text) && this.keyState) {
@@ -75,7 +75,7 @@ export class ContextReader {
     if (asked) this.isAboutMinion = asked[1] === "salt-call" || asked[1] === "salt-minion" || text.includes("test.");
     const version = VERSION.exec(text)?.[1] ?? /^Salt master version: (\d[\d.]*)$/i.exec(text)?.[1];
     if (version && !this.isAboutMinion)
-      this.source.emit("context", { kind: "context", about: "version", version, sighting: this.sighting(line) });
+      this.source.emit("context", { kind: "context", about: "version", version, provenance: this.provenance(line) });
     return version !== undefined;
   }
 
@@ -108,7 +108,7 @@ export class ContextReader {
       about: "nodegroup",
       name,
       expression,
-      sighting: this.sighting(line),
+      provenance: this.provenance(line),
     });
   }
 
@@ -125,7 +125,7 @@ export class ContextReader {
       about: "top-entry",
       expression: entry.expression,
       matcher,
-      sighting: this.sighting(entry.line),
+      provenance: this.provenance(entry.line),
     });
     return true;
   }

@@ -243,7 +243,7 @@ export class LineReader {
     if (tag || BETWEEN_EVENTS.test(text)) return true;
     const marker = parseMarker(text);
     if (marker?.kind === "form") this.source.declaredForm = marker.form;
-    else if (marker?.kind === "gap") this.source.host.observe({ kind: "gap", sighting: this.source.guess(number) });
+    else if (marker?.kind === "gap") this.source.host.observe({ kind: "gap", provenance: this.source.guess(number) });
     else if (marker) this.source.host.observe(marker);
     // The rest of a long tag that was wrapped, or else proof that no data follows.
     else if (this.announced?.form === "eventlisten" && /^\S+$/.test(text)) this.announced.tag += text;

@@ -1,5 +1,5 @@
 import { jidTime, MINUTE, parseStamp } from "../../salt/time.js";
-import type { Sighting } from "../observation.js";
+import type { Provenance } from "../observation.js";
 import type { Source } from "../source.js";
 import type { Line } from "./clean.js";
 import type { LogLine } from "./log-line.js";
@@ -22,7 +22,7 @@ export class LogClock {
   }
 
   /** `publishedJid` is the jid of a job that begins on this line. It hints at the zone, but old jids are local too. */
-  sighting(line: Line, log: LogLine | undefined, quote: string, publishedJid?: string): Sighting {
+  provenance(line: Line, log: LogLine | undefined, quote: string, publishedJid?: string): Provenance {
     const published = jidTime(publishedJid);
     const place = this.source.firstPlace + line.number;
     const zoned = parseStamp(/\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d)/.exec(line.prefix)?.[0]);

@@ -2,7 +2,7 @@ import { functionName } from "../../salt/functions.js";
 import { parseStamp } from "../../salt/time.js";
 import { clip, type Data, isData, nameOf, namesOf, textOf } from "../../salt/values.js";
 import type { Speaker } from "../messages/speaker.js";
-import type { MinionStatement, ReportedJob, Sighting } from "../observation.js";
+import type { MinionStatement, Provenance, ReportedJob } from "../observation.js";
 import { LONGEST_QUOTE, quoteOf, type Source } from "../source.js";
 import type { Line } from "./clean.js";
 import { parseLiteral } from "./literal.js";
@@ -67,25 +67,31 @@ export class LogReader {
   }
 
   private readMaster(line: Line, log: LogLine | undefined, message: string): boolean {
-    const sighting = (jid?: string): Sighting => this.clock.sighting(line, log, quoteOf(message), jid);
+    const provenance = (jid?: string): Provenance => this.clock.provenance(line, log, quoteOf(message), jid);
     const [words = "", minion, returnedJid] = RETURNED.exec(message) ?? [];
     if (minion) {
       // Of a busy log these are most of the lines that are read, and they hold only what a report shows anyway.
-      const at = this.clock.sighting(line, log, clip(words, LONGEST_QUOTE));
-      return this.emitRun({ sighting: at, jid: returnedJid, results: [{ minion, sighting: at, ret: {} }] });
+      const at = this.clock.provenance(line, log, clip(words, LONGEST_QUOTE));
+      return this.emitRun({ provenance: at, jid: returnedJid, results: [{ minion, provenance: at, ret: {} }] });
     }
     const [, user, fun, jid] = PUBLISHED.exec(message) ?? [];
     if (fun)
-      return this.emitRun({ sighting: sighting(jid), isPublish: true, jid, user, fun: fun.replace(/u?'|[[\] ]/g, "") });
+      return this.emitRun({
+        provenance: provenance(jid),
+        isPublish: true,
+        jid,
+        user,
+        fun: fun.replace(/u?'|[[\] ]/g, ""),
+      });
     const [start, listedJid] = LISTED.exec(message) ?? [];
     const list = start ? parseLiteral(message, start.length - 1) : undefined;
     if (list && !list.fault)
-      return this.emitRun({ sighting: sighting(listedJid), jid: listedJid, listed: namesOf(list.value) });
+      return this.emitRun({ provenance: provenance(listedJid), jid: listedJid, listed: namesOf(list.value) });
     for (const [pattern, act] of SIGN_INS) {
       const [, id = "", otherId = ""] = pattern.exec(message) ?? [];
       if (!id && !otherId) continue;
       this.speaker.side = "master";
-      this.source.emit("master-log", { kind: "sign-in", sighting: sighting(), minion: id || otherId, act });
+      this.source.emit("master-log", { kind: "sign-in", provenance: provenance(), minion: id || otherId, act });
       return true;
     }
     return false;
@@ -113,18 +119,18 @@ export class LogReader {
     if (what === "client-return") {
       for (const [minion, ret] of Object.entries(data)) {
         if (!isData(ret) || !nameOf(ret.jid)) continue;
-        const sighting = this.clock.sighting(line, log, quoteOf(`return event: ${minion}`));
+        const provenance = this.clock.provenance(line, log, quoteOf(`return event: ${minion}`));
         this.emitRun({
-          sighting,
+          provenance,
           jid: nameOf(ret.jid),
-          results: [{ minion, sighting, ret: { return: ret.ret, retcode: ret.retcode, out: ret.out } }],
+          results: [{ minion, provenance, ret: { return: ret.ret, retcode: ret.retcode, out: ret.out } }],
         });
       }
     } else if (jid && what === "publish") {
-      const sighting = this.clock.sighting(line, log, quoteOf(quote), jid);
+      const provenance = this.clock.provenance(line, log, quoteOf(quote), jid);
       const args = Array.isArray(data.arg) ? data.arg : undefined;
       this.emitRun({
-        sighting,
+        provenance,
         isPublish: true,
         jid,
         fun,
@@ -144,7 +150,7 @@ export class LogReader {
     }
   }
 
-  private emitRun(run: Pick<ReportedJob, "sighting"> & Partial<ReportedJob>): true {
+  private emitRun(run: Pick<ReportedJob, "provenance"> & Partial<ReportedJob>): true {
     this.speaker.side = "master";
     this.source.emit("master-log", {
       kind: "run",
@@ -161,10 +167,10 @@ export class LogReader {
     line: Line,
     log: LogLine | undefined,
     message: string,
-    statement: Omit<MinionStatement, "kind" | "sighting">,
+    statement: Omit<MinionStatement, "kind" | "provenance">,
   ): void {
     this.speaker.side = "minion";
-    const sighting = this.clock.sighting(
+    const provenance = this.clock.provenance(
       line,
       log,
       quoteOf(message),
@@ -172,7 +178,7 @@ export class LogReader {
     );
     this.source.emit("minion-log", {
       kind: "minion-log",
-      sighting,
+      provenance,
       minion: this.speaker.minion,
       host: this.speaker.hostOf(line),
       ...statement,

@@ -1,4 +1,4 @@
-import { lineOf, type Sighting } from "../input/observation.js";
+import { lineOf, type Provenance } from "../input/observation.js";
 import { formatStamp, isRealTime, SECOND } from "../salt/time.js";
 import type { MinionEvent } from "../store/activity.js";
 import type { FactsView } from "../store/facts.js";
@@ -9,11 +9,11 @@ export type Locate = (place: number) => Position;
 export const timeAt = (at: number | undefined): Time | null =>
   at !== undefined && isRealTime(at) ? `${formatStamp(at)}Z` : null;
 
-export const timeOf = (sighting: Sighting | undefined): Time | null =>
-  sighting?.timing === "guess" ? null : timeAt(sighting?.at);
+export const timeOf = (provenance: Provenance | undefined): Time | null =>
+  provenance?.timing === "guess" ? null : timeAt(provenance?.at);
 
 /** The seconds from one mark to another, where both were read off the same clock. */
-export function secondsBetween(from: Sighting, to: Pick<Sighting, "at" | "timing">): number | null {
+export function secondsBetween(from: Provenance, to: Pick<Provenance, "at" | "timing">): number | null {
   return from.timing === "guess" || from.timing !== to.timing
     ? null
     : Math.round((to.at - from.at) / 1000) / (SECOND / 1000);
@@ -28,7 +28,7 @@ function tagOf(facts: FactsView, minion: string, { kind, job }: MinionEvent): st
   const tags: Partial<Record<MinionEvent["kind"], string | undefined>> = {
     refresh: `minion/refresh/${minion}`,
     start: `salt/minion/${minion}/start`,
-    "start-twin": "minion_start",
+    "legacy-start": "minion_start",
     beacon: `salt/beacon/${minion}/…`,
     event: undefined,
   };
@@ -36,13 +36,13 @@ function tagOf(facts: FactsView, minion: string, { kind, job }: MinionEvent): st
 }
 
 /** The cited line. One that is stored as bare numbers is written out again from its minion's activity. */
-export function quoteOf(facts: FactsView, sighting: Sighting, minionId: string | undefined): string | null {
-  const kept = sighting.quote ?? facts.quoteAt(sighting.place);
+export function quoteOf(facts: FactsView, provenance: Provenance, minionId: string | undefined): string | null {
+  const kept = provenance.quote ?? facts.quoteAt(provenance.place);
   const minion =
-    kept === undefined && sighting.timing === "stamp" && lineOf(sighting.place) > 0
+    kept === undefined && provenance.timing === "stamp" && lineOf(provenance.place) > 0
       ? facts.findMinion(minionId ?? "")
       : undefined;
-  const event = minion?.activity.at(sighting);
+  const event = minion?.activity.at(provenance);
   const tag = minion && event && tagOf(facts, minion.id, event);
   if (!tag) return kept ?? null;
   // Only what the event must have held is written out.

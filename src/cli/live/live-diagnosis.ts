@@ -23,7 +23,7 @@ const QUIET_MS = 500;
 const PACE_WINDOW_MS = 2000;
 
 /** Gives the analysis the wall clock's idle time, and diagnoses it again and again while its input is open. */
-export class Pulse {
+export class LiveDiagnosis {
   readonly tracker = new ChangeTracker(PATIENCE_MS);
   private lastEventAt = performance.now();
   private seen = { events: 0, lines: 0 };

@@ -1,20 +1,20 @@
 import { changesPackages, controlsService, killsJobs, PROBE_FUNCTION } from "./functions.js";
 
-export type RoutineAnswer = "succeeded" | "running" | "not-running";
+export type FastAnswer = "succeeded" | "running" | "not-running";
 
 /**
  * What a return with retcode 0 amounts to, by the kind of its body, where `judgeReturn` could find nothing more in it:
  * a value that is no object, an empty object, a record with no state or error in it, or states that all went well.
  */
-export type RoutineAnswers = Record<"simple" | "empty" | "record" | "quietStates", RoutineAnswer | undefined>;
+export type FastAnswers = Record<"simple" | "empty" | "record" | "quietStates", FastAnswer | undefined>;
 
-const NONE: RoutineAnswers = { simple: undefined, empty: undefined, record: undefined, quietStates: undefined };
-const OF_PROBE: RoutineAnswers = { ...NONE, empty: "not-running", record: "running" };
+const NONE: FastAnswers = { simple: undefined, empty: undefined, record: undefined, quietStates: undefined };
+const OF_PROBE: FastAnswers = { ...NONE, empty: "not-running", record: "running" };
 /** A state run that returns anything but states did not compile, whatever its retcode says. */
-const OF_STATES: RoutineAnswers = { ...NONE, quietStates: "succeeded" };
-const OF_OTHERS: RoutineAnswers = { ...OF_STATES, simple: "succeeded", empty: "succeeded", record: "succeeded" };
+const OF_STATES: FastAnswers = { ...NONE, quietStates: "succeeded" };
+const OF_OTHERS: FastAnswers = { ...OF_STATES, simple: "succeeded", empty: "succeeded", record: "succeeded" };
 
-export function routineAnswersOf(fun: string): RoutineAnswers {
+export function fastAnswersOf(fun: string): FastAnswers {
   if (fun === PROBE_FUNCTION) return OF_PROBE;
   if (fun.startsWith("state.")) return OF_STATES;
   return killsJobs(fun) || controlsService(fun) || changesPackages(fun) ? NONE : OF_OTHERS;
