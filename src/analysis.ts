@@ -2,6 +2,7 @@ import { Correlator } from "./correlate/correlator.js";
 import { joinFacts } from "./correlate/joins.js";
 import type { DiagnosisOptions } from "./diagnose/context.js";
 import { type Diagnosis, diagnose } from "./diagnose/diagnose.js";
+import type { Block } from "./input/document/block.js";
 import type { FastEvent, Observation } from "./input/observation.js";
 import { Reading, type ReadingOptions } from "./input/reading.js";
 import { ReportBuilder } from "./report/builder.js";
@@ -83,6 +84,11 @@ export class Analysis {
   observeFast(fastEvent: FastEvent): void {
     this.correlator.observeFast(fastEvent);
     this.count();
+  }
+
+  keep(block: Block): void {
+    this.facts.keptBlocks.add(block);
+    this.diagnosis = undefined;
   }
 
   /** The time of the latest event, in microseconds. */

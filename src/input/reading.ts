@@ -1,4 +1,5 @@
 import { ByteReader } from "./byte-reader.js";
+import type { Block } from "./document/block.js";
 import { FastPath, type FastPathOptions, scansFor } from "./fast/fast-path.js";
 import type { Scans } from "./fast/scans.js";
 import { type FastEvent, lineOf, type Observation, sourceOf } from "./observation.js";
@@ -19,6 +20,8 @@ export interface Observer {
   /** Whether it would learn nothing more from the whole event. If so, `observeFast` follows, unless it is a repeat. */
   acceptsFast?(fastEvent: FastEvent): boolean;
   observeFast?(fastEvent: FastEvent): void;
+  /** Is given the blocks of pasted text, which are not masked. */
+  keep?(block: Block): void;
 }
 
 const MOST_PROBLEMS = 1000;
@@ -81,6 +84,10 @@ export class Reading implements SourceHost {
     if (!this.observer.acceptsFast?.(fastEvent)) return false;
     if (this.count(this.repeats.isRepeat(fastEvent.at, fastEvent.identity))) this.observer.observeFast?.(fastEvent);
     return true;
+  }
+
+  keep(block: Block): void {
+    this.observer.keep?.(block);
   }
 
   /** Counts an event, and says whether it is new. */

@@ -1,6 +1,7 @@
 import { maskSecrets } from "../salt/secrets.js";
 import { parseStamp } from "../salt/time.js";
 import { clip, type Data } from "../salt/values.js";
+import type { Block } from "./document/block.js";
 import type { Form } from "./forms.js";
 import { type FastEvent, type Observation, type Provenance, placeOf } from "./observation.js";
 
@@ -14,6 +15,7 @@ export interface SourceHost {
   observe(observation: Observation): void;
   /** Returns false if the event may hold news after all, and so must be parsed. */
   observeFast(fastEvent: FastEvent): boolean;
+  keep(block: Block): void;
   complain(problem: InputProblem): void;
   /** Turns a log's local time, read as if it were UTC, into UTC. Absent if the user named no zone. */
   localToUtc?: (local: number) => number;

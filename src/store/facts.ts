@@ -1,8 +1,10 @@
+import type { Block } from "../input/document/block.js";
 import { type Context, type Provenance, UNNAMED_MINION } from "../input/observation.js";
 import { asCompound, type Target } from "../salt/targets.js";
 import { MINUTE } from "../salt/time.js";
 import { copyWith, intern } from "../salt/values.js";
 import { ActivityLog } from "./activity-log.js";
+import { KeptBlocks } from "./blocks.js";
 import { Compaction } from "./compaction.js";
 import { Coverage, type Stretch } from "./coverage.js";
 import { Job } from "./job.js";
@@ -29,6 +31,7 @@ export type FactsView = Readonly<
     | "loseListing"
     | "answersTo"
     | "keepQuote"
+    | "keptBlocks"
     | "compaction"
     | "activityLog"
     | "plan"
@@ -53,6 +56,9 @@ export class Facts {
   readonly keyRotations: number[] = [];
   readonly presence: Provenance[] = [];
   readonly messages = new Messages();
+  readonly keptBlocks = new KeptBlocks();
+  /** The blocks of pasted texts, in order. */
+  readonly blocks: readonly Block[] = this.keptBlocks.all;
   readonly stateRuns: StateRuns;
   readonly releases = new Releases();
   /** The name of each source, by its number. A log's path may say whose it is. */
