@@ -20,8 +20,6 @@ import { localToUtc } from "./values.js";
 const MOST_FAULTS_TOLD = 5;
 /** Node's zlib is faster than the page's port of it, but drops a little more of what comes just before corrupt bytes. */
 const ZLIB_ABOVE = 1 << 20;
-/** While a smaller file is read, the engine's compiler keeps a second core busy, and a thread gains nothing. */
-const THREAD_ABOVE = 128 << 20;
 
 export interface InputPlan {
   paths: string[];
@@ -94,18 +92,12 @@ export async function readFinite(
   const progress = new Progress(total);
   const options = { gunzip: total > ZLIB_ABOVE ? gunzip : undefined, afterChunk };
   failFor(missing);
-  const thread =
-    files.length === 1 && total > THREAD_ABOVE
-      ? (await import("./sources/scan-thread.js")).threadFor(reading.scans)
-      : undefined;
   try {
-    failFor(await readAttachments(attachmentsOf(files, progress, thread), reading, options));
+    failFor(await readAttachments(attachmentsOf(files, progress), reading, options));
   } catch (error) {
     progress.end();
     if (error instanceof SeenEnough) tellUnreadable(reading);
     throw error;
-  } finally {
-    thread?.close();
   }
   progress.end();
   for (const path of jobCaches) await readJobCache(path, reading);

@@ -1,7 +1,6 @@
 import { ByteReader } from "./byte-reader.js";
 import type { Block } from "./document/block.js";
-import { FastPath, type FastPathOptions, scansFor } from "./fast/fast-path.js";
-import type { Scans } from "./fast/scans.js";
+import { FastPath, type FastPathOptions } from "./fast/fast-path.js";
 import { type FastEvent, lineOf, type Observation, sourceOf } from "./observation.js";
 import { eventIdentity, Repeats } from "./repeats.js";
 import { type InputProblem, Source, type SourceHost } from "./source.js";
@@ -39,8 +38,6 @@ export class Reading implements SourceHost {
   damagedEvents = 0;
   repeatedEvents = 0;
   readonly localToUtc: ReadingOptions["localToUtc"];
-  /** Absent where every event must be parsed in full. */
-  readonly scans: Scans | undefined;
   private readonly repeats = new Repeats();
 
   constructor(
@@ -48,7 +45,6 @@ export class Reading implements SourceHost {
     private readonly options: ReadingOptions,
   ) {
     this.localToUtc = options.localToUtc;
-    this.scans = options.fastPath && scansFor(options.fastPath);
   }
 
   /** A source whose observations the caller makes itself, from records that are not text. */
@@ -64,7 +60,8 @@ export class Reading implements SourceHost {
   }
 
   readerOf(source: Source): ByteReader {
-    return new ByteReader(source, this.scans && new FastPath(source, this.scans), this.options.adoptBytes);
+    const { fastPath, adoptBytes } = this.options;
+    return new ByteReader(source, fastPath && new FastPath(source, fastPath), adoptBytes);
   }
 
   locate(place: number): { file: string; line: number | null } {

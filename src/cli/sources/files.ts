@@ -9,7 +9,6 @@ import { roleOf } from "../../intake/roles.js";
 import { reasonOf } from "../errors.js";
 import type { Progress } from "../progress.js";
 import { findJobCache } from "./job-cache.js";
-import type { ScanThread } from "./scan-thread.js";
 
 export const STDIN_NAME = "(standard input)";
 
@@ -78,12 +77,7 @@ export function findPlaces(paths: string[], reading: Reading): Places {
 }
 
 /** Fills two buffers in turn, one while the other is being read. */
-async function* chunksOf(
-  { from, size }: InputFile,
-  chunkSize: number,
-  onRead: (position: number) => void,
-  thread?: ScanThread,
-): Chunks {
+async function* chunksOf({ from, size }: InputFile, chunkSize: number, onRead: (position: number) => void): Chunks {
   const descriptor = typeof from === "number" ? from : openSync(from, "r");
   let [buffer, spare] = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(chunkSize, size + 4096))) as [Buffer, Buffer];
   let position = 0;
@@ -100,7 +94,6 @@ async function* chunksOf(
       kept = filled.copy(spare, 0, end);
       if (!isOver) filling = readInto(descriptor, spare, kept, spare.length - kept, position);
       if (end > 0) yield filled.subarray(0, end);
-      if (!isOver && thread?.canFollow(filled)) return yield* thread.read(descriptor, position - kept, onRead);
     }
   } finally {
     await filling.catch(() => {});
@@ -118,7 +111,7 @@ function readAt({ from }: InputFile, offset: number, length: number): Uint8Array
   }
 }
 
-export function attachmentsOf(files: InputFile[], progress: Progress, thread?: ScanThread): Attachment[] {
+export function attachmentsOf(files: InputFile[], progress: Progress): Attachment[] {
   return files.map((file) => {
     const { name, size, modifiedAt, folder } = file;
     let furthest = 0;
@@ -134,7 +127,7 @@ export function attachmentsOf(files: InputFile[], progress: Progress, thread?: S
       seekable: { size, readAt: async (offset, length) => readAt(file, offset, length) },
       async *open() {
         try {
-          yield* chunksOf(file, files.length > 1 ? SMALL_CHUNK : CHUNK, onRead, thread);
+          yield* chunksOf(file, files.length > 1 ? SMALL_CHUNK : CHUNK, onRead);
         } catch (cause) {
           throw new Unreadable(reasonOf(cause), { cause });
         }

@@ -3,7 +3,7 @@ import { type Data, isData, setField } from "../../salt/values.js";
 import { needsCleaning } from "../text/clean.js";
 import { BODY_END, BODY_START, DATA_END, DATA_START, FIELDS, OMITTED, SIZE } from "./layout.js";
 import type { ScannedEvent } from "./scanned-event.js";
-import type { Words } from "./scans.js";
+import type { Words } from "./scanner.js";
 
 const MOST_KNOWN_LISTS = 64;
 /** By `MINIONS_KEY` and the like. */

@@ -11,7 +11,7 @@ import { isPlainTag, isSaltTag } from "../text/event-head.js";
 import { Abridger } from "./abridge.js";
 import * as at from "./layout.js";
 import { ScannedEvent } from "./scanned-event.js";
-import { Scans } from "./scans.js";
+import { type Detail, sharedScanner } from "./scanner.js";
 
 export interface FastPathOptions {
   /** What the view shows of a state run that went well: nothing, its counts and changes, or also its slowest states. */
@@ -22,9 +22,6 @@ export interface FastPathOptions {
 const FORMS: Form[] = ["events", "pretty-events", "event-stream", "json-lines"];
 const DETAILS = { none: at.FAILURES, changes: at.CHANGES, times: at.TIMES };
 const HEALTHY = at.HAS_CMD | at.HAS_RETCODE_0 | at.HAS_SUCCESS;
-
-export const scansFor = ({ detail }: FastPathOptions): Scans =>
-  new Scans({ level: DETAILS[detail], slowestKept: SLOWEST_KEPT });
 
 /** Reads the events that the scanner finds whole, with no string or object made for one that holds no news. */
 export class FastPath {
@@ -49,11 +46,14 @@ export class FastPath {
   private lastArguments: { json: string; args?: unknown } = { json: "" };
   private minuteText = "";
   private minute = Number.NaN;
+  private readonly detail: Detail;
 
   constructor(
     private readonly source: Source,
-    private readonly scans: Scans,
-  ) {}
+    { detail }: FastPathOptions,
+  ) {
+    this.detail = { level: DETAILS[detail], slowestKept: SLOWEST_KEPT };
+  }
 
   /** Call before reading from other bytes. */
   reset(): void {
@@ -65,7 +65,7 @@ export class FastPath {
     this.isUnfinished = false;
     for (let from = start; from < end; ) {
       if (!this.event || from >= this.event.limit) {
-        const scan = this.scans.at(bytes, from, end);
+        const scan = sharedScanner()?.scan(bytes, from, end, this.detail);
         this.isUnfinished = scan?.end === from;
         if (!scan || this.isUnfinished) return from;
         this.event = new ScannedEvent(bytes, scan);
@@ -171,7 +171,7 @@ export class FastPath {
       case at.RECORD:
         return answers.record;
       case at.QUIET_STATES:
-        return this.scans.detail.level === at.FAILURES ? answers.quietStates : undefined;
+        return this.detail.level === at.FAILURES ? answers.quietStates : undefined;
     }
     return undefined;
   }

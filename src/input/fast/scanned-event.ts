@@ -1,5 +1,5 @@
 import { END, INPUT, SIZE, START } from "./layout.js";
-import type { Scan, Words } from "./scans.js";
+import type { Scan, Words } from "./scanner.js";
 
 const DECODER = new TextDecoder("utf-8", { ignoreBOM: true });
 

@@ -1,3 +1,5 @@
+import { type FastAnswers, fastAnswersOf } from "../../salt/fast-answers.js";
+import { hashText, intern } from "../../salt/values.js";
 import { SCANNER } from "./compiled.js";
 import { INPUT, INPUT_SIZE, MEMORY_SIZE, ROWS, WORDS } from "./layout.js";
 
@@ -15,21 +17,31 @@ export interface Detail {
   slowestKept: number;
 }
 
+/** By a word's number: its text, its `hashText`, whether it can be an id, and its meaning as a function. The lists only grow. */
+export interface Words {
+  texts: string[];
+  hashes: number[];
+  isName: boolean[];
+  answers: FastAnswers[];
+}
+
 /** What the scanner found from `start`, which has the address `INPUT` in the rows, up to `end`. */
-export interface Scanned {
+export interface Scan {
   start: number;
   /** It is `start` where the first event goes on past the last line. */
   end: number;
   rows: Int32Array;
-  /** The words that are new. They are numbered on from the last, or from 1 if `isFresh`. */
-  newWords: string[];
-  isFresh: boolean;
+  words: Words;
 }
 
 const NEWLINE = 10;
 const PAGE = 65536;
 /** The input is copied in by windows that fit the processor's cache. */
 const WINDOW = 1 << 18;
+/** An id that reads the same in a tag and in JSON. */
+const NAME = /^[\w.@-]+$/;
+
+const noWords = (): Words => ({ texts: [""], hashes: [0], isName: [false], answers: [fastAnswersOf("")] });
 
 /** The WebAssembly of `assembly/`. It keeps nothing between calls but its words. */
 export class Scanner {
@@ -38,7 +50,7 @@ export class Scanner {
   private readonly ints: Int32Array;
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   private generation = 0;
-  private wordCount = 1;
+  private words = noWords();
 
   constructor() {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(MEMORY_SIZE / PAGE) });
@@ -50,7 +62,7 @@ export class Scanner {
   }
 
   /** Scans the first of these lines. `end` is just past a newline. The rows hold until the next call. */
-  scan(bytes: Uint8Array, start: number, end: number, { level, slowestKept }: Detail): Scanned {
+  scan(bytes: Uint8Array, start: number, end: number, { level, slowestKept }: Detail): Scan {
     const { exports } = this;
     exports.setDetail(level, slowestKept);
     let stop = start;
@@ -62,20 +74,28 @@ export class Scanner {
       stop = start + exports.scan(INPUT, INPUT + length) - INPUT;
       if (stop === start && size >= INPUT_SIZE) stop = bytes.indexOf(NEWLINE, start) + 1;
     }
-    return { start, end: stop, rows: this.ints.subarray(ROWS / 4, exports.rowsEnd.value / 4), ...this.takeWords() };
+    return {
+      start,
+      end: stop,
+      rows: this.ints.subarray(ROWS / 4, exports.rowsEnd.value / 4),
+      words: this.learnWords(),
+    };
   }
 
-  private takeWords(): Pick<Scanned, "newWords" | "isFresh"> {
+  private learnWords(): Words {
     const { exports, ints } = this;
-    const isFresh = exports.generation.value !== this.generation;
-    const newWords: string[] = [];
-    const first = isFresh ? 1 : this.wordCount;
-    [this.generation, this.wordCount] = [exports.generation.value, exports.wordCount.value];
-    for (let word = first; word < this.wordCount; word++) {
+    if (exports.generation.value !== this.generation) this.words = noWords();
+    this.generation = exports.generation.value;
+    const { words } = this;
+    for (let word = words.texts.length, count = exports.wordCount.value; word < count; word++) {
       const start = ints[WORDS / 4 + word] as number;
-      newWords.push(this.decoder.decode(this.bytes.subarray(start, start + (ints[start / 4 - 1] as number))));
+      const text = this.decoder.decode(this.bytes.subarray(start, start + (ints[start / 4 - 1] as number)));
+      words.texts.push(intern(text));
+      words.hashes.push(hashText(text));
+      words.isName.push(NAME.test(text));
+      words.answers.push(fastAnswersOf(text));
     }
-    return { newWords, isFresh };
+    return words;
   }
 }
 
