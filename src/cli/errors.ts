@@ -1,3 +1,5 @@
+import { type Rejection, rejectionText } from "../input/unrecognised.js";
+
 export const EXIT = { fine: 0, findings: 1, trouble: 2, unfinished: 3 } as const;
 
 /** The tool cannot do its job, for a reason that the user can mend. It is told in one line. */
@@ -21,8 +23,17 @@ export function reasonOf(error: unknown): string {
   return REASONS[codeOf(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
 
+const MOST_TOLD = 3;
+
 /** The input was read, and holds nothing of Salt's. */
-export class UnrecognisedInput extends UserError {}
+export class UnrecognisedInput extends UserError {
+  constructor(readonly rejections: Rejection[]) {
+    const told = rejections.slice(0, MOST_TOLD).map(rejectionText);
+    super(
+      [...told, ...(rejections.length > MOST_TOLD ? [`and ${rejections.length - MOST_TOLD} more`] : [])].join("; "),
+    );
+  }
+}
 
 /** Ends a command whose reader has gone. That is no error. */
 export class SeenEnough extends Error {}

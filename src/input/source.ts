@@ -1,6 +1,7 @@
 import { maskSecrets } from "../salt/secrets.js";
 import { parseStamp } from "../salt/time.js";
 import { clip, type Data } from "../salt/values.js";
+import { isCoveringNote, LONGEST_NOTE } from "./covering-note.js";
 import type { Block } from "./document/block.js";
 import type { Form } from "./forms.js";
 import { type FastEvent, type Observation, type Provenance, placeOf } from "./observation.js";
@@ -44,6 +45,8 @@ export class Source {
   hasApiRefusal = false;
   hasLogLines = false;
   hasText = false;
+  /** Its first lines, for as long as it may be only a covering note. */
+  private opening = "";
   /** The form that the events had before `redact` rewrote them, where a marker line has said so. */
   declaredForm: Form | undefined;
   readonly firstPlace: number;
@@ -56,6 +59,17 @@ export class Source {
     readonly host: SourceHost,
   ) {
     this.firstPlace = placeOf(index, 0);
+  }
+
+  /** It holds text that gave nothing, and that may have been evidence. */
+  get isUnread(): boolean {
+    return this.hasText && this.forms.size === 0 && !isCoveringNote(this.name, this.opening);
+  }
+
+  noteText(line: string): void {
+    if (this.forms.size > 0 || line.trim() === "") return;
+    this.hasText = true;
+    if (this.opening.length <= LONGEST_NOTE) this.opening += `${line.slice(0, LONGEST_NOTE)}\n`;
   }
 
   /** A mark just after everything seen so far. */

@@ -1,17 +1,39 @@
 import type { Reading } from "./reading.js";
 
-/** Says in one line why the input gave nothing to analyse; nothing if it did give something. */
-export function whyUnrecognised({ sources, problems }: Reading, names: string[]): string | undefined {
+/** An input that gave nothing to analyse. */
+export interface Rejection {
+  file: string;
+  line?: number;
+  why: string;
+  /** It could not be opened, or not to its end, so another copy may hold more. */
+  isUnreadable?: boolean;
+}
+
+const EMPTY = "the input is empty";
+const TOKEN_REFUSED =
+  "salt-api refused the token (401 Unauthorized): it has expired, or the login failed. To get a new one, log in again";
+const NOT_SALT = "found no Salt events, log lines or output. To capture events: salt-run state.event > events.log";
+
+export const rejectionText = ({ file, line, why }: Rejection): string => `${file}${line ? `:${line}` : ""}: ${why}`;
+
+/** Says of each file why it gave nothing to analyse, the most telling first. Nothing if any of them gave something. */
+export function whyUnrecognised({ sources, problems }: Reading, names: string[]): Rejection[] | undefined {
   if (sources.some(({ forms }) => forms.size > 0 && !forms.has("master-records"))) return undefined;
-  const refused = sources.find(({ hasApiRefusal }) => hasApiRefusal);
-  if (refused)
-    return `${refused.name}: salt-api refused the token (401 Unauthorized): it has expired, or the login failed. To get a new one, log in again`;
-  const [problem] = problems;
-  if (problem)
-    return `${problem.file}${problem.line === null ? "" : `:${problem.line}`}: ${problem.message.split(";")[0]}`;
-  const name = names.length > 3 ? `${names.length} inputs` : names.join(", ");
-  if (sources.every(({ lines }) => lines === 0)) return `${name}: the input is empty`;
-  if (sources.some(({ hasBinaryBytes }) => hasBinaryBytes))
-    return `${name}: this is binary data, not a capture, a log or printed output`;
-  return `${name}: found no Salt events, log lines or output. To capture events: salt-run state.event > events.log`;
+  const byFile = new Map<string, Rejection>();
+  const reject = (rejection: Rejection): void => {
+    if (!byFile.has(rejection.file)) byFile.set(rejection.file, rejection);
+  };
+  for (const { name, hasApiRefusal } of sources) if (hasApiRefusal) reject({ file: name, why: TOKEN_REFUSED });
+  for (const { file, line, message } of problems)
+    reject({ file, line: line ?? undefined, why: message.split(";")[0] ?? message, isUnreadable: true });
+  for (const { name, lines, hasBinaryBytes } of sources) {
+    const why = hasBinaryBytes ? "this is binary data, not a capture, a log or printed output" : NOT_SALT;
+    if (lines > 0) reject({ file: name, why });
+  }
+  const files = [...byFile.keys()];
+  for (const name of names) {
+    const folder = name.replace(/\/*$/, "/");
+    if (!files.some((file) => file.startsWith(folder))) reject({ file: name, why: EMPTY });
+  }
+  return [...byFile.values()];
 }

@@ -1,7 +1,9 @@
 import { count } from "../diagnose/phrases.js";
+import { type Rejection, rejectionText } from "../input/unrecognised.js";
 import type { Finding, Omission, Report } from "../report/types.js";
 import { jidTime } from "../salt/time.js";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.js";
+import { allPrintable } from "./printable.js";
 
 const HEADING = "### What would help";
 const MOST_OMISSIONS = 10;
@@ -57,14 +59,22 @@ export function settlingRequest({ input, jobs, summary }: Report): string[] {
 }
 
 /** The reply to a ticket that holds nothing of Salt's. */
-export function renderUnrecognised(reason: string): string {
-  const what = `Nothing in what you sent could be read as Salt's output or logs, so it does not show the cause.`;
+export function renderUnrecognised(unsafe: Rejection[]): string {
+  const rejections = allPrintable(unsafe);
+  const unreadable = rejections.flatMap(({ file, why, isUnreadable }) =>
+    isUnreadable ? [{ file, why, partly: false }] : [],
+  );
+  // What follows "To" is advice for whoever ran saltscope.
+  const others = rejections.flatMap((each) =>
+    each.isUnreadable ? [] : [` ${escapeMarkdown(rejectionText({ ...each, why: each.why.split(". To ")[0] ?? "" }))}.`],
+  );
   const parts = [
     "### What happened",
-    what,
+    "Nothing in what you sent could be read as Salt's output or logs, so it does not show the cause.",
     HEADING,
+    ...resendRequest(unreadable),
     WHOLE_OUTPUT,
-    `_Written by saltscope. ${escapeMarkdown(reason.split(". To ")[0] ?? "")}._`,
+    `_Written by saltscope.${others.slice(0, MOST_OMISSIONS).join("")}_`,
   ];
   return `${parts.join("\n\n")}\n`;
 }

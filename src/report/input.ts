@@ -1,5 +1,5 @@
 import type { RuleContext } from "../diagnose/context.js";
-import { count } from "../diagnose/phrases.js";
+import { count, someOf } from "../diagnose/phrases.js";
 import { FORMS, type Form } from "../input/forms.js";
 import type { Reading } from "../input/reading.js";
 import type { FactsView } from "../store/facts.js";
@@ -14,9 +14,8 @@ function omissionsOf({ sources, problems, faults }: Reading): Omission[] {
     for (let end = name.length; end > 0; end = name.lastIndexOf("/", end - 1)) read.add(name.slice(0, end));
   }
   const whys = new Map<string, string>();
-  for (const { name, lines, forms, hasText } of sources) {
-    if (lines > 0 && forms.size === 0 && hasText) whys.set(name, "it holds no Salt events, log lines or output");
-  }
+  for (const { name, isUnread } of sources)
+    if (isUnread) whys.set(name, "it holds no Salt events, log lines or output");
   for (const { file, message } of problems) if (!read.has(file) && !whys.has(file)) whys.set(file, message);
   for (const [file, why] of faults) whys.set(file, why);
   return [...whys].map(([file, why]) => ({ file, why: why.split(";")[0] ?? why, partly: read.has(file) }));
@@ -54,11 +53,13 @@ export function inputOf(reading: Reading, { facts, version }: RuleContext, unkno
 
 /** What the forms that were read cannot show. */
 export function inputNotes(
-  { forms, events, gaps, passedOverFiles = 0 }: Input,
+  { forms, events, gaps, files, unread, passedOverFiles = 0 }: Input,
   facts: FactsView,
   hasSilence: boolean,
 ): string[] {
   const has = (form: Form): boolean => forms.includes(form);
+  const omitted = new Set(unread);
+  const bare = files.filter(({ name, lines, forms }) => lines > 0 && forms.length === 0 && !omitted.has(name));
   const notes: [boolean, string][] = [
     [
       has("terminal") && events === 0 && hasSilence,
@@ -92,6 +93,7 @@ export function inputNotes(
       facts.coverage.stamp.hasStepped,
       "The timestamps jump backwards at some point. Later events are timed by the clock as it was after the jump.",
     ],
+    [bare.length > 0, `Found no output, log record or error message in ${someOf(bare.map(({ name }) => name))}.`],
     [
       passedOverFiles > 0,
       `Passed over ${count(passedOverFiles, "file")} of the support bundle that are not Salt's logs, jobs or keys.`,

@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import type { PageData } from "../render/page-data.js";
-import { Desk } from "./desk.js";
+import { AppState } from "./app-state.js";
 import { isText } from "./given-files.js";
 import { Header } from "./header.js";
 import { Loader } from "./loader.js";
 import { ReportView } from "./report-view.js";
 import { clearAddress } from "./route.js";
-import { NO_TICKET } from "./ticket.js";
+import { WhichTicket } from "./which-ticket.js";
 
-/** Hands the desk whatever is dropped or pasted anywhere, except text that is meant for a field. */
-function useTransfers(desk: Desk): void {
+/** Takes whatever is dropped or pasted anywhere, except text that is meant for a field. */
+function useTransfers(app: AppState): void {
   useLayoutEffect(() => {
     const stop = new AbortController();
     // A link or a selection that is dragged by a slip of the hand is no ticket.
@@ -19,7 +19,7 @@ function useTransfers(desk: Desk): void {
       const isField = event.target instanceof Element && event.target.matches("textarea, [type=search]");
       if (!transfer || (isField && isText(transfer))) return;
       event.preventDefault();
-      if (!isOwnDrag) void desk.take(transfer);
+      if (!isOwnDrag) app.take(transfer);
     };
     for (const type of ["dragstart", "dragend"])
       addEventListener(
@@ -33,15 +33,15 @@ function useTransfers(desk: Desk): void {
     addEventListener("drop", (event) => take(event, event.dataTransfer), stop);
     addEventListener("paste", (event) => take(event, event.clipboardData), stop);
     return () => stop.abort();
-  }, [desk]);
+  }, [app]);
 }
 
 export function App({ embedded, emptyPage }: { embedded: PageData | null; emptyPage: string }): JSX.Element {
   const [, redraw] = useState<unknown>();
-  const [desk] = useState(() => new Desk(embedded, () => redraw({})));
-  const shown = desk.showsReport ? desk.last : undefined;
-  useTransfers(desk);
-  useErrorBoundary((error) => desk.giveUp(`the report cannot be shown, and may be damaged (${error})`));
+  const [app] = useState(() => new AppState(embedded, () => redraw({})));
+  const shown = app.showsReport ? app.reports.at(-1) : undefined;
+  useTransfers(app);
+  useErrorBoundary((error) => app.giveUp(`the report cannot be shown, and may be damaged (${error})`));
   useLayoutEffect(() => {
     if (shown) return;
     document.title = "saltscope";
@@ -51,19 +51,16 @@ export function App({ embedded, emptyPage }: { embedded: PageData | null; emptyP
 
   if (shown)
     return (
-      <ReportView
-        key={shown.id}
-        shown={shown}
-        emptyPage={emptyPage}
-        onAdd={() => desk.edit(shown.ticket)}
-        onNext={() => desk.edit(NO_TICKET)}
-      />
+      <>
+        <ReportView key={shown.id} app={app} shown={shown} emptyPage={emptyPage} />
+        <WhichTicket app={app} ticket={shown.ticket} />
+      </>
     );
   return (
     <>
       <Header />
       <main>
-        <Loader desk={desk} />
+        <Loader app={app} />
       </main>
     </>
   );

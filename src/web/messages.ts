@@ -1,3 +1,4 @@
+import type { Rejection } from "../input/unrecognised.js";
 import type { PageData } from "../render/page-data.js";
 
 /** A file that the page sends to the worker. */
@@ -17,12 +18,8 @@ export interface Progress {
   share?: number;
 }
 
-export interface Failure {
-  kind: "failure";
-  reason: string;
-  /** The files were read, and hold nothing of Salt's, so the customer can be asked for more. */
-  isUnrecognised?: boolean;
-}
+/** With `rejections` the files were read and hold nothing of Salt's, so the customer can be asked for more. */
+export type Failure = { kind: "failure" } & ({ reason: string } | { rejections: Rejection[] });
 
 /** What the worker tells the page about the files that it was sent. */
-export type WorkerMessage = Progress | Failure | { kind: "report"; data: PageData };
+export type WorkerMessage = Progress | Failure | { kind: "report"; data: PageData; isSaved?: true };

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { someOf } from "../diagnose/phrases.js";
 import { embedReport } from "../render/html.js";
 import { printable } from "../render/printable.js";
-import type { Case } from "./desk.js";
+import type { AppState, TicketReport } from "./app-state.js";
 import { Filters, Header } from "./header.js";
 import { JobPage } from "./job-page.js";
 import { MinionPage } from "./minion-page.js";
@@ -11,17 +11,16 @@ import { Model, ModelContext } from "./model.js";
 import { Overview } from "./overview.js";
 import { type Place, PlaceContext, useKeptScroll } from "./place.js";
 import { linkTo, useRoute } from "./route.js";
-import { namesIn } from "./ticket.js";
+import { NO_TICKET, namesIn } from "./ticket.js";
 
 interface Props {
-  shown: Case;
+  shown: TicketReport;
   emptyPage: string;
-  onAdd(): void;
-  onNext(): void;
+  app: AppState;
 }
 
 /** Downloads the report as a page like this one, named after the ticket's first file. */
-function save({ data, ticket }: Case, emptyPage: string): void {
+function save({ data, ticket }: TicketReport, emptyPage: string): void {
   const stem = ticket.items[0]?.name.replace(/^saltscope-|\..*/gs, "") || data.input.from?.slice(0, 10) || "report";
   const href = URL.createObjectURL(new Blob(embedReport(data, emptyPage), { type: "text/html" }));
   Object.assign(document.createElement("a"), { href, download: `saltscope-${stem}.html` }).click();
@@ -29,7 +28,7 @@ function save({ data, ticket }: Case, emptyPage: string): void {
 }
 
 /** One report: the view that the address names, under the search that it holds. */
-export function ReportView({ shown, emptyPage, onAdd, onNext }: Props): JSX.Element {
+export function ReportView({ app, shown, emptyPage }: Props): JSX.Element {
   const [model] = useState(() => new Model(shown.data));
   const [places] = useState(() => new Map<string, Place>());
   const [route, setQuery] = useRoute(shown.id);
@@ -46,7 +45,8 @@ export function ReportView({ shown, emptyPage, onAdd, onNext }: Props): JSX.Elem
   useLayoutEffect(() => {
     document.title = `saltscope: ${shown.data.summary.verdict}`;
     const onKey = ({ key, target }: KeyboardEvent): void => {
-      if (key === "Escape" && !(target instanceof HTMLInputElement)) location.hash = overviewLink.current;
+      const isTaken = target instanceof HTMLInputElement || app.offered !== undefined;
+      if (key === "Escape" && !isTaken) location.hash = overviewLink.current;
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
@@ -61,18 +61,29 @@ export function ReportView({ shown, emptyPage, onAdd, onNext }: Props): JSX.Elem
         <button type="button" onClick={() => save(shown, emptyPage)} title="Save this report as a page">
           Save
         </button>
-        <button type="button" onClick={onNext} title="Or drop or paste the next ticket here">
+        <button type="button" onClick={() => app.edit(NO_TICKET)} title="Start the next ticket">
           Open another
         </button>
       </Header>
       <main tabIndex={-1}>
         <PlaceContext.Provider key={view} value={place}>
-          {isOverview && names.length > 0 && (
+          {isOverview && (names.length > 0 || app.reports.length > 1) && (
             <p class="ticket faint">
-              {printable(someOf(names, 8))}{" "}
-              <button type="button" onClick={onAdd}>
-                Add to this ticket
-              </button>
+              <span>{printable(someOf(names, 8))}</span>
+              {names.length > 0 && (
+                <button type="button" onClick={() => app.edit(shown.ticket)}>
+                  Add to this ticket
+                </button>
+              )}
+              {app.reports.length > 1 && (
+                <button
+                  type="button"
+                  onClick={() => app.undo()}
+                  title="Close this report, and go back to the one before"
+                >
+                  Undo
+                </button>
+              )}
             </p>
           )}
           {isOverview ? <Overview search={search} /> : <a href={overviewLink.current}>← Overview</a>}

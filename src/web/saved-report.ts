@@ -54,7 +54,9 @@ export async function openSavedReport(files: TicketFile[]): Promise<WorkerMessag
       files.length > 1
         ? "a saved report opens only by itself; remove it, or the rest"
         : parse(await file.text(), isPage);
-    return typeof data === "string" ? { kind: "failure", reason: `${name}: ${data}` } : { kind: "report", data };
+    return typeof data === "string"
+      ? { kind: "failure", reason: `${name}: ${data}` }
+      : { kind: "report", data, isSaved: true };
   }
   return undefined;
 }

@@ -23,13 +23,15 @@ export const namesIn = (ticket: Ticket): string[] => [
   ...ticket.items.map(({ name, isFolder }) => (isFolder ? `${name}/` : name)),
 ];
 
+export const isEmpty = (ticket: Ticket): boolean => namesIn(ticket).length === 0;
+
 export const sizeOf = ({ files }: Item): number => files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
 
 const contentOf = ({ files }: Item): string =>
   files.map(({ path, file }) => [path, file?.name, file?.size, file?.lastModified]).join();
 
 /** What is given twice counts once. Two logs that share a name, as those of two minions do, are both kept. */
-export function withItems(ticket: Ticket, added: Item[]): Ticket {
+function withItems(ticket: Ticket, added: Item[]): Ticket {
   const items = [...ticket.items];
   const names = new Set([PASTED, ...items.map(({ name }) => name)]);
   const contents = new Set(items.map(contentOf));
@@ -43,8 +45,10 @@ export function withItems(ticket: Ticket, added: Item[]): Ticket {
   return { ...ticket, items };
 }
 
-export const withText = (ticket: Ticket, text: string): Ticket =>
+const withText = (ticket: Ticket, text: string): Ticket =>
   text === "" ? ticket : { ...ticket, text: hasText(ticket) ? `${ticket.text}\n${text}` : text };
+
+export const joined = (ticket: Ticket, { text, items }: Ticket): Ticket => withItems(withText(ticket, text), items);
 
 export function filesOf(ticket: Ticket): TicketFile[] {
   return [

@@ -48,10 +48,8 @@ async function analyse(files: TicketFile[]): Promise<WorkerMessage> {
   if (saved) return saved;
   const analysis = new Analysis({ showsProgress: true, include: ["changes"] });
   await readAttachments(attachmentsOf(files), analysis.reading);
-  const reason = whyUnrecognised(analysis.reading, [...new Set(files.map(({ name, folder }) => folder ?? name))]);
-  return reason === undefined
-    ? { kind: "report", data: packReport(analysis.report()) }
-    : { kind: "failure", reason, isUnrecognised: true };
+  const rejections = whyUnrecognised(analysis.reading, [...new Set(files.map(({ name, folder }) => folder ?? name))]);
+  return rejections ? { kind: "failure", rejections } : { kind: "report", data: packReport(analysis.report()) };
 }
 
 addEventListener("message", ({ data }: MessageEvent<TicketFile[]>) => {

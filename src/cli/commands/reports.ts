@@ -1,7 +1,6 @@
 import type { AnalysisOptions } from "../../analysis.js";
 import { someOf } from "../../diagnose/phrases.js";
 import { jsonLine } from "../../render/json.js";
-import { printable } from "../../render/printable.js";
 import { renderChanges } from "../../render/terminal/changes.js";
 import { MOST_JOBS, renderJobs } from "../../render/terminal/jobs.js";
 import { renderMinion } from "../../render/terminal/minion.js";
@@ -89,7 +88,7 @@ export async function triage(invocation: Invocation): Promise<number> {
   } catch (error) {
     // The customer is owed a reply even then. The exit status still tells a script that nothing was read.
     if (error instanceof UnrecognisedInput && settings.format === "markdown")
-      await print([(await import("../../render/triage-request.js")).renderUnrecognised(printable(error.message))]);
+      await print([(await import("../../render/triage-request.js")).renderUnrecognised(error.rejections)]);
     throw error;
   }
 }

@@ -92,7 +92,7 @@ export class LineReader {
     if (this.readPlainEvent(raw, number)) return;
     this.source.hasBinaryBytes ||= raw.includes("\0");
     const plain = stripControls(raw);
-    this.source.hasText ||= plain.trim() !== "" && !plain.startsWith(MARKER);
+    if (!plain.startsWith(MARKER)) this.source.noteText(plain);
     this.source.hasApiRefusal ||= isApiRefusal(plain, number);
     if (this.tables.read(plain, number)) return;
     const shipped = shippedLine(plain);

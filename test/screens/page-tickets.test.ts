@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -65,12 +65,12 @@ test("pasted text and files add up to one ticket, which is listed by name and ca
   await page.getByRole("textbox").fill(textOf(PRINTED));
   await drop(page, RESTARTED);
   await expectHeadline(page, PRINTED, RESTARTED);
-  expect(await page.locator(".ticket").innerText()).toMatch(/pasted text.*restarted-mid-job\.log/);
+  expect(await page.locator(".ticket span").innerText()).toMatch(/pasted text.*restarted-mid-job\.log/);
   await press(page, "Add to this ticket");
   await press(page, "Remove pasted text");
   await choose(page, RESTARTED);
   await expectHeadline(page, RESTARTED);
-  expect(await page.locator(".ticket").innerText()).toBe("restarted-mid-job.log Add to this ticket");
+  expect(await page.locator(".ticket span").innerText()).toBe("restarted-mid-job.log");
 });
 
 test("two files of one name are both read", async () => {
@@ -78,7 +78,7 @@ test("two files of one name are both read", async () => {
   const page = await open(EMPTY_PAGE);
   await drop(page, ...paths);
   await expectHeadline(page, ...paths);
-  expect(await page.locator(".ticket").innerText()).toMatch(/minion, minion \(\d\)/);
+  expect(await page.locator(".ticket span").innerText()).toMatch(/minion, minion \(\d\)/);
 });
 
 function folderOfTicket() {
@@ -127,16 +127,80 @@ test("so does a chosen folder", async () => {
   await expectHeadline(page, folder);
 });
 
-test("a drop or a paste on a report starts the next ticket, and a slip loses nothing", async () => {
-  const page = await open(pageOf(RESTARTED), "#minion=web2");
+const NOTE = "Hello,\n\nwe think that last night's highstate failed on web1. The logs are attached.\n\nThanks, Ana\n";
+const alertsOf = (page) => eventually(() => page.locator("[role=alert] p").allInnerTexts());
+
+async function copied(page, button) {
+  await page.evaluate(() => {
+    navigator.clipboard.writeText = async (text) => {
+      window.copied = text;
+    };
+  });
+  await press(page, button);
+  return page.evaluate(() => window.copied);
+}
+
+test("a drop or a paste on a report asks which ticket it is for, and each answer can be undone", async () => {
+  const page = await open(EMPTY_PAGE);
+  await choose(page, RESTARTED);
+  await page.locator(".links a", { hasText: "web2" }).click();
   await drop(page, HEALTHY);
-  await expectHeadline(page, HEALTHY);
-  await paste(page, textOf(PRINTED));
-  await expectHeadline(page, PRINTED);
+  expect(await page.getByRole("dialog").innerText()).toContain("healthy.log");
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
+  expect(await page.locator("h1").innerText()).toBe("web2");
+  for (const [answer, ...paths] of [
+    ["Add to this ticket", RESTARTED, PRINTED],
+    ["Start a new ticket", PRINTED],
+  ]) {
+    await paste(page, textOf(PRINTED));
+    await page.getByRole("dialog").getByRole("button", { name: answer }).click();
+    await expectHeadline(page, ...paths);
+    await press(page, "Undo");
+    await expectHeadline(page, RESTARTED);
+  }
   await paste(page, "lunch at noon?");
+  await press(page, "Start a new ticket");
   await page.getByRole("alert").waitFor();
   await press(page, "Back to the last report");
-  await expectHeadline(page, PRINTED);
+  await expectHeadline(page, RESTARTED);
+});
+
+test("a rejected ticket joins no other, and each wrong file gets its own message", async () => {
+  const page = await open(EMPTY_PAGE);
+  await page.getByRole("textbox").fill("id,name\n1,acme\n");
+  await drop(page, scratchFile("%PDF-1.7\n", "acme.pdf"), scratchFile("", "acme.log"));
+  await alertsOf(page).toEqual([
+    expect.stringMatching(/^acme\.pdf: .*PDF/),
+    expect.stringMatching(/^pasted text: found no Salt events/),
+    "acme.log: the input is empty",
+  ]);
+  await drop(page, scratchFile(Buffer.from([0x7f, 0x45, 0, 0, 1, 2, 0xff, 10, 0]), "core"));
+  await alertsOf(page).toEqual([expect.stringMatching(/^core: this is binary data/)]);
+  await drop(page, HEALTHY);
+  await expectHeadline(page, HEALTHY);
+  expect(await copied(page, "Copy a reply for the ticket")).not.toMatch(/acme|core|pasted/);
+});
+
+test.each([
+  ["by itself", [], "Copy a request for more"],
+  ["beside a log", [RESTARTED], "Copy a reply for the ticket"],
+])("the reply asks again for an archive that was cut, %s", async (_, others, button) => {
+  const page = await open(EMPTY_PAGE);
+  await drop(
+    page,
+    scratchFile(readFileSync(fixturePath("attachments/rotated.tar.gz")).subarray(0, 60), "a.tgz"),
+    ...others,
+  );
+  expect(await copied(page, button)).toMatch(/send them again.*\n\n- `a\.tgz`.*cut short/);
+});
+
+test("a covering note leaves good logs healthy", async () => {
+  const page = await open(EMPTY_PAGE);
+  await page.getByRole("textbox").fill(NOTE);
+  await drop(page, HEALTHY);
+  expect(await page.locator(".assessment").textContent()).toBe("healthy");
+  expect(await page.getByRole("region", { name: "Not read" }).count()).toBe(0);
 });
 
 test("an error is in view on a low screen, and the same file can be chosen again", async () => {
@@ -146,36 +210,42 @@ test("an error is in view on a low screen, and the same file can be chosen again
   expect(await isInView(page.getByRole("alert"))).toBe(true);
   expect(await isInView(page.getByRole("button", { name: "Analyse" }))).toBe(true);
   expect(await page.locator("input[type=file]").inputValue()).toBe("");
-  await press(page, "Remove ticket.txt");
   copyFileSync(HEALTHY, path);
   await choose(page, path);
   await expectHeadline(page, HEALTHY);
 });
 
-test("progress names the file, is in view, and can be cancelled", async () => {
-  const page = await open(EMPTY_PAGE, "", LOW_SCREEN);
-  // The first worker is never given its files, so it is still at work however quick the machine is.
-  await page.evaluate(() => {
-    const Real = Worker;
-    window.Worker = class extends Real {
-      postMessage() {}
-      terminate() {
-        window.Worker = Real;
-        super.terminate();
-      }
-    };
-  });
-  await choose(page, HEALTHY);
-  expect(await isInView(page.getByRole("progressbar", { name: "Reading healthy.log" }))).toBe(true);
-  await press(page, "Cancel");
-  await page.getByRole("progressbar").waitFor({ state: "detached" });
-  await press(page, "Analyse");
-  await expectHeadline(page, HEALTHY);
-});
+test.each([false, true])(
+  "progress is in view, and a cancelled file is read only if it is put back (%s)",
+  async (isPutBack) => {
+    const page = await open(EMPTY_PAGE, "", LOW_SCREEN);
+    // The first worker is never given its files, so it is still at work however quick the machine is.
+    await page.evaluate(() => {
+      const Real = Worker;
+      window.Worker = class extends Real {
+        postMessage() {}
+        terminate() {
+          window.Worker = Real;
+          super.terminate();
+        }
+      };
+    });
+    await choose(page, HEALTHY);
+    expect(await isInView(page.getByRole("progressbar", { name: "Reading healthy.log" }))).toBe(true);
+    await press(page, "Cancel");
+    await page.getByRole("progressbar").waitFor({ state: "detached" });
+    if (isPutBack) await press(page, "Put it back");
+    await drop(page, RESTARTED);
+    await expectHeadline(page, RESTARTED, ...(isPutBack ? [HEALTHY] : []));
+    expect((await page.locator(".ticket span").innerText()).includes("healthy.log")).toBe(isPutBack);
+  },
+);
 
 test("a saved report opens again, by itself and on the empty page", async () => {
   const page = await open(pageOf(PRINTED));
   await drop(page, RESTARTED);
+  expect(await page.getByRole("dialog").getByRole("button").allInnerTexts()).toEqual(["Start a new ticket", "Cancel"]);
+  await press(page, "Start a new ticket");
   await expectHeadline(page, RESTARTED);
   const shown = await page.locator("main > :not(.ticket)").allInnerTexts();
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save")]);
