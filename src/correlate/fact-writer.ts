@@ -12,7 +12,7 @@ import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Reply, ReplyTable, Row } from "../store/reply-table.js";
 import { Calls } from "./calls.js";
-import { recordRelease, recordStateRun } from "./return-contents.js";
+import { type ReturnOrigin, recordRelease, recordStateRun } from "./return-contents.js";
 
 export interface Description {
   fun?: string;
@@ -20,11 +20,6 @@ export interface Description {
   tgt?: unknown;
   tgtType?: unknown;
   user?: unknown;
-}
-
-export interface ReturnOrigin {
-  isDirect: boolean;
-  isDamaged: boolean;
 }
 
 const FEWEST_WORTH_COPYING = 50;

@@ -1,12 +1,17 @@
 import type { Provenance } from "../input/observation.js";
 import type { ReturnResult } from "../salt/returns.js";
+import type { Mask } from "../salt/secrets.js";
 import { changesIn, isMocked, isStateJob, mayRunStates } from "../salt/state-changes.js";
 import { isStateRun, TRIMMED } from "../salt/states.js";
 import type { Data } from "../salt/values.js";
 import { fleetReleasesIn, releaseIn, showsRelease } from "../salt/versions.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
-import type { FactWriter, ReturnOrigin } from "./fact-writer.js";
+
+export interface ReturnOrigin {
+  isDirect: boolean;
+  isDamaged: boolean;
+}
 
 export interface JudgedReturn {
   minion: number;
@@ -17,7 +22,11 @@ export interface JudgedReturn {
 }
 
 /** Files what a return tells of the states that it ran. Every account of it is filed, and the store picks one. */
-export function recordStateRun(writer: FactWriter, job: Job, judged: JudgedReturn): void {
+export function recordStateRun(
+  writer: { facts: Facts; maskOf(job: Job, args: unknown): Mask },
+  job: Job,
+  judged: JudgedReturn,
+): void {
   const { minion, ret, result, provenance } = judged;
   const { isDirect, isDamaged } = judged.origin;
   const { plan, stateRuns } = writer.facts;

@@ -1,7 +1,18 @@
 import { addTo } from "../salt/values.js";
 import { type EventColumns, jobOf, kindBitOf, REPLY_KINDS } from "./activity.js";
-import type { Facts } from "./facts.js";
+import type { ActivityLog } from "./activity-log.js";
 import type { Job } from "./job.js";
+import type { Minion } from "./minion.js";
+import type { Plan } from "./plan.js";
+
+/** The parts of the facts that compaction works on. */
+interface Compactable {
+  plan: Plan;
+  jobs: ReadonlyMap<string, Job>;
+  minions: readonly Minion[];
+  activityLog: ActivityLog;
+  jobBySerial(serial: number): Job | undefined;
+}
 
 /** Takes from healthy returns what only a view shows, and says whether there was any. */
 function dropHealthyDetails({ details, replies }: Job): boolean {
@@ -27,7 +38,7 @@ export class Compaction {
   /** Returns come in runs of one job, which then costs no look-up. */
   private lastChanged: Job | undefined;
 
-  constructor(private readonly facts: Facts) {
+  constructor(private readonly facts: Compactable) {
     this.nextSweep = facts.plan.thresholds.firstSweep;
   }
 

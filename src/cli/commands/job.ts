@@ -1,29 +1,15 @@
 import type { AnalysisOptions } from "../../analysis.js";
-import { someOf } from "../../diagnose/phrases.js";
-import { renderJob } from "../../render/terminal/job.js";
 import { renderOverview } from "../../render/terminal/overview.js";
-import type { Change } from "../../report/changes.js";
 import type { Job, Report } from "../../report/types.js";
 import { UserError } from "../errors.js";
 import { planInputs } from "../inputs.js";
 import { Session } from "../session.js";
-import type { Settings } from "../settings.js";
-import { exitStatusOf, needsOf, printReport, type View } from "./formats.js";
+import { exitStatusOf, needsOf } from "./formats.js";
+import { pickJob, printJob } from "./one-job.js";
 import { type Invocation, livePrinter } from "./reports.js";
 
 /** What is run to look at a job, and so comes after the one that the user means. */
 const LOOKS_ON = /^(?:runner\.(?:jobs\.|event\.send$)|saltutil\.(?:running|is_running|find_cached_job)$)/;
-
-/** The job that the user meant. The report also holds its relatives, and a probe's jid leads to its job. */
-export function pickJob({ jobs }: Report, part: string): Job | undefined {
-  const exact = jobs.find((job) => job.key === part || job.probes.some(({ jid }) => jid === part));
-  const matching = exact ? [exact] : jobs.filter(({ key }) => key.includes(part));
-  if (matching.length > 1)
-    throw new UserError(
-      `${part} is part of ${matching.length} jids (${someOf(matching.map(({ key }) => key))}); give more of the one that you mean`,
-    );
-  return matching[0];
-}
 
 /** The latest job that somebody asked for, or else the latest of all. An orchestration stands for its steps' jobs. */
 function lastJob({ jobs, batches }: Report): Job | undefined {
@@ -36,19 +22,6 @@ function lastJob({ jobs, batches }: Report): Job | undefined {
     last = byKey.get(parent) ?? byKey.get(ping?.parent) ?? last;
   }
   return last;
-}
-
-export function printJob(
-  settings: Settings,
-  report: Report,
-  lastChanges: () => Change[],
-  shown: Job | undefined,
-  otherwise: View,
-): Promise<void> {
-  const index = shown ? report.jobs.indexOf(shown) : -1;
-  return printReport(settings, report, lastChanges, (style, safe) =>
-    safe.jobs[index] ? renderJob(style, safe, safe.jobs[index]) : otherwise(style, safe),
-  );
 }
 
 export async function job(part: string, invocation: Invocation): Promise<number> {

@@ -11,7 +11,7 @@ import { conclude, prepareGate } from "../gate/verdict.js";
 import { Session } from "../session.js";
 import type { Settings } from "../settings.js";
 import { printReport } from "./formats.js";
-import { printJob } from "./job.js";
+import { printJob } from "./one-job.js";
 import { type Invocation, livePrinter } from "./reports.js";
 
 function refuseMisuse(words: string[], settings: Settings): void {

@@ -1,7 +1,7 @@
 import { renderOverview } from "../../render/terminal/overview.js";
 import { type GateResult, idsWith } from "../../report/gate.js";
 import type { Job } from "../../report/types.js";
-import { pickJob, printJob } from "../commands/job.js";
+import { pickJob, printJob } from "../commands/one-job.js";
 import { type Invocation, livePrinter } from "../commands/reports.js";
 import { UserError } from "../errors.js";
 import { planInputs } from "../inputs.js";
