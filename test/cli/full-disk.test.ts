@@ -1,9 +1,18 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { beacon, capture } from "../support/bus.js";
+import { beacon, capture, job } from "../support/bus.js";
 import { ROOT, reportOf, saltscope, scratch, startSaltscope, until } from "../support/command.js";
 
 const GAP = "# saltscope: gap in the capture";
@@ -36,10 +45,14 @@ test("a disk that fills with the first file loses nothing while compressing make
   expect(lines()).toEqual([GAP, ...events]);
 });
 
-test("a disk smaller than the cap keeps the latest events, whole and in a few files", () => {
+test("a disk smaller than the cap keeps the latest events, whole and in a few files, and says so", () => {
   const { folder, env, lines } = smallDisk(60_000);
   const events = beacons(10_000);
-  saltscope(["--save", folder], { input: capture(events), env });
+  const { stderr } = saltscope(["--save", folder], { input: capture(events), env });
+  expect(stderr.trimEnd().split("\n")).toEqual([
+    expect.stringMatching(/oldest events in .* are being deleted/),
+    expect.stringMatching(/its oldest \d+ files of events/),
+  ]);
   expect(lines().length).toBeGreaterThan(1000);
   expect(lines()).toEqual(events.slice(-lines().length));
   expect(readdirSync(folder).length).toBeLessThan(60);
@@ -78,4 +91,35 @@ test("a recorder that ends while it cannot save marks that, if it can", async ()
   live.child.stdin.end();
   await live.status;
   expect(lines()).toEqual([GAP]);
+});
+
+test("a mapping that does not fit on the disk leaves the old one whole, and nothing is printed", () => {
+  const { folder, env, resize } = smallDisk(1e6);
+  const mapping = join(folder, "mapping.json");
+  const redact = (events) =>
+    saltscope(["redact", "--anonymize", "--mapping", mapping], { input: capture(events), env });
+  redact(beacons(2));
+  const before = readFileSync(mapping, "utf8");
+  resize(before.length + 100);
+  expect(redact(beacons(200))).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringContaining("mapping.json: the disk is full"),
+  });
+  expect(readFileSync(mapping, "utf8")).toBe(before);
+  expect(readdirSync(folder)).toEqual(["mapping.json"]);
+});
+
+test("a JUnit file is replaced whole or not at all, through its link and with its mode", () => {
+  const { folder, env, resize } = smallDisk(20);
+  const [file, link] = [join(folder, "junit.xml"), `${folder}.link`];
+  writeFileSync(file, "earlier", { mode: 0o640 });
+  symlinkSync(file, link);
+  const ping = job(0, "test.ping", ["web1"]);
+  const gate = () =>
+    saltscope(["job", ping.jid, "--wait", "--junit", link], { input: capture(ping.publish, ping.ret(1, "web1")), env });
+  expect([gate().status, readFileSync(file, "utf8")]).toEqual([2, "earlier"]);
+  resize(1e6);
+  expect([gate().status, readFileSync(file, "utf8")]).toEqual([0, expect.stringContaining("<testsuite")]);
+  expect([lstatSync(link).isSymbolicLink(), statSync(file).mode & 0o777]).toEqual([true, 0o640]);
 });

@@ -24,8 +24,9 @@ fs.openSync = (path, ...rest) => {
 
 // As a real disk does, it takes the part that fits.
 fs.writeFileSync = (file, bytes, options) => {
-  const fits = inFolder.has(file) ? Math.max(0, room()) : bytes.length;
-  writeFileSync(file, fits < bytes.length ? bytes.subarray(0, fits) : bytes, options);
+  const isOnDisk = inFolder.has(file) || (String(file).startsWith(join(folder, "/")) && options?.flag !== "r+");
+  const fits = isOnDisk ? Math.max(0, room()) : bytes.length;
+  writeFileSync(file, fits < bytes.length ? Buffer.from(bytes).subarray(0, fits) : bytes, options);
   if (fits < bytes.length) throw full();
 };
 

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { count } from "../../diagnose/phrases.js";
 import type { Reading } from "../../input/reading.js";
 import type { Aliases } from "../../rewrite/aliases.js";
@@ -9,6 +9,7 @@ import { CaptureWriter } from "../../rewrite/writer.js";
 import { isData } from "../../salt/values.js";
 import { EXIT, UserError } from "../errors.js";
 import { print } from "../output.js";
+import { replaceFile } from "../replace-file.js";
 import { readJson } from "../stored-options.js";
 import type { Invocation } from "./reports.js";
 import { outputLine, rewriteInputs, tell } from "./rewriting.js";
@@ -37,7 +38,7 @@ async function loadAnonymizer(earlier: Mapping | undefined): Promise<{ aliases: 
 
 function saveMapping(path: string | undefined, aliases: Aliases | undefined): void {
   if (aliases && path !== undefined)
-    writeFileSync(path, `${JSON.stringify({ schemaVersion: 1, ...aliases.mapping }, null, 2)}\n`, { mode: 0o600 });
+    replaceFile(path, `${JSON.stringify({ schemaVersion: 1, ...aliases.mapping }, null, 2)}\n`, 0o600);
 }
 
 /** The amounts that are not zero, each with its noun and that noun's plural. */

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import type { AnalysisOptions } from "../../analysis.js";
 import { renderJunit } from "../../render/junit.js";
 import { printable } from "../../render/printable.js";
@@ -7,6 +6,7 @@ import type { Opening } from "../../report/gate-minions.js";
 import type { ViewOptions } from "../../report/options.js";
 import type { Report } from "../../report/types.js";
 import { EXIT, UserError } from "../errors.js";
+import { replaceFile } from "../replace-file.js";
 import type { Settings } from "../settings.js";
 
 /** A syndic's list or a batch's next wave may follow a job that looks done. A minion given up on may still answer. */
@@ -56,7 +56,7 @@ export function holding(): (result: GateResult) => boolean {
 }
 
 function writeJunit({ junit }: Settings, title: string, result: GateResult, report?: Report): void {
-  if (junit !== undefined) writeFileSync(junit, renderJunit(title, result, report?.findings ?? []));
+  if (junit !== undefined) replaceFile(junit, renderJunit(title, result, report?.findings ?? []));
 }
 
 /** Prints the report, tells the verdict, and gives the exit status. */

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { count } from "../../diagnose/phrases.js";
 import { GAP_LINE } from "../../input/markers.js";
 import { codeOf, reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
@@ -53,6 +54,8 @@ export class FlightRecorder {
   private hasGap = true;
   private outage: { retryAt: number; lostBefore: number } | undefined;
   private wasFull = false;
+  /** What was deleted because the disk was full, and not because of the cap. */
+  private readonly deleted = { files: 0, bytes: 0 };
   /** The size at which a file is rotated. */
   private fileSize: number;
   private lastOpened = 0;
@@ -88,11 +91,17 @@ export class FlightRecorder {
     }
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     // The folder must not look as if the bus had gone quiet.
     if (this.outage) this.write([]);
     this.rotate();
-    return this.packing;
+    await this.packing;
+    if (this.deleted.files > 0)
+      this.log.write(
+        "warn",
+        `the full disk cost ${this.folder} its oldest ${count(this.deleted.files, "file")} of events`,
+        { bytes: this.deleted.bytes },
+      );
   }
 
   /** Tries the line again in a new file. The newest events matter most, so old ones make room for them. */
@@ -198,9 +207,19 @@ export class FlightRecorder {
         if (isSpared || freed >= this.fileSize) break;
         rmSync(join(this.folder, name));
         freed += size;
+        this.noteDeleted(size);
       }
     });
     return freed > 0;
+  }
+
+  private noteDeleted(bytes: number): void {
+    if (this.deleted.files++ === 0)
+      this.log.write(
+        "warn",
+        `the disk is too full for --save-size, so the oldest events in ${this.folder} are being deleted to make room`,
+      );
+    this.deleted.bytes += bytes;
   }
 
   private sizeOf(name: string): number {
