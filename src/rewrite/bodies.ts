@@ -17,6 +17,7 @@ import {
   TRIMMED,
 } from "../salt/states.js";
 import { type Data, isData, numberOf, textOf } from "../salt/values.js";
+import { CallNumbers } from "./call-numbers.js";
 
 export const REDACTED = "REDACTED";
 
@@ -42,6 +43,8 @@ export const mapValues = (data: Data, map: (value: unknown, key: string) => unkn
 
 /** Keeps, of arguments and returns, only what the analysis reads. All else goes, whether or not it looks secret. */
 export class Bodies {
+  private readonly calls = new CallNumbers(REDACTED);
+
   constructor(readonly removed: Removals) {}
 
   remove(kind: keyof Removals): string {
@@ -69,7 +72,7 @@ export class Bodies {
     const sls = slsNames(fun, args);
     const keyword = (value: unknown, key: string): unknown =>
       isHarmless(key, value) || (key === "mods" && sls) ? value : this.remove("arguments");
-    return args.map((arg, index) => {
+    const redacted = args.map((arg, index) => {
       if (isData(arg))
         return arg.__kwarg__ || Object.keys(arg).some((key) => HARMLESS_KEYWORDS.has(key))
           ? mapValues(arg, keyword)
@@ -79,6 +82,7 @@ export class Bodies {
       const isKept = (isSubject && NAME.test(String(arg).replace(/^mods=/, ""))) || isHarmless(name, value);
       return isKept ? arg : this.remove("arguments");
     });
+    return this.calls.numbered(fun, args, redacted);
   }
 
   /** `ret` holds the return's other fields, by which it is judged. */

@@ -83,7 +83,7 @@ export function decisiveKeywords(fun: string | undefined, args: unknown): readon
   const plain = ["saltenv", "pillarenv", "exclude", "localconfig", "pillar_enc"].flatMap((name) => {
     const value = keywordArgument(args, name);
     if (value === undefined || value === null) return [];
-    return `${name}=${/^[\w.,/*-]{1,200}$/.test(nameOf(value) ?? "") && value !== "REDACTED" ? value : "SAME_AS_IN_THE_JOB"}`;
+    return `${name}=${/^[\w.,/*-]{1,200}$/.test(nameOf(value) ?? "") && !String(value).startsWith("REDACTED") ? value : "SAME_AS_IN_THE_JOB"}`;
   });
   return [...plain, ...(keywordArgument(args, "pillar") ? [SAME_PILLAR] : [])].map(detach);
 }
