@@ -155,13 +155,16 @@ function listingHash({ replies }: Job): number {
 
 /**
  * The old jobs that later verdicts may rest on: the latest with each silence and those that its finding cites,
- * the latest that each minion is still running, and the latest with each list that the master drew from its cache.
+ * the latest that waits for each minion or names each unknown one, and the latest with each list that the master drew
+ * from its cache.
  */
 function evidenceJobs({ awaited, context }: Diagnosis, old: Job[], samples: Occurrence[]): Set<Job | undefined> {
-  const latest = new Map<string | number, Job>();
+  const latest = new Map<string, Job>();
   for (const job of old) {
     if (job.target && readsCache(job.target)) latest.set(`${asCompound(job.target)} ${listingHash(job)}`, job);
-    for (const [{ index }, { status }] of awaited.get(job) ?? []) if (status === "running") latest.set(index, job);
+    for (const [{ index }, { status }] of awaited.get(job) ?? [])
+      if (status !== "silent") latest.set(`${status} ${index}`, job);
+    for (const id of context.strangersIn(job)) latest.set(`unknown ${id}`, job);
   }
   const jobAt = new Map(old.flatMap((job) => [job, ...job.probes].map(({ start }) => [start.place, job] as const)));
   const cited = samples.slice(-MOST_TRACED).flatMap(({ minion = "", advise }) => {

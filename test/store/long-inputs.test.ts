@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyze, createAnalyzer } from "../../src/index.js";
 import { judgeGate } from "../../src/report/gate.js";
-import { beacon, capture, codesOf, fleetOf, grainJob, job, startup } from "../support/bus.js";
+import { auth, beacon, capture, codesOf, fleetOf, grainJob, job, startup } from "../support/bus.js";
 import { fleetCaptures } from "../support/fleets.js";
 import { ROUTES, reportBy, TINY } from "../support/routes.js";
 import { holds } from "../support/seeded.js";
@@ -122,4 +122,12 @@ test("an endless input keeps a bounded number of jobs, and loses no count and no
   ]);
   expect(minions.map(({ counts }) => counts.succeeded + counts.silent)).toEqual([JOBS, JOBS]);
   expect(notes.join()).toContain("remain only as counts");
+});
+
+test.each([0, 3000])("a key refused at %d s is not told twice once the job that named its host is old", (at) => {
+  const ping = job(10, "test.ping", ["a"], { tgt: ["a", "new"], type: "list", missing: ["new"] });
+  const refusal = auth(at, "new", "pend");
+  const input = capture(at ? [] : refusal, ping.publish, ping.ret(11, "a"), traffic(20, 40), at ? refusal : []);
+  expect(codesOf(reportBy(BOUNDED, { input }))).toEqual(["unknown-minion"]);
+  expect(codesOf(analyze(input))).toEqual(["unknown-minion"]);
 });
