@@ -2,8 +2,9 @@ import { compileErrors, errorLine, firstLine, functionError } from "./errors.js"
 import type { Failure, FailureCause } from "./failure.js";
 import { asksQuestion, changesPackages, controlsService, runsShell, runsStates } from "./functions.js";
 import { findReason } from "./reasons/match.js";
+import { commandsOfState } from "./secrets/command-line.js";
 import { type Mask, maskWith } from "./secrets.js";
-import { isStateRun, type StateSummary, stateFailures, summarizeStates, TRIMMED } from "./states.js";
+import { isStateRun, type StateResult, type StateSummary, stateFailures, summarizeStates, TRIMMED } from "./states.js";
 import { clip, type Data, isData, numberOf, textOf } from "./values.js";
 
 /** What a return amounts to. `returned` means that the input does not show how it went. */
@@ -145,9 +146,19 @@ export function keepText(text: string, mask: Mask): string {
   return clip(mask(text.slice(0, 10 * LONGEST_MESSAGE)), LONGEST_MESSAGE);
 }
 
-/** Also masks a secret that one part of the error names, and another only repeats. */
-export function maskOfFailure({ texts = [], command = "" }: Pick<Failure, "texts" | "command">, mask: Mask): Mask {
-  return maskWith((given) => [command, ...texts].reduce((read, text) => read.readMessage(text), given), mask);
+/** Also shows a state's command line only in its safe form, and masks a secret that one part names and another repeats. */
+export function maskOfFailure(failure: Pick<Failure, "texts" | "command" | "stateId" | "fun">, mask: Mask): Mask {
+  const { texts = [], command = "", stateId, fun } = failure;
+  return maskWith((given) => {
+    for (const line of commandsOfState(fun, stateId, command)) given.readCommand(line);
+    return [command, ...texts].reduce((read, text) => read.readMessage(text), given);
+  }, mask);
+}
+
+/** A state's ID as a report may show it. It is often the command line that the state runs. */
+export function keepStateId({ id, fun, name }: StateResult, mask: Mask): string {
+  const isCommand = commandsOfState(fun, id, name).includes(id);
+  return keepText(id, isCommand ? maskWith((given) => given.readCommand(id), mask) : mask);
 }
 
 /** Finds the failure's reason, and keeps of its text only what is short and masked. */
@@ -193,8 +204,7 @@ export function judgeReturn(fun: string | undefined, ret: Data, options: JudgeOp
   }
   if (isTrimmed(body, found.length > 0 ? 3 : 0)) result.isTrimmed = true;
   if (options.countsStates && isStateRun(body)) {
-    result.states = summarizeStates(body);
-    for (const state of result.states.slowest) state.id = keepText(state.id, mask);
+    result.states = summarizeStates(body, (state) => keepStateId(state, mask));
   }
   return result;
 }

@@ -22,8 +22,8 @@ export function maskWith(read: (given: GivenSecrets) => GivenSecrets, mask: Mask
   let given: GivenSecrets | undefined;
   return (text) => {
     given ??= read(new GivenSecrets());
-    // The job's own secrets go first, since a pattern may take only a part of one.
-    return mask === maskSecrets ? mask(given.mask(text)) : given.mask(mask(text));
+    // What was given goes first, since a pattern may take only a part of it.
+    return mask(given.mask(text));
   };
 }
 

@@ -13,6 +13,7 @@ export const OMITTED_STATES = Symbol("omitted states");
 
 export interface StateResult {
   id: string;
+  name: string;
   fun: string;
   sls: string | undefined;
   data: Data;
@@ -46,12 +47,11 @@ export function isStateRun(body: unknown): body is Data {
   return false;
 }
 
-const idOf = (key: string, data: Data): string => textOf(data.__id__) ?? key.split(SEPARATOR, 2)[1] ?? key;
-
 export function stateResult(key: string, data: Data): StateResult {
   const parts = key.split(SEPARATOR);
   return {
-    id: idOf(key, data),
+    id: textOf(data.__id__) ?? parts[1] ?? key,
+    name: textOf(data.name) ?? parts.slice(2, -1).join(SEPARATOR),
     fun: `${parts[0]}.${parts.at(-1)}`,
     sls: textOf(data.__sls__),
     data,
@@ -104,7 +104,7 @@ interface TimedMember {
   millis: number;
 }
 
-export function summarizeStates(run: Data): StateSummary {
+export function summarizeStates(run: Data, keepId: (state: StateResult) => string): StateSummary {
   const timed: TimedMember[] = [];
   for (const key in run) {
     const data = run[key];
@@ -115,7 +115,7 @@ export function summarizeStates(run: Data): StateSummary {
     timed[at] = { key, data: data as Data, millis };
   }
   const slowest = timed.map(({ key, data, millis }) => ({
-    id: idOf(key, data),
+    id: keepId(stateResult(key, data)),
     sls: textOf(data.__sls__),
     seconds: Math.round(millis) / 1000,
   }));
@@ -184,11 +184,11 @@ function explanationOf(
 export const UNSEEN_STATE = stateKey("unknown", "?", "?", "unknown");
 
 function rootFailure(state: StateResult): Failure {
-  const { id, fun, sls, data } = state;
+  const { id, name, fun, sls, data } = state;
   const error = stateError(data);
   if (id === "?") return { cause: "state-failed", stateId: id, fun, followers: 0, ...error, isUnseen: true };
   if (fun !== "no.None") {
-    const explanation = { ...explanationOf(state, error), command: textOf(data.name) ?? id };
+    const explanation = { ...explanationOf(state, error), command: name };
     return { cause: "state-failed", stateId: id, fun, sls, followers: 0, ...error, ...explanation };
   }
   const comment = commentOf(data);

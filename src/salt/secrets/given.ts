@@ -1,4 +1,5 @@
 import { detach, isData } from "../values.js";
+import { withSafeCommands } from "./command-line.js";
 import { maskMarked } from "./marked.js";
 import { isSecretName, MASK } from "./names.js";
 
@@ -30,6 +31,7 @@ export class GivenSecrets {
   /** How many it has learned, of which it keeps the latest. */
   count = 0;
   private readonly values = new Set<string>();
+  private readonly commands: string[] = [];
   /** One may hold another. */
   private longestFirst: string[] | undefined;
 
@@ -54,9 +56,18 @@ export class GivenSecrets {
     return this;
   }
 
+  /** Learns a command line, which is from then on shown only in its safe form. */
+  readCommand(line: string): this {
+    this.commands.push(line);
+    return this;
+  }
+
   mask(text: string): string {
     this.longestFirst ??= [...this.values].sort((a, b) => b.length - a.length);
-    return this.longestFirst.reduce((masked, value) => masked.replaceAll(value, MASK), text);
+    return this.longestFirst.reduce(
+      (masked, value) => masked.replaceAll(value, MASK),
+      withSafeCommands(text, this.commands),
+    );
   }
 
   private readValue(value: unknown, isSecret: boolean, depth: number): void {

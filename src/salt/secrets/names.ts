@@ -19,3 +19,13 @@ export const ANY_SECRET_NAME = `${SECRET_WORD}|${OTHER_SECRET_NAME}`;
 const SECRET_NAME = new RegExp(`(?:${ANY_SECRET_NAME}|passwords|secrets|tokens)(?![a-z])`, "i");
 
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
+
+/** Whether a value mixes kinds of characters as passwords do, and as packages, hosts and versions do not. */
+export function looksLikePassword(value: string): boolean {
+  if (value.length < 6 || !/[A-Za-z]/.test(value) || /\s|\d\.\d|[/\\].*[/\\]|\.[a-z]{2,4}$|^[$%]\W?[A-Z_]/.test(value))
+    return false;
+  if (!/\d/.test(value))
+    return /[A-Za-z][!@#$%^&]+[A-Za-z]*$/.test(value) && /[A-Z]/.test(value) && /[a-z]/.test(value);
+  const isLeet = /^[a-z\d]+$/.test(value) && /[g-z]/.test(value) && /\d[a-z].*\d[a-z]/.test(value);
+  return isLeet || /[!@#$%^&]/.test(value) || (/[A-Z]/.test(value) && /[a-z]/.test(value));
+}
