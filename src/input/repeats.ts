@@ -20,9 +20,9 @@ export function eventIdentity({ tag, data }: BusEvent): number {
 
 /** Knows an event that was logged twice, or saved in two files, by its stamp and its identity. */
 export class Repeats {
-  // Most events come in order, and those need no more than a place in a sorted ring.
-  private readonly stamps = new Float64Array(WINDOW);
-  private readonly identities = new Int32Array(WINDOW);
+  // Most events come in order, and those need no more than a place in a sorted ring, which grows as it fills.
+  private readonly stamps: number[] = [];
+  private readonly identities: number[] = [];
   private count = 0;
   private latest = 0;
   private stragglers = new Set<string>();
