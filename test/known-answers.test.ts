@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { describe, expect, test } from "vitest";
-import { analyze, createAnalyzer } from "../src/index.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { analyze, createAnalyzer, type Report } from "../src/index.js";
 import { ALL_FOLDERS, answers, cases, textOf, verdictsOf } from "./support/fixtures.js";
 
 const isProblem = ({ status }) => status === "silent" || status === "failed";
@@ -19,14 +19,20 @@ describe.each(answers(...ALL_FOLDERS))("$name", ({ paths, expected }) => {
   const optionOf = (flag) =>
     expected.args?.includes(flag) ? expected.args[expected.args.indexOf(flag) + 1] : undefined;
   const since = optionOf("--since") && { secondsBeforeEnd: Number.parseInt(optionOf("--since"), 10) * 86_400 };
-  const analyzer = createAnalyzer({ saltVersion: optionOf("--salt-version"), since });
-  for (const path of paths) analyzer.write(textOf(path), basename(path));
-  const report = analyzer.end();
+  let report: Report;
+  beforeAll(() => {
+    const analyzer = createAnalyzer({ saltVersion: optionOf("--salt-version"), since });
+    for (const path of paths) analyzer.write(textOf(path), basename(path));
+    report = analyzer.end();
+  });
 
   test("gives the known answer", () => {
     const unexplained = new Map(report.jobs.map((job) => [job, job.minions.filter(isProblem).map(({ id }) => id)]));
+    const matched = new Set();
     for (const want of expected.jobs ?? []) {
-      const job = report.jobs.find((each) => fits(want, each));
+      // One job of the report cannot stand for two that are expected.
+      const job = report.jobs.find((each) => !matched.has(each) && fits(want, each));
+      matched.add(job);
       expect(job, JSON.stringify(want)).toBeDefined();
       unexplained.set(
         job,
@@ -46,13 +52,17 @@ describe.each(answers(...ALL_FOLDERS))("$name", ({ paths, expected }) => {
     if (expected.trouble) expect(report.summary.assessment).toBe("problems");
     if (expected.assessment) expect([expected.assessment].flat()).toContain(report.summary.assessment);
     const excused = (expected.findings ?? []).map(({ minion }) => minion);
-    if (expected.complete) expect([...unexplained.values()].flat().filter((id) => !excused.includes(id))).toEqual([]);
+    if (expected.complete || expected.quiet)
+      expect([...unexplained.values()].flat().filter((id) => !excused.includes(id))).toEqual([]);
     const isUnwanted = ({ code, reason, severity }) =>
       (expected.quiet && severity !== "info") || expected.never?.some((name) => name === code || name === reason);
     expect(report.findings.filter(isUnwanted)).toEqual([]);
-    expect(report.input.events).toBe(expected.events ?? report.input.events);
+    if ("events" in expected) expect(report.input.events).toBe(expected.events);
+    const alarms = report.findings.filter(({ severity }) => severity !== "info").map(({ title }) => title);
+    if ("count" in expected) expect(alarms).toHaveLength(expected.count);
     for (const word of expected.mentions ?? []) expect(JSON.stringify(report.findings)).toContain(word);
-    for (const word of expected.absent ?? []) expect(JSON.stringify(report)).not.toContain(word);
+    for (const word of [...(expected.absent ?? []), ...(expected.secrets ?? [])])
+      expect(JSON.stringify(report)).not.toContain(word);
   });
 
   test("names each silent or failed minion in a finding that cites real lines", () => {
