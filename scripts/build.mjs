@@ -66,6 +66,8 @@ const forNode = {
   platform: "node",
   target: "node20",
   format: "cjs",
+  // This spares each import() of a Node module the loader of ES modules, which code from a cache cannot reach.
+  supported: { "dynamic-import": false },
   minifyWhitespace: true,
   minifySyntax: true,
 };

@@ -19,7 +19,12 @@ analyses() {
   grep -o -m 1 '<span class="code">error · state-failed' drawn.html | sort -u
 }
 
-for origin in "$checkout" "git+file://$checkout"; do
+# Packing builds again, which would take dist/ away from any test that runs beside this one. So a copy is packed as built.
+mkdir built
+tar -C "$checkout" -c --exclude ./node_modules --exclude ./.git --exclude ./.cache . | tar -C built -x
+(cd built && npm pkg delete scripts.prepare)
+
+for origin in "$work/built" "git+file://$checkout"; do
   echo "Installing from $origin"
   rm -rf prefix ./*.tgz
   npm pack --silent "$origin" >/dev/null

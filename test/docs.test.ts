@@ -4,6 +4,8 @@ import { createGenerator } from "ts-json-schema-generator";
 import { expect, test } from "vitest";
 import { RULES } from "../src/diagnose/catalog.js";
 import { analyze } from "../src/index.js";
+import { renderRule } from "../src/render/terminal/explain.js";
+import { Style } from "../src/render/terminal/style.js";
 import { ROOT, saltscope } from "./support/command.js";
 import { explore } from "./support/explorer.js";
 import { ALL_FOLDERS, cases, samplePath, textOf } from "./support/fixtures.js";
@@ -63,11 +65,20 @@ test("the README links to every page", () => {
   expect(PAGES.filter((page) => page !== "README.md" && !linked.includes(page))).toEqual([]);
 });
 
-test.each(RULES)("$code has its explanation", ({ code, summary }) => {
-  expect(saltscope(["explain", code]).stdout).toContain(summary);
+test.each(RULES)("$code has its explanation", (rule) => {
+  const style = new Style({
+    width: Number.POSITIVE_INFINITY,
+    hasColor: false,
+    zone: "UTC",
+    showsAll: false,
+    measureWide: ({ length }) => length,
+  });
+  expect(rule.summary).not.toBe("");
+  expect(renderRule(style, rule).join("\n")).toContain(rule.summary);
 });
 
-test("explain lists the reasons, and tells of one", () => {
+test("explain lists the reasons, and tells of a rule or a reason", () => {
+  expect(saltscope(["explain", RULES[0].code]).stdout).toContain(RULES[0].summary);
   expect(saltscope(["explain"]).stdout).toContain("master-key-changed");
   expect(saltscope(["explain", "master-key-changed"]).stdout).toContain("salt-key -F master");
 });

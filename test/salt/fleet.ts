@@ -4,9 +4,10 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { createServer } from "node:net";
 import { tmpdir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
+import { afterAll, beforeAll, inject } from "vitest";
 import { until } from "../support/command.js";
 
-const PATIENCE = 180_000;
+export const PATIENCE = 180_000;
 
 async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
@@ -40,24 +41,23 @@ function killTree(root) {
 }
 
 /** A master and its minions on loopback, all in one temporary folder, with Salt's defaults for events and logs. */
-export class Fleet {
-  // Socket paths end at 107 bytes, so the folder's name is short.
-  folder = mkdtempSync(join(tmpdir(), "ss"));
-  masterRoot = join(this.folder, "m");
+class Fleet {
   processes = new Map();
 
-  constructor(bin) {
+  async start(bin, roles, statesIn) {
+    // Socket paths end at 107 bytes, so the folder's name is short.
+    this.folder = mkdtempSync(join(tmpdir(), "ss"));
+    this.masterRoot = join(this.folder, "m");
     this.bin = bin;
     this.env = {
       ...process.env,
       PATH: `${bin}:${process.env.PATH}`,
       SALT_CONFIG_DIR: join(this.masterRoot, "etc/salt"),
       PYTHONWARNINGS: "ignore",
+      // Salt is installed uncompiled, and would be compiled again by every command.
+      PYTHONDONTWRITEBYTECODE: undefined,
     };
     process.once("exit", () => this.killAll());
-  }
-
-  async start(roles, states) {
     const [publishPort, returnPort] = await freePorts(2);
     const common = {
       user: userInfo().username,
@@ -66,7 +66,7 @@ export class Fleet {
       publish_port: publishPort,
     };
     const fileRoot = join(this.folder, "states");
-    for (const [name, text] of Object.entries(states)) write(join(fileRoot, `${name}.sls`), text);
+    for (const [name, text] of Object.entries(statesIn(this.folder))) write(join(fileRoot, `${name}.sls`), text);
     write(join(this.masterRoot, "etc/salt/master"), {
       ...common,
       root_dir: this.masterRoot,
@@ -89,6 +89,8 @@ export class Fleet {
         grains: { role },
       });
     }
+    this.release = /\d{4}\.\d+/.exec((await this.run("salt", "--version")).stdout)[0];
+    console.log(`Salt ${this.release}`);
     await this.startMaster();
     await Promise.all(Object.keys(roles).map((id) => this.startMinion(id)));
   }
@@ -140,7 +142,7 @@ export class Fleet {
 
   async stop() {
     await Promise.all([...this.processes.keys()].map((name) => this.kill(name)));
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    if (this.folder) rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 
   /** Runs one of Salt's commands on the master. */
@@ -161,4 +163,12 @@ export class Fleet {
     for (const path of [`minions/${id}`, `grains/${id}.p`, `pillar/${id}.p`])
       rmSync(join(cache, path), { recursive: true, force: true });
   }
+}
+
+/** One fleet for all the tests of a file, which run in turn. `statesIn` is given the fleet's folder. */
+export function useFleet(roles, statesIn) {
+  const fleet = new Fleet();
+  beforeAll(() => fleet.start(inject("saltBin"), roles, statesIn));
+  afterAll(() => fleet.stop());
+  return fleet;
 }

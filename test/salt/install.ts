@@ -1,19 +1,7 @@
-import { execFile } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { promisify } from "node:util";
-import { ROOT } from "../support/command.js";
+import { execFileSync } from "node:child_process";
 
-const run = promisify(execFile);
-
-/** Installs a release from PyPI into a virtual environment under .cache, once, and gives its bin folder. */
-export async function installSalt(requirement) {
-  const folder = join(ROOT, ".cache", requirement.replace(/\W+/g, "-"));
-  const done = join(folder, "installed");
-  if (!existsSync(done)) {
-    await run(process.env.PYTHON ?? "python3", ["-m", "venv", "--clear", folder]);
-    await run(join(folder, "bin/pip"), ["install", "--quiet", requirement]);
-    writeFileSync(done, "");
-  }
-  return join(folder, "bin");
+/** Installs Salt before any test file starts, since they run side by side. */
+export function setup({ provide }) {
+  const options = { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] };
+  provide("saltBin", execFileSync("bash", ["scripts/install-salt.sh"], options).trim());
 }

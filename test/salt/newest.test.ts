@@ -1,3 +1,0 @@
-import { scenarios } from "./scenarios.js";
-
-scenarios(process.env.SALT_NEWEST ?? "salt", { listsUncached: false });
