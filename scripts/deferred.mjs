@@ -1,7 +1,7 @@
 // Node parses the whole command at each start. Large libraries that few runs need go in as text, which it only skims.
 import { build } from "esbuild";
 
-const RARELY_NEEDED = /^(?:@zip\.js\/|(?:tldts|prom-client|pino|pako)$)/;
+const RARELY_NEEDED = /^(?:@zip\.js\/|(?:tldts|prom-client|pino)$)/;
 
 /** An esbuild plugin. It builds each such library with these options, and adds its metafile to the list. */
 export const deferredLibraries = (options, metafiles) => ({

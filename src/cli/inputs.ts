@@ -3,7 +3,7 @@ import { readAttachments } from "../input/attachments.js";
 import type { ByteReader } from "../input/byte-reader.js";
 import type { Reading, ReadingOptions } from "../input/reading.js";
 import { whyUnrecognised } from "../input/unrecognised.js";
-import { PastLimit, Unreadable } from "../intake/faults.js";
+import { Damaged, Unreadable } from "../intake/faults.js";
 import { openPipe } from "../intake/pipe.js";
 import { printable } from "../render/printable.js";
 import { codeOf, EXIT, reasonOf, SeenEnough, UnrecognisedInput, UserError } from "./errors.js";
@@ -12,14 +12,12 @@ import type { Log } from "./log.js";
 import { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
 import { attachmentsOf, findPlaces, STDIN_NAME } from "./sources/files.js";
-import { gunzip } from "./sources/gunzip.js";
+import { inflate } from "./sources/inflate.js";
 import { readJobCache } from "./sources/job-cache.js";
 import { stdout } from "./stdout.js";
 import { localToUtc } from "./values.js";
 
 const MOST_FAULTS_TOLD = 5;
-/** Node's zlib is faster than the page's port of it, but drops a little more of what comes just before corrupt bytes. */
-const ZLIB_ABOVE = 1 << 20;
 
 export interface InputPlan {
   paths: string[];
@@ -64,9 +62,16 @@ function failFor(unreadable: string[]): void {
   if (unreadable.length > 0) process.exitCode = EXIT.trouble;
 }
 
-/** Explains that status on standard error, since not every format names what was left unread. */
-export function tellUnreadable({ faults }: Reading): void {
-  if (process.exitCode !== EXIT.trouble) return;
+/** The reading of this run's inputs, once it has begun. */
+let current: Reading | undefined;
+
+/** Damage may have hidden an error, so a run that met some never ends with 0. */
+export const statusAfterDamage = (status: number): number =>
+  status === EXIT.fine && current?.hasDamage ? EXIT.trouble : status;
+
+/** Explains the status on standard error, since not every format names what was left unread. */
+export function tellUnreadable({ faults, hasDamage }: Reading): void {
+  if (process.exitCode !== EXIT.trouble && !hasDamage) return;
   for (const [file, why] of [...faults].slice(0, MOST_FAULTS_TOLD))
     process.stderr.write(`saltscope: ${printable(`${file}: ${why}`)}\n`);
 }
@@ -79,6 +84,7 @@ export async function readFinite(
   log: Log,
   afterChunk?: () => Promise<void>,
 ): Promise<Feed[]> {
+  current = reading;
   const { files, jobCaches, pipes, missing } = findPlaces(plan.paths, reading);
   // There is no report on the others to wait for, or it may never come.
   if (missing[0] !== undefined && (plan.live || (missing.length === plan.paths.length && !plan.isRedirected)))
@@ -90,7 +96,7 @@ export async function readFinite(
   if (plan.isRedirected) files.push({ name: STDIN_NAME, from: 0, size: fstatSync(0).size });
   const total = files.reduce((sum, { size }) => sum + size, 0);
   const progress = new Progress(total);
-  const options = { gunzip: total > ZLIB_ABOVE ? gunzip : undefined, afterChunk };
+  const options = { inflate, afterChunk };
   failFor(missing);
   try {
     failFor(await readAttachments(attachmentsOf(files, progress), reading, options));
@@ -124,9 +130,9 @@ export async function readFeeds(
     const saver = index === feeds.length - 1 ? recorder : undefined;
     let reader: ByteReader | undefined;
     try {
-      const opened = await openPipe(feed.name, feed.chunks(signal), gunzip);
+      const opened = await openPipe(feed.name, feed.chunks(signal), inflate);
       if ("open" in opened)
-        return failFor(await readAttachments([opened], reading, { gunzip, afterChunk: async () => afterChunk() }));
+        return failFor(await readAttachments([opened], reading, { inflate, afterChunk: async () => afterChunk() }));
       reader = reading.open(feed.name);
       for await (const batch of framed(opened, saver !== undefined)) {
         if (batch.length === 0) continue;
@@ -136,8 +142,7 @@ export async function readFeeds(
       }
     } catch (error) {
       if (!(error instanceof Unreadable) && codeOf(error) === undefined) throw error;
-      reading.giveUp(feed.name, reasonOf(error));
-      if (error instanceof PastLimit) failFor([feed.name]);
+      reading.giveUp(feed.name, reasonOf(error), error instanceof Damaged);
     } finally {
       await saver?.close();
     }

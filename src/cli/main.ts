@@ -3,6 +3,7 @@ import { isatty } from "node:tty";
 import { CommanderError } from "commander";
 import { printable } from "../render/printable.js";
 import { codeOf, EXIT, reasonOf, SeenEnough, UserError } from "./errors.js";
+import { statusAfterDamage } from "./inputs.js";
 import { createProgram } from "./program.js";
 import { stdout } from "./stdout.js";
 
@@ -47,7 +48,7 @@ async function main(): Promise<void> {
   // An input that is still open, such as a pipe after `job --wait`, must not keep the process alive.
   const exit = (): void => {
     closeDeadTerminals();
-    process.exit(process.exitCode ?? status);
+    process.exit(process.exitCode ?? statusAfterDamage(status));
   };
   process.stderr.write("", exit);
   if (stdout.isHurried) setTimeout(exit, LAST_WORDS_MS);

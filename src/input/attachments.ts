@@ -1,6 +1,6 @@
-import type { Decompressor } from "../intake/chunks.js";
+import type { Decoder } from "../intake/cursor.js";
 import type { Attachment } from "../intake/entry.js";
-import { whyOf } from "../intake/faults.js";
+import { Damaged, whyOf } from "../intake/faults.js";
 import { lanesOf } from "../intake/lanes.js";
 import { mergeByTime, type Sink } from "../intake/merge.js";
 import { survey, type Text } from "../intake/survey.js";
@@ -9,19 +9,19 @@ import type { Reading } from "./reading.js";
 import type { Source } from "./source.js";
 
 export interface IntakeOptions {
-  /** The platform's own, where it has a faster one. */
-  gunzip?: Decompressor;
+  /** The platform's decoder of raw deflate. */
+  inflate: Decoder;
   /** May hold the reading back. */
   afterChunk?: () => Promise<void>;
 }
 
-/** Reads files for the command and for the page. Gives the names of those that the user named and that were unreadable. */
+/** Reads files for the command and for the page. Gives the names of those that the user named and that are of no format that can be read. */
 export async function readAttachments(
   attachments: Attachment[],
   reading: Reading,
-  { gunzip, afterChunk }: IntakeOptions = {},
+  { inflate, afterChunk }: IntakeOptions,
 ): Promise<string[]> {
-  const { texts, records, faults, passedOver } = await survey(attachments, gunzip);
+  const { texts, records, faults, passedOver } = await survey(attachments, inflate);
   reading.passedOver += passedOver;
   // An archive of other things must not count as read.
   const explained = new Set([...texts, ...records, ...faults].map(({ attachment }) => attachment));
@@ -29,8 +29,8 @@ export async function readAttachments(
     .filter((each) => !explained.has(each))
     .sort((a, b) => compareText(a.name, b.name)))
     if (folder === undefined) reading.giveUp(name, "it holds none of Salt's logs, output, jobs or keys");
-  for (const { name, why } of faults) reading.giveUp(name, why);
-  const failed = new Set(faults.map(({ attachment }) => attachment));
+  for (const { name, why, isDamage } of faults) reading.giveUp(name, why, isDamage);
+  const failed = new Set(faults.flatMap(({ attachment, isDamage }) => (isDamage ? [] : [attachment])));
   // The order of an archive's members must not decide which of two equal lines is cited.
   const sorted = texts.toSorted((a, b) => compareText(a.name, b.name));
   const sources = new Map(sorted.map((text) => [text, reading.addSource(text.name)]));
@@ -43,21 +43,20 @@ export async function readAttachments(
         return source.latest;
       },
       end(failure) {
-        if (failure) reading.giveUp(text.name, whyOf(failure));
+        if (failure) reading.giveUp(text.name, whyOf(failure), failure instanceof Damaged);
         reader.end();
         const isBinary = source.hasBinaryBytes && source.forms.size === 0;
         if (isBinary && !failure) reading.faults.set(text.name, "it is binary data");
-        if (failure || isBinary) failed.add(text.attachment);
+        if (failure ? !(failure instanceof Damaged) : isBinary) failed.add(text.attachment);
         // A journal in which Salt only starts and stops was still read.
         if (text.isJournal) source.hasText = false;
       },
     };
   };
-  await mergeByTime(lanesOf(texts, gunzip), sinkOf, afterChunk);
+  await mergeByTime(lanesOf(texts, inflate), sinkOf, afterChunk);
   if (records.length > 0) (await import("./bundle-records.js")).readRecords(records, reading);
 
   for (const [{ attachment }, { forms }] of sources) if (forms.size > 0) failed.delete(attachment);
   for (const { attachment } of records) failed.delete(attachment);
-  for (const { attachment, isPastLimit } of faults) if (isPastLimit) failed.add(attachment);
   return [...failed].flatMap(({ name, folder }) => (folder === undefined ? [name] : []));
 }

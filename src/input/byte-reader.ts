@@ -9,6 +9,8 @@ const NEWLINE = 10;
 /** Of a line past the limit, enough is kept to tell whose return it was. */
 const KEPT_OF_HUGE_LINE = 4096;
 
+const ENDS_IN_NULS = "it ends in NUL bytes, as after a crash, so its last lines are lost";
+
 const HELD_CHUNKS = 8;
 /** A log is decoded this much at a time, since most of its lines need no string of their own. */
 const LOG_PIECE = 1 << 16;
@@ -22,6 +24,7 @@ export class ByteReader {
   private begun: Uint8Array | undefined;
   private partial: Uint8Array[] = [];
   private partialSize = 0;
+  private endsInNuls = false;
 
   constructor(
     readonly source: Source,
@@ -32,7 +35,9 @@ export class ByteReader {
   }
 
   write(chunk: Uint8Array): void {
-    this.split(this.adopt(this.converter.convert(chunk)));
+    const bytes = this.adopt(this.converter.convert(chunk));
+    this.noteEnd(bytes);
+    this.split(bytes);
   }
 
   end(): void {
@@ -41,6 +46,14 @@ export class ByteReader {
     this.begun = undefined;
     if (this.partialSize > 0) this.split(Uint8Array.of(NEWLINE));
     this.lines.end();
+    const { source } = this;
+    if (this.endsInNuls && source.forms.size > 0) source.host.giveUp(source.name, ENDS_IN_NULS, true);
+  }
+
+  /** A pipe's framing puts a line break after the last byte, so one is looked past. */
+  private noteEnd(bytes: Uint8Array): void {
+    const end = bytes.length - Number(bytes.at(-1) === NEWLINE);
+    if (end > 0) this.endsInNuls = bytes[end - 1] === 0 && !bytes[end - 2];
   }
 
   private split(bytes: Uint8Array): void {

@@ -1,6 +1,7 @@
 import { ByteReader } from "./byte-reader.js";
 import type { Block } from "./document/block.js";
 import { FastPath, type FastPathOptions } from "./fast/fast-path.js";
+import { LogRepeats } from "./log-repeats.js";
 import { type FastEvent, lineOf, type Observation, sourceOf } from "./observation.js";
 import { eventIdentity, Repeats } from "./repeats.js";
 import { type InputProblem, Source, type SourceHost } from "./source.js";
@@ -31,6 +32,8 @@ export class Reading implements SourceHost {
   readonly problems: InputProblem[] = [];
   /** Why each file could not be read, or not to its end. */
   readonly faults = new Map<string, string>();
+  /** Those of the files that are damaged, encrypted or past a limit. */
+  readonly damaged = new Set<string>();
   /** Files of bundles that hold nothing of Salt's. */
   passedOver = 0;
   problemCount = 0;
@@ -39,6 +42,7 @@ export class Reading implements SourceHost {
   repeatedEvents = 0;
   readonly localToUtc: ReadingOptions["localToUtc"];
   private readonly repeats = new Repeats();
+  private readonly logRepeats = new LogRepeats(this.sources);
 
   constructor(
     private readonly observer: Observer,
@@ -73,6 +77,8 @@ export class Reading implements SourceHost {
       const { at, timing } = observation.provenance;
       if (!this.count(timing === "stamp" && this.repeats.isRepeat(at, eventIdentity(observation)))) return;
       if (observation.isDamaged) this.damagedEvents++;
+    } else if (observation.kind === "message" || observation.kind === "sign-in") {
+      if (this.logRepeats.isRepeat(observation)) return;
     }
     this.observer.observe(observation);
   }
@@ -94,7 +100,14 @@ export class Reading implements SourceHost {
     return !isRepeat;
   }
 
-  giveUp(file: string, why: string): void {
+  get hasDamage(): boolean {
+    return this.damaged.size > 0;
+  }
+
+  giveUp(file: string, why: string, isDamage = false): void {
+    // What is told first is the cause, unless only the second is damage.
+    if (this.damaged.has(file)) return;
+    if (isDamage) this.damaged.add(file);
     this.faults.set(file, why);
     this.complain({ file, line: null, message: why });
   }

@@ -4,6 +4,7 @@ import { clip, type Data } from "../salt/values.js";
 import { isCoveringNote, LONGEST_NOTE } from "./covering-note.js";
 import type { Block } from "./document/block.js";
 import type { Form } from "./forms.js";
+import { LOSS_TAG, whyLost } from "./losses.js";
 import { type FastEvent, type Observation, type Provenance, placeOf } from "./observation.js";
 
 export interface InputProblem {
@@ -18,6 +19,8 @@ export interface SourceHost {
   observeFast(fastEvent: FastEvent): boolean;
   keep(block: Block): void;
   complain(problem: InputProblem): void;
+  /** Tells that a file was not read in full, and why. */
+  giveUp(file: string, why: string, isDamage: boolean): void;
   /** Turns a log's local time, read as if it were UTC, into UTC. Absent if the user named no zone. */
   localToUtc?: (local: number) => number;
 }
@@ -91,6 +94,10 @@ export class Source {
   }
 
   emitEvent(line: number, { tag, data, isDamaged = false, isTagInferred = false, ...found }: FoundEvent): void {
+    if (tag === LOSS_TAG) {
+      this.host.giveUp(this.name, quoteOf(whyLost(data)), data.damaged === true);
+      return;
+    }
     const form = this.declaredForm ?? found.form;
     const at = parseStamp(data._stamp);
     if (at !== undefined) this.latest = at;

@@ -1,6 +1,8 @@
 /** A chunk may be overwritten once the next is asked for, so whoever keeps one copies it. */
 export type Chunks = AsyncIterable<Uint8Array>;
-export type Decompressor = (compressed: Chunks) => Chunks;
+
+/** A compressed piece may grow a thousandfold, so pieces are small. */
+export const PIECE = 16 * 1024;
 
 export function concatBytes(parts: Uint8Array[], size = parts.reduce((sum, part) => sum + part.length, 0)): Uint8Array {
   const joined = new Uint8Array(size);

@@ -9,10 +9,13 @@ export async function* saltLinesOf(chunks: Chunks): Chunks {
   let start = "";
   /** Whether the line in hand is kept, once its start has been seen. */
   let isKept: boolean | undefined;
+  let hasKept = false;
   const keptOf = (part: string, endsLine: boolean): string => {
     start += part;
     if (!endsLine && isKept === undefined && start.length < HEAD) return "";
-    isKept ??= /salt/i.test(start.slice(0, HEAD));
+    // The NULs that a crash leaves may stand where more of Salt's lines were.
+    isKept ??= /salt/i.test(start.slice(0, HEAD)) || (hasKept && start.endsWith("\0\0"));
+    hasKept ||= isKept;
     const kept = isKept ? start : "";
     start = "";
     if (endsLine) isKept = undefined;

@@ -1,8 +1,10 @@
 import { groupBy } from "../salt/values.js";
-import type { Chunks, Decompressor } from "./chunks.js";
+import type { Chunks } from "./chunks.js";
+import type { Decoder } from "./cursor.js";
 import type { Entry } from "./entry.js";
 import { Unreadable } from "./faults.js";
 import { saltLinesOf } from "./journal.js";
+import { scouted } from "./scout.js";
 import type { Text } from "./survey.js";
 import { Unpacker } from "./unpack.js";
 
@@ -16,7 +18,8 @@ const MOST_PASSES = 16;
 async function* contentsAt(entry: Entry, addresses: number[][], unpacker: Unpacker, depth = 0): AsyncGenerator<Chunks> {
   const content = await unpacker.open(entry, depth);
   try {
-    if (!content.members) return yield content.chunks;
+    // The survey has already followed each member of an archive to its end.
+    if (!content.members) return yield depth === 0 ? scouted(content.chunks, unpacker, () => entry) : content.chunks;
     const wanted = groupBy(addresses, ([index]) => index);
     let index = 0;
     for await (const member of content.members) {
@@ -28,11 +31,11 @@ async function* contentsAt(entry: Entry, addresses: number[][], unpacker: Unpack
   }
 }
 
-function passOver(texts: Text[], gunzip: Decompressor | undefined): Lane {
+function passOver(texts: Text[], inflate: Decoder): Lane {
   const addresses = texts.map(({ address }) => address);
   let contents: AsyncGenerator<Chunks> | undefined;
   async function* read(text: Text): Chunks {
-    contents ??= contentsAt(text.attachment, addresses, new Unpacker(gunzip));
+    contents ??= contentsAt(text.attachment, addresses, new Unpacker(inflate));
     try {
       const { done, value } = await contents.next();
       if (done) throw new Unreadable("its archive changed while it was read");
@@ -50,7 +53,7 @@ async function* replay({ parts, failure }: NonNullable<Text["held"]>): Chunks {
 }
 
 /** Gives each text a lane of its own where it can. Nothing is opened until it is read. */
-export function lanesOf(texts: Text[], gunzip?: Decompressor): Lane[] {
+export function lanesOf(texts: Text[], inflate: Decoder): Lane[] {
   const held = texts.flatMap((text): Lane[] => (text.held ? [[{ text, chunks: replay(text.held) }]] : []));
   const unheld = groupBy(
     texts.filter((text) => !text.held),
@@ -60,7 +63,7 @@ export function lanesOf(texts: Text[], gunzip?: Decompressor): Lane[] {
     const shared = members.slice(MOST_PASSES - 1);
     return [...members.slice(0, MOST_PASSES - 1).map((text) => [text]), ...(shared.length > 0 ? [shared] : [])];
   });
-  return [...held, ...passes.map((members) => passOver(members, gunzip))].map((lane) =>
+  return [...held, ...passes.map((members) => passOver(members, inflate))].map((lane) =>
     lane.map(({ text, chunks }) => ({ text, chunks: text.isJournal ? saltLinesOf(chunks) : chunks })),
   );
 }

@@ -1,12 +1,14 @@
 import type { Chunks } from "./chunks.js";
-import { PastLimit } from "./faults.js";
+import { Overgrown, PastLimit } from "./faults.js";
 
 export const MIB = 1024 * 1024;
 /** Archives and compressions, one inside another. A rotated log in a sosreport in a zip is four deep. */
 const MOST_LAYERS = 12;
-const MOST_MEMBERS = 250_000;
+export const MOST_MEMBERS = 250_000;
 /** Logs shrink ten to fifty times. The allowance is for sparse files, such as `lastlog`. */
 const EXPANSION = { allowance: 512 * MIB, ratio: 250 };
+/** bzip2 unpacks several times more slowly, so it is refused sooner. */
+export const BZIP2_ALLOWANCE = 128 * MIB;
 /** Each member that is refused has cost the allowance in time. */
 const MOST_REFUSALS = 3;
 /** What must be whole in memory: a zip inside an archive, an archive on a pipe, or the job caches in archives. */
@@ -52,16 +54,20 @@ export class Meter {
     }
   }
 
-  async *countUnpacked(chunks: Chunks): Chunks {
+  /** `ownAllowance` is for these chunks alone. */
+  async *countUnpacked(chunks: Chunks, ownAllowance = EXPANSION.allowance): Chunks {
     const { allowance, ratio } = EXPANSION;
+    let own = 0;
     for await (const chunk of chunks) {
       this.unpacked += chunk.length;
-      if (this.unpacked > allowance + this.packed * ratio) {
+      own += chunk.length;
+      const earned = this.packed * ratio;
+      if (this.unpacked > allowance + earned || own > ownAllowance + earned) {
         // The members that follow start afresh.
         this.unpacked = 0;
         this.refusals++;
-        throw new PastLimit(
-          `it unpacks to more than ${allowance / MIB} MiB plus ${ratio} times its size, which is the limit`,
+        throw new Overgrown(
+          `it unpacks to more than ${ownAllowance / MIB} MiB plus ${ratio} times its size, which is the limit`,
         );
       }
       yield chunk;

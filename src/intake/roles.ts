@@ -10,6 +10,8 @@ export type Role =
   | "journal"
   /** Another program's, which is read only if it shows a sign of Salt. */
   | "other-log"
+  /** It lies in a hidden folder. It too is read only if it shows a sign, and is otherwise not even counted. */
+  | "hidden"
   /** These two are never opened, and clutter is not even counted. */
   | "system"
   | "clutter"
@@ -24,7 +26,10 @@ const SETTINGS = /\/salt\/master\.d\/[^/]+\.conf$|(?:^|\/)etc\/salt\/master$|\/s
 const SALT_LOG = /(?:^|\/)log\/(?:salt\/|venv-salt-minion)/;
 const SALT_FILES =
   /(?:^|\/)(?:etc\/salt|cache\/salt|srv\/(?:salt|pillar))\/|\/pki\/(?:master|minion)\/|\/[0-9a-f]{62}\//;
-const CLUTTER = /(?:^|\/)(?:\.[^./]|__MACOSX\/|Thumbs\.db$)/;
+/** Version control's folders, and the hidden files that editors, copiers and the recorder keep for themselves. */
+const CLUTTER =
+  /(?:^|\/)(?:(?:\.(?:git|hg|svn)|__MACOSX)\/|Thumbs\.db$|\._[^/]*$|\.[^./][^/]*(?<!\.(?:log|jsonl|txt))$)/;
+const HIDDEN = /(?:^|\/)\.[^./]/;
 const HOST_LOG = /(?:^|\/)var\/(?:log|lib|run)\//;
 const SYSLOG = /(?:^|\/)(?:messages|syslog|daemon\.log|kern\.log|secure|auth\.log|cron|audit\.log)(?:[.-][^/]*)?$/;
 /** What a sosreport or a supportconfig has collected about the whole host. */
@@ -45,7 +50,7 @@ export function roleOf(name: string, path: string): Role {
   if ((SALT_FILES.test(`/${path}`) || SYSTEM.test(path)) && !CAPTURE.test(path)) return "system";
   if (COLLECTED.test(path)) return "journal";
   if (HOST_LOG.test(path)) return SYSLOG.test(path) ? "journal" : "other-log";
-  return "unknown";
+  return HIDDEN.test(path) ? "hidden" : "unknown";
 }
 
 export const marksBundle = (path: string): boolean => BUNDLE.test(path);

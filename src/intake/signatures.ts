@@ -2,6 +2,8 @@ import { asciiOf } from "./chunks.js";
 
 export type Compression = "gzip" | "xz" | "zstd" | "bzip2";
 
+/** Enough to tell any compression. */
+export const MAGIC_SIZE = 7;
 const TAR_MAGIC_AT = 257;
 
 const startOf = (head: Uint8Array): string => String.fromCharCode(...head.subarray(0, 16));

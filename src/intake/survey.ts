@@ -1,8 +1,9 @@
 import { parseStamp } from "../salt/time.js";
 import { clip, compareText } from "../salt/values.js";
-import { asciiOf, collect, concatBytes, type Decompressor } from "./chunks.js";
+import { asciiOf, collect, concatBytes } from "./chunks.js";
+import type { Decoder } from "./cursor.js";
 import type { Attachment, Entry } from "./entry.js";
-import { PastLimit, Unreadable, whyOf } from "./faults.js";
+import { Damaged, Overgrown, PastLimit, Unreadable, whyOf } from "./faults.js";
 import { MIB, MOST_HELD, tooLargeToHold } from "./limits.js";
 import { marksBundle, type Role, roleOf, SignFinder } from "./roles.js";
 import { foreignFormatOf } from "./signatures.js";
@@ -34,7 +35,7 @@ export interface Fault {
   name: string;
   why: string;
   attachment: Attachment;
-  isPastLimit: boolean;
+  isDamage: boolean;
 }
 
 export interface Inventory {
@@ -101,7 +102,7 @@ class Survey {
     } catch (error) {
       const isInner = place.address.length > 0;
       if (isInner && error instanceof PastLimit && (unpacker.meter.isSpent || role === "job")) throw error;
-      this.inventory.faults.push({ name, why: whyOf(error), attachment, isPastLimit: error instanceof PastLimit });
+      this.inventory.faults.push({ name, why: whyOf(error), attachment, isDamage: error instanceof Damaged });
     }
   }
 
@@ -131,11 +132,11 @@ class Survey {
     this.inventory.records.push({ name, role, attachment, bytes, modifiedAt: entry.modifiedAt ?? 0 });
   }
 
-  private async inspect({ head, chunks, depth }: Content, place: Place): Promise<void> {
-    const { name, role, attachment, address, container, unpacker } = place;
+  private async inspect({ head, chunks }: Content, place: Place): Promise<void> {
+    const { name, role, attachment, address, container } = place;
     const format = foreignFormatOf(head);
-    if (format && role !== "other-log") throw foreign(format);
-    const needsSign = container.isBundle || role === "journal" || role === "other-log";
+    if (format && role !== "other-log" && role !== "hidden") throw foreign(format);
+    const needsSign = container.isBundle || role === "journal" || role === "other-log" || role === "hidden";
     const isMember = address.length > 0;
     const signs = role !== "log" && (isMember || needsSign) ? new SignFinder() : undefined;
     const room = isMember ? Math.min(ROOM.each, ROOM.all - this.heldText) : 0;
@@ -147,16 +148,15 @@ class Survey {
         if (size < Math.max(room, HEAD)) parts.push(new Uint8Array(isMember ? chunk : chunk.subarray(0, HEAD)));
         size += chunk.length;
         signs?.search(chunk);
-        // What swells is followed to its end or to the limit, so that it is refused before any of it is parsed.
-        const maySwell = depth > 0 && (unpacker.meter.packed < HEAD || unpacker.meter.isSwelling);
-        if (size >= HEAD && !isMember && !maySwell && signs?.hasFound !== false) break;
+        if (size >= HEAD && !isMember && signs?.hasFound !== false) break;
       }
     } catch (error) {
-      if (error instanceof PastLimit || size === 0) throw error;
+      if (error instanceof Overgrown || size === 0) throw error;
       failure = error;
     }
     const startsAt = firstTimeIn(concatBytes(parts, Math.min(size, HEAD)));
     const isDoubtful = signs?.hasFound === false && !failure;
+    if (isDoubtful && role === "hidden") return;
     if (isDoubtful && !needsSign && ++container.strangers > MOST_STRANGERS) container.isBundle = true;
     if (isDoubtful && needsSign) return void this.inventory.passedOver++;
     const isHeld = isMember && size <= room;
@@ -169,7 +169,7 @@ class Survey {
 }
 
 /** Finds what there is to read in the attachments. The order in which they were given changes nothing. */
-export async function survey(attachments: Attachment[], gunzip?: Decompressor): Promise<Inventory> {
+export async function survey(attachments: Attachment[], inflate: Decoder): Promise<Inventory> {
   const bundles = new Set(attachments.flatMap(({ folder, path }) => (folder && marksBundle(path) ? [folder] : [])));
   const found = new Survey();
   for (const attachment of attachments.toSorted((a, b) => compareText(a.name, b.name))) {
@@ -178,7 +178,7 @@ export async function survey(attachments: Attachment[], gunzip?: Decompressor): 
       name,
       role: folder === undefined ? "unknown" : roleOf(name.replaceAll("\\", "/"), path),
       attachment,
-      unpacker: new Unpacker(gunzip),
+      unpacker: new Unpacker(inflate),
       address: [],
       depth: 0,
       container: { isBundle: folder !== undefined && bundles.has(folder), strangers: 0 },

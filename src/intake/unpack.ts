@@ -1,13 +1,11 @@
-import { type Chunks, collect, type Decompressor, inPieces, type Peeked, peek } from "./chunks.js";
+import { type Chunks, collect, inPieces, type Peeked, PIECE, peek } from "./chunks.js";
+import { Cursor, type Decoder } from "./cursor.js";
 import { type Entry, type Seekable, seekableOf } from "./entry.js";
-import { damageTo } from "./faults.js";
-import { checkDepth, Meter, MOST_HELD, tooLargeToHold } from "./limits.js";
-import { archiveOf, type Compression, compressionOf, showsFormat } from "./signatures.js";
+import { Damaged, damageTo, PastLimit } from "./faults.js";
+import { BZIP2_ALLOWANCE, checkDepth, Meter, MOST_HELD, tooLargeToHold } from "./limits.js";
+import { archiveOf, type Compression, compressionOf, MAGIC_SIZE, showsFormat } from "./signatures.js";
 
-/** A compressed piece may grow a thousandfold, so pieces are small. */
-const PIECE = 16 * 1024;
-
-const FORMATS: Record<Compression, () => Promise<{ decompress: Decompressor }>> = {
+const FORMATS: Record<Compression, () => Promise<{ decode(input: Cursor, inflate: Decoder): Chunks }>> = {
   gzip: () => import("./formats/gzip.js"),
   xz: () => import("./formats/xz.js"),
   zstd: () => import("./formats/zstd.js"),
@@ -25,8 +23,8 @@ export interface Content extends Peeked {
 export class Unpacker {
   readonly meter = new Meter();
 
-  /** `gunzip` is the platform's own, where it has a faster one. */
-  constructor(private readonly gunzip?: Decompressor) {}
+  /** `inflate` is the platform's decoder of raw deflate. */
+  constructor(readonly inflate: Decoder) {}
 
   async open(entry: Entry, outerDepth = 0): Promise<Content> {
     let depth = outerDepth;
@@ -40,7 +38,8 @@ export class Unpacker {
         const pieces = inPieces(layer.chunks, PIECE);
         const packed = depth === 0 ? this.meter.countPacked(pieces) : pieces;
         checkDepth(++depth);
-        layer = await peek(this.meter.countUnpacked(this.decompressed(format, packed)), showsFormat);
+        const allowance = format === "bzip2" ? BZIP2_ALLOWANCE : undefined;
+        layer = await peek(this.meter.countUnpacked(this.decompressed(format, packed), allowance), showsFormat);
         layers.push(layer);
       }
       const archive = archiveOf(layer.head);
@@ -57,10 +56,18 @@ export class Unpacker {
     }
   }
 
+  /** A file may hold several streams, with zeros between and after them. */
   private async *decompressed(format: Compression, packed: Chunks): Chunks {
-    const decompress = (format === "gzip" && this.gunzip) || (await FORMATS[format]()).decompress;
+    const { decode } = await FORMATS[format]();
+    const input = new Cursor(packed);
     try {
-      yield* decompress(packed);
+      do {
+        if (compressionOf(await input.peek(MAGIC_SIZE)) !== format)
+          throw new Damaged(
+            `the ${format} data is followed by damaged or foreign bytes; what came before them was read`,
+          );
+        yield* decode(input, this.inflate);
+      } while (await input.seek((byte) => byte !== 0));
     } catch (error) {
       throw damageTo(format, error);
     }
@@ -84,13 +91,25 @@ export class Unpacker {
         return file.readAt(offset, length);
       },
     };
-    for await (const member of membersOfZip(counted ?? (await held(chunks))))
+    const { seekable, failure } = counted ? { seekable: counted, failure: undefined } : await held(chunks);
+    for await (const member of membersOfZip(seekable, this.inflate))
       yield { ...member, open: () => meter.countUnpacked(member.open()) };
+    if (failure) throw failure;
   }
 }
 
-async function held(chunks: Chunks): Promise<Seekable> {
-  const parts = await collect(chunks, MOST_HELD);
+/** Holds as much of a zip as its container gives, and the error that ended it. */
+async function held(chunks: Chunks): Promise<{ seekable: Seekable; failure: unknown }> {
+  let failure: unknown;
+  async function* untilDamage(): Chunks {
+    try {
+      yield* chunks;
+    } catch (error) {
+      if (error instanceof PastLimit) throw error;
+      failure = error;
+    }
+  }
+  const parts = await collect(untilDamage(), MOST_HELD);
   if (!parts) throw tooLargeToHold("a zip inside another archive");
-  return seekableOf(new Blob(parts));
+  return { seekable: seekableOf(new Blob(parts)), failure };
 }

@@ -5,6 +5,7 @@ import type { Chunks } from "../intake/chunks.js";
 import { type Attachment, attachmentOf } from "../intake/entry.js";
 import { Unreadable } from "../intake/faults.js";
 import { packReport } from "../render/page-data.js";
+import { inflate } from "./inflate.js";
 import type { TicketFile, WorkerMessage } from "./messages.js";
 import { openSavedReport } from "./saved-report.js";
 
@@ -47,7 +48,7 @@ async function analyse(files: TicketFile[]): Promise<WorkerMessage> {
   const saved = await openSavedReport(files);
   if (saved) return saved;
   const analysis = new Analysis({ showsProgress: true, include: ["changes"] });
-  await readAttachments(attachmentsOf(files), analysis.reading);
+  await readAttachments(attachmentsOf(files), analysis.reading, { inflate });
   const rejections = whyUnrecognised(analysis.reading, [...new Set(files.map(({ name, folder }) => folder ?? name))]);
   return rejections ? { kind: "failure", rejections } : { kind: "report", data: packReport(analysis.report()) };
 }

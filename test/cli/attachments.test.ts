@@ -164,3 +164,44 @@ test("files that all overlap in time stay under the limit on open files", () => 
   const { stdout } = spawnSync("sh", ["-c", script, process.execPath, BIN, folder], { encoding: "utf8" });
   expect(JSON.parse(stdout).input).toMatchObject({ events: 3, repeatedEvents: 597, problems: [] });
 });
+
+const CUT = Buffer.concat([gzipSync(readFileSync(HEALTHY)), gzipSync(SILENCE).subarray(0, 20)]);
+const CRASHED = Buffer.concat([readFileSync(HEALTHY), Buffer.alloc(4096)]);
+
+test.each([
+  ["cut short", CUT],
+  ["NUL bytes", CRASHED],
+])("a healthy input that is damaged (%s) has status 2, as a file and on a pipe", (why, bytes) => {
+  for (const result of [saltscope([scratchFile(bytes)]), saltscope(["jobs"], { input: bytes })])
+    expect(result).toMatchObject({
+      status: 2,
+      stdout: expect.stringContaining("job"),
+      stderr: expect.stringContaining(why),
+    });
+});
+
+test("an error beside damage has status 1, and a last line that is being written is no damage", () => {
+  expect(saltscope([scratchFile(SILENCE), scratchFile(CUT)]).status).toBe(1);
+  expect(saltscope([scratchFile(readFileSync(HEALTHY, "utf8") + beacon(1).slice(0, 40))]).status).toBe(0);
+});
+
+test.each([["redact"], ["events"], ["events", "--format", "json"]])("%s carries damage into its copy", (...command) => {
+  const copy = saltscope([...command, scratchFile(CUT, "secret-host.gz")]);
+  expect(copy).toMatchObject({ status: 2, stdout: expect.not.stringContaining("secret-host") });
+  const { status, stdout } = saltscope(["--format", "json", scratchFile(copy.stdout)]);
+  expect({ status, ...JSON.parse(stdout).summary }).toMatchObject({
+    status: 2,
+    jobs: 5,
+    headline: expect.stringContaining("the gzip data is cut short"),
+  });
+});
+
+test("a hidden folder gives its captures, and nothing else", async () => {
+  const { summary, input } = await reportOn({
+    ".salt/events.log": SILENCE,
+    ".salt/.events.log.swp": EVENTS,
+    ".git/events.log": EVENTS,
+    ".config/notes": "nothing of the kind",
+  });
+  expect({ ...summary, ...input }).toMatchObject({ silentMinions: 1, events: 3, omissions: [] });
+});

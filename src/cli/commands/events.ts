@@ -1,3 +1,4 @@
+import type { BusEvent } from "../../input/observation.js";
 import { Redactor } from "../../rewrite/redactor.js";
 import { dataOf, eventLine } from "../../rewrite/writer.js";
 import { EXIT, UserError } from "../errors.js";
@@ -13,15 +14,15 @@ export async function events(invocation: Invocation): Promise<number> {
   let printed = 0;
   // With `json` the lines make one array.
   const separate = (line: string): string => (format === "json" ? `${printed++ === 0 ? "[" : ","}${line}` : line);
+  const lineOf = (event: BusEvent): string =>
+    separate(format === "text" ? eventLine(event) : JSON.stringify({ tag: event.tag, data: dataOf(event) }));
   const reading = await rewriteInputs(invocation, {
     clean(observation) {
       if (observation.kind !== "event") return undefined;
       return showData ? observation : redactor.event(observation);
     },
-    write(event) {
-      if (event.kind !== "event") return [];
-      return [separate(format === "text" ? eventLine(event) : JSON.stringify({ tag: event.tag, data: dataOf(event) }))];
-    },
+    write: (event) => (event.kind === "event" ? [lineOf(event)] : []),
+    writeLoss: lineOf,
   });
   if (format === "json") await print([printed === 0 ? "[]\n" : "]\n"]);
   if (reading.events === 0) tell("the input holds printed output or log lines, but no bus events");

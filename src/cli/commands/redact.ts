@@ -5,7 +5,7 @@ import type { Aliases } from "../../rewrite/aliases.js";
 import type { Anonymizer } from "../../rewrite/anonymizer.js";
 import { ALIAS_KINDS, type Mapping } from "../../rewrite/mapping.js";
 import { Redactor } from "../../rewrite/redactor.js";
-import { CaptureWriter } from "../../rewrite/writer.js";
+import { CaptureWriter, eventLine } from "../../rewrite/writer.js";
 import { isData } from "../../salt/values.js";
 import { EXIT, UserError } from "../errors.js";
 import { print } from "../output.js";
@@ -85,6 +85,8 @@ export async function redact(invocation: Invocation): Promise<number> {
       isSaved = true;
       return writer.linesOf(anonymizer?.observation(observation) ?? observation);
     },
+    writeLoss: eventLine,
+    tellsOfLines: true,
   });
   saveMapping(mappingPath, aliases);
   await print(writer.lastLines().map(outputLine));

@@ -1,4 +1,5 @@
-import type { Observation } from "../../input/observation.js";
+import { lossesOf } from "../../input/losses.js";
+import type { BusEvent, Observation } from "../../input/observation.js";
 import { Reading } from "../../input/reading.js";
 import { printable, printableJson } from "../../render/printable.js";
 import { windowOf } from "../../report/window.js";
@@ -23,6 +24,10 @@ export interface Rewriter {
   /** If given, it sees every cleaned observation before the first is written. */
   survey?(observation: Observation): void;
   write(observation: Observation): string[];
+  /** Writes the record of what could not be read of the input. */
+  writeLoss(loss: BusEvent): string;
+  /** The copy stands for the input in an analysis, so it also tells of single lines that were cut. */
+  tellsOfLines?: boolean;
 }
 
 const timeOfProvenance = (observation: Observation): number | undefined =>
@@ -31,7 +36,7 @@ const timeOfProvenance = (observation: Observation): number | undefined =>
 /** Reads the inputs and prints each observation that passes the filters: as it goes, unless something must wait. */
 export async function rewriteInputs(
   { files, settings, log }: Invocation,
-  { clean, survey, write }: Rewriter,
+  { clean, survey, write, writeLoss, tellsOfLines = false }: Rewriter,
 ): Promise<Reading> {
   if (settings.status ?? settings.cause ?? settings.onlyProblems ?? settings.ignore) {
     throw new UserError(
@@ -79,6 +84,7 @@ export async function rewriteInputs(
   if (signal) await readFeeds(feeds, settings, reading, log, signal, afterChunk);
   if (!signal?.aborted) requireRecognised(reading, plan);
   await printOrEnd(linesOf(spool?.drain() ?? ready));
+  await printOrEnd(lossesOf(reading, tellsOfLines).map((loss) => outputLine(writeLoss(loss))));
   for (const { file, line, message } of reading.problems.slice(0, MOST_PROBLEMS_TOLD))
     tell(`${file}${line === null ? "" : `:${line}`}: ${message}`);
   if (reading.problemCount > MOST_PROBLEMS_TOLD)

@@ -48,6 +48,7 @@ export function findPlaces(paths: string[], reading: Reading): Places {
       const stats = statSync(path);
       if (stats.isFile()) {
         if (isNamed) closeSync(openSync(path, "r"));
+        else if (roleOf(path, pathIn(folder, path)) === "clutter") return;
         places.files.push({
           name: path,
           from: path,
@@ -61,14 +62,13 @@ export function findPlaces(paths: string[], reading: Reading): Places {
         visited.add(realpathSync(path));
         const jobCache = findJobCache(path);
         if (jobCache) places.jobCaches.push(jobCache);
-        else
-          for (const name of readdirSync(path).sort())
-            if (!name.startsWith(".")) visit(join(path, name), folder ?? path);
+        else if (isNamed || roleOf(path, `${pathIn(folder, path)}/`) !== "clutter")
+          for (const name of readdirSync(path).sort()) visit(join(path, name), folder ?? path);
       }
     } catch (error) {
       if (isNamed) places.missing.push(path);
       // A bundle's links point at files of the host that it came from.
-      if (isNamed || !["system", "clutter"].includes(roleOf(path, pathIn(folder, path))))
+      if (isNamed || !["system", "clutter", "hidden"].includes(roleOf(path, pathIn(folder, path))))
         reading.giveUp(path, reasonOf(error));
     }
   };

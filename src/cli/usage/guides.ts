@@ -13,7 +13,7 @@ const allBut =
 
 const TROUBLE: Guide["exits"][number] = [
   EXIT.trouble,
-  "saltscope itself failed, as on a wrong option or an unreadable file",
+  "saltscope itself failed, as on a wrong option or an unreadable or damaged file",
 ];
 const REPORT_EXITS: Guide["exits"] = [
   [EXIT.fine, "the report shows no error"],

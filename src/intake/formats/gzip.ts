@@ -1,27 +1,17 @@
-import { Inflate } from "pako";
 import type { Chunks } from "../chunks.js";
+import type { Cursor, Decoder } from "../cursor.js";
+import { verified } from "./crc.js";
 
-/** What pako has and its types leave out. */
-type Inflater = Inflate & { ended: boolean; strm: { output: Uint8Array; next_out: number } };
+const FLAG = { headerSum: 2, extra: 4, name: 8, comment: 16, reserved: 0xe0 };
+const DEFLATE = 8;
 
-/** Unlike the browser's own decompressor, this reads every member of a concatenated file. */
-export async function* decompress(compressed: Chunks): Chunks {
-  const ready: Uint8Array[] = [];
-  let inflater: Inflater | undefined;
-  for await (const chunk of compressed) {
-    if (!inflater || inflater.ended) {
-      // Zeros after a member are padding.
-      if (chunk[0] === 0) return;
-      inflater = new Inflate({ windowBits: 31 }) as Inflater;
-      inflater.onData = (data) => ready.push(data as Uint8Array);
-    }
-    inflater.push(chunk);
-    if (inflater.err) throw new Error(inflater.msg);
-    yield* ready.splice(0);
-  }
-  if (!inflater || inflater.ended) return;
-  // pako hands over only full buffers until a member ends.
-  const { output, next_out: size } = inflater.strm;
-  if (size < output.length) yield output.subarray(0, size);
-  throw new Error("cut short");
+/** One member, as RFC 1952 lays it out. The inflaters' own gzip modes drop good output when what follows it is damaged. */
+export async function* decode(input: Cursor, inflate: Decoder): Chunks {
+  const [, , method, flags = 0] = await input.take(10);
+  if (method !== DEFLATE || flags & FLAG.reserved) throw new Error("bad header");
+  if (flags & FLAG.extra) await input.take(await input.number(2));
+  for (const text of [FLAG.name, FLAG.comment])
+    if (flags & text && (await input.seek((byte) => byte === 0))) input.advance(1);
+  if (flags & FLAG.headerSum) await input.take(2);
+  yield* verified(inflate(input), async () => ({ sum: await input.number(4), size: await input.number(4) }));
 }

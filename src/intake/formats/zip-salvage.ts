@@ -1,50 +1,54 @@
-import { Unzip, type UnzipFile, UnzipInflate } from "fflate";
-import type { Chunks } from "../chunks.js";
-import type { Entry, Seekable } from "../entry.js";
-import { damageTo } from "../faults.js";
+import { asciiOf, type Chunks, PIECE } from "../chunks.js";
+import { numberOf } from "../cursor.js";
+import type { Seekable } from "../entry.js";
 
-const PIECE = 16 * 1024;
+/** A member as its zip describes it. */
+export interface Packed {
+  path: string;
+  modifiedAt?: number;
+  method: number;
+  isEncrypted: boolean;
+  /** Its CRC-32 and unpacked size, if they are known. */
+  stated?: { sum: number; size: number };
+  bytes(): Chunks;
+}
 
-/** Reads a zip from its start, where the list of members at its end is lost. */
-export async function* membersOfCutZip(file: Seekable): AsyncIterable<Entry> {
-  const found: Entry[] = [];
-  let offset = 0;
-  const unzip = new Unzip((member) => found.push(entryOf(member)));
-  unzip.register(UnzipInflate);
-  const feed = async (): Promise<boolean> => {
-    if (offset >= file.size) return false;
-    const start = offset;
-    offset += PIECE;
-    try {
-      unzip.push(await file.readAt(start, Math.min(PIECE, file.size - start)));
-    } catch {
-      offset = file.size;
-    }
-    return true;
-  };
-  const entryOf = (member: UnzipFile): Entry => ({
-    path: member.name.endsWith("/") ? "" : member.name,
-    async *open(): Chunks {
-      const ready: Uint8Array[] = [];
-      let state = "open" as "open" | "whole" | "damaged";
-      member.ondata = (error, chunk, isLast) => {
-        if (state !== "open") return;
-        if (!error) ready.push(chunk);
-        if (error || isLast) state = error ? "damaged" : "whole";
-      };
-      try {
-        member.start();
-        do yield* ready.splice(0);
-        while (state === "open" && (await feed()));
-        yield* ready.splice(0);
-        if (state !== "whole") throw new Error("cut short");
-      } catch (error) {
-        throw damageTo("zip", error);
-      } finally {
-        state = "damaged";
-      }
-    },
-  });
-  do for (let entry = found.shift(); entry; entry = found.shift()) yield entry;
-  while (await feed());
+const SIGNATURE = "PK\x03\x04";
+const HEADER_SIZE = 30;
+const FLAG = { encrypted: 1, sizesFollow: 8 };
+const IN_ZIP64_FIELD = 0xffffffff;
+
+/** Where the next member begins, or else the file's end. */
+async function headerFrom(file: Seekable, start: number): Promise<number> {
+  for (let at = start; at < file.size; at += PIECE) {
+    const found = asciiOf(await file.readAt(at, PIECE + SIGNATURE.length)).indexOf(SIGNATURE);
+    if (found >= 0) return at + found;
+  }
+  return file.size;
+}
+
+async function* bytesBetween(file: Seekable, start: number, end: number): Chunks {
+  for (let at = start; at < Math.min(end, file.size); at += PIECE) yield file.readAt(at, Math.min(PIECE, end - at));
+}
+
+/** Finds a zip's members by their own headers, where the list at its end is lost or does not cover them all. */
+export async function* salvagedMembers(file: Seekable): AsyncIterable<Packed> {
+  for (let at = await headerFrom(file, 0); at + HEADER_SIZE <= file.size; ) {
+    const header = await file.readAt(at, HEADER_SIZE);
+    const field = (offset: number, size: number): number => numberOf(header.subarray(offset, offset + size));
+    const [flags, method, packedSize, nameSize] = [field(6, 2), field(8, 2), field(18, 4), field(26, 2)];
+    const path = new TextDecoder().decode(await file.readAt(at + HEADER_SIZE, nameSize));
+    const start = at + HEADER_SIZE + nameSize + field(28, 2);
+    const isSized = !(flags & FLAG.sizesFollow) && packedSize !== IN_ZIP64_FIELD;
+    at = await headerFrom(file, start + (isSized ? packedSize : 0));
+    // Deflate shows its own end, and may hold the signature by chance.
+    const end = isSized ? start + packedSize : method === 8 ? file.size : at;
+    yield {
+      path,
+      method,
+      isEncrypted: (flags & FLAG.encrypted) !== 0,
+      stated: isSized ? { sum: field(14, 4), size: field(22, 4) } : undefined,
+      bytes: () => bytesBetween(file, start, end),
+    };
+  }
 }
