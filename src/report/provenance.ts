@@ -2,6 +2,7 @@ import { lineOf, type Provenance } from "../input/observation.js";
 import { formatStamp, isRealTime, SECOND } from "../salt/time.js";
 import type { MinionEvent } from "../store/activity.js";
 import type { FactsView } from "../store/facts.js";
+import type { Minion } from "../store/minion.js";
 import type { Position, Time } from "./types.js";
 
 export type Locate = (place: number) => Position;
@@ -35,17 +36,39 @@ function tagOf(facts: FactsView, minion: string, { kind, job }: MinionEvent): st
   return kind in tags ? tags[kind] : "salt/auth";
 }
 
+/** The fields that the event must have held, and that tell what it said. */
+function fieldsOf(facts: FactsView, minion: Minion, tag: string, { kind, job: serial, place }: MinionEvent): string[] {
+  const field = (name: string, value: string): string => `"${name}": ${JSON.stringify(value)}`;
+  if (tag === "salt/auth") return [...(kind === "refused" ? [] : [field("act", kind)]), field("id", minion.id)];
+  if (kind === "legacy-start") return [field("id", minion.id)];
+  const job = kind === "return" || kind === "answer" ? facts.jobBySerial(serial) : undefined;
+  if (!job?.fun) return [];
+  const row = job.replies.get(minion.index);
+  const reply = row?.place === place ? row.reply : undefined;
+  const subject = job.probe?.subject;
+  return [
+    field("fun", job.fun),
+    ...(reply === "not-running" ? ['"return": {}'] : []),
+    ...(reply === "running" && subject ? [`"return": {${field("jid", subject)}, …}`] : []),
+  ];
+}
+
+/** A finding may cite another minion than its own, as one about the master does. */
+function eventAt(facts: FactsView, provenance: Provenance, likelyId = ""): [Minion, MinionEvent] | undefined {
+  const likely = facts.findMinion(likelyId);
+  for (const minions of [likely ? [likely] : [], facts.minions])
+    for (const minion of minions) {
+      const event = minion.activity.at(provenance);
+      if (event) return [minion, event];
+    }
+  return undefined;
+}
+
 /** The cited line. One that is stored as bare numbers is written out again from its minion's activity. */
 export function quoteOf(facts: FactsView, provenance: Provenance, minionId: string | undefined): string | null {
   const kept = provenance.quote ?? facts.quoteAt(provenance.place);
-  const minion =
-    kept === undefined && provenance.timing === "stamp" && lineOf(provenance.place) > 0
-      ? facts.findMinion(minionId ?? "")
-      : undefined;
-  const event = minion?.activity.at(provenance);
+  if (kept !== undefined || provenance.timing !== "stamp" || lineOf(provenance.place) === 0) return kept ?? null;
+  const [minion, event] = eventAt(facts, provenance, minionId) ?? [];
   const tag = minion && event && tagOf(facts, minion.id, event);
-  if (!tag) return kept ?? null;
-  // Only what the event must have held is written out.
-  const act = tag === "salt/auth" && event.kind !== "refused" ? `"act": "${event.kind}", ` : "";
-  return `${tag} {${tag === "salt/auth" ? `${act}"id": ${JSON.stringify(minionId)}, ` : ""}…}`;
+  return tag ? `${tag} {${[...fieldsOf(facts, minion, tag, event), "…"].join(", ")}}` : null;
 }

@@ -1,3 +1,4 @@
+import { asCompound } from "../salt/targets.js";
 import { addTo } from "../salt/values.js";
 import { STATUSES } from "../store/minion.js";
 import { Words } from "./query.js";
@@ -17,6 +18,9 @@ export const isNarrowing = ({ text, status }: Query): boolean => status !== "all
 
 /** Visits the minions that succeeded in a job, where a report keeps them apart from its rows. */
 export type VisitPacked<J> = (job: J, visit: (id: string) => void) => void;
+
+/** What the views print for `succeeded`. */
+const OK = "ok";
 
 type Row = Pick<JobMinion, "id" | "status" | "cause" | "note">;
 type Searched<J> = Pick<Report, "findings" | "minions"> & { jobs: J[] };
@@ -96,7 +100,7 @@ export class Search<J extends Job = Job> {
 
   private wordsOfName(field: "status" | "cause", name: string | null | undefined): number {
     if (!name) return 0;
-    const words = this.byName[field].get(name) ?? this.words.in(field, [name]);
+    const words = this.byName[field].get(name) ?? this.words.in(field, [name, name === "succeeded" ? OK : undefined]);
     this.byName[field].set(name, words);
     return words;
   }
@@ -114,7 +118,13 @@ export class Search<J extends Job = Job> {
         words.in("sls", job.sls?.split(",") ?? []) |
         words.in("user", [job.user]);
     this.byJob.set(job.key, named);
-    return named | this.wordsOfTexts(job.target);
+    if (!this.readsTexts) return named;
+    const { target, targetType, kind, origin, dryRun } = job;
+    const printed =
+      target === null
+        ? `(${kind === "minion" ? origin : kind})`
+        : asCompound({ type: targetType ?? "glob", expression: target });
+    return named | this.wordsOfTexts(printed, dryRun ? "(dry run)" : null);
   }
 
   private wordsOfCodes({ code, reason, error }: Finding): number {
@@ -122,7 +132,7 @@ export class Search<J extends Job = Job> {
   }
 
   private wordsNamedIn({ jobs, minions, findings }: Searched<J>): number {
-    let named = this.words.in("status", STATUSES);
+    let named = this.words.in("status", [...STATUSES, OK]);
     for (const { id } of minions) named |= this.minion(id).words;
     for (const finding of findings) named |= this.wordsOfCodes(finding);
     for (const job of jobs) {

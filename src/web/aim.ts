@@ -8,6 +8,8 @@ import type { Model } from "./model.js";
 /** What a view is about: some rows, and perhaps one minion, even where it has no row. */
 export interface Focus {
   hasRow(job: Job, row: JobMinion): boolean;
+  /** A job may be in view with no row that a finding is about, as a runner is. */
+  hasJob?(job: Job): boolean;
   minion?: string;
 }
 
@@ -22,12 +24,12 @@ export function aimed(model: Model, finding: Finding, focus: Focus): Finding {
     const job = model.jobsByKey.get(key);
     const rows = job?.minions.filter((row) => named.has(row.id) && isAboutRow(finding, row) && focus.hasRow(job, row));
     for (const { id } of rows ?? []) ids.add(id);
-    return job && rows?.length ? [job] : [];
+    return job && (rows?.length || focus.hasJob?.(job)) ? [job] : [];
   });
   const [id] = ids;
-  if (id === undefined) return finding;
+  if (id === undefined && jobs.length === 0) return finding;
   const keys = new Set(jobs.map(({ key }) => key));
-  const otherGlobs = new Set(finding.minions.filter((each) => !ids.has(each)).map(exactGlob));
+  const otherGlobs = new Set(id === undefined ? [] : finding.minions.filter((each) => !ids.has(each)).map(exactGlob));
   const otherJids = new Set(keys.size === 0 ? [] : finding.jobs.filter((key) => !keys.has(key)));
   const jid = jobs.findLast((job) => /^\w[\w-]*$/.test(job.jid ?? ""))?.jid;
 
@@ -36,7 +38,8 @@ export function aimed(model: Model, finding: Finding, focus: Focus): Finding {
     if (!argv) return [step];
     const words = argv.map((word, at) => {
       if (otherJids.has(word)) return jid;
-      if (argv[0] === "salt") return at === 1 && otherGlobs.has(word) ? isNamed({ id }) && exactGlob(id) : word;
+      if (argv[0] === "salt")
+        return at === 1 && id !== undefined && otherGlobs.has(word) ? isNamed({ id }) && exactGlob(id) : word;
       // A command about another minion's key or cache is left out: only its own finding can say that one is safe.
       return argv[0]?.match(/^salt-(key|run)$/) && otherGlobs.has(word.replace(/^tgt=/, "")) ? undefined : word;
     });

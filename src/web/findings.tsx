@@ -1,40 +1,16 @@
 import type { JSX } from "preact";
 import { count } from "../diagnose/phrases.js";
 import { printable } from "../render/printable.js";
-import {
-  affectedBy,
-  errorText,
-  frequencyText,
-  jobTitle,
-  positionText,
-  reasonText,
-  recoveryText,
-} from "../render/wording.js";
-import type { Evidence, Finding, Suggestion } from "../report/types.js";
+import { affectedBy, errorText, frequencyText, jobTitle, reasonText, recoveryText } from "../render/wording.js";
+import type { Finding, Suggestion } from "../report/types.js";
 import { aimed, type Focus } from "./aim.js";
+import { EvidenceLine } from "./evidence.js";
 import { useModel } from "./model.js";
 import { CopyButton, JobLink, MinionLink, usePaged } from "./parts.js";
 import { useKept } from "./place.js";
 
 /** With more findings than this, only the first few start open. */
 const MOST_OPEN = 3;
-
-function EvidenceLine({ evidence }: { evidence: Evidence }): JSX.Element {
-  const model = useModel();
-  const { file, line, note, quote, time } = evidence;
-  return (
-    <details class="evidence">
-      <summary>
-        <span class="place">{positionText(evidence, model.data.input)}</span>
-        <span>{printable(note)}</span>
-      </summary>
-      <pre>{quote === null ? "The line's text was not kept." : printable(quote)}</pre>
-      <p class="faint">
-        {[line === null ? file : `${file}, line ${line}`, time && model.timeText(time)].filter(Boolean).join(" · ")}
-      </p>
-    </details>
-  );
-}
 
 function Steps({ heading, steps }: { heading: string; steps: Suggestion[] }): JSX.Element | null {
   if (steps.length === 0) return null;
@@ -73,7 +49,7 @@ function FindingBody({ whole, focus }: { whole: Finding; focus: Focus | undefine
         <div>
           <h4>Evidence{isShared && `, from among ${count(finding.minions.length, "minion")}`}</h4>
           {finding.evidence.map((evidence) => (
-            <EvidenceLine key={evidence} evidence={evidence} />
+            <EvidenceLine key={evidence} evidence={evidence} finding={finding} />
           ))}
           {alsoFits.length > 0 && <p class="faint">Also fits: {alsoFits.join(", ")}</p>}
         </div>

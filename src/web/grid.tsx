@@ -14,7 +14,7 @@ const CELL = 22;
 const [HEAD_HEIGHT, MOST_HEIGHT] = [104, 520];
 /** Labels are in a fixed-width font, and take up to this share of the window. */
 const [LETTER_WIDTH, LABEL_PADDING, LABEL_SHARE, WIDEST_WINDOW] = [7.4, 12, 0.4, 1200];
-const LEGEND: Status[] = ["succeeded", "failed", "silent", "running", "pending"];
+const LEGEND: Status[] = ["succeeded", "returned", "failed", "silent", "running", "pending"];
 const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -54,7 +54,10 @@ export function Grid({ search }: { search: PageSearch }): JSX.Element | null {
   const jobs = useMemo(() => search.jobs.filter(({ kind }) => kind === "minion"), [search]);
   const frame = useRef<HTMLDivElement>(null);
   const [scroll, setScroll] = useKept(`grid ${linkTo({ query: search.query })}`, { top: 0, left: 0 });
-  const [cursor, setCursor] = useState<[row: number, column: number]>();
+  const [cursor, setCursor] = useKept<[row: number, column: number] | undefined>(
+    `cursor ${linkTo({ query: search.query })}`,
+    undefined,
+  );
   const [width, setWidth] = useState(innerWidth);
   useLayoutEffect(() => {
     frame.current?.scrollTo(scroll);

@@ -2,12 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Query } from "../report/search.js";
 import { STATUS_FILTERS } from "./route.js";
-
-function toggleTheme(): void {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-}
+import { toggleTheme } from "./theme.js";
 
 export function Filters({ query, onQuery }: { query: Query; onQuery: (query: Query) => void }): JSX.Element {
   const field = useRef<HTMLInputElement>(null);

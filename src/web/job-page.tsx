@@ -49,8 +49,9 @@ function narrowed({ job, rows, steps }: Tree, search: PageSearch): Tree {
 }
 
 const flattened = (tree: Tree): Tree[] => [tree, ...tree.steps.flatMap(({ child }) => (child ? flattened(child) : []))];
-const sizeOf = (tree: Tree, part: "rows" | "steps"): number =>
-  flattened(tree).reduce((sum, each) => sum + each[part].length, 0);
+const stepsIn = (tree: Tree): number => flattened(tree).reduce((sum, { steps }) => sum + steps.length, 0);
+/** A minion has a lane in each step that it ran, and counts once. */
+const minionsIn = (tree: Tree): number => new Set(flattened(tree).flatMap(({ rows }) => rows.map(({ id }) => id))).size;
 
 const secondsBetween = (from: Job, to: Job): number =>
   from.start && to.start ? (Date.parse(to.start) - Date.parse(from.start)) / 1000 : 0;
@@ -151,8 +152,8 @@ export function JobPage({ packed, search }: { packed: PackedJob; search: PageSea
       <Matches
         query={search.query}
         parts={[
-          [sizeOf(tree, "steps"), sizeOf(whole, "steps"), "step"],
-          [sizeOf(tree, "rows"), sizeOf(whole, "rows"), "minion"],
+          [stepsIn(tree), stepsIn(whole), "step"],
+          [minionsIn(tree), minionsIn(whole), "minion"],
         ]}
       />
       {tree.rows.length + tree.steps.length > 0 && (
@@ -164,7 +165,10 @@ export function JobPage({ packed, search }: { packed: PackedJob; search: PageSea
       )}
       <Findings
         findings={search.findings.filter((finding) => finding.jobs.some((key) => keys.has(key)))}
-        focus={{ hasRow: (each, row) => keys.has(each.key) && search.showsRow(each, row) }}
+        focus={{
+          hasRow: (each, row) => keys.has(each.key) && search.showsRow(each, row),
+          hasJob: ({ key }) => keys.has(key),
+        }}
       />
       {batch && <JobTable jobs={search.jobs.filter((each) => each.batch === batch.key)} />}
       <Bodies {...tree} />

@@ -1,12 +1,14 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { forEachPacked, type PackedJob, type PageData } from "../render/page-data.js";
+import { positionText } from "../render/wording.js";
 import { isAboutRow, type Query, Search } from "../report/search.js";
 import { totalOf } from "../report/tally.js";
-import type { Finding, Job, JobMinion, Minion, Status, Time } from "../report/types.js";
+import type { Finding, Job, JobMinion, Minion, Position, Status, Time } from "../report/types.js";
 import { addTo } from "../salt/values.js";
 import { STATUSES } from "../store/minion.js";
 import { clockIn } from "./clock.js";
+import { shortPaths } from "./short-paths.js";
 
 export type PageSearch = Search<PackedJob>;
 
@@ -21,6 +23,7 @@ export class Model {
   readonly jobsByKey: Map<string, PackedJob>;
   readonly zone: string;
   readonly clock: (time: Time | null) => string;
+  private readonly shortPaths: Map<string, string>;
   private readonly places: Map<string, number>;
   private readonly columns = new Map<PackedJob, Column>();
   private readonly findingsByMinion = new Map<string, Finding[]>();
@@ -28,6 +31,9 @@ export class Model {
   constructor(readonly data: PageData) {
     this.jobsByKey = new Map(data.jobs.map((job) => [job.key, job]));
     this.places = new Map(data.minions.map(({ id }, place) => [id, place]));
+    const { files, omissions = [] } = data.input;
+    const cited = [...omissions, ...data.findings.flatMap(({ evidence }) => evidence)];
+    this.shortPaths = shortPaths([...files.map(({ name }) => name), ...cited.map(({ file }) => file)]);
     this.zone = data.zone ?? "UTC";
     this.clock = clockIn(this.zone);
     for (const finding of data.findings) for (const id of finding.minions) addTo(this.findingsByMinion, id, finding);
@@ -35,6 +41,19 @@ export class Model {
 
   timeText(time: Time): string {
     return `${this.clock(time)} ${this.zone}`;
+  }
+
+  placeText({ file, line }: Position): string {
+    return positionText({ file: this.shortPaths.get(file) ?? file, line }, this.data.input);
+  }
+
+  /** A headline names the files that were not read. The list below it has their whole paths, and the causes. */
+  withShortPaths(headline: string): string {
+    const omissions = (this.data.input.omissions ?? []).toSorted((a, b) => b.file.length - a.file.length);
+    return omissions.reduce(
+      (text, { file, why }) => text.replace(`${file} (${why})`, () => this.shortPaths.get(file) ?? file),
+      headline,
+    );
   }
 
   /** A probe's jid leads to its job. */

@@ -6,6 +6,7 @@ import { inputText } from "../render/wording.js";
 import { isNarrowing } from "../report/search.js";
 import type { Assessment, FixedFinding, Group, Omission } from "../report/types.js";
 import { exactGlob } from "../salt/glob.js";
+import type { Focus } from "./aim.js";
 import { Findings } from "./findings.js";
 import { Grid } from "./grid.js";
 import { JobTable } from "./job-table.js";
@@ -127,11 +128,16 @@ export function Overview({ search }: { search: PageSearch }): JSX.Element {
   const model = useModel();
   const { data } = model;
   const { summary, input } = data;
-  const { headline = summary.verdict, assessment } = summary;
+  const { assessment } = summary;
+  const headline = model.withShortPaths(summary.headline ?? summary.verdict);
   const { findings, jobs, minions, query } = search;
   const changes = changesFound(model, search);
   const from = summary.from ?? input.from;
   const isWhole = !isNarrowing(query);
+  const focus: Focus = {
+    hasRow: (job, row) => search.showsRow(job, row),
+    hasJob: (job) => job.kind !== "minion" && jobs.some(({ key }) => key === job.key),
+  };
   return (
     <>
       <div class="verdict">
@@ -153,7 +159,7 @@ export function Overview({ search }: { search: PageSearch }): JSX.Element {
           [changes.length, data.changes?.states.length ?? 0, "changed state"],
         ]}
       />
-      <Findings findings={findings} focus={isWhole ? undefined : { hasRow: (job, row) => search.showsRow(job, row) }} />
+      <Findings findings={findings} focus={isWhole ? undefined : focus} />
       {isWhole && <Gone fixed={data.fixed ?? []} />}
       {isWhole && <Groups groups={data.groups ?? []} />}
       <Grid key={linkTo({ query })} search={search} />

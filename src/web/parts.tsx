@@ -1,12 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count, grouped } from "../diagnose/phrases.js";
 import { printable } from "../render/printable.js";
 import { countParts } from "../render/wording.js";
 import { isNarrowing, type Query } from "../report/search.js";
 import type { Job, Status, StatusCounts } from "../report/types.js";
 import { useModel } from "./model.js";
-import { useKept } from "./place.js";
+import { tabStopsIn, useKept } from "./place.js";
 import { currentRoute, linkTo } from "./route.js";
 
 /** Each status has a shape as well as a colour. */
@@ -83,9 +83,28 @@ export function Matches({
 /** Shows a long list a part at a time. Gives the part, and the button that shows more. `list` tells a view's lists apart. */
 export function usePaged<T>(items: T[], step: number, noun: string, list = ""): [T[], JSX.Element | null] {
   const [limit, setLimit] = useKept(`${noun}s of ${list}`, step);
+  const moveFocus = useRef<(() => void) | undefined>(undefined);
+  useLayoutEffect(() => {
+    moveFocus.current?.();
+    moveFocus.current = undefined;
+  }, [limit]);
+  const left = items.length - limit;
+  const added = Math.min(left, 4 * step);
+  const showMore = (button: HTMLElement): void => {
+    const section = button.parentElement;
+    const known = new Set(tabStopsIn(section));
+    // The reader goes on at the first new item, and the button may be gone.
+    moveFocus.current = () => {
+      const next = tabStopsIn(section).find((stop) => !known.has(stop)) ?? (button.isConnected ? button : section);
+      if (section && next === section) section.tabIndex = -1;
+      next?.focus({ preventScroll: true });
+    };
+    setLimit(limit + added);
+  };
   const more = (
-    <button type="button" class="more" onClick={() => setLimit(limit + 4 * step)}>
-      {count(items.length - limit, `more ${noun}`)}
+    <button type="button" class="more" onClick={({ currentTarget }) => showMore(currentTarget)}>
+      {added < left && `${grouped(added)} of `}
+      {count(left, `more ${noun}`)}
     </button>
   );
   return [items.slice(0, limit), items.length > limit ? more : null];

@@ -17,15 +17,30 @@ export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
   return [place.has(name) ? (place.get(name) as T) : initial, keep];
 }
 
-/** Scrolls the window to where the view was left. The browser would do so before the view is drawn. */
-export function useKeptScroll(place: Place): void {
+/** What the Tab key reaches inside an element. */
+export const tabStopsIn = (element: Element | null): HTMLElement[] => [
+  ...(element?.querySelectorAll<HTMLElement>(':is(a, button, summary, [tabindex]):not([tabindex="-1"])') ?? []),
+];
+
+/** Puts the window's scroll and the focus back where the view was left. The browser would scroll before it is drawn. */
+export function useKeptPosition(place: Place): void {
   const drawn = useRef(place);
   // The view that is being left is still on the screen.
   if (drawn.current !== place) drawn.current.set("scroll", scrollY);
   drawn.current = place;
   useLayoutEffect(() => {
+    const main = document.querySelector("main") as HTMLElement;
     history.scrollRestoration = "manual";
     scrollTo(0, (place.get("scroll") as number | undefined) ?? 0);
-    document.querySelector("main")?.focus({ preventScroll: true });
+    (tabStopsIn(main)[place.get("focus") as number] ?? main).focus({ preventScroll: true });
+    // Following a link takes the focus away before the view changes, so it is noted as it moves.
+    const note = (): void => {
+      place.set(
+        "focus",
+        tabStopsIn(main).findLastIndex((stop) => stop.contains(document.activeElement)),
+      );
+    };
+    main.addEventListener("focusin", note);
+    return () => main.removeEventListener("focusin", note);
   }, [place]);
 }

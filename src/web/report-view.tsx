@@ -9,7 +9,7 @@ import { JobPage } from "./job-page.js";
 import { MinionPage } from "./minion-page.js";
 import { Model, ModelContext } from "./model.js";
 import { Overview } from "./overview.js";
-import { type Place, PlaceContext, useKeptScroll } from "./place.js";
+import { type Place, PlaceContext, useKeptPosition } from "./place.js";
 import { linkTo, useRoute } from "./route.js";
 import { NO_TICKET, namesIn } from "./ticket.js";
 
@@ -19,11 +19,14 @@ interface Props {
   app: AppState;
 }
 
-/** Downloads the report as a page like this one, named after the ticket's first file. */
+/** Downloads the report as a page like this one, named after its first file or finding. Many tickets share those, so the time is added. */
 function save({ data, ticket }: TicketReport, emptyPage: string): void {
-  const stem = ticket.items[0]?.name.replace(/^saltscope-|\..*/gs, "") || data.input.from?.slice(0, 10) || "report";
+  const [finding] = data.findings;
+  const stem = ticket.items[0]?.name.replace(/^saltscope-|\..*/gs, "") || finding?.reason || finding?.code || "report";
+  // Swedish writes the local time with the year first.
+  const time = new Date().toLocaleString("sv").replaceAll(":", "").replace(" ", "-");
   const href = URL.createObjectURL(new Blob(embedReport(data, emptyPage), { type: "text/html" }));
-  Object.assign(document.createElement("a"), { href, download: `saltscope-${stem}.html` }).click();
+  Object.assign(document.createElement("a"), { href, download: `saltscope-${stem}-${time}.html` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -37,7 +40,7 @@ export function ReportView({ app, shown, emptyPage }: Props): JSX.Element {
   const view = linkTo({ job: route.job, minion: route.minion });
   const place = places.get(view) ?? new Map();
   places.set(view, place);
-  useKeptScroll(place);
+  useKeptPosition(place);
 
   const isOverview = !route.job && !route.minion;
   const overviewLink = useRef(linkTo({}));
@@ -46,11 +49,11 @@ export function ReportView({ app, shown, emptyPage }: Props): JSX.Element {
     document.title = `saltscope: ${shown.data.summary.verdict}`;
     const onKey = ({ key, target }: KeyboardEvent): void => {
       const isTaken = target instanceof HTMLInputElement || app.offered !== undefined;
-      if (key === "Escape" && !isTaken) location.hash = overviewLink.current;
+      if (key === "Escape" && !isTaken && !isOverview) location.hash = overviewLink.current;
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
-  }, []);
+  }, [isOverview]);
 
   const job = route.job ? model.findJob(route.job) : undefined;
   const minion = route.minion && !job ? model.findMinion(route.minion) : undefined;

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { count, grouped, someOf } from "../diagnose/phrases.js";
 import { printable } from "../render/printable.js";
-import { positionText } from "../render/wording.js";
 import { isNarrowing } from "../report/search.js";
 import type { StateChange, StateChangeKind, StateChangeMinion } from "../report/types.js";
 import { groupBy } from "../salt/values.js";
@@ -54,7 +53,7 @@ function ChangedMinions({ change, name }: { change: StateChange; name: string })
             <JobLink jobKey={each.job}>
               {each.last ? `the job that returned at ${model.timeText(each.last)}` : "this job"}
             </JobLink>{" "}
-            <span class="faint">{positionText(each, model.data.input)}</span>
+            <span class="faint">{model.placeText(each)}</span>
           </p>
           {each.diff && each.diff.length > 0 && (
             <pre class="diff">

@@ -162,7 +162,7 @@ export function WaterfallLegend(): JSX.Element {
   return (
     <p class="legend faint">
       <span>A bar ends at the return. Hatching is time with no word. ┃ a state ended, ↻ the minion started</span>
-      <span>find_job: └ sent, ● running, ○ not running, ✕ unanswered</span>
+      <span>find_job: └ sent, ● running, ○ not running, ◆ answer not known, ✕ unanswered</span>
     </p>
   );
 }

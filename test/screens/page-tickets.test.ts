@@ -113,9 +113,7 @@ test.each([
   const [page, folder] = [await openPage(), folderOfTicket()];
   await drop(page, folder);
   await expectHeadline(page, folder);
-  expect(await page.locator(".place").allTextContents()).toContainEqual(
-    expect.stringMatching(/^case-17\/var\/log\/salt\/events\.log:\d+$/),
-  );
+  expect(await page.locator(".place").allTextContents()).toContainEqual(expect.stringMatching(/^events\.log:\d+$/));
   await press(page, "Add to this ticket");
   expect(await page.getByRole("listitem").innerText()).toMatch(/^case-17\/ 15[23] files/);
 });
@@ -249,7 +247,7 @@ test("a saved report opens again, by itself and on the empty page", async () => 
   await expectHeadline(page, RESTARTED);
   const shown = await page.locator("main > :not(.ticket)").allInnerTexts();
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save")]);
-  expect(download.suggestedFilename()).toBe("saltscope-restarted-mid-job.html");
+  expect(download.suggestedFilename()).toMatch(/^saltscope-restarted-mid-job-[\d-]+\.html$/);
   const path = join(scratch(), download.suggestedFilename());
   await download.saveAs(path);
   expect(textOf(path)).not.toContain(reportOf([PRINTED]).summary.verdict);

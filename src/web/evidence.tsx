@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { unpackJob } from "../render/page-data.js";
+import { printable } from "../render/printable.js";
+import { jobHeading } from "../render/wording.js";
+import type { Evidence, Finding, Job } from "../report/types.js";
+import { useModel } from "./model.js";
+import { JobLink } from "./parts.js";
+
+const CACHED_JOB = /^job cache, (.+)$/;
+const MOST_MINIONS = 5;
+
+/** What the finding's minions answered to the job, or to its probe of that jid. */
+function answersIn(job: Job, jid: string, { minions, jobs, error }: Finding): string[] {
+  const named = new Set(minions);
+  const probe = job.probes.find((each) => each.jid === jid);
+  const answers = probe
+    ? probe.answers.flatMap(({ minion, answer }) => (named.has(minion) ? `${minion}: ${answer.replace("-", " ")}` : []))
+    : job.minions.flatMap(({ id, status, note }) =>
+        named.has(id) ? `${id}: ${status}${status === "failed" && note ? `: ${note}` : ""}` : [],
+      );
+  return [
+    `${probe ? "saltutil.find_job about " : ""}${jobHeading(job)}`,
+    ...(job.kind === "minion"
+      ? answers.slice(0, MOST_MINIONS)
+      : [error && jobs.includes(job.key) ? `${job.status}: ${error.message}` : job.status]),
+  ];
+}
+
+/** The job cache is binary, and has no line to quote. */
+function CachedJob({ jid, finding }: { jid: string; finding: Finding }): JSX.Element {
+  const model = useModel();
+  const job = model.findJob(jid);
+  if (!job) return <pre>The job cache has no lines to quote, and this report does not list that job.</pre>;
+  return (
+    <pre>
+      {answersIn(unpackJob(model.data, job), jid, finding).map((line) => `${printable(line)}\n`)}
+      <JobLink jobKey={job.key}>Open the job</JobLink>
+    </pre>
+  );
+}
+
+export function EvidenceLine({ evidence, finding }: { evidence: Evidence; finding: Finding }): JSX.Element {
+  const model = useModel();
+  const [isOpen, setOpen] = useState(false);
+  const { file, line, note, quote, time } = evidence;
+  const jid = line === null ? CACHED_JOB.exec(file)?.[1] : undefined;
+  return (
+    <details class="evidence" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        <span class="place">{jid === undefined ? printable(model.placeText(evidence)) : "job cache"}</span>
+        <span>{printable(note)}</span>
+      </summary>
+      {jid !== undefined && isOpen && <CachedJob jid={jid} finding={finding} />}
+      {(quote ?? line) !== null && <pre>{printable(quote ?? "The line's text was not kept.")}</pre>}
+      <p class="faint">
+        {[line === null ? file : `${file}, line ${line}`, time && model.timeText(time)].filter(Boolean).join(" · ")}
+      </p>
+    </details>
+  );
+}
