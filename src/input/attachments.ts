@@ -8,20 +8,28 @@ import { compareText } from "../salt/values.js";
 import type { Reading } from "./reading.js";
 import type { Source } from "./source.js";
 
+/** Is told what there is to read, and then of each chunk that has been read. */
+export interface ReadingWatcher {
+  surveyed(texts: Text[]): void;
+  parsed(text: Text, bytes: number): void;
+}
+
 export interface IntakeOptions {
   /** The platform's decoder of raw deflate. */
   inflate: Decoder;
   /** May hold the reading back. */
   afterChunk?: () => Promise<void>;
+  watcher?: ReadingWatcher;
 }
 
 /** Reads files for the command and for the page. Gives the names of those that the user named and that are of no format that can be read. */
 export async function readAttachments(
   attachments: Attachment[],
   reading: Reading,
-  { inflate, afterChunk }: IntakeOptions,
+  { inflate, afterChunk, watcher }: IntakeOptions,
 ): Promise<string[]> {
   const { texts, records, faults, passedOver } = await survey(attachments, inflate);
+  watcher?.surveyed(texts);
   reading.passedOver += passedOver;
   // An archive of other things must not count as read.
   const explained = new Set([...texts, ...records, ...faults].map(({ attachment }) => attachment));
@@ -40,6 +48,7 @@ export async function readAttachments(
     return {
       write(chunk) {
         reader.write(chunk);
+        watcher?.parsed(text, chunk.length);
         return source.latest;
       },
       end(failure) {

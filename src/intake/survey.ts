@@ -18,6 +18,8 @@ export interface Text {
   /** The first time that it shows, or 0. */
   startsAt: number;
   isJournal: boolean;
+  /** Unpacked, in bytes. It is known only of a member. */
+  size?: number;
   /** A member's whole content, if there was room for it, and the error that ended it. */
   held?: { parts: Uint8Array[]; failure: unknown };
 }
@@ -162,7 +164,15 @@ class Survey {
     const isHeld = isMember && size <= room;
     if (isHeld) this.heldText += size;
     const held = isHeld ? { parts, failure } : undefined;
-    const text: Text = { name, attachment, address, startsAt, isJournal: role === "journal", held };
+    const text: Text = {
+      name,
+      attachment,
+      address,
+      startsAt,
+      isJournal: role === "journal",
+      held,
+      ...(isMember && { size }),
+    };
     this.inventory.texts.push(text);
     if (isDoubtful) this.doubtful.set(text, container);
   }

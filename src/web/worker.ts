@@ -2,45 +2,45 @@ import { Analysis } from "../analysis.js";
 import { readAttachments } from "../input/attachments.js";
 import { whyUnrecognised } from "../input/unrecognised.js";
 import type { Chunks } from "../intake/chunks.js";
-import { type Attachment, attachmentOf } from "../intake/entry.js";
+import { type Attachment, attachmentOf, type Seekable } from "../intake/entry.js";
 import { Unreadable } from "../intake/faults.js";
 import { packReport } from "../render/page-data.js";
 import { inflate } from "./inflate.js";
 import type { TicketFile, WorkerMessage } from "./messages.js";
+import { ProgressMeter } from "./progress.js";
 import { openSavedReport } from "./saved-report.js";
 
-const PROGRESS_EVERY_MS = 50;
 const UNREADABLE = "the browser could not read it; if it has changed or moved, give it again";
 
 const tell = (message: WorkerMessage): void => postMessage(message);
 
-/** The files as attachments that tell the page how far they have been read. */
-function attachmentsOf(files: TicketFile[]): Attachment[] {
-  const total = files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
-  let [done, toldAt] = [0, Number.NEGATIVE_INFINITY];
+/** The files as attachments that tell the meter of every byte that is fetched. */
+function attachmentsOf(files: TicketFile[], meter: ProgressMeter): Attachment[] {
   return files.map(({ name, folder, file }) => {
-    const attachment = file && attachmentOf(name, file);
-    let furthest = 0;
+    const plain = file && attachmentOf(name, file);
     async function* open(): Chunks {
-      if (!attachment) throw new Unreadable(UNREADABLE);
-      let position = 0;
+      if (!plain) throw new Unreadable(UNREADABLE);
       try {
-        for await (const chunk of attachment.open()) {
-          position += chunk.length;
-          done += Math.max(0, position - furthest);
-          furthest = Math.max(furthest, position);
-          if (performance.now() - toldAt > PROGRESS_EVERY_MS) {
-            toldAt = performance.now();
-            tell({ kind: "progress", name, share: done / total });
-          }
+        for await (const chunk of plain.open()) {
+          meter.fetched(attachment, chunk.length);
           yield chunk;
         }
       } catch (cause) {
         throw new Unreadable(UNREADABLE, { cause });
       }
     }
+    const whole = plain?.seekable;
+    const seekable: Seekable | undefined = whole && {
+      size: whole.size,
+      readAt(offset, length) {
+        meter.fetched(attachment, length);
+        return whole.readAt(offset, length);
+      },
+    };
     const path = folder === undefined ? name : name.slice(folder.length + 1);
-    return { ...attachment, name, path, folder, modifiedAt: file ? file.lastModified * 1000 : undefined, open };
+    const modifiedAt = file ? file.lastModified * 1000 : undefined;
+    const attachment: Attachment = { name, path, folder, modifiedAt, open, seekable };
+    return attachment;
   });
 }
 
@@ -48,7 +48,9 @@ async function analyse(files: TicketFile[]): Promise<WorkerMessage> {
   const saved = await openSavedReport(files);
   if (saved) return saved;
   const analysis = new Analysis({ showsProgress: true, include: ["changes"] });
-  await readAttachments(attachmentsOf(files), analysis.reading, { inflate });
+  const totalSize = files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
+  const meter = new ProgressMeter(totalSize, tell);
+  await readAttachments(attachmentsOf(files, meter), analysis.reading, { inflate, watcher: meter });
   const rejections = whyUnrecognised(analysis.reading, [...new Set(files.map(({ name, folder }) => folder ?? name))]);
   return rejections ? { kind: "failure", rejections } : { kind: "report", data: packReport(analysis.report()) };
 }

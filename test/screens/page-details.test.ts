@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
+import { gzipSync } from "node:zlib";
 import { encode } from "@msgpack/msgpack";
 import { zipSync } from "fflate";
+import { packTar } from "modern-tar";
 import { expect, test } from "vitest";
 import { EMPTY_PAGE, eventually, pageOf, useBrowser } from "../support/browser.js";
 import { beacon, capture, event, fleetOf, job, stampAt } from "../support/bus.js";
@@ -80,6 +82,35 @@ test("the keyboard's focus stays in view, and is kept by more, by Escape and on 
   await page.keyboard.press("Escape");
   await focused(page).toBe("grid");
   expect(await page.locator(".cursor").count()).toBe(1);
+});
+
+test.each([
+  ["zip", (bodies) => zipSync(Object.fromEntries(bodies.map((body, at) => [`${at}.log`, body])))],
+  [
+    "tar.gz",
+    async (bodies) =>
+      gzipSync(await packTar(bodies.map((body, at) => ({ header: { name: `${at}.log`, size: body.length }, body })))),
+  ],
+])("progress for a %s goes on while its members are read", async (ending, pack) => {
+  const bodies = [0, 1, 2, 3].map((part) =>
+    Buffer.from(capture(Array.from({ length: 2000 }, (_, at) => beacon(part * 2000 + at)))),
+  );
+  const page = await open(EMPTY_PAGE);
+  await page.evaluate(() => {
+    window.told = [];
+    window.Worker = class extends Worker {
+      constructor(url) {
+        super(url);
+        this.addEventListener("message", ({ data }) => data.kind === "progress" && window.told.push(data));
+      }
+    };
+  });
+  await page.locator("input[type=file]").setInputFiles(scratchFile(await pack(bodies), `case.${ending}`));
+  await page.locator(".assessment").waitFor();
+  const told = await page.evaluate(() => window.told);
+  const shareAfter = (member) => told.findLast(({ name }) => name.endsWith(member)).share;
+  expect(shareAfter("/1.log")).toSatisfy((share) => share > 0.4 && share < 0.7);
+  expect(shareAfter("/3.log")).toBeGreaterThan(0.9);
 });
 
 test("the theme outlasts a reload", async () => {
