@@ -3,6 +3,7 @@ export type Chunks = AsyncIterable<Uint8Array>;
 
 /** A compressed piece may grow a thousandfold, so pieces are small. */
 export const PIECE = 16 * 1024;
+const SMALLEST_PIECE = 1024;
 
 export function concatBytes(parts: Uint8Array[], size = parts.reduce((sum, part) => sum + part.length, 0)): Uint8Array {
   const joined = new Uint8Array(size);
@@ -40,10 +41,16 @@ export async function* chunksOf(stream: ReadableStream<Uint8Array>): Chunks {
   }
 }
 
-/** Copies of at most this size. */
-export async function* inPieces(chunks: Chunks, size: number): Chunks {
+/** Copies of at most this size. The first are smaller, so that it soon shows how much they grow. */
+export async function* inPieces(chunks: Chunks, largest: number): Chunks {
+  let given = 0;
   for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += size) yield new Uint8Array(chunk.subarray(at, at + size));
+    for (let rest = chunk; rest.length > 0; ) {
+      const piece = new Uint8Array(rest.subarray(0, Math.min(largest, Math.max(SMALLEST_PIECE, given >> 2))));
+      rest = rest.subarray(piece.length);
+      given = Math.min(given + piece.length, 4 * largest);
+      yield piece;
+    }
   }
 }
 

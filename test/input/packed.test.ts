@@ -100,3 +100,13 @@ test("a pipe that unpacks past the limit is refused before much of it is handed 
   await expect(read()).rejects.toThrow("which is the limit");
   expect(size).toBeLessThan(8 << 20);
 });
+
+test("bzip2 has a lower limit of its own", async () => {
+  // This is 32 MiB of zeros.
+  const stream = Buffer.from(
+    "425a6839314159265359a220a29a010101c000c000000820003080291b680201a20100e2ee48a70a121444145340",
+    "hex",
+  );
+  const { text, told } = await unpack(join(...Array(5).fill(stream)));
+  expect([text.length < 1 << 20, told]).toEqual([true, [expect.stringContaining("more than 128 MiB")]]);
+});
