@@ -111,7 +111,12 @@ export class Analysis {
     const { reading, correlator, retention } = this;
     const diagnosis = (view.isAnotherView && this.diagnosis) || diagnose(joinFacts(this.facts), this.diagnosisOptions);
     if (this.options.keepsDetails) this.diagnosis = diagnosis;
-    return new ReportBuilder({ reading, correlator, retention, diagnosis }, { ...this.options, ...view }).build();
+    const report = new ReportBuilder(
+      { reading, correlator, retention, diagnosis },
+      { ...this.options, ...view },
+    ).build();
+    const isMinion = (id: string): boolean => this.facts.findMinion(id) !== undefined;
+    return this.facts.plan.keepsData ? report : reading.secrets.maskAll(report, isMinion);
   }
 
   private count(): void {

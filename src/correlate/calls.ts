@@ -1,5 +1,5 @@
 import { decisiveKeywords, slsNames, switchesOf } from "../salt/functions.js";
-import { GivenSecrets } from "../salt/secrets/given.js";
+import { returnsSecrets } from "../salt/secrets/store.js";
 import { detach, hashText } from "../salt/values.js";
 import { showsRelease } from "../salt/versions.js";
 import type { Call } from "../store/job.js";
@@ -7,19 +7,14 @@ import type { Call } from "../store/job.js";
 const MOST_KNOWN = 1000;
 const LONGEST_KNOWN = 300;
 
-export interface ReadCall {
-  call: Call;
-  secrets: GivenSecrets;
-}
-
 /** Reads what a function's arguments say. A schedule repeats one call all day, and its runs share the answer. */
 export class Calls {
-  private readonly known = new Map<string, ReadCall>();
-  private last: { fun: string | undefined; args: unknown; read: ReadCall } | undefined;
+  private readonly known = new Map<string, Call>();
+  private last: { fun: string | undefined; args: unknown; read: Call } | undefined;
 
   constructor(private readonly keepsArgs: boolean) {}
 
-  of(fun: string | undefined, args: unknown): ReadCall {
+  of(fun: string | undefined, args: unknown): Call {
     const { last, known } = this;
     if (last && last.fun === fun && last.args === args) return last.read;
     const text = JSON.stringify(args);
@@ -32,16 +27,17 @@ export class Calls {
     return read;
   }
 
-  private read(fun: string | undefined, args: unknown, text: string): ReadCall {
+  private read(fun: string | undefined, args: unknown, text: string): Call {
     const sls = slsNames(fun, args);
     const call: Call = {
       sls: sls && detach(sls),
       hash: hashText(text.slice(0, 2000)),
       showsRelease: showsRelease(fun, () => text),
+      showsSecrets: returnsSecrets(fun),
       keywords: decisiveKeywords(fun, args),
       ...switchesOf(fun, args),
     };
     if (this.keepsArgs) call.args = args;
-    return { call, secrets: new GivenSecrets().readArguments(args, fun) };
+    return call;
   }
 }

@@ -64,10 +64,11 @@ export class Correlator {
     const job = jobs.get(subject);
     this.fastJob = job;
     if (scheduledArgs !== undefined)
-      return !job && !hasUser && says === "succeeded" && !this.writer.calls.of(fun, scheduledArgs).call.showsRelease;
+      return !job && !hasUser && says === "succeeded" && !this.writer.calls.of(fun, scheduledArgs).showsRelease;
     if (!job || job.fun !== fun || job.origin === "salt-call" || job.first.timing === "guess" || at < job.first.at)
       return false;
-    if (!job.probe) return job.call?.showsRelease === false && (job.user !== undefined || !hasUser);
+    if (!job.probe)
+      return job.call?.showsRelease === false && !job.call.showsSecrets && (job.user !== undefined || !hasUser);
     return job.probe.subject !== undefined && (says !== "running" || isDescribed(jobs.get(job.probe.subject)));
   }
 

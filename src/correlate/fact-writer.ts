@@ -2,7 +2,6 @@ import { FORMS, type Form } from "../input/forms.js";
 import { type Provenance, sourceOf, type Timing } from "../input/observation.js";
 import { killedJids, killsJobs, PROBE_FUNCTION, subjectJid } from "../salt/functions.js";
 import { judgeReturn, type ReturnResult } from "../salt/returns.js";
-import { GivenSecrets } from "../salt/secrets/given.js";
 import { type Mask, maskFor, unmasked } from "../salt/secrets.js";
 import { matchesById, parseTarget } from "../salt/targets.js";
 import { clip, type Data, detach, isData, nameOf, textOf } from "../salt/values.js";
@@ -57,16 +56,7 @@ export class FactWriter {
   }
 
   maskOf(job: Job, args?: unknown): Mask {
-    return this.facts.plan.keepsData ? unmasked : maskFor(args, job.fun, job.secrets);
-  }
-
-  /** The arguments may come only with the return, after the steps that repeat them. */
-  noteSecrets(job: Job, secrets: GivenSecrets | undefined): void {
-    if (!secrets?.count || this.facts.plan.keepsData) return;
-    job.secrets = new GivenSecrets().include(job.secrets).include(secrets);
-    for (const { progress } of job.details?.values() ?? [])
-      for (const step of progress?.steps ?? []) step.state &&= secrets.mask(step.state);
-    for (const start of job.runner?.stepStarts ?? []) start.name = secrets.mask(start.name);
+    return this.facts.plan.keepsData ? unmasked : maskFor(args, job.fun);
   }
 
   noteForm(job: Job, form: Form): void {
@@ -83,11 +73,7 @@ export class FactWriter {
       this.linkProbe(job, subjectJid(args), provenance);
       return;
     }
-    if (args !== undefined && !job.call) {
-      const { call, secrets } = this.calls.of(job.fun, args);
-      job.call = call;
-      this.noteSecrets(job, secrets);
-    }
+    if (args !== undefined) job.call ??= this.calls.of(job.fun, args);
     if (textOf(user)) job.user ??= clip(user as string, 200);
     if (tgtType === "nodegroup") job.nodegroup ??= nameOf(tgt);
     if (tgt === undefined || (job.target && (job.target.type !== "nodegroup" || tgtType === "nodegroup"))) return;

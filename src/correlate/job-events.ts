@@ -1,8 +1,8 @@
 import type { BusEvent } from "../input/observation.js";
 import { functionName } from "../salt/functions.js";
-import { keepText } from "../salt/returns.js";
+import { progressStateId } from "../salt/state-changes.js";
 import type { Topic } from "../salt/tags.js";
-import { detach, isData, namesOf, numberOf, textOf } from "../salt/values.js";
+import { detach, isData, namesOf, numberOf } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import type { ProgressStep } from "../store/job-parts.js";
 import { quoted } from "./excerpts.js";
@@ -106,8 +106,7 @@ function recordProgress(
   progress.of ??= numberOf(payload.len);
   const { keepsProgressSteps, selectedJob = "" } = writer.facts.plan;
   if (!keepsProgressSteps || !job.key.includes(selectedJob) || (progress.steps?.length ?? 0) >= MOST_STEPS) return;
-  const state = isData(payload.ret) ? (textOf(payload.ret.__id__) ?? textOf(payload.ret.name)) : undefined;
-  step.state = state && keepText(state, writer.maskOf(job));
+  if (isData(payload.ret)) step.state = progressStateId(payload.ret, writer.maskOf(job));
   progress.steps ??= [];
   progress.steps.push(step);
 }

@@ -1,11 +1,22 @@
 import { FORMS } from "../input/forms.js";
-import type { ReportedJob } from "../input/observation.js";
+import type { Provenance, ReportedJob } from "../input/observation.js";
+import { keepStateId } from "../salt/returns.js";
 import { maskSecrets } from "../salt/secrets.js";
-import { isStateRun } from "../salt/states.js";
+import { isStateRun, statesOf } from "../salt/states.js";
 import { type Data, setField } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import type { FactWriter } from "./fact-writer.js";
 import { recordRunnerResult } from "./runners.js";
+
+/** Where a state's ID is its command line, both its failure and its quoted line have only the safe form. */
+function withSafeIds(lines: Map<string, Provenance>, body: unknown): Map<string, Provenance> {
+  const safe = new Map(lines);
+  for (const state of isStateRun(body) ? statesOf(body, ({ result }) => result === false) : []) {
+    const [line, id] = [lines.get(state.id), keepStateId(state, maskSecrets)];
+    if (line && id !== state.id) for (const key of [state.id, id]) safe.set(key, { ...line, quote: `ID: ${id}` });
+  }
+  return safe;
+}
 
 function recordRunner(writer: FactWriter, job: Job, run: ReportedJob): void {
   job.runner ??= { family: "runner" };
@@ -18,7 +29,7 @@ function recordRunner(writer: FactWriter, job: Job, run: ReportedJob): void {
       ? first.ret
       : { return: isOrchestration ? { data: body, outputter: "highstate" } : body };
   if (first) recordRunnerResult(writer, job, ret, first.provenance, first.isCut === true);
-  if (first?.stateLines) job.runner.stateLines = first.stateLines;
+  if (first?.stateLines) job.runner.stateLines = withSafeIds(first.stateLines, first.ret.return);
 }
 
 /**
@@ -70,7 +81,7 @@ export function recordReportedJob(writer: FactWriter, run: ReportedJob): void {
     else {
       facts.keepQuote(provenance);
       writer.readReturn(job, minion, { ...ret, fun_args: run.args }, provenance, { isDirect: false, isDamaged: isCut });
-      if (stateLines?.size) job.detailOf(minion.index).stateLines = stateLines;
+      if (stateLines?.size) job.detailOf(minion.index).stateLines = withSafeIds(stateLines, ret.return);
     }
   }
   placeBlame(writer, job, run);

@@ -85,7 +85,6 @@ export function recordRunnerResult(
     const child = writer.facts.job(step.childJid, { ...provenance, timing: "guess" });
     const fun = step.fun === "salt.function" ? step.name : undefined;
     if (fun) child.fun ??= fun;
-    writer.noteSecrets(child, job.secrets);
     recordChild(writer, child, fun, returns, provenance);
     return { ...step, childJid: child.key };
   });

@@ -2,6 +2,7 @@ import { concatBytes } from "../intake/chunks.js";
 import { Utf8Converter } from "./encoding.js";
 import type { FastPath } from "./fast/fast-path.js";
 import { MAX_EVENT_SIZE, TOO_LARGE } from "./limits.js";
+import type { SecretLines } from "./secret-finder.js";
 import type { Source } from "./source.js";
 import { LineReader } from "./text/line-reader.js";
 
@@ -28,6 +29,7 @@ export class ByteReader {
 
   constructor(
     readonly source: Source,
+    private readonly secrets: SecretLines,
     private readonly fastPath: FastPath | undefined,
     private readonly adopt: (bytes: Uint8Array) => Uint8Array = (bytes) => bytes,
   ) {
@@ -112,13 +114,19 @@ export class ByteReader {
           ? bytes.lastIndexOf(NEWLINE, Math.min(end - 1, at + LOG_PIECE)) + 1
           : 0;
       if (pieceEnd > at) {
-        lines.pushLog(this.decoder.decode(bytes.subarray(at, pieceEnd)));
+        const piece = this.decoder.decode(bytes.subarray(at, pieceEnd));
+        this.secrets.readLog(piece);
+        lines.pushLog(piece);
         at = pieceEnd;
         continue;
       }
       const lineEnd = bytes.indexOf(NEWLINE, at);
       if (lineEnd - at >= MAX_EVENT_SIZE) this.readHugeLine(bytes.subarray(at));
-      else lines.push(this.decoder.decode(bytes.subarray(at, lineEnd)));
+      else {
+        const line = this.decoder.decode(bytes.subarray(at, lineEnd));
+        this.secrets.read(line);
+        lines.push(line);
+      }
       at = lineEnd + 1;
     }
     return end;

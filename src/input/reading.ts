@@ -1,9 +1,11 @@
+import { SecretStore } from "../salt/secrets/store.js";
 import { ByteReader } from "./byte-reader.js";
 import type { Block } from "./document/block.js";
 import { FastPath, type FastPathOptions } from "./fast/fast-path.js";
 import { LogRepeats } from "./log-repeats.js";
 import { type FastEvent, lineOf, type Observation, sourceOf } from "./observation.js";
 import { eventIdentity, Repeats } from "./repeats.js";
+import { findSecrets, SecretLines } from "./secret-finder.js";
 import { type InputProblem, Source, type SourceHost } from "./source.js";
 
 export interface ReadingOptions {
@@ -28,6 +30,8 @@ const MOST_PROBLEMS = 1000;
 
 /** All the sources of one analysis. It counts what they hold, and passes each observation on once. */
 export class Reading implements SourceHost {
+  /** What any of the sources gave away, for the last pass over the output. */
+  readonly secrets = new SecretStore();
   readonly sources: Source[] = [];
   readonly problems: InputProblem[] = [];
   /** Why each file could not be read, or not to its end. */
@@ -65,7 +69,12 @@ export class Reading implements SourceHost {
 
   readerOf(source: Source): ByteReader {
     const { fastPath, adoptBytes } = this.options;
-    return new ByteReader(source, fastPath && new FastPath(source, fastPath), adoptBytes);
+    return new ByteReader(
+      source,
+      new SecretLines(this.secrets),
+      fastPath && new FastPath(source, fastPath),
+      adoptBytes,
+    );
   }
 
   locate(place: number): { file: string; line: number | null } {
@@ -80,6 +89,7 @@ export class Reading implements SourceHost {
     } else if (observation.kind === "message" || observation.kind === "sign-in") {
       if (this.logRepeats.isRepeat(observation)) return;
     }
+    findSecrets(this.secrets, observation);
     this.observer.observe(observation);
   }
 

@@ -4,7 +4,8 @@ import { firstPublishedReturn } from "../diagnose/recovery.js";
 import { callOf, workOf } from "../diagnose/reruns.js";
 import { findingId, type Occurrence } from "../diagnose/rule.js";
 import type { Failure } from "../salt/failure.js";
-import { maskSecrets } from "../salt/secrets.js";
+import { commandsOfState } from "../salt/secrets/command-line.js";
+import { maskSecrets, quoteTypedCommand } from "../salt/secrets.js";
 import { parseStamp } from "../salt/time.js";
 import { groupBy } from "../salt/values.js";
 import type { Baseline } from "./options.js";
@@ -27,8 +28,11 @@ function idsOf(
     source: error.source && maskSecrets(error.source),
   } as Failure;
   const fun = funs.get(jobs[0] ?? "") ?? undefined;
+  // Earlier releases also showed the whole of a command line that was a state's ID.
+  const isCommand = commandsOfState(failure.fun, failure.stateId, failure.stateId).length > 0;
+  const failures = isCommand ? [failure, { ...failure, stateId: quoteTypedCommand(failure.stateId ?? "") }] : [failure];
   const hosts = minions.length > 0 ? minions.slice(0, MOST_HOSTS).map((each) => ({ id: each })) : [undefined];
-  return [id, ...hosts.map((host) => `${code}:${subjectOf(context, failure, fun, host)}`)];
+  return [id, ...failures.flatMap((each) => hosts.map((host) => `${code}:${subjectOf(context, each, fun, host)}`))];
 }
 
 /** Tells whether what a finding of the baseline was about has since been seen to work, for real, on all its minions. */

@@ -87,6 +87,7 @@ export class Anonymizer {
       case "message": {
         const { reason, failure, host } = observation;
         for (const id of [reason?.facts.minion, observation.minion]) if (id) minion(id);
+        if (reason?.facts.user) this.names.noteUser(reason.facts.user);
         if (reason?.facts.master) this.aliases.of("hosts", reason.facts.master);
         const inText = (text: string): string => this.names.inText(text);
         return {
@@ -130,6 +131,7 @@ export class Anonymizer {
     const place = tag.startsWith("salt/job/") ? 4 : 2;
     const machine = /^salt\/cloud\/([^/]+)\//.exec(tag)?.[1];
     if (machine) this.aliases.of("minions", machine);
+    if (!isSaltsOwn) this.names.noteUsers(tag);
     const part = (text: string, index: number): string =>
       text === id && (index === place || !isSaltsOwn)
         ? this.aliases.of("minions", id)

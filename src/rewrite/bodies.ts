@@ -4,8 +4,9 @@ import { orchestrationRun, runnerResult } from "../salt/orchestration.js";
 import { findReason } from "../salt/reasons/match.js";
 import { failedPackages, judgeReturn, keepFailure, maskOfFailure } from "../salt/returns.js";
 import { maskBlocks } from "../salt/secrets/blocks.js";
+import { commandsOfState } from "../salt/secrets/command-line.js";
 import { maskMarked } from "../salt/secrets/marked.js";
-import { type Mask, maskSecrets } from "../salt/secrets.js";
+import { type Mask, maskSecrets, maskWith } from "../salt/secrets.js";
 import {
   commentOf,
   isFollower,
@@ -170,9 +171,19 @@ export class Bodies {
     return { ...kept, comment: [comment, ...excerpt].join("\n") };
   }
 
-  private states(run: Data, mask: Mask): Data {
-    const entries = Object.entries(run).map(([key, data], index) => {
-      const { id, fun } = stateResult(key, isData(data) ? data : {});
+  private states(run: Data, jobMask: Mask): Data {
+    const states = Object.entries(run).map(([key, data]) => ({ ...stateResult(key, isData(data) ? data : {}), key }));
+    // A state that was skipped names the one that failed, whose ID may be its command line.
+    const failed = states.filter(({ data }) => data.result === false && !isFollower(data));
+    const commands = failed.flatMap(({ fun, id, name }) => commandsOfState(fun, id, name));
+    const entries = states.map(({ id, fun, name: command, key }, index) => {
+      const data = run[key];
+      const lines = isData(data) && isFollower(data) ? commands : [];
+      const own = [...commandsOfState(fun, id, command), ...lines];
+      const mask =
+        own.length > 0
+          ? maskWith((given) => own.reduce((read, line) => read.readCommand(line), given), jobMask)
+          : jobMask;
       const [module = "", name = ""] = mask(fun).split(".");
       // A state's name is often a command line, so its place in the key is taken by a number.
       return [stateKey(module, mask(id), `${index}`, name), isData(data) ? this.state(data, fun, mask) : TRIMMED];

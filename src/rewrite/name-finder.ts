@@ -16,6 +16,19 @@ const TOKEN = new RegExp(
 );
 const MAILBOX = /(?<![\w.+%-])[\w.+-]{2,64}(?=(?:@|%40)[a-z\d-]+\.[a-z])/gi;
 const HOME = /(?<=\/home\/|\/Users\/|:\\{1,2}Users\\{1,2})[a-z][\w.-]{1,63}/gi;
+const USER = String.raw`([A-Za-z_][\w.-]{0,62}\w)`;
+/** Here a name is a user's: in the words of Salt, sudo, ssh and the databases, and in the parts of a tag. */
+const USER_PLACE = new RegExp(
+  [
+    String.raw`\b(?:[Uu]ser(?:name)?|USER|runas|owner|role)(?::? \\?['"‘]|=\\?['"]?|\\?['"]: u?\\?['"])(?:\w+\\+)?${USER}`,
+    String.raw`\b(?:(?:for|as|by|of|[Ii]nvalid|[Uu]nknown|such) user:?|(?:password|publickey) for(?! user| invalid)|[Uu]ser(?:name)?:) (?:\w+\\+)?${USER}`,
+    String.raw`\b[Uu]ser ${USER} (?:Published|Executing|is |does |has |was |not |may |cannot |already )`,
+    String.raw`\bsudo_(?!user\b)${USER}|\bsudo: +${USER} :|\buid=\d+\(${USER}\)|\b${USER} is not in the sudoers`,
+    String.raw`(?<![\w.@/-])${USER}@[\w.-]+(?:: Permission denied|'s password|:[~/])`,
+    `(?:^|/)(?:users?|logins?|by)/${USER}(?=/|$)`,
+  ].join("|"),
+  "g",
+);
 /** Here a name is a host's, whatever its domain. */
 const HOST_PLACE =
   /(?<=\b(?:https?|ftps?|sftp|ssh|git|ldaps?|tcp|amqps?|redis|mysql|postgres(?:ql)?|mongodb):\/\/(?:[^\s/@]{1,200}@)?)[a-z][\w.-]{1,253}(?![^\s/]{0,200}@)|(?<=\bgit@|\bresolve host(?:name)?:? |\bconnect to host |\(host=')[a-z][\w.-]{1,253}/gi;
@@ -63,9 +76,19 @@ export class NameFinder {
     return replaced;
   }
 
+  /** Learns the users that a text names, so that they are known wherever else they stand. */
+  noteUsers(text: string): void {
+    const placed = [...text.matchAll(USER_PLACE)].map((match) => match.slice(1).find(Boolean) ?? "");
+    for (const name of [...(text.match(HOME) ?? []), ...placed]) this.noteUser(name);
+  }
+
+  noteUser(name: string): void {
+    if (name !== "git" && !/^user-\d+$/.test(name) && this.isUnknown(name)) this.aliases.of("users", name);
+  }
+
   private replace(text: string): string {
     const { aliases } = this;
-    for (const [name] of text.matchAll(HOME)) if (this.isUnknown(name)) aliases.of("users", name);
+    this.noteUsers(text);
     for (const [place] of text.matchAll(HOST_PLACE)) {
       const name = place.replace(/[.-]+$/, "");
       if (this.isUnknown(name)) aliases.of("hosts", name);

@@ -1,11 +1,11 @@
 import { FORMS } from "../input/forms.js";
 import type { BusEvent, MinionStatement, Observation, ReportedJob } from "../input/observation.js";
 import { functionName } from "../salt/functions.js";
-import { GivenSecrets } from "../salt/secrets/given.js";
 import { maskMarked } from "../salt/secrets/marked.js";
 import { type Mask, maskFor, maskSecrets } from "../salt/secrets.js";
+import { progressStateId } from "../salt/state-changes.js";
 import { type Topic, topicOf, unwrapRelay } from "../salt/tags.js";
-import { type Data, detach, isData, numberOf } from "../salt/values.js";
+import { type Data, isData, numberOf } from "../salt/values.js";
 import { Bodies, mapValues, type Removals } from "./bodies.js";
 
 const COMMON_FIELDS = ["id", "_stamp", "_damaged", "_tag_inferred"];
@@ -14,7 +14,6 @@ const SALT_FIELDS = [
   ...["jid", "fun", "retcode", "success", "tgt_type", "user", "minions", "missing", "out", "schedule", "pid"],
   ...["act", "result", "present", "new", "lost", "type", "Minion data cache refresh"],
 ];
-const MOST_JOBS_WITH_SECRETS = 10_000;
 
 const isCustom = ({ kind }: Topic): boolean => kind === "other" || kind === "life" || kind === "beacon";
 
@@ -22,8 +21,6 @@ const isCustom = ({ kind }: Topic): boolean => kind === "other" || kind === "lif
 export class Redactor {
   readonly removed: Removals = { arguments: 0, returns: 0, changes: 0, keys: 0, other: 0, masked: 0 };
   private readonly bodies = new Bodies(this.removed);
-  /** By jid, since progress events, logs and lookups do not repeat a job's arguments. */
-  private readonly secrets = new Map<string, GivenSecrets>();
 
   observation(observation: Observation): Observation {
     if (observation.kind === "event") return this.event(observation);
@@ -37,7 +34,7 @@ export class Redactor {
   event(event: BusEvent): BusEvent {
     const { data } = event;
     const topic = topicOf(unwrapRelay(event.tag).tag, data);
-    const mask = this.maskOf("jid" in topic ? topic.jid : undefined, functionName(data.fun), data.fun_args ?? data.arg);
+    const mask = maskFor(data.fun_args ?? data.arg, functionName(data.fun));
     // Salt's own tags hold ids, which may look as random as they like.
     const tag = this.bodies.masked(event.tag, isCustom(topic) && topic.kind !== "beacon" ? maskSecrets : maskMarked);
     const fields = Object.entries(data).map(([key, value]) => [
@@ -47,17 +44,9 @@ export class Redactor {
     return { ...event, tag, data: Object.fromEntries(fields) };
   }
 
-  private maskOf(jid: string | undefined, fun: string | undefined, args: unknown): Mask {
-    const earlier = this.secrets.get(jid ?? "");
-    const given = jid === undefined || earlier ? undefined : new GivenSecrets().readArguments(args, fun);
-    if (jid !== undefined && given?.count) this.secrets.set(detach(jid), given);
-    if (this.secrets.size > MOST_JOBS_WITH_SECRETS) this.secrets.delete(this.secrets.keys().next().value ?? "");
-    return maskFor(args, fun, earlier);
-  }
-
   private run(run: ReportedJob): ReportedJob {
     const { bodies } = this;
-    const mask = this.maskOf(run.jid, run.fun, run.args);
+    const mask = maskFor(run.args, run.fun);
     const fun = run.client === "salt-run" && FORMS[run.form].witness === "command" ? undefined : run.fun;
     // Printed output has no retcode for a lone minion, and only the closing line says that its text is an error.
     const success = run.errorExit && run.results.length === 1 ? false : undefined;
@@ -74,9 +63,9 @@ export class Redactor {
   }
 
   /** A return that a minion's own log shows. */
-  private loggedReturn({ jid, fun, ret }: MinionStatement): Data | undefined {
+  private loggedReturn({ fun, ret }: MinionStatement): Data | undefined {
     if (!ret) return undefined;
-    const body = this.bodies.body(fun, ret, this.maskOf(jid, fun, ret.fun_args));
+    const body = this.bodies.body(fun, ret, maskFor(ret.fun_args, fun));
     return { return: body, retcode: ret.retcode, success: ret.success };
   }
 
@@ -99,8 +88,9 @@ export class Redactor {
     if (topic.kind !== "progress" || key !== "data" || !isData(value)) return this.scrub(value, false);
     const { fun: started, tgt_type, user } = value;
     // A step's error comes again in the return, with the arguments that say what in it is secret.
+    const id = isData(value.ret) && value.ret.__id__ !== undefined ? progressStateId(value.ret, mask) : undefined;
     const ret = isData(value.ret)
-      ? { ...bodies.state({ ...value.ret, result: true }, "", mask), result: value.ret.result }
+      ? { ...bodies.state({ ...value.ret, result: true }, "", mask), __id__: id, result: value.ret.result }
       : undefined;
     return { ret, len: numberOf(value.len), fun: started, tgt: bodies.target(value.tgt), tgt_type, user };
   }

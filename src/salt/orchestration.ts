@@ -39,10 +39,10 @@ export function stepsOf(run: Data, mask: Mask): StepReturns[] {
     const status = isFollower(data) ? "skipped" : data.result === false ? "failed" : "succeeded";
     const millis = durationOf(data);
     const name = textOf(data.name);
-    const errorMask = maskOfFailure({ command: name, texts: [commentOf(data)] }, mask);
+    const errorMask = maskOfFailure({ command: name, stateId: id, fun, texts: [commentOf(data)] }, mask);
     const step: StepResult = {
-      id: keepText(id, mask),
-      name: name && keepText(name, mask),
+      id: keepText(id, errorMask),
+      name: name && keepText(name, errorMask),
       fun,
       status,
       childJid: nameOf(data.__jid__),

@@ -1,6 +1,8 @@
 import { maskBlocks } from "./secrets/blocks.js";
+import { safeCommandLine, withSafeCommands } from "./secrets/command-line.js";
 import { GivenSecrets } from "./secrets/given.js";
 import { maskMarked } from "./secrets/marked.js";
+import { commandsIn, possibleCommandsIn } from "./secrets/quoted-commands.js";
 import { maskRandom } from "./secrets/random.js";
 
 export type Mask = (text: string) => string;
@@ -10,10 +12,11 @@ export const unmasked: Mask = (text) => text;
 
 /** Masks what looks like a password, token or key. It cannot know an ordinary word that nothing marks as one. */
 export function maskSecrets(text: string): string {
-  const lines = maskBlocks(text);
+  const lines = maskBlocks(withSafeCommands(text, commandsIn(text)));
   const marked = maskMarked(lines);
   // A secret that is marked once may be repeated bare.
-  return maskRandom(marked === lines ? marked : new GivenSecrets().readMessage(lines).mask(marked));
+  const mayRepeat = marked !== text || possibleCommandsIn(text).length > 0;
+  return maskRandom(mayRepeat ? new GivenSecrets().readMessage(text).mask(marked) : marked);
 }
 
 /** Also masks the values that were given by name. Most returns have no text to mask, so `read` waits for the first. */
@@ -22,11 +25,16 @@ export function maskWith(read: (given: GivenSecrets) => GivenSecrets, mask: Mask
   let given: GivenSecrets | undefined;
   return (text) => {
     given ??= read(new GivenSecrets());
-    // What was given goes first, since a pattern may take only a part of it.
-    return mask(given.mask(text));
+    // Commands go first, then the job's own secrets, and patterns last: each is known only while it is whole.
+    return mask === maskSecrets ? mask(given.mask(text)) : given.mask(mask(given.hideCommands(text)));
   };
 }
 
-/** The mask for a job's errors. `earlier` is what its other events gave away. */
-export const maskFor = (args: unknown, fun?: string, earlier?: GivenSecrets): Mask =>
-  maskWith((given) => given.include(earlier).readArguments(args, fun));
+/** The mask for a job's errors, which may repeat its arguments. */
+export const maskFor = (args: unknown, fun?: string): Mask => maskWith((given) => given.readArguments(args, fun));
+
+/**
+ * A typed command line as a report may quote it: `net user bob hunter2 /add` gives `net user … /add`.
+ * Use this for any command of the input that a finding shows, unless the user asked for the data.
+ */
+export const quoteTypedCommand = (line: string): string => maskSecrets(safeCommandLine(line));

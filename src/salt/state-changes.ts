@@ -101,12 +101,14 @@ function diffOf(changes: unknown): string[] {
 export function nameState({ key, sls, comment, result, changes }: ChangedState, jobMask: Mask): NamedState {
   const parts = key.split(SEPARATOR);
   const fullName = parts.slice(2, -1).join(SEPARATOR);
-  const mask = maskOfFailure({ command: fullName, texts: [comment] }, jobMask);
-  const [id, fun] = [keepText(parts[1] ?? key, mask), keepText(`${parts[0]}.${parts.at(-1)}`, mask)];
+  const [fullId, fullFun] = [parts[1] ?? key, `${parts[0]}.${parts.at(-1)}`];
+  const mask = maskOfFailure({ command: fullName, stateId: fullId, fun: fullFun, texts: [comment] }, jobMask);
+  const [id, fun] = [keepText(fullId, mask), keepText(fullFun, mask)];
   const name = NAME_IS_DATA.test(fun) || fullName === parts[1] ? undefined : keepText(fullName, mask);
   const said = jobMask === unmasked || COMMENT_IS_PLAIN.test(fun) ? comment.trim().split("\n", 1)[0] : undefined;
   return {
-    identity: [id, fun, name].join("\n"),
+    // Two commands may differ only in the values that are left out.
+    identity: [id, fun, name, id.includes("…") && hashText(fullId)].join("\n"),
     id,
     fun,
     name,
@@ -115,6 +117,12 @@ export function nameState({ key, sls, comment, result, changes }: ChangedState, 
     result,
     diff: changes === undefined ? undefined : diffOf(changes),
   };
+}
+
+/** The ID of the state in a progress event. The event names no function, so a name with spaces is taken for a command. */
+export function progressStateId({ __id__, name }: Data, jobMask: Mask): string | undefined {
+  const id = textOf(__id__) ?? textOf(name);
+  return id && keepText(id, maskOfFailure({ command: textOf(name), stateId: id, fun: "cmd.run" }, jobMask));
 }
 
 /** Whether a return of this function may hold a state run. Printed output may not name its function. */

@@ -1,6 +1,5 @@
 import { type Form, type FormTraits, traitsOf } from "../input/forms.js";
 import type { Provenance } from "../input/observation.js";
-import type { GivenSecrets } from "../salt/secrets/given.js";
 import type { Target } from "../salt/targets.js";
 import type { BatchPart, Detail, Listing, LoggedStep, PrintedPart, ProbePart, RunnerPart } from "./job-parts.js";
 import type { ReplyTable, Row } from "./reply-table.js";
@@ -20,6 +19,8 @@ export interface Call {
   isConcurrent?: boolean;
   /** Its returns can show which release a minion runs. */
   showsRelease: boolean;
+  /** Its returns hold pillar, whose secrets an error elsewhere may repeat. */
+  showsSecrets: boolean;
   args?: unknown;
 }
 
@@ -33,8 +34,6 @@ export class Job {
   form: Form | undefined;
   fun: string | undefined;
   call: Call | undefined;
-  /** What its arguments held under a secret's name. Progress events, logs and lookups do not repeat the arguments. */
-  secrets: GivenSecrets | undefined;
   user: string | undefined;
   target: Target | undefined;
   /** The nodegroup that was typed, which goes out as a compound. */

@@ -76,6 +76,7 @@ export async function redact(invocation: Invocation): Promise<number> {
   const [redactor, writer] = [new Redactor(), new CaptureWriter()];
   let isSaved = false;
   const reading = await rewriteInputs(invocation, {
+    waitsForPipe: true,
     clean: (observation) => redactor.observation(observation),
     // A message may name a minion before any event does, so nothing is anonymized until every name is known.
     survey: anonymizer && ((observation) => anonymizer.observation(observation)),

@@ -10,7 +10,7 @@ const SUBCOMMANDS = new Set(
   `account add addrepo apply archive attach autoremove backup bootstrap build bundle cache call certonly check checkout ci
   clean clear clone cluster collectstatic commit compile compose config configure connect container convert copy cp create
   daemon-reload database db del delete deploy describe destroy diff disable disconnect dist-upgrade down download drain drop
-  dump edit enable erase exec export extract fetch flush generate get grant group groupinstall image import info init inspect
+  dump edit egg_info enable erase exec export extract fetch flush generate get grant group groupinstall image import info init inspect
   install is-active is-enabled join kill label leave link list load localgroup login logout logs ls makecache mask merge
   migrate modify mount mv network new node off on operator pack password patch ping plan plugin prune ps publish pull purge
   push put query read rebase reboot refresh register reinstall reload remote remove rename renew repair repo reset restart
@@ -39,7 +39,7 @@ const ADDRESS = /^([a-z][a-z\d+]{1,20}:\/\/)(?:.*@)?([a-z\d.-]+(?::\d{1,5})?)(\/
 const FLAG = /^(?:--?|--[a-z][a-z\d]*(?:[-_.][a-z\d]+)*|-[A-Za-z]{1,4}|-\d)$/;
 const NAMED_VALUE =
   /^(--?[A-Za-z][\w.-]{0,40}=|[/-][A-Za-z]{1,20}:|[A-Z][A-Z\d_]{0,60}=|[a-z][a-z_.]{0,60}=|\$(?:env:)?\w+=)([^=].*)$/s;
-const HARMLESS = /^(?:\d{1,3}|\$[A-Z_]+|\$\{[A-Z_]+\}|\]\]?|[{}=*])$/;
+const HARMLESS = /^(?:\*{3}|\d{1,3}|\$[A-Z_]+|\$\{[A-Z_]+\}|\]\]?|[{}=*])$/;
 
 const unquote = (word: string): string => word.replace(/^(["'])(.*)\1$/s, "$2");
 
@@ -104,11 +104,16 @@ function outline(line: string, hear: ValueListener, depth: number): string {
 }
 
 /**
- * A command line as a report may quote it, for a POSIX shell, cmd.exe or PowerShell. Programs, flags, paths and common
- * subcommands stay, and every other value becomes `…`: `net user bob hunter2 /add` gives `net user … /add`.
+ * Of a command line for a POSIX shell, cmd.exe or PowerShell, keeps the programs, flags, paths and common subcommands.
+ * Every other value becomes `…`. Python's list of a command's words stays a list.
  */
-export function safeCommandLine(line: string, hear: ValueListener = () => {}): string {
-  return outline(line.slice(0, LONGEST_READ).trim(), hear, 0);
+export function safeCommandLine(whole: string, hear: ValueListener = () => {}): string {
+  const line = whole.slice(0, LONGEST_READ).trim();
+  if (!/^\[u?['"]/.test(line)) return outline(line, hear, 0);
+  const items = line.match(/'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"/g) ?? [];
+  const words = items.map((item) => (/^.[^\s|;&<>'"]+.$/.test(item) ? unquote(item) : item));
+  const shown = outline(words.join(" "), hear, 0).replace(/['"]/g, "").split(" ");
+  return `[${shown.map((word) => `'${word}'`).join(", ")}]`;
 }
 
 /** The states whose `name` is a command line. That of `cmd.script` is mostly a title. */

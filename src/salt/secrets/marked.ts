@@ -1,29 +1,34 @@
-import { ANY_SECRET_NAME, isSecretName, MASK, OTHER_SECRET_NAME, SECRET_WORD } from "./names.js";
+import { maskNamedValues } from "./named-values.js";
+import { ANY_SECRET_NAME, isSecretName, looksLikePassword, MASK, type SecretListener } from "./names.js";
 
 const QUOTED = String.raw`\\?"[^"\n]{0,500}"|'[^'\n]{0,500}'`;
-const PLAIN = String.raw`[^\s,;&"'})\]]+`;
-/** Punctuation ends a value only before a space or the next `name=`, since passwords hold punctuation too. */
-const VALUE = String.raw`${QUOTED}|[ub]'[^'\n]{0,500}'|\\?["']?${PLAIN}(?:[,;&})\]]{1,3}(?![\w -]{1,40}[=:])(?=[\w!@#$%^*+~])${PLAIN}){0,8}`;
-const ASSIGNED = String.raw`\\?["']?\s{0,3}[:=]>?[ \t]{0,3}(?!\\?["']?\{[{%]|salt[[.]|pillar[[.]|(?:YES|NO)\))`;
-/** What parts the words of a command: a space, or the comma of Python's list. */
-const NEXT = `(?: |['"], u?['"])`;
 const WORD = String.raw`${QUOTED}|[^\s'"]+`;
+/** Not a port, a path or the next flag. */
+const FLAG_VALUE = String.raw`(?![-/.~$…]|[\d:]+(?!\S))(?:${QUOTED}|[^\s'"]{4,})`;
 
-/** Programs that take a password after a flag whose name does not say so. */
-const FLAGS: [program: string, flag: string][] = [
-  [String.raw`mysql\w{0,8}|mariadb(?:-\w{1,8})?|7za?`, "-p"],
-  [
-    String.raw`(?:docker|podman|helm|az|oc|cf|skopeo|buildah)\b[^\n]{0,20}?login|mongo(?:sh|dump|restore)?|useradd|usermod`,
-    `-p${NEXT}`,
-  ],
-  ["sshpass", `-p${NEXT}?`],
-  ["redis-cli", `-a${NEXT}`],
-  ["ldap(?:add|modify|search|delete|passwd|whoami)", `-w${NEXT}`],
-  ["ipmitool|sqlcmd|bcp|mosquitto_[ps]ub|zip|unzip", `-P${NEXT}`],
-  ["curl", String.raw`(?:-u|--user|-U|--proxy-user)${NEXT}?['"]?[^\s:]{1,100}:`],
-  ["smbclient|rpcclient|net", String.raw`-U${NEXT}?[^\s%]{1,100}%`],
-  ["keytool|jarsigner", `-(?:src|dest)?(?:store|key)pass${NEXT}`],
-];
+/** Where any program's command line holds a password, for one that a message repeats without saying so. */
+const IN_COMMAND = [
+  String.raw`( -[a-z]{0,4}[uU] ?['"]?[\w.@\\-]{1,100}[:%]|--(?:proxy-)?user[ =]['"]?[\w.@\\-]{1,100}:)(?!\d+\b|\$)[^\s'"]+`,
+  // After a user or a login, these flags give the password. Elsewhere, only a value that is no plain word counts.
+  String.raw`((?: -[uUD]|--user|login|pass)[^\n]{0,200}? -[pPw] {0,9})${FLAG_VALUE}`,
+  String.raw`( -[pPwa] {0,9})(?=[^\s/]{0,99}[A-Za-z])(?=[^\s/]{0,99}[\d!@#])(?![^\s'"]{0,99}[/=.])${FLAG_VALUE}`,
+  String.raw`(\b(?:echo|printf) (?:-\w{1,2} )?\\?["']?(?:[\w.-]{1,60}:)?)(?!…)[^\n|]{4,200}?(?=\\?["']? ?\| ?\w)`,
+  `(<<< ?)(?!…|<)(?:${WORD})`,
+].map((source) => new RegExp(source, "g"));
+
+/** The few words after one such as `password`, `htpasswd` or `add_user`. */
+const NEAR_NAME = /(passw(?:or)?d|_user|SecureString)((?: {1,9}\S{1,200}){1,4})/gi;
+
+function maskNearName(text: string, found?: SecretListener): string {
+  const maskWord = (word: string): string => {
+    if (!looksLikePassword(word)) return word;
+    found?.(word, "");
+    return MASK;
+  };
+  return text.replace(NEAR_NAME, (_, name: string, words: string) => name + words.replace(/[^\s'"(),]+/g, maskWord));
+}
+
+const NAME_HINT = /pass|pw|secret|token|key|credential|unseal|psk|_auth|_user|SecureString/i;
 
 const TOKENS = [
   "A[KS]IA[0-9A-Z]{16}",
@@ -45,7 +50,8 @@ const RULES: [hint: RegExp, patterns: RegExp[]][] = [
       /(:\/\/[^\s:/@]{0,100}:)[^\s/]{1,300}(?=@)/g,
       // A password may hold a slash. After a port, the `@` belongs to the path.
       /(:\/\/[^\s:/@[]{0,100}:)(?!\d{1,5}\/|\*{3}@)[^\s@]{1,300}(?=@[\w[])/g,
-      /(:\/\/)[\w-]{20,200}(?=@)/g,
+      // A token may stand in the user's place.
+      /(:\/\/)(?:[\w-]{20,200}|(?<=https?:\/\/)[^\s:/@'"]{1,200})(?=@)/g,
       /(hooks\.slack\.com\/\w{1,20}\/|discord(?:app)?\.com\/api\/webhooks\/|\.office\.com\/webhook\w{0,2}\/)[\w/@-]+/g,
     ],
   ],
@@ -58,34 +64,20 @@ const RULES: [hint: RegExp, patterns: RegExp[]][] = [
     ],
   ],
   [
-    /pass|pw|secret|token|key|credential|unseal|psk|_auth/i,
+    NAME_HINT,
     [
-      String.raw`((?:${ANY_SECRET_NAME}|passwords|secrets)${ASSIGNED})(?:\[u?['"][^\]\n]{1,500}\]|\{u?['"][^}\n]{1,500}\})`,
-      String.raw`((?:(?:${SECRET_WORD})(?:[_-]\w{1,20})?|${OTHER_SECRET_NAME})${ASSIGNED})(?:${VALUE})`,
-      String.raw`(--[\w-]{0,20}(?:${ANY_SECRET_NAME}) )(?!-)(?:${VALUE})`,
+      String.raw`((?:--[\w-]{0,20}| -[a-z]{0,10})(?:${ANY_SECRET_NAME})[ \t]{1,40})(?![-…])(?:${WORD})`,
+      // A name and a value side by side, as in a container's environment.
+      String.raw`((?:${ANY_SECRET_NAME})\\{0,7}["']?,?\s{1,40}\\{0,7}["']?value\\{0,7}["']? ?[:=] ?)(?:\\{1,7}"[^"\n]{0,500}"|${WORD})`,
       // A flag and its value in Python's list, a pair of an OrderedDict, or the default of a look-up.
       String.raw`((?:\(\s?u?['"]|['"]--?)[\w:.-]{0,60}?(?:${ANY_SECRET_NAME})['"], ?(?:default=)?u?)(?!['"]-)(?:${QUOTED})`,
-      String.raw`(<(?:[\w:-]{0,30})(?:${ANY_SECRET_NAME})>)[^<\n]{1,500}(?=<\/)`,
+      String.raw`(<(?:[\w:-]{0,30})(?:${ANY_SECRET_NAME})>\s{0,80})[^<\n]{1,500}(?=\s{0,80}<\/)`,
       String.raw`(\b(?:(?:with|encrypted|login|user \S{1,100}|role \S{1,100}) password |password ?\())'[^'\n]{1,500}'`,
       // Elsewhere such digits are a commit or a checksum.
       String.raw`((?:token|secret|password|api[ _-]?key)(?: (?:is|was|provided|given))?:? ['"]?)[\da-f]{8}[\da-f-]{12,}\b`,
     ].map((source) => new RegExp(source, "gi")),
   ],
-  [
-    /[ '"]-[-a-zA-Z]/,
-    FLAGS.map(
-      ([program, flag]) => new RegExp(String.raw`(\b(?:${program})\b[^\n]{0,200}?${NEXT}${flag})(?:${WORD})`, "g"),
-    ),
-  ],
-  [
-    /passw/,
-    [
-      /(\b(?:echo|printf) (?:-\w{1,2} )?\\?["']?[\w.-]{1,60}:)[^\n|]{1,200}?(?=\\?["']? ?\| ?(?:sudo )?chpasswd)/g,
-      /(\b(?:echo|printf) (?:-\w{1,2} )?)[^\n|]{1,200}?(?= ?\| ?(?:sudo )?(?:smb)?passwd\b)/g,
-      /(\b(?:htpasswd -\w{0,4}b\w{0,4} \S{1,200}|rabbitmqctl change_password) \S{1,100} )\S+/g,
-    ],
-  ],
-  [/add_user/, [/(\brabbitmqctl add_user \S{1,100} )\S+/g]],
+  [/ -[-a-zA-Z]|\||<<</, IN_COMMAND],
   [/identified/i, [/(\bidentified (?:with \w{1,40} )?by )(?:'[^']{0,500}'|"[^"\n]{0,500}")/gi]],
   [/[\w-]{14}|eyJ/, [new RegExp(String.raw`()(?<![\w-]-(?=eyJ))\b(?:${TOKENS.join("|")})`, "g")]],
   [/\$/, [/()\$(?:1|2[aby]|5|6|y|apr1|argon2(?:id?|d)|pbkdf2[\w-]{0,10})\$(?:[\w./$=+]|,[tp]=){12,}/g]],
@@ -100,7 +92,7 @@ const maskFallbacks = (text: string): string =>
   );
 
 /** Masks what a name, a flag or a well-known form marks as a secret. `found` hears of each, and of what marked it. */
-export function maskMarked(text: string, found?: (secret: string, mark: string) => void): string {
+export function maskMarked(text: string, found?: SecretListener): string {
   const replace = (match: string, kept: string): string => {
     found?.(match.slice(kept.length), kept);
     return kept + MASK;
@@ -108,5 +100,5 @@ export function maskMarked(text: string, found?: (secret: string, mark: string) 
   let masked = /\{[{%]/.test(text) ? maskFallbacks(text) : text;
   for (const [hint, patterns] of RULES)
     if (hint.test(masked)) for (const pattern of patterns) masked = masked.replace(pattern, replace);
-  return masked;
+  return NAME_HINT.test(masked) ? maskNearName(maskNamedValues(masked, found), found) : masked;
 }

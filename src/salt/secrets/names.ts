@@ -1,5 +1,8 @@
 export const MASK = "***";
 
+/** Hears of a secret that is being masked, and of the text before it that marked it as one. */
+export type SecretListener = (secret: string, mark: string) => void;
+
 export const SECRET_WORD =
   "pass(?:word|wd|phrase)?|pwd|secret|token|api[_-]?key|(?:access|private|auth|license|ssh)[_-]?key|credentials?|unseal";
 
