@@ -16,6 +16,8 @@ export default defineConfig({
         include: ["test/**/*.test.ts"],
         exclude: ["test/salt/**", "test/screens/**"],
         setupFiles: ["test/support/rule-fired.ts"],
+        // A test whose checks all stand in a loop over nothing would pass.
+        expect: { requireAssertions: true },
         // These limits only end a test that hangs. In CI, a test may get a sixth of a core.
         testTimeout: 4 * MINUTE,
         hookTimeout: MINUTE,

@@ -56,7 +56,11 @@ test("the screen in the page on watch is the one that its sample gives", async (
 test.each(PAGES)("the links in %s lead to a file, and to a heading in it", (page) => {
   // `npm run docs` writes its pages only after the tests, so a link to a new heading is held against the code.
   const made = { "docs/findings.md": findingsPage, "docs/reasons.md": reasonsPage, "docs/commands.md": commandsPage };
-  const read = (file) => made[file]?.() ?? pageText(file);
+  const texts = new Map();
+  const read = (file) => {
+    if (!texts.has(file)) texts.set(file, made[file]?.() ?? pageText(file));
+    return texts.get(file);
+  };
   expect(linksOf(page).filter((link) => isBroken(link, read))).toEqual([]);
 });
 

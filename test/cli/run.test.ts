@@ -190,18 +190,14 @@ const CASES = [
 ];
 
 // A verdict must hold for seconds, so the cases of one status run side by side.
-test.each([0, 1, 2, 3])(
-  "run exits with %i where it should, and leaves nothing running",
-  async (expected) => {
-    const check = async ({ when, args = SALT, steps, plan = {}, says }) => {
-      const gate = startRun(args, steps, plan);
-      expect.soft([await gate.status, verdictOf(gate)], when).toEqual([expected, expect.stringContaining(says)]);
-      expect.soft(gate.survivors(), when).toEqual([]);
-    };
-    await Promise.all(CASES.filter(({ status }) => status === expected).map(check));
-  },
-  120_000,
-);
+test.each([0, 1, 2, 3])("run exits with %i where it should, and leaves nothing running", async (expected) => {
+  const check = async ({ when, args = SALT, steps, plan = {}, says }) => {
+    const gate = startRun(args, steps, plan);
+    expect.soft([await gate.status, verdictOf(gate)], when).toEqual([expected, expect.stringContaining(says)]);
+    expect.soft(gate.survivors(), when).toEqual([]);
+  };
+  await Promise.all(CASES.filter(({ status }) => status === expected).map(check));
+});
 
 test("the command gets its words as they are, and its output stays out of the report", async () => {
   const gate = startRun(

@@ -126,9 +126,9 @@ describe("text from a capture stays text", () => {
   });
 
   test("in Markdown", () => {
-    expect(saltscope(["triage", "--minion", "a", hostile()]).stdout.replace(/```.*?```|`.*?`/gs, "")).not.toMatch(
-      /(?<!\\)(<b>|\[x\]|@all)/,
-    );
+    const { stdout } = saltscope(["triage", "--minion", "a", hostile()]);
+    expect(stdout).toContain("e.example");
+    expect(stdout.replace(/```.*?```|`.*?`/gs, "")).not.toMatch(/(?<!\\)(<b>|\[x\]|@all)/);
   });
 });
 

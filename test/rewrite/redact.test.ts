@@ -91,6 +91,7 @@ test("users, hosts and addresses are replaced in messages too, and a saved mappi
   ];
   const mapping = join(scratch(), "mapping.json");
   const { stdout } = saltscope(["redact", "--mapping", mapping, scratchFile(capture(lines))]);
+  expect(stdout).toContain("/ret/minion-1\t");
   expect(stdout).not.toMatch(/web1|acme|10\.1\.2\.3|fd00|alice|bob/);
   expect(statSync(mapping).mode & 0o777).toBe(0o600);
   const again = saltscope(["redact", "--mapping", mapping], {

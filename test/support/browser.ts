@@ -27,6 +27,8 @@ export function useBrowser() {
   afterAll(() => browser?.close());
   return async (path, hash = "", options = {}) => {
     const page = await browser.newPage({ offline: true, ...options });
+    // In CI the browser shares two cores with the other suites.
+    page.setDefaultTimeout(90_000);
     const faults = [];
     const address = path.startsWith("http:") ? path : pathToFileURL(path).href;
     page.on(
@@ -47,4 +49,4 @@ export function useBrowser() {
 export const pageOf = (...args) => scratchFile(saltscope(["--format", "html", ...args]).stdout, "report.html");
 
 /** Polls a value of the page, which is drawn a moment after each event. */
-export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+export const eventually = (read) => expect.poll(read, { timeout: 90_000 });

@@ -47,7 +47,7 @@ export function startSaltscope(args, { stdin = "pipe", env = {} } = {}) {
   return running;
 }
 
-export const until = (condition, timeout = 30_000) => vi.waitUntil(condition, { timeout, interval: 50 });
+export const until = (condition, timeout = 90_000) => vi.waitUntil(condition, { timeout, interval: 50 });
 
 export const recordsOf = ({ stdout }) =>
   stdout
