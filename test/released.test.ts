@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
-import { ROOT, reportOf, saltscope, scratch } from "./support/command.js";
+import { ROOT, reportOf, saltscope, scratch, scratchFile } from "./support/command.js";
 import { fixturePath, samplePath, textOf } from "./support/fixtures.js";
 
 // The files under fixtures/released were written by the first release, and are never regenerated.
@@ -20,11 +20,10 @@ function fieldsOf(value, path = "") {
   return Object.entries(value).flatMap(([key, item]) => fieldsOf(item, `${path}.${Array.isArray(value) ? "*" : key}`));
 }
 
-test("a report still has every field, finding id and count of the released one", () => {
+test("a report still has every field and count of the released one", () => {
   const [then, now] = [jsonOf(released("report.json")), reportOf(REPORTED)];
   const fields = new Set(fieldsOf(now));
   expect(fieldsOf(then).filter((field) => !fields.has(field))).toEqual([]);
-  expect(now.findings.map(({ id }) => id)).toEqual(expect.arrayContaining(then.findings.map(({ id }) => id)));
   expect(now.summary.outcomes).toEqual(then.summary.outcomes);
 });
 
@@ -58,6 +57,13 @@ test("a released ignore file hides what it did", () => {
     { entry: "state-failed:web1", reason: "long over", until: "2020-01-01", count: 0, expired: true },
     { entry: "nobody", reason: "a note", until: "2030-02-01", count: 0, expired: false },
   ]);
+});
+
+test("an ignore file that names findings by their released ids hides them all", () => {
+  const ids = jsonOf(released("report.json")).findings.map(({ id }) => id);
+  const { findings, ignored } = reportOf(["--ignore", scratchFile(ids.join("\n")), ...REPORTED]);
+  expect(ignored.filter(({ count }) => count === 0)).toEqual([]);
+  expect(findings).toEqual([]);
 });
 
 test("a released recorder's folder opens whole, with its gap", () => {

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import type { IgnoreEntry, ReportOptions } from "../report/options.js";
 import type { ErrorDetails } from "../report/types.js";
 import { parseStamp } from "../salt/time.js";
-import { isData, namesOf, numberOf, textOf } from "../salt/values.js";
+import { isData, namesOf, textOf } from "../salt/values.js";
 import { reasonOf, UserError } from "./errors.js";
 
 export function readText(path: string): string {
@@ -48,16 +48,8 @@ export function readIgnoreEntries(values: string[] = []): IgnoreEntry[] {
 
 function errorOf(error: unknown): ErrorDetails | undefined {
   if (!isData(error)) return undefined;
-  const [sls, source, stateId, fun] = [error.sls, error.source, error.stateId, error.fun].map(textOf);
-  return {
-    cause: String(error.cause),
-    message: String(error.message),
-    sls,
-    source,
-    stateId,
-    fun,
-    exitCode: numberOf(error.exitCode),
-  };
+  const [sls, detail, stateId, fun] = [error.sls, error.detail, error.stateId, error.fun].map(textOf);
+  return { cause: String(error.cause), message: String(error.message), detail, sls, stateId, fun };
 }
 
 export function readBaseline(path: string): ReportOptions["baseline"] {
@@ -66,15 +58,22 @@ export function readBaseline(path: string): ReportOptions["baseline"] {
   if (!isData(report) || report.schemaVersion !== 1 || !Array.isArray(report.findings))
     throw new UserError(`${path}: not ${what}`);
   return {
-    findings: report.findings.filter(isData).map(({ id, code, title, minions, jobs, last, error }) => ({
-      id: String(id),
-      code: String(code),
-      title: String(title ?? id),
-      minions: namesOf(minions) ?? [],
-      jobs: namesOf(jobs),
-      last: textOf(last),
-      error: errorOf(error),
-    })),
+    findings: report.findings
+      .filter(isData)
+      .map(({ id, code, reason, title, minions, jobs, last, error, evidence }) => ({
+        id: String(id),
+        code: String(code),
+        reason: textOf(reason),
+        evidence: [evidence]
+          .flat()
+          .filter(isData)
+          .map(({ quote }) => ({ quote: textOf(quote) ?? null })),
+        title: String(title ?? id),
+        minions: namesOf(minions) ?? [],
+        jobs: namesOf(jobs),
+        last: textOf(last),
+        error: errorOf(error),
+      })),
     jobs: [report.jobs]
       .flat()
       .filter(isData)

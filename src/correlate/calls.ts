@@ -1,4 +1,5 @@
-import { decisiveKeywords, slsNames, switchesOf } from "../salt/functions.js";
+import { disruptionOf } from "../salt/disruption.js";
+import { decisiveKeywords, pillarKeysOf, slsNames, switchesOf } from "../salt/functions.js";
 import { returnsSecrets } from "../salt/secrets/store.js";
 import { detach, hashText } from "../salt/values.js";
 import { showsRelease } from "../salt/versions.js";
@@ -36,6 +37,8 @@ export class Calls {
       showsSecrets: returnsSecrets(fun),
       keywords: decisiveKeywords(fun, args),
       ...switchesOf(fun, args),
+      disruption: disruptionOf(fun, text),
+      pillarKeys: pillarKeysOf(args),
     };
     if (this.keepsArgs) call.args = args;
     return call;

@@ -1,7 +1,8 @@
 import type { Provenance } from "../input/observation.js";
+import { keepText } from "../salt/errors/keep.js";
 import { keywordArgument } from "../salt/functions.js";
 import { orchestrationRun, runnerResult, stepsOf } from "../salt/orchestration.js";
-import { judgeReturn, keepText } from "../salt/returns.js";
+import { judgeReturn } from "../salt/returns.js";
 import type { Mask } from "../salt/secrets.js";
 import { parseTarget } from "../salt/targets.js";
 import { type Data, isData, nameOf, numberOf, textOf } from "../salt/values.js";

@@ -1,4 +1,4 @@
-import type { FailureCause } from "../salt/failure.js";
+import type { FailureCause } from "../salt/errors/parsed-error.js";
 import type { FailureRule, Rule, SilenceRule, SurveyRule } from "./rule.js";
 import { authStorm } from "./rules/auth-storm.js";
 import { conflictingIds } from "./rules/conflicting-ids.js";

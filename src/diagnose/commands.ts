@@ -1,11 +1,11 @@
 import { UNNAMED_MINION } from "../input/observation.js";
 import { PROBE_FUNCTION } from "../salt/functions.js";
 import { exactGlob } from "../salt/glob.js";
+import { MINION_STATUS, minionLog, reachPort, type Step } from "../salt/reasons/steps.js";
 import { maskSecrets } from "../salt/secrets.js";
 import { asCompound } from "../salt/targets.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
-import type { Suggestion } from "./advice.js";
 
 type Named = Pick<Minion, "id">;
 
@@ -27,43 +27,33 @@ export const cachedGrains = (minion: Named): string[] => [
 export const refreshGrains = (minion: Named): string[] => onMinion(minion, "saltutil.refresh_grains");
 
 /** Deleting a key cannot be undone, so it is offered only where the glob can match no other id. */
-export function deleteKey(minion: Named, note: string): Suggestion[] {
+export function deleteKey(minion: Named, note: string): Step[] {
   const glob = exactGlob(minion.id);
-  return /\?(?!\])/.test(glob) || !isNamed(minion) ? [] : [{ command: ["salt-key", "-d", glob], note }];
+  return /\?(?!\])/.test(glob) || !isNamed(minion) ? [] : [{ command: ["salt-key", "-d", glob], note, destroys: true }];
 }
 
-export function lookUp(job: Job | undefined, note: string): Suggestion[] {
+export function lookUp(job: Job | undefined, note: string): Step[] {
   return job?.jid !== undefined && /^\w[\w-]*$/.test(job.jid)
     ? [{ command: ["salt-run", "jobs.lookup_jid", job.jid], note }]
     : [];
 }
 
-export function stillAtWork(minion: Named, { jid }: Job, note: string): Suggestion[] {
+export function stillAtWork(minion: Named, { jid }: Job, note: string): Step[] {
   return [
     { command: onMinion(minion, ...(jid && /^\d+$/.test(jid) ? [PROBE_FUNCTION, jid] : ["saltutil.running"])), note },
   ];
 }
 
-export const minionLog = (note: string): Suggestion => ({
-  command: ["tail", "-n", "200", "/var/log/salt/minion"],
-  note: `on the host: ${note}`,
-});
-
 /** Where to look for a minion that does not answer. The ping that just failed would only fail again. */
-export const HOST_CHECKS: Suggestion[] = [
-  { command: ["systemctl", "status", "salt-minion"], note: "on the host: is the service running?" },
-  { command: ["nc", "-vz", "-w", "5", "MASTER", "4505"], note: "on the host: does it reach the port for jobs?" },
-  { command: ["nc", "-vz", "-w", "5", "MASTER", "4506"], note: "and does it reach the port for sign-ins and returns?" },
+export const HOST_CHECKS: Step[] = [
+  MINION_STATUS,
+  reachPort(4505, "whether it reaches the port for jobs"),
+  reachPort(4506, "whether it reaches the port for sign-ins and returns"),
   minionLog("saltscope can read this log too"),
 ];
 
-export const masterLog = (note: string): Suggestion => ({
-  command: ["tail", "-n", "200", "/var/log/salt/master"],
-  note,
-});
-
 /** Asks the minion for its own verdict on the target. It does not know the master's nodegroups. */
-export function matchOnMinion(minion: Named, job: Job, note: string): Suggestion[] {
+export function matchOnMinion(minion: Named, job: Job, note: string): Step[] {
   const expression = job.target && job.target.type !== "nodegroup" ? asCompound(job.target) : undefined;
   if (
     expression === undefined ||

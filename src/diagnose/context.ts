@@ -7,6 +7,7 @@ import type { FactsView } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Row } from "../store/reply-table.js";
+import { PastedText } from "./advice/pasted-text.js";
 import { CacheListings } from "./cache-evidence.js";
 import { type Probing, probingOf, UNPROBED } from "./probing.js";
 import { Reruns } from "./reruns.js";
@@ -39,6 +40,7 @@ export class RuleContext {
   readonly digests = new Map<string, string>();
   private readonly probings = new Map<Job, Probing>();
   private readonly activities: (Activity | undefined)[];
+  private knownText: PastedText | undefined;
   private knownSchedules: Schedule[] | undefined;
   private readonly kills = new Map<string, Provenance>();
 
@@ -60,6 +62,11 @@ export class RuleContext {
         for (const jid of killed ?? []) this.kills.set(`${minion} ${jid}`, job.replies.get(minion) as Row);
       }
     }
+  }
+
+  get pasted(): PastedText {
+    this.knownText ??= new PastedText(this.facts.blocks);
+    return this.knownText;
   }
 
   /** The runs of each minion's each schedule. */

@@ -1,4 +1,5 @@
 import type { JoinedFacts } from "../correlate/joins.js";
+import { masterLog } from "../salt/reasons/steps.js";
 import { MINUTE } from "../salt/time.js";
 import { LIFE } from "../store/activity.js";
 import type { Job } from "../store/job.js";
@@ -8,7 +9,6 @@ import type { Advice, Confidence } from "./advice.js";
 import { type AwaitedStatus, awaitedStatuses } from "./awaited.js";
 import { type Batch, batchesOf } from "./batches.js";
 import { SILENCE_RULES, SURVEY_RULES } from "./catalog.js";
-import { masterLog } from "./commands.js";
 import { type DiagnosisOptions, RuleContext } from "./context.js";
 import { failureOccurrences, unplacedFailure } from "./failures.js";
 import { withMessages } from "./messages.js";
@@ -71,7 +71,7 @@ const mayBeSlow = (silence: Silence, fit: Confidence): boolean => silence.isOnly
 
 function withMasterFirst(advice: Advice, { size }: Job): Advice {
   const why = `${advice.why} None of the job's ${size} minions answered, so look at the master and its network first.`;
-  return { ...advice, why, check: [masterLog("on the master: a restart, a new key, or overload"), ...advice.check] };
+  return { ...advice, why, check: [masterLog("a restart, a new key, or overload"), ...advice.check] };
 }
 
 function silenceAdvice(silence: Silence, rule: SilenceRule, fit: Confidence, batch: Batch | undefined): Advice {
@@ -82,7 +82,7 @@ function silenceAdvice(silence: Silence, rule: SilenceRule, fit: Confidence, bat
   else if (isEveryone && rule.isUnexplained?.(silence, fit)) advice = withMasterFirst(advice, job);
   const wave = batch?.waves[0];
   return wave
-    ? { ...advice, why: `${advice.why} It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` }
+    ? { ...advice, remarks: `It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` }
     : advice;
 }
 

@@ -1,83 +1,91 @@
-import type { Provenance } from "../input/observation.js";
-import type { Failure } from "../salt/failure.js";
-import { digest, fingerprint } from "../salt/fingerprint.js";
+import type { Message, Provenance } from "../input/observation.js";
+import { quotedLine } from "../salt/errors/identity.js";
+import type { Failure } from "../salt/errors/parsed-error.js";
+import { digest, fingerprint, subjectOf } from "../salt/fingerprint.js";
+import { runsShell } from "../salt/functions.js";
 import { reasonByRule } from "../salt/reasons/match.js";
 import type { ReturnResult } from "../salt/returns.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
-import { type Advice, type Citation, cite, type Suggestion } from "./advice.js";
+import { type Advice, type Citation, type Confidence, cite } from "./advice.js";
 import { FAILURE_RULES } from "./catalog.js";
-import { lookUp, slsArguments } from "./commands.js";
+import { lookUp } from "./commands.js";
 import type { RuleContext } from "./context.js";
-import { jobName, sentences } from "./phrases.js";
+import { fullerAccountOf } from "./fuller-account.js";
+import { count, jobName, sentences } from "./phrases.js";
 import { adviceOfReason } from "./reason-advice.js";
 import { rerunOf } from "./reruns.js";
 import type { FailedReturn, Occurrence } from "./rule.js";
 import { runnerRecovery } from "./runner-reruns.js";
-import { withSameCall } from "./same-call.js";
 
 const CLAIMS = {
   onfail: "Salt reported retcode 0, as it does when an onfail state handled the failure.",
   unchecked: "Salt reported success, which in scheduled runs and old releases only means that no exception was raised.",
 };
 
-const distinct = (steps: Suggestion[]): Suggestion[] =>
-  steps.filter(
-    ({ command }, at) => !command || steps.findIndex((other) => other.command?.join() === command.join()) === at,
-  );
-
-/** The rule's advice, in which a reason's title, check and fix replace the general ones. */
+/** The rule's advice, in which a reason's title, suspects, check and fix replace the general ones. */
 export function failureAdvice(failed: FailedReturn, citation: Citation): Advice {
-  const { failure, job, minion } = failed;
-  const { lead, lasting, knowsMore, ...own } = FAILURE_RULES[failure.cause].advise(failed);
-  const [sls, saltenv] = slsArguments(failure.sls ?? job?.sls) ?? [];
-  const known = {
-    jid: job?.jid,
-    sls,
-    saltenv: saltenv?.split("=")[1],
-    id: failure.stateId,
-    function: failure.fun ?? job?.fun,
-  };
-  const told =
-    failure.reason && !knowsMore ? adviceOfReason(failure.reason, { minion, isOnMaster: !minion, known }) : undefined;
-  const { title, why, check, fix } = told ? { ...told, title: lead ? `${lead}: ${told.title}` : told.title } : own;
-  const advice = {
-    ...own,
-    title,
-    why: sentences(why, lasting?.why),
-    evidence: [citation, ...(own.evidence ?? [])],
-    check: distinct(check),
-    fix: [...fix, ...(lasting?.fix ?? [])],
-  };
-  return withSameCall(advice, job, job?.origin === "salt-ssh" || failure.cause === "ssh-failed");
+  const { failure } = failed;
+  const { lead, afterwards = [], evidence = [], ...own } = FAILURE_RULES[failure.cause].advise(failed);
+  const told = failure.reason && adviceOfReason(failure.reason);
+  const advice = told
+    ? { ...own, ...told, symptom: undefined, title: lead ? `${lead}: ${told.title}` : told.title }
+    : own;
+  return { ...advice, evidence: [citation, ...evidence], fix: [...advice.fix, ...afterwards] };
 }
 
-function adviceOf(failed: FailedReturn & { job: Job }, result: ReturnResult, citation: Citation): Advice {
+/** An error with no reason is only quoted. A command's own complaint is its cause; of any other, that is not known. */
+export function confidenceOf({ cause, reason, isUnseen, awaits, lacksOutput, fun, exitCode }: Failure): Confidence {
+  if (isUnseen) return "medium";
+  const isOnlyQuoted =
+    cause === "state-failed" || cause === "exception" || cause === "render-error" || cause === "ssh-failed";
+  const isCommands = runsShell(fun) && exitCode !== undefined && !lacksOutput;
+  return reason || (!awaits && (!isOnlyQuoted || isCommands)) ? "high" : "low";
+}
+
+/** What fails on a few minions and works on the rest lies in how they differ. */
+function contrastIn(job: Job): string | undefined {
+  const worked = job.replies.rows((reply) => reply === "succeeded").length;
+  return worked * 2 > job.answered
+    ? `The same job worked on ${count(worked, "other minion")}, so look at what differs here.`
+    : undefined;
+}
+
+function adviceOf(
+  failed: FailedReturn & { job: Job },
+  result: ReturnResult,
+  citation: Citation,
+  logged?: Message,
+): Advice {
   const { job, minion, context } = failed;
   const advice = failureAdvice(failed, citation);
   const later = minion && context.reruns.firstSuccess(rerunOf(job), minion.index);
   const trimmed = result.isTrimmed ? "The master trimmed this return on the bus (VALUE_TRIMMED)." : undefined;
+  const claim = result.claimedSuccess && CLAIMS[result.claimedSuccess];
   return {
     ...advice,
-    why: sentences(advice.why, result.claimedSuccess && CLAIMS[result.claimedSuccess], trimmed),
+    remarks: sentences(advice.remarks, minion && contrastIn(job), claim, trimmed),
     evidence: [
       ...advice.evidence,
+      ...(logged ? cite(logged.provenance, `the log says: ${quotedLine(logged)}`) : []),
       ...(later ? cite(later.start, `a later ${jobName(later)} worked on ${minion.id}`) : []),
     ],
-    check: distinct([...(trimmed ? lookUp(job, "the whole return, from the job cache") : []), ...advice.check]),
+    check: [...(trimmed ? lookUp(job, "the whole return, from the job cache") : []), ...advice.check],
   };
 }
 
-export function subjectOf(
+export function errorSubject(
   context: RuleContext,
   failure: Failure,
   fun: string | undefined,
   minion: Pick<Minion, "id"> | undefined,
 ): string {
   const print = fingerprint(failure, fun, minion?.id ?? "", context.generalized);
-  const subject = context.digests.get(print) ?? digest(print);
-  context.digests.set(print, subject);
-  return minion ? subject : `master-${subject}`;
+  const key = `${failure.cause} ${minion === undefined} ${print}`;
+  const subject =
+    context.digests.get(key) ?? `${subjectOf(failure, fun, minion?.id)}\n${minion ? "" : "master-"}${digest(print)}`;
+  context.digests.set(key, subject);
+  return subject;
 }
 
 /** A lock that the refused job itself holds shows that the job came twice. */
@@ -96,13 +104,14 @@ export function failureOccurrences(
 ): Occurrence[] {
   const occurrences = new Map<string, Occurrence>();
   const { stateLines } = (minion ? job.details?.get(minion.index) : job.runner) ?? {};
-  for (const failure of result.failures.map((each) => withReasonByRule(each, job))) {
-    const subject = subjectOf(context, failure, job.fun, minion);
+  for (const own of result.failures.map((each) => withReasonByRule(each, job))) {
+    const subject = errorSubject(context, own, job.fun, minion);
+    if (occurrences.has(own.cause + subject)) continue;
     const citation = {
-      provenance: stateLines?.get(failure.stateId ?? "") ?? returned,
+      provenance: stateLines?.get(own.stateId ?? "") ?? returned,
       note: minion ? `${minion.id} failed ${jobName(job)}` : `${jobName(job)} failed on the master`,
     };
-    if (occurrences.has(failure.cause + subject)) continue;
+    const { failure = own, logged } = fullerAccountOf(context, own, citation.provenance) ?? {};
     occurrences.set(failure.cause + subject, {
       rule: FAILURE_RULES[failure.cause],
       subject,
@@ -111,9 +120,9 @@ export function failureOccurrences(
       outcome: { status: "failed", cause: failure.cause },
       failure,
       reason: failure.reason,
-      confidence: failure.isUnseen ? "medium" : "high",
+      confidence: confidenceOf(failure),
       citation,
-      advise: () => adviceOf({ failure, job, minion, context }, result, citation),
+      advise: () => adviceOf({ failure, job, minion, context }, result, citation, logged),
       recovery: minion ? { by: "rerun", ...rerunOf(job) } : runnerRecovery(context, job),
     });
   }

@@ -1,5 +1,7 @@
-import { type Provenance, sourceOf } from "../input/observation.js";
-import { REASONS, reasonNamed, silencesMinion } from "../salt/reasons/catalog.js";
+import { type Message, type Provenance, sourceOf } from "../input/observation.js";
+import { quotedLine } from "../salt/errors/identity.js";
+import { reasonNamed, silencesMinion } from "../salt/reasons/catalog.js";
+import { unexplained } from "../salt/reasons/precedence.js";
 import type { ReasonMatch } from "../salt/reasons/reason.js";
 import { HOUR, isRealTime, MINUTE } from "../salt/time.js";
 import { addTo, groupBy } from "../salt/values.js";
@@ -8,7 +10,6 @@ import type { Episode } from "../store/messages.js";
 import type { Minion } from "../store/minion.js";
 import type { Advice } from "./advice.js";
 import type { RuleContext } from "./context.js";
-import { sentences } from "./phrases.js";
 import { adviceOfReason } from "./reason-advice.js";
 import type { Occurrence } from "./rule.js";
 
@@ -19,13 +20,7 @@ const FURTHEST = 24 * HOUR;
 /** Only so many of a minion's latest episodes are compared with its silences. */
 const MOST_COMPARED = 100;
 
-/** Causes before symptoms, and among them the deeper first. */
-export function depthOf(match: ReasonMatch | undefined): number {
-  const reason = reasonNamed(match?.name);
-  return reason ? REASONS.indexOf(reason) + (reason.isSymptom ? REASONS.length : 0) : 2 * REASONS.length;
-}
-
-export function isSilencing({ message }: Episode): boolean {
+export function isSilencing(message: Message): boolean {
   const reason = reasonNamed(message.reason?.name);
   return (
     reason !== undefined && silencesMinion(reason) && message.shape !== "mention" && message.shape !== "command-log"
@@ -44,24 +39,28 @@ function fitsInTime({ message, last, jids }: Episode, { job, citation }: Occurre
 }
 
 function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], isInferred: boolean): Occurrence {
-  const [{ message }] = episodes.toSorted((a, b) => depthOf(a.message.reason) - depthOf(b.message.reason)) as [Episode];
+  // Of several faults that do not follow from one another, the latest is the one that still keeps it away.
+  const { message } = unexplained(episodes, (each) => each.message.reason).reduce((latest, each) =>
+    each.last.at > latest.last.at ? each : latest,
+  );
   // What the bus shows of a key is more exact than the minion's own words for it.
   const isExact = occurrence.reason?.name.startsWith("key-") === true;
   const reason = ((isExact && occurrence.reason) || message.reason) as ReasonMatch;
   const advise = (): Advice => {
     const own = occurrence.advise();
-    const told = adviceOfReason(reason, { minion, isOnMaster: false, known: { jid: occurrence.job?.jid } });
+    const told = adviceOfReason(reason);
     const whose = message.side === "master" ? "the master's log" : message.shape === "printed" ? "it" : "its log";
     const inference = `The log does not say whose it is. It is assumed to come from ${minion.id}, the only minion that was silent at that time.`;
     return {
       ...told,
       title: `${minion.id}${occurrence.job ? " did not return" : ""}: ${told.title}`,
-      why: sentences(told.why, isInferred ? inference : undefined),
-      evidence: [...own.evidence, { provenance: message.provenance, note: `${whose} says: ${message.text}` }],
+      remarks: isInferred ? inference : undefined,
+      isInferred: isInferred && !isExact,
+      evidence: [...own.evidence, { provenance: message.provenance, note: `${whose} says: ${quotedLine(message)}` }],
     };
   };
   const confidence = isInferred && !isExact ? "medium" : "high";
-  return { ...occurrence, reason, confidence, advise };
+  return { ...occurrence, message, reason, confidence, advise };
 }
 
 /**
@@ -70,7 +69,7 @@ function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], is
  */
 export function explainByLogs(context: RuleContext, occurrences: Occurrence[], used: Set<Episode>): Occurrence[] {
   const { facts, logOwners } = context;
-  const episodes = facts.messages.episodes.filter((episode) => isSilencing(episode) && !used.has(episode));
+  const episodes = facts.messages.episodes.filter((episode) => isSilencing(episode.message) && !used.has(episode));
   if (episodes.length === 0) return occurrences;
   const open = groupBy(
     occurrences.filter(({ logsMayExplain }) => logsMayExplain),

@@ -1,10 +1,11 @@
-import type { Provenance } from "../input/observation.js";
-import type { Failure } from "../salt/failure.js";
+import type { Message, Provenance } from "../input/observation.js";
+import type { Failure } from "../salt/errors/parsed-error.js";
 import type { ReasonMatch } from "../salt/reasons/reason.js";
+import type { Step } from "../salt/reasons/steps.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
-import type { Advice, Citation, Confidence } from "./advice.js";
+import type { Advice, Citation, Conclusion, Confidence } from "./advice.js";
 import type { RuleContext } from "./context.js";
 import type { Recovery } from "./recovery.js";
 import type { Silence } from "./silence.js";
@@ -30,6 +31,7 @@ export interface Rule {
 /** One time that a rule fired. The occurrences with one code and subject make one finding. */
 export interface Occurrence {
   rule: Rule;
+  /** For an error it is what failed, then a line break and a digest that tells it from other errors of the same thing. */
   subject: string;
   minion?: string;
   job?: Job;
@@ -39,6 +41,8 @@ export interface Occurrence {
   /** The line that is cited for this occurrence when another one leads the finding. */
   citation: Citation;
   failure?: Failure;
+  /** The error outside any return that it is about, or that explains it. */
+  message?: Message;
   reason?: ReasonMatch;
   /** It shows that the minion was out of reach, and a log may show why. */
   logsMayExplain?: boolean;
@@ -47,6 +51,8 @@ export interface Occurrence {
   repeats?: { count: number; first: Provenance };
   /** Most occurrences are only counted, so their texts are made on demand. */
   advise(): Advice;
+  /** What it came to while its job was still kept. */
+  conclusion?: Conclusion;
 }
 
 export interface SilenceRule extends Rule {
@@ -70,14 +76,13 @@ export interface FailedReturn {
   context: RuleContext;
 }
 
-/** A reason's title, check and fix replace these, unless the rule `knowsMore`. */
+/** A reason's title, suspects, check and fix replace these. */
 export interface FailureAdvice extends Omit<Advice, "evidence"> {
   evidence?: Citation[];
   /** The start of the title, which a reason's title follows. */
   lead?: string;
-  /** What holds whatever the reason. */
-  lasting?: Partial<Pick<Advice, "why" | "fix">>;
-  knowsMore?: boolean;
+  /** What is to be done afterwards, whatever the reason. */
+  afterwards?: Step[];
 }
 
 export interface FailureRule extends Rule {
@@ -89,7 +94,8 @@ export interface SurveyRule extends Rule {
   survey(context: RuleContext): Occurrence[];
 }
 
-export const findingId = ({ rule, subject }: Occurrence): string => `${rule.code}:${subject}`;
+/** Equal for the occurrences of one finding. */
+export const findingKey = ({ rule, subject }: Occurrence): string => `${rule.code}:${subject}`;
 
 /** The occurrences with one code and subject. Making an id for each would cost more than the grouping. */
 export const groupByFinding = (occurrences: Occurrence[]): Occurrence[][] =>

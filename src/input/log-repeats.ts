@@ -28,7 +28,7 @@ export class LogRepeats {
     if (timing === "guess") return false;
     const isSignIn = record.kind === "sign-in";
     const tallies = this.talliesOf(
-      isSignIn ? `${at} ${record.act} ${record.minion}` : `${at} ${record.host} ${record.jid} ${record.text}`,
+      isSignIn ? `${at} ${record.act} ${record.minion}` : `${at} ${record.host} ${record.jid} ${record.message}`,
     );
     const source = sourceOf(place);
     const own = tallies.find((each) => each.source === source) ?? { source, minion: record.minion, count: 0 };

@@ -1,5 +1,5 @@
+import type { ParsedError } from "../salt/errors/parsed-error.js";
 import type { FastAnswer } from "../salt/fast-answers.js";
-import type { Trouble } from "../salt/trouble.js";
 import type { Data } from "../salt/values.js";
 import type { Form } from "./forms.js";
 
@@ -124,7 +124,7 @@ export interface MinionStatement {
 export type Side = "minion" | "master";
 
 /** An error that stands outside any return. */
-export interface Message extends Trouble {
+export interface Message extends ParsedError {
   kind: "message";
   provenance: Provenance;
   /**

@@ -1,22 +1,64 @@
 import { ruleOf } from "../diagnose/catalog.js";
 import { count, someOf } from "../diagnose/phrases.js";
-import type { Evidence, Finding, Report, Suggestion } from "../report/types.js";
+import type { Evidence, Finding, Report, Suggestion, Suspect } from "../report/types.js";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.js";
 import { allPrintable } from "./printable.js";
 import { isOnlyQuoted, leadOf } from "./triage-lead.js";
 import { captureRequest, settlingRequest } from "./triage-request.js";
 import { storyOf, storyWithoutFault } from "./triage-story.js";
 import { imperative, names, sentence, titleOf } from "./triage-text.js";
-import { affectedBy, inputText, namesItsMinion, positionText, recoveryText } from "./wording.js";
+import {
+  affectedBy,
+  inputText,
+  namesItsMinion,
+  otherSuspects,
+  placeText,
+  positionText,
+  recoveryText,
+  ruledOutText,
+} from "./wording.js";
 
 const MOST_OTHERS = 10;
 /** In a terminal such a note continues the one above it. In a reply, a quote stands between them. */
 const LACKS_SUBJECT = /^(?:answered|asked|confirmed|did|missed|returned|sent|showed|signed|started|told|was) /;
 
-function steps(suggestions: Suggestion[]): string {
-  const item = ({ command, note }: Suggestion): string =>
-    command === null ? sentence(imperative(note)) : `Run ${codeSpan(command)} (${escapeMarkdown(note)}).`;
-  return suggestions.map((suggestion) => `- ${item(suggestion)}`).join("\n");
+const stepText = ({ command, note }: Pick<Suggestion, "command" | "note">): string =>
+  command === null ? sentence(imperative(note)) : `Run ${codeSpan(command)} (${escapeMarkdown(note)}).`;
+
+const steps = (suggestions: Suggestion[]): string => suggestions.map((each) => `- ${stepText(each)}`).join("\n");
+
+function suspectItem({ title, check, checkNote, fix = [] }: Suspect): string {
+  const test = checkNote === undefined ? [] : [`To tell: ${stepText({ command: check ?? null, note: checkNote })}`];
+  const cure = fix.length > 0 ? [`If so: ${fix.map(stepText).join(" ")}`] : [];
+  return [`- **${sentence(title)}**`, ...[...test, ...cure].map((line) => `  - ${line}`)].join("\n");
+}
+
+function placesOf({ places = [] }: Finding): string[] {
+  const items = places.map((place) => {
+    const text = place.text === undefined ? "" : `\n\n${codeBlock([place.text.trim()], "text", "  ")}`;
+    return `- ${codeSpan(placeText(place))}: ${escapeMarkdown(place.note)}${text}`;
+  });
+  return items.length > 0 ? ["### Where to edit", items.join("\n\n")] : [];
+}
+
+/** Where the input leaves the cause open, each suspect comes with its own fix, and the reply asks for what would decide. */
+function adviceOf(lead: Finding): string[] {
+  const [others, ruledOut] = [otherSuspects(lead), ruledOutText(lead)];
+  const isOpen = lead.confidence === "low" && others.length > 0;
+  const suspects = [
+    ...(others.length > 0
+      ? [isOpen ? "### Possible causes" : "### If it is not that", others.map(suspectItem).join("\n")]
+      : []),
+    ...(ruledOut ? [`Ruled out by the evidence: ${escapeMarkdown(ruledOut)}.`] : []),
+  ];
+  const request = "Please send what these print:";
+  if (isOpen)
+    return [...(lead.check.length > 0 ? ["### What would decide it", request, steps(lead.check)] : []), ...suspects];
+  return [
+    ...(lead.check.length > 0 ? ["### To confirm it", steps(lead.check)] : []),
+    ...(lead.fix.length > 0 ? ["### Fix", steps(lead.fix)] : []),
+    ...suspects,
+  ];
 }
 
 /** A note may end in the very words that are quoted below it. */
@@ -46,16 +88,16 @@ function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
     (code) => !report.findings.some((finding) => finding.code === code && finding.severity !== "error"),
   );
   return [
-    isOnlyQuoted(lead)
-      ? "### The error (its cause is not known)"
+    lead.confidence === "low" && (isOnlyQuoted(lead) || lead.error || lead.suspects)
+      ? "### The symptom (the input does not show its cause)"
       : `### Most likely cause (${lead.confidence} confidence)`,
     `**${sentence(titleOf(lead))}** ${escapeMarkdown(lead.why)}`.trim(),
     ...(alike.length > 0 ? [`The same holds for ${names(alike.flatMap(({ minions }) => minions))}.`] : []),
     ...(alsoFits.length > 0 ? [`Not ruled out:\n\n${alsoFits.map((code) => `- ${summaryOf(code)}`).join("\n")}`] : []),
     "### Evidence",
     evidenceOf(report, lead),
-    ...(lead.check.length > 0 ? ["### To confirm it", steps(lead.check)] : []),
-    ...(lead.fix.length > 0 ? ["### Fix", steps(lead.fix)] : []),
+    ...placesOf(lead),
+    ...adviceOf(lead),
   ];
 }
 
@@ -90,6 +132,7 @@ export function renderTriage(unsafe: Report): string {
     lead &&
     !lead.error &&
     !lead.reason &&
+    !lead.suspects &&
     lead.jobs.length > 0 &&
     (lead.confidence === "low" ||
       (lead.confidence === "medium" && lead.severity === "error" && report.input.events === 0));

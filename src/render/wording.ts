@@ -1,6 +1,6 @@
 import { count, grouped } from "../diagnose/phrases.js";
 import { traitsOf } from "../input/forms.js";
-import type { Finding, Input, Job, Position, StateCounts, StatusCounts } from "../report/types.js";
+import type { Finding, Input, Job, Place, Position, StateCounts, StatusCounts, Suspect } from "../report/types.js";
 import { asCompound } from "../salt/targets.js";
 import { formatDuration } from "../salt/time.js";
 
@@ -62,7 +62,7 @@ export const FAULTS: Partial<Record<string, string>> = {
 };
 
 export const reasonText = ({ reason, fault }: Finding): string | undefined =>
-  reason && [reason, FAULTS[fault ?? ""]].filter(Boolean).join(": ");
+  [reason, FAULTS[fault ?? ""]].filter(Boolean).join(": ") || undefined;
 
 /** The error in its own words, where the title has put it in others. */
 export function errorText({ error, title, evidence }: Finding): string | undefined {
@@ -70,6 +70,15 @@ export function errorText({ error, title, evidence }: Finding): string | undefin
   const parts = [error?.message, error?.detail].filter((text) => text !== undefined);
   return parts.every(isShown) ? undefined : parts.join(" ");
 }
+
+/** The suspects that are still open, but for the one that the title names. */
+export const otherSuspects = ({ suspects = [], confidence }: Finding): Suspect[] =>
+  suspects.filter(({ standing }, at) => standing !== "ruled-out" && (at > 0 || confidence === "low"));
+
+export const ruledOutText = ({ suspects = [] }: Finding): string =>
+  suspects.flatMap(({ standing, title }) => (standing === "ruled-out" ? title : [])).join("; ");
+
+export const placeText = ({ file, line }: Place): string => (line === undefined ? file : `${file}:${line}`);
 
 export function recoveryText({ recovered, recoveredMinions, error }: Finding): string | undefined {
   if (recoveredMinions) return `${count(recoveredMinions.length, "other minion")} recovered`;

@@ -1,17 +1,20 @@
+import { conclude } from "../diagnose/advice/conclusion.js";
 import type { Advice } from "../diagnose/advice.js";
+import type { RuleContext } from "../diagnose/context.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import { findingId, type Occurrence } from "../diagnose/rule.js";
+import { findingKey, type Occurrence } from "../diagnose/rule.js";
 import { lostEvidence, unknown } from "../diagnose/rules/unknown.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
-import { leadingOccurrence, timeOfOccurrence } from "./findings.js";
+import { timeOfOccurrence } from "./finding-ids.js";
+import { leadingOccurrence } from "./findings.js";
 import { type Episode, episodesOf } from "./outages.js";
 import { boundErrors } from "./overflow.js";
 import { countOutcome, emptyTally, JobTotals, type MinionTally, visitOutcomes } from "./tally.js";
 
 const MOST_OCCURRENCES = 20_000;
 
-export const keyOf = (occurrence: Occurrence): string => `${findingId(occurrence)} ${occurrence.minion}`;
+export const keyOf = (occurrence: Occurrence): string => `${findingKey(occurrence)} ${occurrence.minion}`;
 
 /** Made apart from the occurrence, so that the closure holds on to nothing of its diagnosis. */
 const fixed = (advice: Advice) => (): Advice => advice;
@@ -42,6 +45,7 @@ export class Archive {
         outcome,
         confidence: "low",
         reason: undefined,
+        conclusion: undefined,
         advise,
       };
     });
@@ -65,17 +69,18 @@ export class Archive {
       const episodes = episodesOf(context, group);
       return [episodes.slice(0, -1), episodes.slice(-1)]
         .filter((part) => part.length > 0)
-        .map((part) => ({ occurrence: merge(part), sample: samples.get(key)?.key }));
+        .map((part) => ({ occurrence: merge(context, part), sample: samples.get(key)?.key }));
     });
     merged.sort((a, b) => timeOfOccurrence(a.occurrence) - timeOfOccurrence(b.occurrence));
     this.kept = merged.slice(-MOST_OCCURRENCES);
   }
 }
 
-function merge(episodes: Episode[]): Occurrence {
+function merge(context: RuleContext, episodes: Episode[]): Occurrence {
   const group = episodes.flatMap(({ occurrences }) => occurrences);
   const { recovered, to } = episodes.at(-1) as Episode;
-  const { rule, subject, minion, outcome, confidence, failure, reason, advise } = leadingOccurrence(group);
+  const lead = leadingOccurrence(group);
+  const { rule, subject, minion, outcome, confidence, failure, message, reason, advise } = lead;
   const [first, { citation, recovery }] = [group[0] as Occurrence, group.at(-1) as Occurrence];
   const repeats = {
     count: group.reduce((sum, each) => sum + (each.repeats?.count ?? 1), 0),
@@ -90,10 +95,12 @@ function merge(episodes: Episode[]): Occurrence {
     outcome,
     confidence,
     failure,
+    message,
     reason,
     citation,
     repeats,
     recovery: settled,
     advise: fixed(advise()),
+    conclusion: conclude(context, lead),
   };
 }

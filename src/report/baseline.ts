@@ -1,38 +1,28 @@
 import type { RuleContext } from "../diagnose/context.js";
-import { subjectOf } from "../diagnose/failures.js";
 import { firstPublishedReturn } from "../diagnose/recovery.js";
 import { callOf, workOf } from "../diagnose/reruns.js";
-import { findingId, type Occurrence } from "../diagnose/rule.js";
-import type { Failure } from "../salt/failure.js";
-import { commandsOfState } from "../salt/secrets/command-line.js";
-import { maskSecrets, quoteTypedCommand } from "../salt/secrets.js";
+import { groupByFinding, type Occurrence } from "../diagnose/rule.js";
+import type { Provenance } from "../input/observation.js";
+import { holdsLine } from "../salt/errors/identity.js";
+import type { ParsedError } from "../salt/errors/parsed-error.js";
 import { parseStamp } from "../salt/time.js";
 import { groupBy } from "../salt/values.js";
+import { baseIdOf } from "./finding-ids.js";
 import type { Baseline } from "./options.js";
+import { type StoredFinding, storedFindingsOf } from "./stored-findings.js";
 import type { Finding, FixedFinding } from "./types.js";
-
-const MOST_HOSTS = 20;
 
 type Earlier = Baseline["findings"][number];
 
-/** Its id, and those that its error gets today. Earlier releases told errors apart by their request ids and tokens. */
-function idsOf(
-  context: RuleContext,
-  { id, code, error, minions, jobs = [] }: Earlier,
-  funs: Map<string, string | null>,
-): string[] {
-  if (!error) return [id];
-  const failure = {
-    ...error,
-    message: maskSecrets(error.message),
-    source: error.source && maskSecrets(error.source),
-  } as Failure;
-  const fun = funs.get(jobs[0] ?? "") ?? undefined;
-  // Earlier releases also showed the whole of a command line that was a state's ID.
-  const isCommand = commandsOfState(failure.fun, failure.stateId, failure.stateId).length > 0;
-  const failures = isCommand ? [failure, { ...failure, stateId: quoteTypedCommand(failure.stateId ?? "") }] : [failure];
-  const hosts = minions.length > 0 ? minions.slice(0, MOST_HOSTS).map((each) => ({ id: each })) : [undefined];
-  return [id, ...failures.flatMap((each) => hosts.map((host) => `${code}:${subjectOf(context, each, fun, host)}`))];
+/** One thing can fail in several ways, and a new error must not pass for an old one. */
+function isError({ finding: { reason }, lines }: StoredFinding, error: ParsedError | undefined): boolean {
+  if (!lines || (reason !== undefined && reason === error?.reason?.name)) return true;
+  return error !== undefined && lines.some((line) => line !== "" && holdsLine(error, line));
+}
+
+function isOf(stored: StoredFinding, occurrence: Occurrence): boolean {
+  const hasSubject = stored.baseIds.length > 0 ? stored.baseIds.includes(baseIdOf(occurrence)) : occurrence.message;
+  return Boolean(hasSubject) && isError(stored, occurrence.failure ?? occurrence.message);
 }
 
 /** Tells whether what a finding of the baseline was about has since been seen to work, for real, on all its minions. */
@@ -77,17 +67,36 @@ export function compareWithBaseline(
   baseline: Baseline,
   findings: Finding[],
   present: Occurrence[],
+  idOf: (occurrence: Occurrence) => string,
+  isInTime: (provenance: Provenance) => boolean,
 ): FixedFinding[] {
-  const funs = new Map(baseline.jobs?.map(({ key, fun }) => [key, fun]));
-  const earlier = baseline.findings.map((finding) => ({ finding, ids: idsOf(context, finding, funs) }));
-  const before = new Set(earlier.flatMap(({ ids }) => ids));
-  const now = new Set([...present.map(findingId), ...findings.map(({ id }) => id)]);
-  for (const finding of findings) finding.change = before.has(finding.id) ? "ongoing" : "new";
+  const leads = groupByFinding(present).map(([first]) => first as Occurrence);
+  const bySubject = groupBy(leads, baseIdOf);
+  const loose = leads.filter(({ message }) => message);
+  const messages = context.facts.messages.episodes
+    .map(({ message }) => message)
+    .filter(({ provenance }) => isInTime(provenance));
+  const ongoing = new Set<string>();
+  const gone = storedFindingsOf(baseline).filter((stored) => {
+    const { baseIds, finding } = stored;
+    const same = (baseIds.length > 0 ? baseIds.flatMap((id) => bySubject.get(id) ?? []) : loose).filter((each) =>
+      isOf(stored, each),
+    );
+    for (const id of same.length > 0 || stored.lines ? same.map(idOf) : [finding.id]) ongoing.add(id);
+    // A logged error that is still there is not fixed, though it may now be told as part of another finding.
+    const isLogged =
+      /^(?:logged|printed)-error$/.test(finding.code) &&
+      messages.some((each) =>
+        finding.reason ? each.reason?.name === finding.reason && finding.minions.length === 0 : isError(stored, each),
+      );
+    return (
+      same.length === 0 && !isLogged && (stored.lines !== undefined || !findings.some(({ id }) => id === finding.id))
+    );
+  });
+  for (const finding of findings) finding.change = ongoing.has(finding.id) ? "ongoing" : "new";
   const isVerified = verifier(context, baseline);
-  return earlier
-    .filter(({ ids }) => !ids.some((id) => now.has(id)))
-    .map(({ finding }) => {
-      const { id, code, title, minions } = finding;
-      return { id, code, title, minions, verified: isVerified(finding) };
-    });
+  return gone.map(({ finding }) => {
+    const { id, code, title, minions } = finding;
+    return { id, code, title, minions, verified: isVerified(finding) };
+  });
 }

@@ -1,6 +1,6 @@
 import type { Correlator } from "../correlate/correlator.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
-import { findingId, type Occurrence } from "../diagnose/rule.js";
+import type { Occurrence } from "../diagnose/rule.js";
 import type { Reading } from "../input/reading.js";
 import { passesGlobs } from "../salt/glob.js";
 import { addTo } from "../salt/values.js";
@@ -8,6 +8,7 @@ import type { FactsView } from "../store/facts.js";
 import type { Job as JobFacts } from "../store/job.js";
 import { type Minion as MinionFacts, noCounts } from "../store/minion.js";
 import { compareWithBaseline } from "./baseline.js";
+import { idsOf } from "./finding-ids.js";
 import { findingsOf } from "./findings.js";
 import { Ignoring } from "./ignoring.js";
 import { inputNotes, inputOf } from "./input.js";
@@ -64,6 +65,7 @@ export class ReportBuilder {
   private readonly jobCounts: Int32Array;
   private readonly states = new Map<number, StateCounts[]>();
   private readonly occurrences: Occurrence[];
+  private readonly idOf: (occurrence: Occurrence) => string;
   /** With `--open`: what is over, and the ids of the findings that lose an occurrence to that. */
   private readonly recovered: Recovered | undefined;
   private readonly leftOut = new Set<string>();
@@ -82,6 +84,7 @@ export class ReportBuilder {
     this.tallies = this.facts.minions.map(emptyTally);
     this.jobCounts = new Int32Array(this.facts.minions.length);
     this.occurrences = parts.retention.archive.occurrencesIn(parts.diagnosis).concat(parts.diagnosis.occurrences);
+    this.idOf = idsOf(this.occurrences);
     this.stats = options.include?.includes("stats") ? new StatsTally(this.facts) : undefined;
     this.recovered = options.open ? new Recovered(parts.diagnosis.context, this.occurrences) : undefined;
   }
@@ -94,7 +97,10 @@ export class ReportBuilder {
     this.countArchive();
     const jobs = this.buildJobs();
     const jobsOf = (id: string): number => this.jobCounts[indexOf(id)] ?? 0;
-    const findings = findingsOf({ context: diagnosis.context, locate: this.locate, jobsOf }, occurrences);
+    const findings = findingsOf(
+      { context: diagnosis.context, locate: this.locate, jobsOf, idOf: this.idOf },
+      occurrences,
+    );
     const changes = options.include?.includes("changes")
       ? new ChangeTally(facts, this.locate, (run, minion) => this.showsRun(run, minion))
       : undefined;
@@ -126,6 +132,8 @@ export class ReportBuilder {
           options.baseline,
           findings,
           all.filter((each) => selection.isInTime(each)),
+          this.idOf,
+          ({ at, timing }) => timing === "guess" || selection.showsTime(at),
         ),
       }),
       ...(this.stats && { stats: this.stats.total(correlator.tagCounts.all) }),
@@ -139,9 +147,9 @@ export class ReportBuilder {
     const minion = outcome ? undefined : this.facts.findMinion(occurrence.minion ?? "");
     const status = outcome?.status ?? (job && minion && outcomeOf(this.parts.diagnosis, job, minion)?.status);
     if (!this.selection.showsOccurrence(occurrence, status)) return false;
-    const isHidden = this.ignoring.hides(occurrence);
+    const isHidden = this.ignoring.hides(occurrence, this.idOf);
     if (this.recovered?.has(occurrence)) {
-      if (!isHidden) this.leftOut.add(findingId(occurrence));
+      if (!isHidden) this.leftOut.add(this.idOf(occurrence));
       return false;
     }
     name(isHidden ? this.hidden : this.shown, occurrence);

@@ -1,25 +1,26 @@
-import { type Suggestion as Advised, type Citation, CONFIDENCES } from "../diagnose/advice.js";
+import { conclude } from "../diagnose/advice/conclusion.js";
+import { type Suggestion as Advised, type Citation, CONFIDENCES, type SuspectAccount } from "../diagnose/advice.js";
 import type { RuleContext } from "../diagnose/context.js";
-import { findingId, groupByFinding, type Occurrence } from "../diagnose/rule.js";
-import type { Failure } from "../salt/failure.js";
+import { groupByFinding, type Occurrence } from "../diagnose/rule.js";
+import type { Failure } from "../salt/errors/parsed-error.js";
 import { reasonNamed } from "../salt/reasons/catalog.js";
 import { quoteCommand } from "../salt/shell.js";
 import { compareText, groupBy } from "../salt/values.js";
+import { timeOfOccurrence } from "./finding-ids.js";
 import { type Episode, outagesOf } from "./outages.js";
 import { type Locate, quoteOf, timeAt, timeOf } from "./provenance.js";
-import type { ErrorDetails, Evidence, Finding, Outage, Suggestion } from "./types.js";
+import type { ErrorDetails, Evidence, Finding, Outage, Suggestion, Suspect } from "./types.js";
 
 export interface FindingContext {
   context: RuleContext;
   locate: Locate;
   /** The number of jobs in which this minion was expected. */
   jobsOf(minion: string): number;
+  idOf(occurrence: Occurrence): string;
 }
 
 const SEVERITIES = ["error", "warning", "info"];
 const MORE_CITED = 2;
-
-export const timeOfOccurrence = ({ job, citation }: Occurrence): number => (job?.start ?? citation.provenance).at;
 
 /** The worst occurrence tells the story: one with a reason before one without, then the surest, then the first. */
 export function leadingOccurrence(occurrences: Occurrence[]): Occurrence {
@@ -34,18 +35,20 @@ function suggestionOf({ command, note }: Advised): Suggestion {
   return { command: command ? quoteCommand(command) : null, argv: command ?? null, note };
 }
 
+type Cited = Evidence & { place: number };
+
 function evidenceOf(
   { context: { facts }, locate }: FindingContext,
   lead: Occurrence,
   occurrences: Occurrence[],
   told: Citation[],
-): Evidence[] {
-  const cited = new Map<string, Evidence & { place: number }>();
+): Cited[] {
+  const cited = new Map<string, Cited>();
   const add = ({ provenance, note, mayRepeat }: Citation, minion: string | undefined, isExtra: boolean): void => {
     const position = locate(provenance.place);
     const key = position.line === null && !isExtra ? `${provenance.place} ${note}` : `${provenance.place}`;
     const known = cited.get(key);
-    if (!known)
+    if (!known && note !== "")
       cited.set(key, {
         ...position,
         note,
@@ -53,12 +56,25 @@ function evidenceOf(
         quote: quoteOf(facts, provenance, minion),
         place: provenance.place,
       });
-    else if (!isExtra && !mayRepeat && !known.note.includes(note)) known.note += `; ${note}`;
+    else if (known && !isExtra && !mayRepeat && !known.note.includes(note)) known.note += `; ${note}`;
   };
   for (const citation of told) add(citation, lead.minion, false);
   for (const occurrence of occurrences.filter((each) => each !== lead).slice(-MORE_CITED))
     add(occurrence.citation, occurrence.minion, true);
-  return [...cited.values()].sort((a, b) => a.place - b.place).map(({ place: _, ...evidence }) => evidence);
+  return [...cited.values()].sort((a, b) => a.place - b.place);
+}
+
+function suspectOf({ name, title, standing, evidence, check, fix }: SuspectAccount, cited: Cited[]): Suspect {
+  const places = evidence.map(({ provenance }) => provenance.place);
+  return {
+    name,
+    title,
+    standing,
+    evidence: cited.flatMap(({ place }, at) => (places.includes(place) ? at : [])),
+    ...(check?.command && { check: quoteCommand(check.command) }),
+    ...(check && { checkNote: check.note }),
+    ...(fix.length > 0 && { fix: fix.map(suggestionOf) }),
+  };
 }
 
 function recoveryOf(episodes: Episode[]): Pick<Finding, "recovered" | "recoveredAt" | "recoveredMinions"> {
@@ -73,7 +89,11 @@ function recoveryOf(episodes: Episode[]): Pick<Finding, "recovered" | "recovered
   };
 }
 
-const detailsOf = ({ isUnseen: _, reason: __, awaits: ___, ...details }: Failure): ErrorDetails => details;
+function detailsOf(failure: Failure): ErrorDetails {
+  const { cause, message, detail, sls, line, source, reads, stateId, fun, followers, definedIn, lockedBy, exitCode } =
+    failure;
+  return { cause, message, detail, sls, line, source, reads, stateId, fun, followers, definedIn, lockedBy, exitCode };
+}
 
 function occurrencesIn(episodes: Episode[]): Occurrence[] {
   const all: Occurrence[] = [];
@@ -87,7 +107,8 @@ function accountOf(context: FindingContext, id: string, episodes: Episode[]): Ou
   const open = episodes.filter(({ recovered }) => !recovered);
   const telling = open.length > 0 && open.length < episodes.length ? occurrencesIn(open) : occurrences;
   const lead = leadingOccurrence(telling);
-  const advice = lead.advise();
+  const advice = conclude(context.context, lead);
+  const cited = evidenceOf(context, lead, telling, advice.evidence);
   const minions = [...new Set(episodes.map(({ minion }) => minion))].filter((id) => id !== undefined).sort(compareText);
   const jobs = [...new Set(occurrences.map(({ job }) => job))].filter((job) => job !== undefined);
   const count = occurrences.reduce((sum, { repeats }) => sum + (repeats?.count ?? 1), 0);
@@ -104,12 +125,13 @@ function accountOf(context: FindingContext, id: string, episodes: Episode[]): Ou
   return {
     id,
     code: lead.rule.code,
-    ...(lead.reason && { reason: lead.reason.name, fault: reasonNamed(lead.reason.name)?.fault }),
+    ...(lead.reason && { reason: lead.reason.name }),
+    ...(advice.fault && { fault: advice.fault }),
     severity: lead.rule.severity,
     scope: lead.rule.scope,
     title: advice.title,
     why: advice.why,
-    confidence: lead.confidence,
+    confidence: advice.confidence,
     minions,
     jobs: jobs.map((job) => job.key),
     count,
@@ -117,8 +139,10 @@ function accountOf(context: FindingContext, id: string, episodes: Episode[]): Ou
     first: timeAt(first),
     last: timeAt(timeOfOccurrence(occurrences.at(-1) as Occurrence)),
     ...recoveryOf(episodes),
-    evidence: evidenceOf(context, lead, telling, advice.evidence),
-    alsoFits: advice.alsoFits ?? [],
+    evidence: cited.map(({ place: _, ...evidence }) => evidence),
+    ...(advice.suspects.length > 0 && { suspects: advice.suspects.map((each) => suspectOf(each, cited)) }),
+    ...(advice.places.length > 0 && { places: advice.places }),
+    alsoFits: advice.alsoFits,
     check: advice.check.map(suggestionOf),
     fix: advice.fix.map(suggestionOf),
     ...(lead.failure && { error: detailsOf(lead.failure) }),
@@ -157,7 +181,7 @@ function compareFindings(a: Finding, b: Finding): number {
 /** Makes one finding of the occurrences with one code and subject. Those about one minion follow its worst. */
 export function findingsOf(context: FindingContext, occurrences: Occurrence[]): Finding[] {
   const findings = groupByFinding(occurrences)
-    .map((group) => findingOf(context, findingId(group[0] as Occurrence), group))
+    .map((group) => findingOf(context, context.idOf(group[0] as Occurrence), group))
     .sort(compareFindings);
   return [
     ...groupBy(findings, (finding) => (finding.scope === "minion" ? finding.minions[0] : finding)).values(),

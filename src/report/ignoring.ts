@@ -14,10 +14,12 @@ export class Ignoring {
 
   constructor(private readonly entries: IgnoreEntry[] = []) {}
 
-  hides({ rule, subject, minion, job, citation, repeats, outcome, reason }: Occurrence): boolean {
+  hides(occurrence: Occurrence, idOf: (occurrence: Occurrence) => string): boolean {
     if (this.entries.length === 0) return false;
+    const { rule, subject, minion, job, citation, repeats, outcome, reason } = occurrence;
     const kinds = [rule.code, outcome?.cause, reason?.name].filter((kind) => kind !== undefined);
-    const names = [...kinds, `${rule.code}:${subject}`];
+    // An entry may name an error by what failed, or by the digest of its text, which was its id in earlier releases.
+    const names = [...kinds, idOf(occurrence), ...subject.split("\n").map((part) => `${rule.code}:${part}`)];
     const ids = minion === undefined ? [] : [minion, ...kinds.map((kind) => `${kind}:${minion}`)];
     const key = [...names, ...ids].join("\n");
     const isMatch = ({ pattern }: IgnoreEntry): boolean =>

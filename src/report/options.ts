@@ -1,4 +1,4 @@
-import type { Finding, Job, Report, Status } from "./types.js";
+import type { Evidence, Finding, Job, Report, Status } from "./types.js";
 
 /** A time on the clock, whose day is taken from the capture. */
 export interface TimeOfDay {
@@ -33,7 +33,8 @@ export interface IgnoreEntry {
 
 /** What is read of an earlier report. Without its jobs, no fix can be verified. */
 export interface Baseline {
-  findings: (Pick<Finding, "id" | "code" | "title" | "minions"> & Partial<Pick<Finding, "jobs" | "last" | "error">>)[];
+  findings: (Pick<Finding, "id" | "code" | "title" | "minions"> &
+    Partial<Pick<Finding, "reason" | "jobs" | "last" | "error">> & { evidence?: Pick<Evidence, "quote">[] })[];
   jobs?: Pick<Job, "key" | "fun" | "sls" | "dryRun">[];
 }
 

@@ -1,6 +1,6 @@
 import type { Advice } from "../diagnose/advice.js";
 import { count } from "../diagnose/phrases.js";
-import { findingId, type Occurrence } from "../diagnose/rule.js";
+import { findingKey, type Occurrence } from "../diagnose/rule.js";
 import { compareText, groupBy } from "../salt/values.js";
 
 export const MOST_ERRORS = 500;
@@ -13,7 +13,7 @@ export function boundErrors(occurrences: Occurrence[]): Occurrence[] {
   if (occurrences.length <= MOST_ERRORS) return occurrences;
   const errors = groupBy(
     occurrences.filter(({ rule, subject }) => rule.scope === "error" && subject !== OTHERS),
-    findingId,
+    findingKey,
   );
   if (errors.size <= MOST_ERRORS) return occurrences;
   const ranked = [...errors]
@@ -21,7 +21,7 @@ export function boundErrors(occurrences: Occurrence[]): Occurrence[] {
     .sort((a, b) => b.size - a.size || Number(b.isKnown) - Number(a.isKnown) || compareText(a.id, b.id));
   const rest = new Set(ranked.slice(MOST_ERRORS).map(({ id }) => id));
   return occurrences.map((occurrence) => {
-    if (!rest.has(findingId(occurrence))) return occurrence;
+    if (!rest.has(findingKey(occurrence))) return occurrence;
     const { citation, advise: own } = occurrence;
     const advise = (): Advice => ({
       title: `more errors, each of them rare, such as: ${own().title}`,
@@ -30,6 +30,7 @@ export function boundErrors(occurrences: Occurrence[]): Occurrence[] {
       check: [],
       fix: [{ note: "narrow the report with --minion, --fun or --since to see them one by one" }],
     });
-    return { ...occurrence, subject: OTHERS, reason: undefined, failure: undefined, recovery: undefined, advise };
+    const { rule, minion, job, outcome, confidence, repeats } = occurrence;
+    return { rule, subject: OTHERS, minion, job, outcome, confidence, citation, repeats, advise };
   });
 }

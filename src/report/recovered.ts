@@ -1,9 +1,9 @@
 import type { RuleContext } from "../diagnose/context.js";
 import { reliefOf } from "../diagnose/recovery.js";
-import { findingId, type Occurrence } from "../diagnose/rule.js";
+import { findingKey, type Occurrence } from "../diagnose/rule.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
-import { timeOfOccurrence } from "./findings.js";
+import { timeOfOccurrence } from "./finding-ids.js";
 
 /** What `--open` leaves out, minion by minion. Only what is seen to be over is; what cannot be told stays open. */
 export class Recovered {
@@ -14,7 +14,7 @@ export class Recovered {
   constructor(context: RuleContext, occurrences: Occurrence[]) {
     const isOver = ({ minion, recovery }: Occurrence): boolean =>
       reliefOf(context, minion === undefined ? undefined : context.facts.findMinion(minion), recovery) !== undefined;
-    for (const group of groupBy(occurrences, (each) => `${findingId(each)}\n${each.minion}`).values()) {
+    for (const group of groupBy(occurrences, (each) => `${findingKey(each)}\n${each.minion}`).values()) {
       // A finding's own `recovered` goes by each minion's latest occurrence too.
       const latest = group.reduce((last, each) => (timeOfOccurrence(each) >= timeOfOccurrence(last) ? each : last));
       for (const each of isOver(latest) ? group : group.filter(isOver)) this.occurrences.add(each);

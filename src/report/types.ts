@@ -38,6 +38,29 @@ export interface Suggestion {
   note: string;
 }
 
+/** One of the causes that fit a finding's symptom. */
+export interface Suspect {
+  /** An open set. */
+  name: string;
+  title: string;
+  standing: "shown" | "likely" | "possible" | "ruled-out";
+  /** What speaks for it, or against one that is ruled out, as indexes into the finding's `evidence`. */
+  evidence: number[];
+  /** The command that tells it from the others, quoted for a POSIX shell, and what to look for. */
+  check?: string;
+  checkNote?: string;
+  fix?: Suggestion[];
+}
+
+/** A place in a state, pillar or configuration file. `line` counts from 1, and is left out where it is not known. */
+export interface Place {
+  file: string;
+  line?: number;
+  note: string;
+  /** The line itself, with secrets and pillar values masked. */
+  text?: string;
+}
+
 export interface ErrorDetails {
   cause: string;
   message: string;
@@ -69,7 +92,7 @@ export interface Outage {
   code: string;
   /** Why it happened, where that is known. An open set. */
   reason?: string;
-  /** With a reason, whose fault it is: `minion`, `master`, `host`, `link`, `caller`, `states`, `pillar` or `nobody`. */
+  /** Whose fault it is, where that is known: `minion`, `master`, `host`, `link`, `caller`, `states`, `pillar` or `nobody`. */
   fault?: string;
   severity: Severity;
   /** What it is about: one minion, one error on any number of them, one target, or the fleet. An open set. */
@@ -92,6 +115,10 @@ export interface Outage {
   /** Those of `minions` that are well again, while others are not. */
   recoveredMinions?: string[];
   evidence: Evidence[];
+  /** Where the symptom has several causes: the likeliest first, and those that are ruled out last. */
+  suspects?: Suspect[];
+  /** The first is the one to edit. */
+  places?: Place[];
   /** Other codes that the evidence does not rule out. */
   alsoFits: string[];
   check: Suggestion[];

@@ -85,7 +85,7 @@ export class Anonymizer {
           ret: observation.ret && this.data(observation.ret),
         };
       case "message": {
-        const { reason, failure, host } = observation;
+        const { reason, detail, source, stateId, host } = observation;
         for (const id of [reason?.facts.minion, observation.minion]) if (id) minion(id);
         if (reason?.facts.user) this.names.noteUser(reason.facts.user);
         if (reason?.facts.master) this.aliases.of("hosts", reason.facts.master);
@@ -94,12 +94,14 @@ export class Anonymizer {
           ...observation,
           minion: observation.minion && minion(observation.minion),
           host: host && (inText(host) === host ? this.aliases.of("hosts", host) : inText(host)),
-          text: inText(observation.text),
-          reason: reason && { ...reason, excerpt: inText(reason.excerpt) },
-          failure: failure && {
-            ...failure,
-            message: inText(failure.message),
-            stateId: failure.stateId && inText(failure.stateId),
+          message: inText(observation.message),
+          detail: detail && inText(detail),
+          source: source && inText(source),
+          stateId: stateId && inText(stateId),
+          reason: reason && {
+            ...reason,
+            excerpt: inText(reason.excerpt),
+            inner: reason.inner && { ...reason.inner, excerpt: inText(reason.inner.excerpt) },
           },
         };
       }

@@ -1,22 +1,15 @@
-import { functionError } from "../salt/errors.js";
+import { keepError, maskOfError } from "../salt/errors/keep.js";
+import { parseMessage } from "../salt/errors/parse.js";
+import { functionError } from "../salt/errors/returned.js";
 import { killsJobs, PROBE_FUNCTION, slsNames } from "../salt/functions.js";
 import { orchestrationRun, runnerResult } from "../salt/orchestration.js";
 import { findReason } from "../salt/reasons/match.js";
-import { failedPackages, judgeReturn, keepFailure, maskOfFailure } from "../salt/returns.js";
+import { failedPackages, judgeReturn } from "../salt/returns.js";
 import { maskBlocks } from "../salt/secrets/blocks.js";
 import { commandsOfState } from "../salt/secrets/command-line.js";
 import { maskMarked } from "../salt/secrets/marked.js";
 import { type Mask, maskSecrets, maskWith } from "../salt/secrets.js";
-import {
-  commentOf,
-  isFollower,
-  isStateRun,
-  stateError,
-  stateFailures,
-  stateKey,
-  stateResult,
-  TRIMMED,
-} from "../salt/states.js";
+import { commentOf, isFollower, isStateRun, stateFailures, stateKey, stateResult, TRIMMED } from "../salt/states.js";
 import { type Data, isData, numberOf, textOf } from "../salt/values.js";
 import { CallNumbers } from "./call-numbers.js";
 
@@ -161,13 +154,21 @@ export class Bodies {
       kept.changes = { ret: mapValues(changes.ret, (body) => this.body(stepFunction, { return: body }, mask)) };
     if (result !== false) return { ...kept, comment: "" };
     if (fun === "no.None" || isFollower(data)) return { ...kept, comment: this.compileError(commentOf(data), mask) };
-    const { message, exitCode } = stateError(data);
     const [failure] = stateFailures({ [stateKey(fun.split(".")[0] ?? "", "", "", "")]: data });
-    const comment = this.masked(message, maskOfFailure(failure ?? {}, mask));
-    const { reason, detail } = failure ? keepFailure(failure, mask) : {};
+    const {
+      message: comment = "",
+      exitCode,
+      reason,
+      detail,
+      lacksOutput,
+    } = failure ? keepError(failure, (text) => this.masked(text, mask)) : {};
     const excerpt = [reason?.excerpt, detail].filter((text) => text !== undefined && !comment.includes(text));
     if (exitCode)
-      return { ...kept, comment: "", changes: { retcode: exitCode, stderr: [...excerpt, comment].join("\n") } };
+      return {
+        ...kept,
+        comment: "",
+        changes: { retcode: exitCode, stderr: lacksOutput ? "" : [...excerpt, comment].join("\n") },
+      };
     return { ...kept, comment: [comment, ...excerpt].join("\n") };
   }
 
@@ -213,8 +214,8 @@ export class Bodies {
       (line, at) =>
         start < 0 || at <= start || isRule(line) || isMarked(line) || TEMPLATE_READ.test(line.slice(0, 1000)),
     );
-    const kept = this.masked(lines.join("\n"), maskOfFailure({ texts: [text] }, mask));
-    const reason = lines.length < all.length ? findReason(text, mask) : undefined;
+    const kept = this.masked(lines.join("\n"), maskOfError({ words: text }, mask));
+    const reason = lines.length < all.length ? findReason(parseMessage(text), mask) : undefined;
     return reason && !kept.includes(reason.literal) ? `${kept}\n${reason.excerpt}` : kept;
   }
 }

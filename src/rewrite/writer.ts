@@ -14,7 +14,6 @@ import { KEY_FOLDERS } from "../input/terminal/records.js";
 import { quoteCommand } from "../salt/shell.js";
 import { stateKey } from "../salt/states.js";
 import { formatStamp } from "../salt/time.js";
-import { isCommandLog } from "../salt/trouble.js";
 import type { Data } from "../salt/values.js";
 import { pythonJson } from "./python-json.js";
 
@@ -118,25 +117,40 @@ function minionLogLine({ says, jid, fun, minion, ret, provenance }: MinionStatem
 }
 
 /** Writes of an error only the lines that show its reason, or else the one that tells most. */
-function messageLines({ provenance, shape, side, host, minion, jid, text, reason, failure }: Message): string[] {
-  const told = reason?.excerpt ?? text;
+function messageLines(error: Message): string[] {
+  const {
+    provenance,
+    shape,
+    side,
+    host,
+    minion,
+    jid,
+    message: text,
+    detail,
+    reason,
+    cause,
+    stateId,
+    fun,
+    source,
+  } = error;
+  const marked = error.excerpt ? `\n---\n${source}    <======================\n---` : "";
+  const output = shape === "command-log" && (reason?.excerpt ?? detail);
+  const told = output
+    ? `${text}\nstderr: ${output}`
+    : [reason?.excerpt ?? text, reason?.inner?.excerpt ?? []].flat().join("\n");
+  const [module = "", name = ""] = fun?.split(".") ?? [];
   const lines = (
-    failure?.stateId && failure.cause === "state-failed"
-      ? `${stateKey(failure.fun?.split(".")[0] ?? "", failure.stateId, "", failure.fun?.split(".")[1] ?? "")}(retcode=2): ${failure.message}`
-      : told
+    stateId && cause === "state-failed" ? `${stateKey(module, stateId, "", name)}(retcode=2): ${text}` : told + marked
   ).split("\n");
   if (shape !== "error" && shape !== "warning" && shape !== "command-log") {
     const prompt = `${host ? `root@${host}:~#` : "$"} ${side === "master" ? "salt-run" : side === "minion" ? "salt-call" : "salt"} (the command is not known)`;
     return [
       prompt,
-      ...(reason || failure || shape !== "printed" ? lines : [text.startsWith("ERROR") ? text : `ERROR: ${text}`]),
+      ...(reason || cause || shape !== "printed" ? lines : [text.startsWith("ERROR") ? text : `ERROR: ${text}`]),
       "",
     ];
   }
-  const [first = "", ...rest] =
-    shape === "command-log" && reason && !isCommandLog(told)
-      ? ["Command 'command' failed with return code: 1", ...lines]
-      : lines;
+  const [first = "", ...rest] = lines;
   const logger = `salt.${side ?? "log"}`;
   const named = minion === undefined ? [] : [logLine(provenance, logger, `Setting up the Salt Minion "${minion}"`)];
   const record = logLine(provenance, logger, first, shape === "warning" ? "WARNING " : "ERROR   ");

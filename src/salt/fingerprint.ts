@@ -1,4 +1,4 @@
-import type { Failure } from "./failure.js";
+import type { Failure } from "./errors/parsed-error.js";
 import { TOKEN_MASK } from "./secrets/random.js";
 import { hashText } from "./values.js";
 
@@ -44,6 +44,9 @@ function withoutHost(text: string, minion: string): string {
   return general;
 }
 
+const isAboutFunction = (cause: string): boolean =>
+  cause === "exception" || cause === "nonzero-exit" || cause === "function-unavailable";
+
 /** Text that is equal for one error on many minions, and differs for different errors. `known` saves repeated work. */
 export function fingerprint(
   failure: Failure,
@@ -51,7 +54,8 @@ export function fingerprint(
   minion: string,
   known: Map<string, string>,
 ): string {
-  const { cause, sls, stateId = "", source = "", exitCode } = failure;
+  const { cause, sls, stateId = "", exitCode } = failure;
+  const source = cause === "render-error" ? (failure.source ?? "") : "";
   if (cause === "state-locked" || cause === "no-top-match") return "";
   const general = (text: string): string => {
     const own = withoutHost(text, minion);
@@ -61,7 +65,27 @@ export function fingerprint(
   };
   if (cause === "state-failed")
     return [withoutHost(stateId, minion), failure.fun, exitCode, general(failure.message)].join("\n");
-  const isAboutFunction = cause === "exception" || cause === "nonzero-exit" || cause === "function-unavailable";
-  const subject = isAboutFunction ? (failure.fun ?? fun) : withoutHost(sls ?? "", minion);
+  const subject = isAboutFunction(cause) ? (failure.fun ?? fun) : withoutHost(sls ?? "", minion);
   return [subject, exitCode, general(source), general(failure.message)].join("\n");
 }
+
+/** What failed: a state, an SLS or a function. A finding's id follows from this, and never from the error's text. */
+export function subjectOf(
+  { cause, sls = "", stateId = "", fun }: { cause: string; sls?: string; stateId?: string; fun?: string },
+  jobsFunction: string | undefined,
+  minion: string | undefined,
+): string {
+  const what =
+    cause === "state-failed" || cause === "conflicting-ids"
+      ? `${stateId} ${fun}`
+      : isAboutFunction(cause)
+        ? (fun ?? jobsFunction ?? "")
+        : sls;
+  return `${minion === undefined ? "master-" : ""}${digest(withoutHost(what, minion ?? ""))}`;
+}
+
+/** The first few words of an error that no job holds, which are all that it has for a subject. */
+export const openingOf = (words: string): string =>
+  generalize(words.trim().split(/[:\n]/, 1)[0] ?? "")
+    .split(/\s+/, 6)
+    .join(" ");

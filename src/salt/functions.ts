@@ -87,3 +87,14 @@ export function decisiveKeywords(fun: string | undefined, args: unknown): readon
   });
   return [...plain, ...(keywordArgument(args, "pillar") ? [SAME_PILLAR] : [])].map(detach);
 }
+
+const MOST_PILLAR_KEYS = 50;
+
+/** The keys of a pillar given on the command line: as an object on the bus, and as text where it was typed. */
+export function pillarKeysOf(args: unknown): string[] | undefined {
+  const pillar = keywordArgument(args, "pillar");
+  if (isData(pillar)) return Object.keys(pillar).slice(0, MOST_PILLAR_KEYS).map(detach);
+  return typeof pillar === "string"
+    ? [...pillar.slice(0, 2000).matchAll(/[{,]\s*["']?([\w.-]{1,100})["']?\s*:/g)].map(([, key = ""]) => detach(key))
+    : undefined;
+}

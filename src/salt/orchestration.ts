@@ -1,4 +1,4 @@
-import { keepText, maskOfFailure } from "./returns.js";
+import { keepText, maskOfError } from "./errors/keep.js";
 import type { Mask } from "./secrets.js";
 import { commentOf, durationOf, isFollower, isStateRun, stateError, statesOf } from "./states.js";
 import { type Data, isData, nameOf, textOf } from "./values.js";
@@ -35,11 +35,12 @@ export function runnerResult(body: unknown): unknown {
 }
 
 export function stepsOf(run: Data, mask: Mask): StepReturns[] {
-  return statesOf(run).map(({ id, fun, data }) => {
+  return statesOf(run).map((state) => {
+    const { id, fun, data } = state;
     const status = isFollower(data) ? "skipped" : data.result === false ? "failed" : "succeeded";
     const millis = durationOf(data);
     const name = textOf(data.name);
-    const errorMask = maskOfFailure({ command: name, stateId: id, fun, texts: [commentOf(data)] }, mask);
+    const errorMask = maskOfError({ command: name, stateId: id, fun, words: commentOf(data) }, mask);
     const step: StepResult = {
       id: keepText(id, errorMask),
       name: name && keepText(name, errorMask),
@@ -47,7 +48,7 @@ export function stepsOf(run: Data, mask: Mask): StepReturns[] {
       status,
       childJid: nameOf(data.__jid__),
       seconds: millis === undefined ? undefined : Math.round(millis) / 1000,
-      error: status === "succeeded" ? undefined : keepText(stateError(data).message, errorMask),
+      error: status === "succeeded" ? undefined : keepText(stateError(state).message, errorMask),
     };
     return { step, returns: isData(data.changes) && isData(data.changes.ret) ? data.changes.ret : {} };
   });

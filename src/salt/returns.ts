@@ -1,11 +1,20 @@
-import { compileErrors, errorLine, firstLine, functionError } from "./errors.js";
-import type { Failure, FailureCause } from "./failure.js";
+import { keepError, keepText } from "./errors/keep.js";
+import { parseMessage, parseOutput } from "./errors/parse.js";
+import { type Failure, type FailureCause, wordless } from "./errors/parsed-error.js";
+import { compileErrors, functionError, PILLAR_HEADING } from "./errors/returned.js";
 import { asksQuestion, changesPackages, controlsService, runsShell, runsStates } from "./functions.js";
-import { findReason } from "./reasons/match.js";
 import { commandsOfState } from "./secrets/command-line.js";
 import { type Mask, maskWith } from "./secrets.js";
-import { isStateRun, type StateResult, type StateSummary, stateFailures, summarizeStates, TRIMMED } from "./states.js";
-import { clip, type Data, isData, numberOf, textOf } from "./values.js";
+import {
+  isStateRun,
+  type StateResult,
+  type StateSummary,
+  stateFailures,
+  summarizeStates,
+  TRIMMED,
+  wordsOf,
+} from "./states.js";
+import { type Data, isData, numberOf, textOf } from "./values.js";
 
 /** What a return amounts to. `returned` means that the input does not show how it went. */
 export interface ReturnResult {
@@ -25,7 +34,6 @@ export interface JudgeOptions {
 }
 
 const MOST_FAILURES = 20;
-const LONGEST_MESSAGE = 300;
 const EMPTY_RUN = "the run held no states";
 /** What salt-ssh prints, as plain text, for a host on which nothing ran. `mayBeError` knows their first letters. */
 const SSH_ERROR =
@@ -46,30 +54,29 @@ function compileFailures(fun: string | undefined, body: unknown): Failure[] {
   const messages = messagesOf(body);
   const known = compileErrors(messages ?? (typeof body === "string" ? [body] : []));
   if (known.length > 0 || !messages || !runsStates(fun)) return known;
-  return [{ cause: "render-error", message: firstLine(messages[0] ?? ""), texts: [messages.join("\n")] }];
+  return [{ ...parseMessage(messages.join("\n")), cause: "render-error" }];
 }
 
 function exitFailure(fun: string | undefined, body: unknown, retcode: number | undefined): Failure {
   const isAllThere =
     isStateRun(body) && Object.values(body).every((state) => isData(state) && state.result !== undefined);
-  if (isAllThere && retcode === 1) return { cause: "nonzero-exit", exitCode: retcode, message: "no state failed" };
-  if (runsStates(fun) && isData(body) && Object.keys(body).length === 0)
-    return { cause: "state-failed", message: EMPTY_RUN, texts: [EMPTY_RUN] };
+  if (isAllThere && retcode === 1) return { ...wordless("nonzero-exit", "no state failed"), exitCode: retcode };
+  if (runsStates(fun) && isData(body) && Object.keys(body).length === 0) return wordless("state-failed", EMPTY_RUN);
   if (runsStates(fun) && typeof body !== "string") {
-    return {
-      cause: CAUSE_OF_RETCODE.get(retcode) ?? "state-failed",
-      message: "the failed state is not in the input",
-      isUnseen: true,
-    };
+    const cause = CAUSE_OF_RETCODE.get(retcode) ?? "state-failed";
+    return { ...wordless(cause, "the failed state is not in the input"), isUnseen: true };
   }
-  const fields = isData(body) ? [body.stderr, body.error, body.Error, body.comment, body.message, body.stdout] : [body];
-  const texts = fields.flatMap((field) => (textOf(field)?.trim() && field !== TRIMMED ? (field as string) : []));
-  const [text] = texts;
+  const { stderr, error, Error: capital, comment, message, stdout } = isData(body) ? body : ({ stdout: body } as Data);
+  const exitCode = retcode || undefined;
+  const said = [stderr, error, capital, comment, message].map(wordsOf).find(Boolean);
+  const output = parseOutput({ stdout: wordsOf(stdout), stderr: said, exitCode });
+  const told = output.message || (body === false ? "returned False" : "no message");
   return {
+    ...output,
     cause: "nonzero-exit",
-    exitCode: retcode || undefined,
-    message: text ? errorLine(text) : body === false ? "returned False" : "no message",
-    texts,
+    message: told,
+    isForeign: runsShell(fun) && output.isForeign,
+    lacksOutput: false,
   };
 }
 
@@ -80,21 +87,21 @@ export const failedPackages = (fun: string | undefined, body: unknown): string[]
   );
 
 function failedAction(fun: string | undefined, body: unknown): Failure | undefined {
-  if (body === false && controlsService(fun)) return { cause: "nonzero-exit", message: "returned False" };
+  if (body === false && controlsService(fun)) return wordless("nonzero-exit", "returned False");
   const names = failedPackages(fun, body).join(", ");
-  return names ? { cause: "nonzero-exit", message: `the installer of ${names} failed` } : undefined;
+  return names ? wordless("nonzero-exit", `the installer of ${names} failed`) : undefined;
 }
 
 /** Failures that come back as a function's ordinary answer, whatever its retcode. */
 function disguisedFailure(fun: string | undefined, body: unknown): Failure | undefined {
   if (!isData(body)) {
     const isSsh = typeof body === "string" && !runsShell(fun) && SSH_ERROR.test(body);
-    return isSsh ? { cause: "ssh-failed", message: firstLine(body), texts: [body] } : undefined;
+    return isSsh ? { ...parseMessage(body), cause: "ssh-failed" } : undefined;
   }
   const pillarErrors = /^pillar\./.test(fun ?? "pillar.") ? messagesOf(body._errors) : undefined;
-  if (pillarErrors) return compileErrors(["Pillar failed to render", ...pillarErrors])[0];
+  if (pillarErrors) return compileErrors([PILLAR_HEADING, ...pillarErrors])[0];
   if (runsStates(fun) && String(body.result) === "False" && typeof body.name === "string")
-    return { cause: "state-failed", message: body.name, texts: [body.name] };
+    return wordless("state-failed", body.name);
   const exitCode = numberOf(body.retcode) || undefined;
   // A shell function's own answer has the same keys, and its status is the command's unless it is ssh's 255.
   const isBareSsh =
@@ -103,8 +110,17 @@ function disguisedFailure(fun: string | undefined, body: unknown): Failure | und
     "stdout" in body &&
     Object.keys(body).length === 3;
   if (typeof body._error !== "string" && !isBareSsh) return undefined;
-  const texts = [body.stderr, body.stdout, body._error].flatMap((text) => textOf(text)?.trim() || []);
-  return { cause: "ssh-failed", message: errorLine(texts[0] ?? "no message"), exitCode, texts };
+  const output = parseOutput({ stdout: wordsOf(body.stdout), stderr: wordsOf(body.stderr), exitCode });
+  const own = wordsOf(body._error) ?? "no message";
+  const words = `${output.words}\n${own}`;
+  return {
+    ...output,
+    cause: "ssh-failed",
+    message: output.message || own,
+    words,
+    isForeign: false,
+    lacksOutput: false,
+  };
 }
 
 function failuresOf(fun: string | undefined, ret: Data): Failure[] {
@@ -141,39 +157,10 @@ function failuresOfSeveral(funs: string[], ret: Data): Failure[] {
     : failures;
 }
 
-/** Masks before it shortens, since half a secret would no longer be recognised. */
-export function keepText(text: string, mask: Mask): string {
-  return clip(mask(text.slice(0, 10 * LONGEST_MESSAGE)), LONGEST_MESSAGE);
-}
-
-/** Also shows a state's command line only in its safe form, and masks a secret that one part names and another repeats. */
-export function maskOfFailure(failure: Pick<Failure, "texts" | "command" | "stateId" | "fun">, mask: Mask): Mask {
-  const { texts = [], command = "", stateId, fun } = failure;
-  return maskWith((given) => {
-    for (const line of commandsOfState(fun, stateId, command)) given.readCommand(line);
-    return [command, ...texts].reduce((read, text) => read.readMessage(text), given);
-  }, mask);
-}
-
 /** A state's ID as a report may show it. It is often the command line that the state runs. */
 export function keepStateId({ id, fun, name }: StateResult, mask: Mask): string {
   const isCommand = commandsOfState(fun, id, name).includes(id);
   return keepText(id, isCommand ? maskWith((given) => given.readCommand(id), mask) : mask);
-}
-
-/** Finds the failure's reason, and keeps of its text only what is short and masked. */
-export function keepFailure(found: Failure, jobMask: Mask): Failure {
-  const { texts = [], command: _, ...failure } = found;
-  const mask = maskOfFailure(found, jobMask);
-  const kept: Failure = { ...failure, message: keepText(failure.message, mask) };
-  for (const text of failure.awaits ? [] : texts) kept.reason ??= findReason(text, mask);
-  for (const key of ["detail", "awaits", "sls", "source", "stateId", "fun", "lockedBy"] as const) {
-    const text = failure[key];
-    if (text !== undefined) kept[key] = keepText(text, mask);
-  }
-  kept.definedIn &&= kept.definedIn.map((sls) => keepText(sls, mask));
-  kept.reads &&= kept.reads.map(({ source, name }) => ({ source, name: name && keepText(name, mask) }));
-  return kept;
 }
 
 function isTrimmed(body: unknown, depth: number): boolean {
@@ -199,7 +186,7 @@ export function judgeReturn(fun: string | undefined, ret: Data, options: JudgeOp
     failures: [],
   };
   if (found.length > 0) {
-    result.failures = found.slice(0, MOST_FAILURES).map((failure) => keepFailure(failure, mask));
+    result.failures = found.slice(0, MOST_FAILURES).map((failure) => keepError(failure, mask));
     result.claimedSuccess = claimOf(ret);
   }
   if (isTrimmed(body, found.length > 0 ? 3 : 0)) result.isTrimmed = true;

@@ -1,5 +1,5 @@
+import { keepText, maskOfError } from "./errors/keep.js";
 import { keywordArgument, runsStates, slsNames, switchesOf } from "./functions.js";
-import { keepText, maskOfFailure } from "./returns.js";
 import { type Mask, unmasked } from "./secrets.js";
 import { commentOf, countStates, hasChanges, SEPARATOR, type StateCounts, stateKey, stateResult } from "./states.js";
 import { clip, type Data, hashText, isData, nameOf, textOf } from "./values.js";
@@ -102,7 +102,7 @@ export function nameState({ key, sls, comment, result, changes }: ChangedState, 
   const parts = key.split(SEPARATOR);
   const fullName = parts.slice(2, -1).join(SEPARATOR);
   const [fullId, fullFun] = [parts[1] ?? key, `${parts[0]}.${parts.at(-1)}`];
-  const mask = maskOfFailure({ command: fullName, stateId: fullId, fun: fullFun, texts: [comment] }, jobMask);
+  const mask = maskOfError({ command: fullName, stateId: fullId, fun: fullFun, words: comment }, jobMask);
   const [id, fun] = [keepText(fullId, mask), keepText(fullFun, mask)];
   const name = NAME_IS_DATA.test(fun) || fullName === parts[1] ? undefined : keepText(fullName, mask);
   const said = jobMask === unmasked || COMMENT_IS_PLAIN.test(fun) ? comment.trim().split("\n", 1)[0] : undefined;
@@ -122,7 +122,7 @@ export function nameState({ key, sls, comment, result, changes }: ChangedState, 
 /** The ID of the state in a progress event. The event names no function, so a name with spaces is taken for a command. */
 export function progressStateId({ __id__, name }: Data, jobMask: Mask): string | undefined {
   const id = textOf(__id__) ?? textOf(name);
-  return id && keepText(id, maskOfFailure({ command: textOf(name), stateId: id, fun: "cmd.run" }, jobMask));
+  return id && keepText(id, maskOfError({ command: textOf(name), stateId: id, fun: "cmd.run" }, jobMask));
 }
 
 /** Whether a return of this function may hold a state run. Printed output may not name its function. */

@@ -1,12 +1,13 @@
-import { compileError, errorLine, firstLine, TRACEBACK } from "./errors.js";
-import type { Failure } from "./failure.js";
+import { parseMessage, parseOutput } from "./errors/parse.js";
+import type { Failure, ParsedError } from "./errors/parsed-error.js";
+import { compileError } from "./errors/returned.js";
 import { type Data, isData, numberOf, textOf } from "./values.js";
 
 export const TRIMMED = "VALUE_TRIMMED";
 export const SEPARATOR = "_|-";
 const FOLLOWER = /^One or more requisite failed:?\s*/;
-/** A first line such as `==== stderr ====` says nothing of the error. */
-const BANNER = /^[-=*#]{4}/;
+/** A command's comment only says that it ran. */
+const RAN = /^Command ["'][\s\S]*["'] run$|^$/;
 export const SLOWEST_KEPT = 5;
 /** Under this key a run says how many of its plain successes the scanner left out. */
 export const OMITTED_STATES = Symbol("omitted states");
@@ -123,76 +124,48 @@ export function summarizeStates(run: Data, keepId: (state: StateResult) => strin
   return { succeeded, changed, failed, wouldChange, slowest };
 }
 
-/** A failed command's comment only says that it ran; what went wrong is in its output. */
-export function stateError(data: Data): Pick<Failure, "message" | "exitCode"> {
+/** A text that says something. */
+export const wordsOf = (value: unknown): string | undefined =>
+  value !== TRIMMED && textOf(value)?.trim() ? (value as string) : undefined;
+
+/** What a command printed, or what a module or a runner that the state called gave back a level or two down. */
+function outputOf(changes: unknown, command: string, depth = 0): ParsedError | undefined {
+  if (!isData(changes) || depth > 2) return undefined;
+  const exitCode = numberOf(changes.retcode) || undefined;
+  const stderr = wordsOf(changes.stderr) ?? wordsOf(changes.error) ?? wordsOf(changes.return);
+  const stdout = exitCode === undefined ? undefined : wordsOf(changes.stdout);
+  if (stderr ?? stdout) return parseOutput({ stdout, stderr, exitCode, command });
+  const inner = Object.values(changes).slice(0, 20);
+  return inner.reduce<ParsedError | undefined>((found, each) => found ?? outputOf(each, command, depth + 1), undefined);
+}
+
+/** The error of a failed state: in its command's output, or else in its comment. */
+export function stateError({ data, fun, name }: StateResult): ParsedError {
   const changes = isData(data.changes) ? data.changes : {};
   const exitCode = numberOf(changes.retcode) || undefined;
-  const output = [changes.stderr, exitCode && changes.stdout].find((text) => textOf(text)?.trim() && text !== TRIMMED);
-  if (typeof output === "string") return { message: errorLine(output), exitCode };
-  if (exitCode) return { message: `exit status ${exitCode}`, exitCode };
-  const comment = commentOf(data);
-  const head = firstLine(comment);
-  if (comment.includes(TRACEBACK) || BANNER.test(head)) return { message: errorLine(comment) };
-  // A first line such as "Problem encountered installing package(s). Additional info follows:" only announces the error.
-  const detail = head.endsWith(":") ? errorLine(comment) : head;
-  return { message: detail === head ? head || "the input does not show why" : `${head} ${detail}` };
-}
-
-/** A module or a runner that a state called has its output a level or two down in the changes. */
-function outputsOf(changes: unknown, depth = 0): string[] {
-  if (!isData(changes) || depth > 2) return [];
-  const own = [
-    changes.stderr,
-    (numberOf(changes.retcode) ?? 0) !== 0 && changes.stdout,
-    changes.error,
-    changes.return,
-  ].flatMap((text) => (textOf(text)?.trim() && text !== TRIMMED ? (text as string) : []));
-  return own.length > 0
-    ? own
-    : Object.values(changes)
-        .slice(0, 20)
-        .flatMap((inner) => outputsOf(inner, depth + 1));
-}
-
-/** The texts in which a failed state's cause may stand, and the line of them that its message leaves out. */
-function explanationOf(
-  { data, fun }: StateResult,
-  { message, exitCode }: Pick<Failure, "message" | "exitCode">,
-): Pick<Failure, "detail" | "texts"> {
   const comment = commentOf(data);
   // An orchestration's step holds its minions' errors, which are theirs.
-  const outputs = /^salt\.(state|function)$/.test(fun) ? [] : outputsOf(data.changes);
-  const later = comment
-    .slice(0, 32_000)
-    .split("\n")
-    .slice(1)
-    .map((line) => line.trim())
-    .filter(Boolean);
-  const detail = outputs[0]
-    ? errorLine(outputs[0])
-    : /requisites were not found/.test(message)
-      ? later.join(" ")
-      : later.findLast((line) => /^(?:Reason: |(?:- )?E: |Error: |ERROR: |error: )/.test(line));
-  // A command's comment only repeats the command.
-  return {
-    detail: detail && !message.includes(detail) ? detail : undefined,
-    texts: exitCode ? outputs : [...outputs, comment],
-  };
+  const output = /^salt\.(state|function)$/.test(fun) ? undefined : outputOf(changes, name);
+  if (output && (wordsOf(changes.stderr) ?? exitCode)) return output;
+  const own = { ...parseMessage(comment), command: name, exitCode };
+  if (RAN.test(comment.trim()) && !output) {
+    const message = exitCode ? `exit status ${exitCode}` : own.message || "the input does not show why";
+    return { ...own, message, words: "", lacksOutput: fun.startsWith("cmd.") };
+  }
+  if (!output) return own;
+  const detail = own.message.includes(output.message) ? undefined : output.message;
+  return { ...own, message: own.message || output.message, detail, words: `${own.words}\n${output.words}` };
 }
 
 /** The key under which printed output gets a failed state that only its summary counts. */
 export const UNSEEN_STATE = stateKey("unknown", "?", "?", "unknown");
 
 function rootFailure(state: StateResult): Failure {
-  const { id, name, fun, sls, data } = state;
-  const error = stateError(data);
-  if (id === "?") return { cause: "state-failed", stateId: id, fun, followers: 0, ...error, isUnseen: true };
-  if (fun !== "no.None") {
-    const explanation = { ...explanationOf(state, error), command: name };
-    return { cause: "state-failed", stateId: id, fun, sls, followers: 0, ...error, ...explanation };
-  }
-  const comment = commentOf(data);
-  return compileError(comment) ?? { cause: "no-top-match", message: firstLine(comment) };
+  const { id, fun, sls, data } = state;
+  const error = stateError(state);
+  if (fun === "no.None")
+    return compileError(commentOf(data)) ?? { ...error, cause: "no-top-match", command: undefined };
+  return { ...error, cause: "state-failed", stateId: id, fun, sls, followers: 0, isUnseen: id === "?" || undefined };
 }
 
 /** Old releases wrote the failed requisites as a dictionary of their comments. */

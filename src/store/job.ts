@@ -1,5 +1,6 @@
 import { type Form, type FormTraits, traitsOf } from "../input/forms.js";
 import type { Provenance } from "../input/observation.js";
+import type { Disruption } from "../salt/disruption.js";
 import type { Target } from "../salt/targets.js";
 import type { BatchPart, Detail, Listing, LoggedStep, PrintedPart, ProbePart, RunnerPart } from "./job-parts.js";
 import type { ReplyTable, Row } from "./reply-table.js";
@@ -17,6 +18,9 @@ export interface Call {
   isDryRun?: boolean;
   isQueued?: boolean;
   isConcurrent?: boolean;
+  disruption?: Disruption;
+  /** The top-level keys of the pillar that it was given. */
+  pillarKeys?: string[];
   /** Its returns can show which release a minion runs. */
   showsRelease: boolean;
   /** Its returns hold pillar, whose secrets an error elsewhere may repeat. */

@@ -1,5 +1,7 @@
 import { type Message, type Provenance, sourceOf } from "../input/observation.js";
+import { quotedLine } from "../salt/errors/identity.js";
 import { generalize } from "../salt/fingerprint.js";
+import { thingOf } from "../salt/reasons/precedence.js";
 import { MINUTE } from "../salt/time.js";
 
 /** One message, and its repeats for as long as they keep coming. */
@@ -23,9 +25,11 @@ export class Messages {
   private open = new Map<string, Episode>();
 
   add(message: Message): void {
-    const { provenance, reason, failure, side, host, minion, shape, text, jid } = message;
+    const { provenance, reason, cause, stateId, side, host, minion, shape, jid } = message;
     const what =
-      reason && !failure ? `${reason.name} ${reason.facts.minion}` : generalize(`${failure?.stateId} ${text}`);
+      reason && !cause
+        ? `${reason.name} ${reason.inner?.name} ${reason.facts.minion} ${thingOf(reason)}`
+        : generalize(`${stateId} ${quotedLine(message)} ${message.detail}`);
     const key = [sourceOf(provenance.place), side, host, minion, shape, what].join("\n");
     let episode = this.open.get(key);
     if (!episode || (provenance.timing !== "guess" && Math.abs(provenance.at - episode.last.at) > LONGEST_PAUSE)) {

@@ -1,7 +1,7 @@
 import { createProgram } from "../../src/cli/program.js";
 import { optionsOf, sharedOptionsNote, topicOf } from "../../src/cli/usage/topic.js";
 import { RULE_GROUPS } from "../../src/diagnose/catalog.js";
-import { explanationOf } from "../../src/diagnose/reason-advice.js";
+import { explanationOf } from "../../src/diagnose/explanation.js";
 import { codeBlock, escapeMarkdown } from "../../src/render/markdown.js";
 import { FAULTS } from "../../src/render/wording.js";
 import { REASON_GROUPS } from "../../src/salt/reasons/catalog.js";
@@ -29,15 +29,17 @@ export function findingsPage() {
 
 export function reasonsPage() {
   const step = ({ command, note }) => `- ${command ? `\`${command}\`: ` : ""}${escapeMarkdown(note)}`;
+  const list = (heading, steps) => (steps.length > 0 ? [`${heading}:\n\n${steps.map(step).join("\n")}`] : []);
   const section = (each) => {
-    const { reason, fault, summary, releases, why, example, check, fix } = explanationOf(each);
+    const { reason, fault, summary, releases, why, example, suspects, check, fix } = explanationOf(each);
     const facts = [FAULTS[fault], releases && `releases: ${releases}`].filter(Boolean).join("; ");
     return [
       `### ${reason}`,
       `${escapeMarkdown(`${summary} ${why}`)}${facts ? ` (${facts})` : ""}`,
       ...(example ? [codeBlock(example.split("\n"), "text")] : []),
-      `Check:\n\n${check.map(step).join("\n")}`,
-      `Fix:\n\n${fix.map(step).join("\n")}`,
+      ...list("Check", check),
+      ...suspects.flatMap((each) => list(`If ${escapeMarkdown(each.title)}`, [...each.check, ...each.fix])),
+      ...list(suspects.length > 0 ? "Afterwards" : "Fix", fix),
     ].join("\n\n");
   };
   const links = (reasons) => reasons.map(({ name }) => `[${name}](#${name})`).join(", ");

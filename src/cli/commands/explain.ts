@@ -1,5 +1,5 @@
 import { RULES, ruleOf } from "../../diagnose/catalog.js";
-import { explanationOf } from "../../diagnose/reason-advice.js";
+import { explanationOf } from "../../diagnose/explanation.js";
 import type { Rule } from "../../diagnose/rule.js";
 import { renderCodes, renderReason, renderRule } from "../../render/terminal/explain.js";
 import { REASONS, reasonNamed } from "../../salt/reasons/catalog.js";

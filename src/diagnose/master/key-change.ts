@@ -1,3 +1,4 @@
+import { quotedLine } from "../../salt/errors/identity.js";
 import { reasonNamed } from "../../salt/reasons/catalog.js";
 import { MINUTE, SECOND } from "../../salt/time.js";
 import { groupBy } from "../../salt/values.js";
@@ -35,7 +36,7 @@ function fruitlessSignIns({ activity, published }: Silence): MinionEvent[] | und
 /** Minions that do not trust the master's key. The master accepts each sign-in, so on its side all looks well. */
 export function keyChangeOf({ facts }: RuleContext, silences: Silence[]): MasterTrouble[] {
   const causes = facts.messages.episodes.filter(
-    (episode) => isSilencing(episode) && !reasonNamed(episode.message.reason?.name)?.isSymptom,
+    (episode) => isSilencing(episode.message) && !reasonNamed(episode.message.reason?.name)?.isSymptom,
   );
   const logged = causes.filter(({ message }) => message.reason?.name === "master-key-changed");
   // A wrong `master_finger` or signature looks the same on the bus, and a log that names it knows better.
@@ -68,9 +69,9 @@ export function keyChangeOf({ facts }: RuleContext, silences: Silence[]): Master
           },
         ]
       : []),
-    ...logged.slice(0, 2).map(({ message: { provenance, side, text } }) => ({
+    ...logged.slice(0, 2).map(({ message, message: { provenance, side } }) => ({
       provenance,
-      note: `${side === "master" ? "the master's" : "a minion's"} log says: ${text}`,
+      note: `${side === "master" ? "the master's" : "a minion's"} log says: ${quotedLine(message)}`,
     })),
   ];
   if (!first || explained.size === 0) return [];

@@ -1,3 +1,4 @@
+import { quotedLine } from "../../salt/errors/identity.js";
 import { CLIENT_TIMEOUT, MINUTE, SECOND } from "../../salt/time.js";
 import type { Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
@@ -40,12 +41,18 @@ function retriedReturns({ jobs }: RuleContext): MasterTrouble[] {
 function timeoutsOnMaster({ facts }: RuleContext): MasterTrouble[] {
   const { episodes } = facts.messages;
   const stops = episodes.filter(({ message }) => message.reason?.name === "master-down");
-  return episodes.flatMap(({ message: { reason, side, provenance, text }, last }) => {
+  return episodes.flatMap(({ message, last }) => {
+    const { reason, side, provenance } = message;
     if (reason?.name !== "request-timeout" || side !== "master" || provenance.timing === "guess") return [];
     const wasStopped = stops.some((stop) => Math.abs(provenance.at - stop.last.at) < 10 * MINUTE);
     return wasStopped
       ? []
-      : [overload(provenance.at - AFTERMATH, last.at, { provenance, note: `the master's log says: ${text}` })];
+      : [
+          overload(provenance.at - AFTERMATH, last.at, {
+            provenance,
+            note: `the master's log says: ${quotedLine(message)}`,
+          }),
+        ];
   });
 }
 
@@ -54,7 +61,8 @@ function loggedRetries({ facts }: RuleContext): MasterTrouble[] {
   const repeats = facts.messages.episodes
     .filter(({ message }) => message.reason?.name === "return-repeated" && message.provenance.timing !== "guess")
     .sort((a, b) => a.message.provenance.at - b.message.provenance.at);
-  return repeats.flatMap(({ message: { provenance, reason, text }, last }, at) => {
+  return repeats.flatMap(({ message, last }, at) => {
+    const { provenance, reason } = message;
     const previous = repeats[at - 1]?.message;
     const isTogether =
       previous &&
@@ -62,7 +70,10 @@ function loggedRetries({ facts }: RuleContext): MasterTrouble[] {
       provenance.at - previous.provenance.at < MINUTE;
     // Clones repeat every return, for as long as they run.
     if (!isTogether || last.at - provenance.at > 5 * MINUTE) return [];
-    const citation = { provenance, note: `the master's log says this of several minions at once: ${text}` };
+    const citation = {
+      provenance,
+      note: `the master's log says this of several minions at once: ${quotedLine(message)}`,
+    };
     return [{ ...overload(provenance.at - 2 * MINUTE, last.at, citation), confidence: "medium" as const }];
   });
 }

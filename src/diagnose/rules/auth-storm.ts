@@ -1,9 +1,9 @@
+import { masterLog, minionLog } from "../../salt/reasons/steps.js";
 import { formatDuration, MINUTE, SECOND } from "../../salt/time.js";
 import { REFUSALS } from "../../store/activity.js";
 import type { Minion } from "../../store/minion.js";
 import type { Burst, RunLength } from "../../store/sign-ins.js";
 import { type Advice, type Citation, cite } from "../advice.js";
-import { masterLog, minionLog } from "../commands.js";
 import { count } from "../phrases.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
 
@@ -83,7 +83,7 @@ export const authStorm: SurveyRule = {
         evidence: [...cite(burst.first, "its fastest burst of sign-ins begins here"), citation],
         check: [
           minionLog("why it reconnects"),
-          { command: ["pgrep", "-af", "salt-"], note: "on the host: a second minion, or salt-call in a loop?" },
+          { minion: "pgrep -af salt-", windows: "Get-Process salt*", note: "a second minion, or salt-call in a loop?" },
         ],
         fix: [{ note: "stop salt-minion on that host until the cause is found" }],
       });

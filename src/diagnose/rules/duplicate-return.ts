@@ -35,7 +35,11 @@ export const duplicateReturn: SurveyRule = {
               command: onMinion(minion, "network.ip_addrs"),
               note: "run it a few times: two hosts give different answers",
             },
-            { command: ["pgrep", "-af", "salt-minion"], note: "on the host: is a second minion running?" },
+            {
+              minion: "pgrep -af salt-minion",
+              windows: "Get-Process salt-minion",
+              note: "is a second minion running?",
+            },
           ],
           fix: [{ note: "stop the second process, or give the clone its own id and a new key" }],
         });

@@ -1,7 +1,7 @@
+import { minionLog } from "../../salt/reasons/steps.js";
 import { formatDuration, MINUTE, SECOND } from "../../salt/time.js";
 import type { MinionEvent } from "../../store/activity.js";
 import type { Advice } from "../advice.js";
-import { minionLog } from "../commands.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
 import { isReconnect } from "../starts.js";
 
@@ -38,8 +38,8 @@ export const flapping: SurveyRule = {
         evidence: [{ provenance: first, note: "the first of these starts" }, citation],
         check: [
           {
-            command: ["journalctl", "-u", "salt-minion", "-n", "100"],
-            note: "on the host: how each run ended; status 9/KILL is often a lack of memory",
+            minion: "journalctl -u salt-minion -n 100",
+            note: "how each run ended; status 9/KILL is often a lack of memory",
           },
           minionLog("a traceback before each start, or a SIGTERM if something restarts it"),
         ],

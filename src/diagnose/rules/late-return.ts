@@ -1,7 +1,8 @@
+import { minionLog } from "../../salt/reasons/steps.js";
 import type { Job } from "../../store/job.js";
 import type { Row } from "../../store/reply-table.js";
 import { type Advice, cite } from "../advice.js";
-import { lookUp, minionLog } from "../commands.js";
+import { lookUp } from "../commands.js";
 import { jobLabel, jobName, offset } from "../phrases.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
 

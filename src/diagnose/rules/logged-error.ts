@@ -1,7 +1,9 @@
 import type { Message } from "../../input/observation.js";
+import { quotedLine } from "../../salt/errors/identity.js";
 import { reasonNamed } from "../../salt/reasons/catalog.js";
+import type { Step } from "../../salt/reasons/steps.js";
 import type { Minion } from "../../store/minion.js";
-import type { Advice, Citation, Suggestion } from "../advice.js";
+import type { Advice, Citation } from "../advice.js";
 import { adviceOfReason } from "../reason-advice.js";
 import type { Rule } from "../rule.js";
 
@@ -17,46 +19,31 @@ export const loggedError: Rule = {
   remedy: "Follow the reason. For an unknown error, repeat the work with `-l debug`, which logs what led up to it.",
 };
 
-/** How Salt marks the line at which a template or YAML broke. */
-const MARKED_LINE = / +<={20,}$/;
-const WITH_DEBUG = "with -l debug, and send what it prints";
+/** Only the excerpt of a template was pasted, without the error above it. */
+const isBareExcerpt = ({ source, message }: Message): boolean => source !== undefined && source === message;
 
 /** What to do about an error that the catalogue does not know. */
-function unknownErrorSteps({ side, shape, text }: Message): { check: Suggestion[]; fix: Suggestion[] } {
+function unknownErrorSteps(message: Message): Pick<Advice, "check" | "fix"> {
+  const { side, shape, command = "the command" } = message;
   if (shape === "failure" || shape === "silence") {
-    const note = `send the command and its whole output as Salt printed them, best with --out=json`;
-    const check = [
-      {
-        command: ["salt-run", "jobs.list_jobs"],
-        note: "on the master: find the job's jid, and give it to jobs.lookup_jid",
-      },
-    ];
-    return { check, fix: [{ note }] };
-  }
-  const version = {
-    command: [side === "master" ? "salt" : "salt-call", "--versions-report"],
-    note: "the release of Salt, for looking the error up",
-  };
-  if (shape === "command-log") {
-    const program = /'(.+?)'/.exec(text)?.[1] ?? "the command";
     return {
-      check: [{ command: ["salt-call", "state.apply", "test=True"], note: "on the host: does any state fail?" }],
+      check: [{ master: "salt-run jobs.list_jobs", note: "find the job's jid, and give it to jobs.lookup_jid" }],
+      fix: [{ note: "send the command and its whole output as Salt printed them, best with --out=json" }],
+    };
+  }
+  if (shape === "command-log") {
+    return {
+      check: [{ host: "salt-call state.apply test=True", note: "does any state fail?" }],
       fix: [
         {
-          note: `if one does, run ${program} there by hand; if none does, give the call ignore_retcode=True, or have the command exit with 0`,
+          note: `if one does, run ${command} there by hand; if none does, give the call ignore_retcode=True, or have the command exit with 0`,
         },
       ],
     };
   }
-  if (MARKED_LINE.test(text)) {
-    const check = [
-      {
-        command: ["salt-call", "state.show_highstate"],
-        note: "on the host: renders it again, and prints the error in full",
-      },
-    ];
+  if (isBareExcerpt(message)) {
     return {
-      check,
+      check: [{ host: "salt-call state.show_highstate", note: "renders it again, and prints the error in full" }],
       fix: [
         {
           note: 'send the line above the excerpt that begins with "Rendering SLS"; if the marked line reads a grain or a pillar key, first see that the minion has it',
@@ -64,25 +51,16 @@ function unknownErrorSteps({ side, shape, text }: Message): { check: Suggestion[
       ],
     };
   }
-  if (shape === "printed" && text.startsWith("Comment: ")) {
-    const command = ["salt-call", "-l", "debug", "state.sls_id", "ID", "SLS"];
-    return {
-      check: [version],
-      fix: [{ command, note: "on the host: applies just the state with this comment, and shows what is behind it" }],
-    };
-  }
-  const log = {
-    command: ["tail", "-n", "200", `/var/log/salt/${side ?? "minion"}`],
-    note: `on the ${side ?? "host"}: what came before it`,
+  const release: Step = {
+    host: `${side === "master" ? "salt" : "salt-call"} --versions-report`,
+    gives: "release",
+    note: "the release of Salt, for looking the error up",
   };
-  const again =
-    side === "master" && shape !== "printed"
-      ? "set log_level_logfile: debug on the master, and send its log when the error comes again"
-      : `repeat the work on the host with salt-call ${WITH_DEBUG}`;
-  return {
-    check: shape === "printed" || shape === "mention" ? [version] : [log, version],
-    fix: [{ note: shape === "printed" ? `run the command again ${WITH_DEBUG}` : again }],
-  };
+  const isOfDaemon = shape === "error" && message.provenance.timing !== "guess";
+  const again = isOfDaemon
+    ? `set log_level_logfile: debug on the ${side ?? "host"}, and send its log when the error comes again`
+    : "run the command again with -l debug, and send what it prints";
+  return { check: [release], fix: [{ note: again, gives: "debug-log" }] };
 }
 
 const UNKNOWN_WHY: Record<Message["shape"], string> = {
@@ -96,22 +74,42 @@ const UNKNOWN_WHY: Record<Message["shape"], string> = {
   silence: "A minion did not return, but the output around this line does not show which.",
 };
 
-/** The advice for an error that stands outside any return. */
-export function messageAdvice(message: Message, minion: Minion | undefined, citation: Citation): Advice {
-  const { reason, side, host, shape, text } = message;
-  if (!reason) {
-    const writer =
-      shape === "error" || shape === "command-log"
-        ? `${side === "master" ? "the master" : (minion?.id ?? host ?? "Salt")} logged: `
-        : "";
-    const evidence = [{ ...citation, note: writer ? "logged here" : "is printed here" }];
-    if (MARKED_LINE.test(text)) {
-      const title = `a template does not render at this line: ${text.replace(MARKED_LINE, "")}`;
-      return { title, why: "The error itself is not in the input.", evidence, ...unknownErrorSteps(message) };
-    }
-    return { title: writer + text, why: UNKNOWN_WHY[shape], evidence, ...unknownErrorSteps(message) };
+function unknownErrorAdvice(
+  message: Message,
+  minion: Minion | undefined,
+  citation: Citation,
+  effect?: Message,
+): Advice {
+  const { side, host, shape, detail } = message;
+  const text = shape === "command-log" && detail ? `${message.message} (${detail})` : message.message;
+  const isLogged = shape === "error" || shape === "command-log";
+  const writer = isLogged ? `${side === "master" ? "the master" : (minion?.id ?? host ?? "Salt")} logged: ` : "";
+  const evidence = [{ ...citation, note: isLogged ? "logged here" : "is printed here" }];
+  const steps = unknownErrorSteps(message);
+  if (isBareExcerpt(message)) {
+    const title = `a template does not render at this line: ${text}`;
+    return { title, why: "The error itself is not in the input.", evidence, ...steps };
   }
-  const advice = adviceOfReason(reason, { minion, isOnMaster: side === "master", known: { jid: message.jid } });
+  if (!effect?.reason) return { title: writer + text, why: UNKNOWN_WHY[shape], evidence, ...steps };
+  return {
+    title: `${adviceOfReason(effect.reason).title}, probably because of the error just before: ${text}`,
+    why: "Salt logs that general error after any failure of its kind, so the line before it says more.",
+    evidence: [...evidence, { provenance: effect.provenance, note: `follows from it: ${quotedLine(effect)}` }],
+    check: steps.check,
+    fix: [{ note: "mend what that first error names, and try again" }],
+  };
+}
+
+/** The advice for an error that stands outside any return. `effect` is a general error that only follows from it. */
+export function messageAdvice(
+  message: Message,
+  minion: Minion | undefined,
+  citation: Citation,
+  effect?: Message,
+): Advice {
+  const { reason, side, host, shape } = message;
+  if (!reason) return unknownErrorAdvice(message, minion, citation, effect);
+  const advice = { ...adviceOfReason(reason), isInferred: shape === "mention" };
   const fault = reasonNamed(reason.name)?.fault;
   const isOfMaster = side === "master" && fault !== "minion";
   const who =

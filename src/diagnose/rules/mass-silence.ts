@@ -1,6 +1,6 @@
+import { masterLog } from "../../salt/reasons/steps.js";
 import type { Job } from "../../store/job.js";
 import type { Advice } from "../advice.js";
-import { masterLog } from "../commands.js";
 import { askOverdue, WAIT_LONGER } from "../overdue.js";
 import { count, jobName } from "../phrases.js";
 import type { Occurrence, Rule } from "../rule.js";
@@ -55,8 +55,8 @@ export function massSilenceOf(job: Job, silent: SilentOccurrence[]): Occurrence[
     check: [
       ...(slow ? askOverdue(slow) : []),
       {
-        command: ["ss", "-tn", "state", "established", "sport = :4505"],
-        note: "on the master: one line for each connected minion",
+        master: "ss -tn state established sport = :4505",
+        note: "one line for each connected minion",
       },
       masterLog("a restart, a key rotation, or overload"),
     ],

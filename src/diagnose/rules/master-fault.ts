@@ -84,7 +84,7 @@ export class MasterFaults {
     silenced.minions.add(silence.minion.id);
     this.costly.add(trouble);
     const advise = (): Advice => {
-      const advice = this.adviceOf(trouble, silence.job.jid);
+      const advice = this.adviceOf(trouble);
       const lost = isLoss ? `no return came from ${count(silenced.minions.size, "minion")}: ` : "";
       return { ...advice, title: lost + advice.title, evidence: [...advice.evidence, own.citation] };
     };
@@ -129,7 +129,7 @@ export class MasterFaults {
       const harmless: Severity = felt.has(trouble) ? "warning" : "info";
       const severity =
         trouble.reason === "master-restarted" ? harmless : trouble.reason === "bus-quiet" ? "warning" : "error";
-      const advise = (): Advice => this.adviceOf(trouble, undefined);
+      const advise = (): Advice => this.adviceOf(trouble);
       const recovery = trouble.isOver ? { by: "already" as const, at: trouble.to } : undefined;
       const [citation] = trouble.evidence;
       return [{ ...this.commonOf(trouble), rule: { ...masterFault, severity }, citation, recovery, advise }];
@@ -141,9 +141,9 @@ export class MasterFaults {
     return { subject: `(${reason})`, reason: reasonByRule(reason), confidence };
   }
 
-  private adviceOf({ reason, title, evidence }: MasterTrouble, jid: string | undefined): Advice {
+  private adviceOf({ reason, title, evidence }: MasterTrouble): Advice {
     return {
-      ...adviceOfReason(reasonByRule(reason), { minion: undefined, isOnMaster: true, known: { jid } }),
+      ...adviceOfReason(reasonByRule(reason), "workers-busy"),
       title,
       evidence,
     };

@@ -1,5 +1,6 @@
+import { minionLog } from "../../salt/reasons/steps.js";
 import { cite } from "../advice.js";
-import { lookUp, minionLog, onMinion } from "../commands.js";
+import { lookUp, onMinion } from "../commands.js";
 import { jobLabel, offset } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";
 

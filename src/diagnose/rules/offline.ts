@@ -1,9 +1,10 @@
 import type { Provenance } from "../../input/observation.js";
 import { answersAtOnce } from "../../salt/functions.js";
+import { minionLog } from "../../salt/reasons/steps.js";
 import { PROBE_TIMEOUT } from "../../salt/time.js";
 import { LIFE } from "../../store/activity.js";
 import { cite } from "../advice.js";
-import { deleteKey, HOST_CHECKS, minionLog } from "../commands.js";
+import { deleteKey, HOST_CHECKS } from "../commands.js";
 import { overdueTitle } from "../overdue.js";
 import { jobLabel, offset } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";

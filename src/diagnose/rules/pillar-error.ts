@@ -1,4 +1,5 @@
-import { masterLog, onMinion } from "../commands.js";
+import { masterLog } from "../../salt/reasons/steps.js";
+import { onMinion } from "../commands.js";
 import type { FailureRule } from "../rule.js";
 
 export const pillarError: FailureRule = {

@@ -18,7 +18,7 @@ export const publishRefused: SurveyRule = {
       const reason = reasonByRule("not-permitted");
       const citation = { provenance: last, note: `the master refused to publish ${fun}` };
       const advise = (): Advice => ({
-        ...adviceOfReason(reason, { minion: undefined, isOnMaster: true }),
+        ...adviceOfReason(reason, isOfLogin ? "login-wrong" : "not-granted"),
         title: isOfLogin
           ? `the master refused the login of ${user}, so ${fun} was not sent`
           : `${user} may not run ${fun} on that target, so it was not sent`,

@@ -1,5 +1,5 @@
-import { CUT_TRACEBACK } from "../../salt/errors.js";
-import type { Failure } from "../../salt/failure.js";
+import { CUT_TRACEBACK } from "../../salt/errors/parse.js";
+import type { Failure } from "../../salt/errors/parsed-error.js";
 import { runsShell } from "../../salt/functions.js";
 import type { Job } from "../../store/job.js";
 import type { Minion } from "../../store/minion.js";
@@ -66,15 +66,13 @@ export const stateFailed: FailureRule = {
               note: "on the host: applies just this state, and shows each command and error behind it",
             },
       ],
-      lasting: {
-        why: followers > 0 ? `${count(followers, "more state")} failed only because this one did.` : undefined,
-        fix: rerun && [
-          {
-            command: onMinion(minion, ...rerun, "test=True"),
-            note: "afterwards, tries just this state; drop test=True to apply it",
-          },
-        ],
-      },
+      remarks: followers > 0 ? `${count(followers, "more state")} failed only because this one did.` : undefined,
+      afterwards: rerun && [
+        {
+          command: onMinion(minion, ...rerun, "test=True"),
+          note: "afterwards, tries just this state; drop test=True to apply it",
+        },
+      ],
     };
   },
 };
@@ -98,9 +96,8 @@ function stepAdvice({ stateId, message, detail }: Failure, job: Job | undefined)
           : "run the step's own job or runner by hand with -l debug, which shows its whole result",
       },
     ],
-    lasting: {
-      why: skipped.length > 0 ? `${count(skipped.length, "later step")} never ran: ${someOf(skipped, 5)}.` : undefined,
-    },
+    remarks:
+      skipped.length > 0 ? `${count(skipped.length, "later step")} never ran: ${someOf(skipped, 5)}.` : undefined,
   };
 }
 

@@ -1,9 +1,10 @@
+import type { Step } from "../../salt/reasons/steps.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { asCompound, parseTarget, type Quirk, quirkOf, type Target } from "../../salt/targets.js";
 import { clip, hashText } from "../../salt/values.js";
 import type { TargetDefinition } from "../../store/facts.js";
 import type { Job } from "../../store/job.js";
-import type { Citation, Suggestion } from "../advice.js";
+import type { Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { jobName } from "../phrases.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
@@ -48,7 +49,7 @@ function occurrenceOf(target: Target, oddity: Oddity, owner: string, citation: C
   const [what, why, fix] = TEXTS[oddity.kind];
   const intended =
     oddity.intended && oddity.intended.length < 200 && !oddity.intended.startsWith("-") ? oddity.intended : undefined;
-  const preview: Suggestion = intended
+  const preview: Step = intended
     ? {
         command: ["salt", "-C", intended, "--preview-target"],
         note: "which minions the corrected target would match; sends nothing",

@@ -1,7 +1,8 @@
 import { reasonByRule } from "../../salt/reasons/match.js";
+import { minionLog } from "../../salt/reasons/steps.js";
 import type { Minion } from "../../store/minion.js";
 import { type Advice, type Citation, cite } from "../advice.js";
-import { HOST_CHECKS, lookUp, minionLog, stillAtWork } from "../commands.js";
+import { HOST_CHECKS, lookUp, stillAtWork } from "../commands.js";
 import { jobLabel } from "../phrases.js";
 import { adviceOfReason } from "../reason-advice.js";
 import type { SilenceRule } from "../rule.js";
@@ -36,7 +37,7 @@ export const unknown: SilenceRule = {
     if (silence.hasLostEvidence) return lostEvidence(minion, story);
     const talk = silence.talkedUnasked;
     if (talk) {
-      const told = adviceOfReason(reasonByRule("publish-port"), { minion, isOnMaster: false });
+      const told = adviceOfReason(reasonByRule("publish-port"));
       const evidence = [...story, ...cite(talk, "sent this by itself, and still answered nothing")];
       return {
         ...told,

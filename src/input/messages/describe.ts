@@ -1,9 +1,9 @@
-import type { Failure } from "../../salt/failure.js";
+import { parseLoose } from "../../salt/errors/loose.js";
+import type { Failure, ParsedError } from "../../salt/errors/parsed-error.js";
 import { judgeReturn } from "../../salt/returns.js";
 import { GivenSecrets } from "../../salt/secrets/given.js";
 import { type Mask, maskWith } from "../../salt/secrets.js";
 import { isStateRun } from "../../salt/states.js";
-import { type Trouble, troubleIn } from "../../salt/trouble.js";
 import { detach, isData } from "../../salt/values.js";
 import { parseLiteral } from "../text/literal.js";
 
@@ -25,13 +25,13 @@ function failureWithin(value: unknown, mask: Mask, depth: number): Failure | und
 }
 
 /** Says what errors mean. A daemon writes the same few again and again, so the answers are remembered. */
-export class TroubleReader {
+export class ErrorReader {
   /** The secrets that this source's commands were given, which its errors may repeat. */
   readonly given = new GivenSecrets();
-  private readonly known = new Map<string, Trouble>();
+  private readonly known = new Map<string, ParsedError>();
   private secretsKnown = 0;
 
-  read(text: string): Trouble {
+  read(text: string): ParsedError {
     if (this.given.count !== this.secretsKnown) this.known.clear();
     this.secretsKnown = this.given.count;
     const known = this.known.get(text);
@@ -39,9 +39,9 @@ export class TroubleReader {
     const start = text.search(/\{u?["']/);
     const mask = maskWith((given) => given.include(this.given).readMessage(text));
     const held = start < 0 ? undefined : failureWithin(parseLiteral(text, start).value, mask, 0);
-    const trouble = troubleIn(text, held, mask);
+    const error = parseLoose(text, held, mask);
     if (this.known.size >= MOST_KNOWN) this.known.clear();
-    if (text.length < LONGEST_KNOWN) this.known.set(detach(text), trouble);
-    return trouble;
+    if (text.length < LONGEST_KNOWN) this.known.set(detach(text), error);
+    return error;
   }
 }

@@ -1,12 +1,13 @@
-import { TRACEBACK } from "../../salt/errors.js";
-import { isCommandLog } from "../../salt/trouble.js";
+import { quotedLine } from "../../salt/errors/identity.js";
+import { isCommandLog } from "../../salt/errors/loose.js";
+import { TRACEBACK } from "../../salt/errors/traceback.js";
 import { detach } from "../../salt/values.js";
 import type { Side } from "../observation.js";
 import type { Source } from "../source.js";
 import { isFence, type Line } from "../text/clean.js";
 import type { LogClock } from "../text/log-clock.js";
 import type { LogLine } from "../text/log-line.js";
-import type { TroubleReader } from "./describe.js";
+import type { ErrorReader } from "./describe.js";
 import type { Speaker } from "./speaker.js";
 
 const MOST_LINES = 300;
@@ -45,7 +46,7 @@ export class LogRecords {
 
   constructor(
     private readonly source: Source,
-    private readonly parts: { speaker: Speaker; clock: LogClock; troubles: TroubleReader },
+    private readonly parts: { speaker: Speaker; clock: LogClock; troubles: ErrorReader },
     private readonly release: (line: Line) => void,
   ) {}
 
@@ -150,7 +151,7 @@ export class LogRecords {
     const jid = JID.exec(text.slice(0, LONGEST_LINE))?.[1];
     this.source.emit(own ? `${own}-log` : "log", {
       kind: "message",
-      provenance: clock.provenance(first, log, trouble.text),
+      provenance: clock.provenance(first, log, quotedLine(trouble)),
       shape: log.level === "warning" ? "warning" : isCommandLog(text) ? "command-log" : "error",
       side: own,
       host: speaker.hostOf(first),

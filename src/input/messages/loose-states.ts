@@ -1,4 +1,4 @@
-import type { Failure } from "../../salt/failure.js";
+import type { Failure } from "../../salt/errors/parsed-error.js";
 import { isFollower, stateFailures } from "../../salt/states.js";
 import type { Data } from "../../salt/values.js";
 import type { PrintedLine } from "../terminal/unwrap.js";

@@ -1,12 +1,13 @@
-import { TRACEBACK } from "../../salt/errors.js";
+import { quotedLine } from "../../salt/errors/identity.js";
+import { keepError } from "../../salt/errors/keep.js";
+import type { ParsedError } from "../../salt/errors/parsed-error.js";
+import { TRACEBACK } from "../../salt/errors/traceback.js";
 import { mayHoldReason } from "../../salt/reasons/match.js";
-import { keepFailure } from "../../salt/returns.js";
 import { maskSecrets } from "../../salt/secrets.js";
-import type { Trouble } from "../../salt/trouble.js";
 import type { Message } from "../observation.js";
 import type { Source } from "../source.js";
 import type { PrintedLine } from "../terminal/unwrap.js";
-import type { TroubleReader } from "./describe.js";
+import type { ErrorReader } from "./describe.js";
 import { looseFailures } from "./loose-states.js";
 import { journalOf, type Speaker } from "./speaker.js";
 
@@ -53,16 +54,16 @@ export class Strays {
   constructor(
     private readonly source: Source,
     private readonly speaker: Speaker,
-    private readonly troubles: TroubleReader,
+    private readonly troubles: ErrorReader,
   ) {}
 
   read(all: PrintedLine[]): void {
     const lines = all.filter((line) => !line.isQuiet && this.mayConcernSalt(line));
     const { failures, used } = looseFailures(lines);
     for (const [line, found] of failures) {
-      const failure = keepFailure(found, maskSecrets);
+      const failure = keepError(found, maskSecrets);
       // The cited line is the state's key, which holds its name, and that may be a command with a secret in it.
-      this.emit(line, "printed", { text: `Comment: ${failure.message}`, reason: failure.reason, failure }, false);
+      this.emit(line, "printed", failure, false);
     }
     const rest = used.size > 0 ? lines.filter((line) => !used.has(line)) : lines;
     for (let at = 0; at < rest.length; ) at = this.readAt(rest, at);
@@ -110,7 +111,7 @@ export class Strays {
         .join("\n")
         .trim(),
     );
-    const { reason, failure } = trouble;
+    const { reason, cause: failure } = trouble;
     const cited = reason
       ? Math.max(
           0,
@@ -133,7 +134,7 @@ export class Strays {
     return start + (isTraceback || failure ? unit.length : cited + 1);
   }
 
-  private emit(line: PrintedLine, shape: Message["shape"], trouble: Trouble, isQuoted = true): void {
+  private emit(line: PrintedLine, shape: Message["shape"], trouble: ParsedError, isQuoted = true): void {
     const from = trouble.reason?.from;
     this.source.usedLines++;
     this.source.emit("terminal", {
@@ -142,7 +143,7 @@ export class Strays {
         at: line.after,
         timing: "guess",
         place: this.source.firstPlace + line.number,
-        quote: isQuoted ? trouble.text : undefined,
+        quote: isQuoted ? quotedLine(trouble) : undefined,
       },
       shape,
       side: from === "minion" || from === "master" ? from : line.side,

@@ -1,4 +1,4 @@
-import { compileError, functionError } from "../../salt/errors.js";
+import { compileError, functionError } from "../../salt/errors/returned.js";
 import { isStateRun } from "../../salt/states.js";
 import { isData } from "../../salt/values.js";
 import type { Notice } from "./notices.js";

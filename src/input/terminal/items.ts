@@ -1,4 +1,4 @@
-import { COMPILE_HEADING } from "../../salt/errors.js";
+import { COMPILE_HEADING } from "../../salt/errors/returned.js";
 import { isData } from "../../salt/values.js";
 import { UNNAMED_MINION } from "../observation.js";
 import { indentOf } from "../text/clean.js";

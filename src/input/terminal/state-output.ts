@@ -1,4 +1,4 @@
-import { COMPILE_HEADING, compileErrors } from "../../salt/errors.js";
+import { COMPILE_HEADING, compileErrors } from "../../salt/errors/returned.js";
 import { stateKey, UNSEEN_STATE } from "../../salt/states.js";
 import { type Data, isData, setField } from "../../salt/values.js";
 import { indentOf } from "../text/clean.js";

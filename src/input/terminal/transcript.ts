@@ -105,7 +105,10 @@ export class Transcript {
     const isHint = line.text.includes("jobs.lookup_jid") && !/^\s*\S*[#$%] |@/.test(line.text) && this.followsHint();
     const named = isHint ? undefined : parseCommand(line.text);
     // So do some of Salt's errors name one.
-    const command = named && !named.hasPrompt && findReason(line.text, maskSecrets)?.from ? undefined : named;
+    const command =
+      named && !named.hasPrompt && findReason({ words: line.text, message: line.text }, maskSecrets)?.from
+        ? undefined
+        : named;
     const wrapped = !command && previous && this.lines.length === 1 ? this.parseWrapped(previous, line) : undefined;
     if (wrapped) {
       this.lines = [];

@@ -1,5 +1,5 @@
 import { parse as parseYamlText } from "yaml";
-import { COMPILE_HEADING } from "../../salt/errors.js";
+import { COMPILE_HEADING } from "../../salt/errors/returned.js";
 import { parseLiteral } from "../text/literal.js";
 import { dedent, parseNested } from "./nested.js";
 import { beginsStates, parseCompileOutput, parseStateOutput } from "./state-output.js";

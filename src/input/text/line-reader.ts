@@ -4,7 +4,7 @@ import { LogChatter } from "../fast/log-chatter.js";
 import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
 import { MARKER, parseMarker } from "../markers.js";
-import { TroubleReader } from "../messages/describe.js";
+import { ErrorReader } from "../messages/describe.js";
 import { LogRecords } from "../messages/log-records.js";
 import { Speaker } from "../messages/speaker.js";
 import { Strays } from "../messages/strays.js";
@@ -61,12 +61,12 @@ export class LineReader {
   private readonly transcript: Transcript;
 
   private readonly speaker: Speaker;
-  private readonly troubles: TroubleReader;
+  private readonly troubles: ErrorReader;
   private readonly records: LogRecords;
   private readonly prefixes: PrefixLearner;
 
   constructor(private readonly source: Source) {
-    const parts = { speaker: new Speaker(source.name), clock: new LogClock(source), troubles: new TroubleReader() };
+    const parts = { speaker: new Speaker(source.name), clock: new LogClock(source), troubles: new ErrorReader() };
     this.speaker = parts.speaker;
     this.troubles = parts.troubles;
     this.logs = new LogReader(source, parts.speaker, parts.clock);

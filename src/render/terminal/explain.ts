@@ -1,5 +1,5 @@
 import { RULE_GROUPS } from "../../diagnose/catalog.js";
-import { type Explanation, explanationOf } from "../../diagnose/reason-advice.js";
+import { type ExplainedSteps, explanationOf } from "../../diagnose/explanation.js";
 import type { Rule } from "../../diagnose/rule.js";
 import { REASON_GROUPS } from "../../salt/reasons/catalog.js";
 import type { Reason } from "../../salt/reasons/reason.js";
@@ -36,20 +36,24 @@ export function renderRule(style: Style, { code, severity, summary, meaning, det
 }
 
 export function renderReason(style: Style, reason: Reason): string[] {
-  const { summary, fault, releases, why, example, check, fix } = explanationOf(reason);
+  const { summary, fault, releases, why, example, suspects, check, fix } = explanationOf(reason);
   const { bold, cyan } = style.color;
-  const steps = (heading: string, all: Explanation["check"]): string[] => [
-    bold(heading),
-    ...all.flatMap(({ command, note }) =>
-      command ? [`  ${cyan(command)}`, ...style.aside(note, "    ")] : style.hang("  ", note),
-    ),
-  ];
+  const steps = (heading: string, all: ExplainedSteps): string[] =>
+    all.length === 0
+      ? []
+      : [
+          ...style.hang("", heading, bold),
+          ...all.flatMap(({ command, note }) =>
+            command ? [`  ${cyan(command)}`, ...style.aside(note, "    ")] : style.hang("  ", note),
+          ),
+        ];
   const facts = [FAULTS[fault], releases && `releases: ${releases}`].filter(Boolean).join(" · ");
   return sections(
     [...style.hang(`${bold(`reason[${reason.name}]`)} `, summary, bold, 2), ...(facts ? style.aside(facts, "  ") : [])],
     [bold("Why it happens"), ...style.hang("  ", why)],
     example ? [bold("How it reads"), ...example.split("\n").flatMap((line) => style.hang("  ", line))] : [],
     steps("Check", check),
-    steps("Fix", fix),
+    ...suspects.map((each) => steps(`If ${each.title}`, [...each.check, ...each.fix])),
+    steps(suspects.length > 0 ? "Afterwards" : "Fix", fix),
   );
 }

@@ -1,14 +1,17 @@
 import { count, someOf } from "../../diagnose/phrases.js";
-import type { Finding, Report, Suggestion } from "../../report/types.js";
+import type { Finding, Place, Report, Suggestion } from "../../report/types.js";
 import { groupBy } from "../../salt/values.js";
 import {
   affectedBy,
   errorText,
   frequencyText,
   namesItsMinion,
+  otherSuspects,
+  placeText,
   positionText,
   reasonText,
   recoveryText,
+  ruledOutText,
 } from "../wording.js";
 import { type Style, sections } from "./style.js";
 
@@ -72,6 +75,41 @@ function groupsText(report: Report, minions: string[]): string {
   return ` (${someOf(shares, 6)})`;
 }
 
+function placeLines(style: Style, place: Place, label: string, indent: string): string[] {
+  const { bold, yellow } = style.color;
+  const own = style
+    .hang(label, `${placeText(place)}  ${place.note}`)
+    .map((line) => line.replace(placeText(place), (text) => bold(text)));
+  return [
+    ...own,
+    ...(place.text === undefined ? [] : style.hang(`${indent}${style.color.dim("│")} `, place.text.trim(), yellow)),
+  ];
+}
+
+/** Each open suspect has a line, with its check unless the finding's own give that. Where none leads, or with `--all`, its fix follows. */
+function suspectLines(style: Style, finding: Finding, label: (text: string) => string): string[] {
+  const ruledOut = ruledOutText(finding);
+  const lines = otherSuspects(finding).flatMap((suspect, at) => {
+    const { title, check = null, fix = [] } = suspect;
+    const head = label(at > 0 ? "or" : finding.confidence === "low" ? "either" : "or else");
+    const isNew = check !== null && !finding.check.some(({ command }) => command === check);
+    const together = `${head}${title}: ${style.color.cyan(check)}`;
+    const own = !isNew
+      ? style.hang(head, title)
+      : style.measure(together) <= style.width
+        ? [together]
+        : [
+            ...style.hang(head, `${title}:`),
+            ...commandLines(style, check, style.width - style.measure(head) - 2).map(
+              (line) => `${label("")}  ${style.color.cyan(line)}`,
+            ),
+          ];
+    const fixes = fix.slice(0, style.most(finding.confidence === "low" ? 1 : 0));
+    return [...own, ...fixes.flatMap((step) => suggestionLines(style, `${label("")}  fix: `, step))];
+  });
+  return [...lines, ...(ruledOut ? style.hang(label("ruled out"), ruledOut, style.color.dim) : [])];
+}
+
 /** Headline, evidence, check, fix. A further finding about one minion is given `told`, the advice above it. */
 export function findingLines(style: Style, finding: Finding, report: Report, told?: Suggestion[]): string[] {
   const { dim, bold } = style.color;
@@ -93,7 +131,8 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
     recoveryText(finding),
     finding.change === "ongoing" && (finding.recovered ? "in the baseline too" : "ongoing"),
   ];
-  const said = finding.reason ? errorText(finding) : undefined;
+  const isOpen = finding.confidence === "low" && otherSuspects(finding).length > 0;
+  const said = finding.reason || finding.suspects ? errorText(finding) : undefined;
   const who =
     minions.length > 0 && !namesItsMinion(finding)
       ? someOf(minions, style.most(MOST_NAMES)) + groupsText(report, minions)
@@ -107,7 +146,12 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
       ? style.hang(label("recovered"), someOf(recoveredMinions, style.most(MOST_NAMES)))
       : []),
     ...(said ? style.hang(label("error"), said, style.color.yellow) : []),
-    ...(error?.source ? style.hang(label(`${error.line ?? ""} │`), error.source, style.color.yellow) : []),
+    ...(finding.places ?? []).flatMap((place, at) =>
+      placeLines(style, place, label(at === 0 ? "edit" : "see", bold), label("")),
+    ),
+    ...(error?.source && !finding.places?.[0]?.text
+      ? style.hang(label(`${error.line ?? ""} │`), error.source, style.color.yellow)
+      : []),
     ...evidence.flatMap(({ note }, index) => {
       const place = places[index] ?? "";
       return place.length > width
@@ -116,7 +160,8 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
     }),
     ...(finding.alsoFits.length > 0 ? style.hang(label("also fits"), finding.alsoFits.join(", ")) : []),
     ...advice("check", finding.check),
-    ...advice("fix", finding.fix),
+    ...advice("fix", isOpen ? [] : finding.fix),
+    ...suspectLines(style, finding, label),
   ];
 }
 

@@ -1,8 +1,28 @@
+import {
+  allOf,
+  alsoLogged,
+  anyOf,
+  asRoot,
+  not,
+  notAsRoot,
+  says,
+  shows,
+  tried,
+  typed,
+  typedBefore,
+  worksAsRoot,
+} from "./clues.js";
 import type { Reason } from "./reason.js";
+import { restartMaster } from "./steps.js";
+
+const WITH_EAUTH = typed(/ (?:-a ?|--e?auth[= ])\w+/, "the command logs in through external_auth");
+const OF_EAUTH = says(/of type "(?:eauth|token)"/);
+const AS_LOCAL_ROOT = allOf(asRoot, not(WITH_EAUTH));
 
 export const CALLER_REASONS: Reason[] = [
   {
     name: "not-permitted",
+    followsCause: true,
     fault: "caller",
     summary: "The master did not let this user run the command.",
     patterns: [
@@ -22,17 +42,92 @@ export const CALLER_REASONS: Reason[] = [
       "the master refused the login or the rights of {user}",
       "the master refused the caller's login or rights",
     ],
-    why: "The password or token is wrong, or publisher_acl or external_auth does not grant this function on this target. A master that has just restarted, or whose disk is full, can give the same error.",
-    check: [
-      { master: "salt-run config.get publisher_acl", note: "as root: what local users may run" },
-      { master: "salt-run config.get external_auth", note: "and those who log in with -a or through salt-api" },
-      { master: "df -h /var/cache/salt/master", note: "a full disk, if root is refused too" },
-    ],
-    fix: [
+    why: "The master gives one answer to a wrong login, to a missing right, and to a key of root's that it no longer knows.",
+    suspects: [
       {
-        note: "use sudo, or grant the user that function and target in publisher_acl or external_auth, and restart the master",
+        name: "not-granted",
+        title: [
+          "{user} is not granted this function on this target",
+          "the user is not granted this function on this target",
+        ],
+        why: "A user other than root needs an entry in publisher_acl, or in external_auth for a login, with the function and the target.",
+        shownBy: [says(/Authorization error occurred|does not have permissions to run/)],
+        favouredBy: [worksAsRoot, allOf(notAsRoot, not(WITH_EAUTH))],
+        ruledOutBy: [AS_LOCAL_ROOT],
+        check: [
+          {
+            master: "salt-run config.get external_auth",
+            only: anyOf(WITH_EAUTH, OF_EAUTH),
+            note: "what those who log in may run",
+          },
+          { master: "salt-run config.get publisher_acl", note: "what local users may run" },
+        ],
+        fix: [
+          { note: "run the command with sudo", only: not(anyOf(WITH_EAUTH, OF_EAUTH)) },
+          { note: "grant the user that function and target in publisher_acl or external_auth" },
+          restartMaster("it reads them only at its start"),
+        ],
+      },
+      {
+        name: "login-wrong",
+        title: "the password or token is wrong, or its backend does not know the user",
+        ruledOutBy: [allOf(typed(/^salt/, "the command gave no login"), not(WITH_EAUTH))],
+        check: {
+          master: "salt-run -a pam test.arg",
+          note: "tries the login alone; name your own backend in place of pam",
+        },
+        fix: [{ note: "log in afresh; for PAM, the master's user must be able to read /etc/shadow" }],
+      },
+      {
+        name: "root-key-stale",
+        title: "the running master no longer knows root's key in /var/cache/salt/master",
+        fault: "master",
+        why: "The master writes .root_key into its cache only when it starts, and root's commands prove themselves with that file.",
+        shownBy: [
+          allOf(
+            typedBefore(/\brm .{0,20}\/var\/cache\/salt(?:\/master)?\/?\*?(?:\s|$)/, "the master's cache was removed"),
+            not(tried(/restart.{0,20}salt-master|salt-master restart/, "")),
+          ),
+        ],
+        favouredBy: [alsoLogged("master-down", "the master was stopped meanwhile")],
+        ruledOutBy: [WITH_EAUTH, OF_EAUTH],
+        check: {
+          master: "ls -l /var/cache/salt/master/.root_key",
+          note: "it must be there, and as old as the master's start",
+        },
+        fix: [restartMaster("it writes the key afresh")],
+      },
+      {
+        name: "cache-disk-full",
+        title: "the disk with the master's cache is full",
+        fault: "master",
+        isRare: true,
+        favouredBy: [alsoLogged(["disk-full", "job-cache-unwritable"], "the master cannot write")],
+        check: { master: "df -h /var/cache/salt/master", note: "and df -i, for its inodes" },
+        fix: [{ note: "make room there" }, restartMaster("it writes its keys afresh")],
+      },
+      {
+        name: "eauth-module-missing",
+        title: "the master has no authentication module {backend}",
+        fault: "master",
+        why: "The module did not load, so every login through it fails, whatever the password.",
+        isRare: true,
+        shownBy: [shows("log", /Could not LazyLoad (?<backend>\w{1,30})\.auth\b/, "{backend}.auth did not load")],
+        check: { master: "salt-pip list", note: "whether the library or extension for {backend} is in Salt's Python" },
+        fix: [
+          { note: "install it with salt-pip, or sync a module of your own with salt-run saltutil.sync_all" },
+          restartMaster("it loads the module"),
+        ],
       },
     ],
+    check: [
+      {
+        salt: "test.ping",
+        only: not(asRoot),
+        note: "run it as root: if even that is refused, the fault is the master's",
+      },
+    ],
+    fix: [],
     samples: [
       "Authentication error occurred.",
       "Authorization error occurred.",

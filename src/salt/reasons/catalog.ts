@@ -44,26 +44,24 @@ interface ReasonGroup {
   reasons: readonly Reason[];
   /** These keep a minion from answering jobs, so one in its log can explain its silence. */
   silences?: boolean;
+  /** These are about Salt itself, so the same words from another program are not theirs. */
+  isAboutSalt?: boolean;
 }
 
-/**
- * Where several reasons fit one text, the first wins, so the deeper causes come first. The master's subjects and the
- * pillar stand before Jinja and other servers: their messages wrap those errors, and say where they arose.
- * What is harmless comes last, so that it never hides a fault in the same text.
- */
+/** Their order means nothing: `precedence.ts` says which of several that fit one text is told. */
 export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "A host's condition", reasons: HOST_REASONS, silences: true },
-  { subject: "Keys", reasons: KEY_REASONS, silences: true },
-  { subject: "Releases and protocol", reasons: PROTOCOL_REASONS, silences: true },
-  { subject: "Reaching the master", reasons: CONNECTION_REASONS, silences: true },
-  { subject: "The master", reasons: MASTER_REASONS },
-  { subject: "The master's git library", reasons: GIT_LIBRARY_REASONS },
+  { subject: "Keys", reasons: KEY_REASONS, silences: true, isAboutSalt: true },
+  { subject: "Releases and protocol", reasons: PROTOCOL_REASONS, silences: true, isAboutSalt: true },
+  { subject: "Reaching the master", reasons: CONNECTION_REASONS, silences: true, isAboutSalt: true },
+  { subject: "The master", reasons: MASTER_REASONS, isAboutSalt: true },
+  { subject: "The master's git library", reasons: GIT_LIBRARY_REASONS, isAboutSalt: true },
   { subject: "Git", reasons: GIT_REASONS },
-  { subject: "salt-ssh", reasons: SSH_REASONS },
-  { subject: "The caller", reasons: CALLER_REASONS },
+  { subject: "salt-ssh", reasons: SSH_REASONS, isAboutSalt: true },
+  { subject: "The caller", reasons: CALLER_REASONS, isAboutSalt: true },
   { subject: "Pillar", reasons: PILLAR_REASONS },
-  { subject: "Starting a daemon", reasons: DAEMON_REASONS, silences: true },
-  { subject: "Python and its libraries", reasons: PYTHON_REASONS },
+  { subject: "Starting a daemon", reasons: DAEMON_REASONS, silences: true, isAboutSalt: true },
+  { subject: "Python and its libraries", reasons: PYTHON_REASONS, isAboutSalt: true },
   { subject: "Values and renderers of templates", reasons: TEMPLATE_VALUE_REASONS },
   { subject: "Jinja", reasons: TEMPLATE_REASONS },
   { subject: "YAML and the shape of an SLS", reasons: YAML_REASONS },
@@ -80,7 +78,7 @@ export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "Windows", reasons: WINDOWS_REASONS },
   { subject: "Proxies, syndics and other features", reasons: FEATURE_REASONS },
   { subject: "Certificates and Vault", reasons: PEER_REASONS },
-  { subject: "Loading modules and caches", reasons: LOADING_REASONS },
+  { subject: "Loading modules and caches", reasons: LOADING_REASONS, isAboutSalt: true },
   { subject: "The arguments of particular states", reasons: ARGUMENT_REASONS },
   { subject: "Modules and their arguments", reasons: MODULE_REASONS },
   { subject: "The sources of files", reasons: SOURCE_REASONS },
@@ -97,7 +95,10 @@ export const REASONS: readonly Reason[] = REASON_GROUPS.flatMap(({ reasons }) =>
 
 const BY_NAME = new Map(REASONS.map((reason) => [reason.name, reason]));
 const SILENCING = new Set(REASON_GROUPS.flatMap(({ reasons, silences }) => (silences ? reasons : [])));
+const ABOUT_SALT = new Set(REASON_GROUPS.flatMap(({ reasons, isAboutSalt }) => (isAboutSalt ? reasons : [])));
 
 export const reasonNamed = (name: string | undefined): Reason | undefined => BY_NAME.get(name ?? "");
 
 export const silencesMinion = (reason: Reason): boolean => reason.silences ?? SILENCING.has(reason);
+
+export const concernsSalt = (reason: Reason): boolean => ABOUT_SALT.has(reason);

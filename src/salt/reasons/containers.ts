@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const CONTAINER_REASONS: Reason[] = [
   {
     name: "docker-library",
+    explains: ["state-unavailable"],
     fault: "host",
     summary: "Salt's Python has no docker library, or one that does not fit.",
     patterns: [

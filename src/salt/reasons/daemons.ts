@@ -33,6 +33,7 @@ export const DAEMON_REASONS: Reason[] = [
   },
   {
     name: "master-cannot-bind",
+    explains: ["address-in-use"],
     fault: "master",
     summary: "The master could not listen on its ports.",
     patterns: [

@@ -164,6 +164,7 @@ export const FEATURE_REASONS: Reason[] = [
   },
   {
     name: "returner-missing",
+    explains: ["moved-to-extension"],
     fault: "host",
     summary: "A returner did not load, or cannot serve as a job cache.",
     patterns: [

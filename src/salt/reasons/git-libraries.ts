@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const GIT_LIBRARY_REASONS: Reason[] = [
   {
     name: "git-provider-mismatch",
+    explains: ["git-remote"],
     fault: "master",
     summary: "The master's pygit2 or GitPython does not fit this release of Salt.",
     patterns: [
@@ -40,6 +41,7 @@ export const GIT_LIBRARY_REASONS: Reason[] = [
   },
   {
     name: "git-no-ssh",
+    explains: ["git-remote"],
     fault: "master",
     summary: "The master's libgit2 cannot speak the protocol of a remote's URL.",
     patterns: [

@@ -110,6 +110,7 @@ export const GIT_REASONS: Reason[] = [
   },
   {
     name: "git-ownership",
+    explains: ["git-remote"],
     fault: "host",
     summary: "Git refuses a repository that belongs to another user.",
     patterns: [{ literal: "detected dubious ownership in repository at " }],
@@ -126,6 +127,7 @@ export const GIT_REASONS: Reason[] = [
   },
   {
     name: "git-access",
+    explains: ["ssh-host-key"],
     fault: "host",
     summary: "Git could not reach or log in to a remote repository.",
     patterns: [

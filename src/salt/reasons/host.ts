@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const HOST_REASONS: Reason[] = [
   {
     name: "disk-full",
+    explains: "any",
     fault: "host",
     summary: "A filesystem has run out of space, inodes or quota.",
     patterns: [
@@ -42,6 +43,7 @@ export const HOST_REASONS: Reason[] = [
   },
   {
     name: "out-of-files",
+    explains: "any",
     fault: "host",
     summary: "A process has reached its limit of open files.",
     patterns: [{ literal: "Too many open files" }],
@@ -62,6 +64,7 @@ export const HOST_REASONS: Reason[] = [
   },
   {
     name: "out-of-memory",
+    explains: "any",
     fault: "host",
     summary: "The host, or a limit on the process, had no more memory to give.",
     patterns: [
@@ -90,6 +93,7 @@ export const HOST_REASONS: Reason[] = [
   },
   {
     name: "out-of-tasks",
+    explains: "any",
     fault: "host",
     summary: "No further process or thread could be started.",
     patterns: [{ literal: "can't start new thread" }, { literal: "fork: retry: " }],
@@ -107,6 +111,7 @@ export const HOST_REASONS: Reason[] = [
   },
   {
     name: "read-only-filesystem",
+    explains: "any",
     fault: "host",
     summary: "A write went to a filesystem that is mounted read-only.",
     patterns: [{ literal: "Read-only file system" }],

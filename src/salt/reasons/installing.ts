@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const INSTALLING_REASONS: Reason[] = [
   {
     name: "salt-repository-moved",
+    explains: ["name-unresolved", "repository-unreachable"],
     fault: "host",
     summary: "Something still fetches Salt from its former package server.",
     patterns: [

@@ -77,6 +77,7 @@ export const KEY_REASONS: Reason[] = [
   },
   {
     name: "master-finger",
+    explains: ["master-key-changed"],
     fault: "minion",
     summary: "The master's key does not have the fingerprint that the minion's master_finger demands.",
     patterns: [{ literal: "The specified fingerprint in the master configuration file", from: "minion" }],
@@ -98,6 +99,7 @@ export const KEY_REASONS: Reason[] = [
   },
   {
     name: "master-signature",
+    explains: ["master-key-changed"],
     fault: "link",
     summary: "The minion and the master disagree about the signature on the master's key.",
     patterns: [

@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const LOADING_REASONS: Reason[] = [
   {
     name: "salt-not-importable",
+    explains: ["python-module-missing"],
     fault: "host",
     summary: "A program runs on a Python in which Salt is not installed.",
     patterns: [{ literal: "No module named ", regex: /No module named '?salt(?:\.scripts)?(?![\w.-])/ }],
@@ -22,6 +23,7 @@ export const LOADING_REASONS: Reason[] = [
   },
   {
     name: "salt-files-mixed",
+    explains: ["python-module-missing"],
     fault: "host",
     summary: "Python cannot import a part of Salt itself.",
     patterns: [

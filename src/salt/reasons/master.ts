@@ -1,4 +1,6 @@
+import { alsoLogged, asker, asRoot, notAsRoot, shows, worksAsRoot } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { MASTER_STATUS, masterLog } from "./steps.js";
 
 export const MASTER_REASONS: Reason[] = [
   {
@@ -49,15 +51,58 @@ export const MASTER_REASONS: Reason[] = [
     summary: "The master did not answer a command in time.",
     patterns: [{ literal: "Salt request timed out", from: "salt" }],
     titles: ["the master did not answer the command in time"],
-    why: "Its workers were all busy, often with slow pillar or many sign-ins at once, or it hangs or has just stopped. A job whose command timed out may still go out later.",
-    check: [
-      { master: "top -bcn 1", note: "whether the master runs, and its workers are all busy" },
-      { master: "salt-run jobs.list_jobs", note: "whether the job went out after all; look before you send it again" },
+    why: "The command could not hand its job to the master. One that timed out may still go out later, so look before you send it again.",
+    suspects: [
+      {
+        name: "master-stopped",
+        title: "the master is stopped, or its workers have died",
+        shownBy: [
+          shows(
+            "output",
+            /salt-master.{0,40}(?:failed|dead)|Active: (?:failed|inactive)/,
+            "the service is not running",
+          ),
+        ],
+        favouredBy: [
+          alsoLogged(["master-down", "master-preflight", "master-cannot-bind"], "the master stopped, or did not start"),
+        ],
+        ruledOutBy: [worksAsRoot],
+        check: masterLog("why it, or its workers, ended"),
+        fix: [{ note: "mend what its log names, and restart it" }],
+      },
+      {
+        name: "workers-busy",
+        title: "the master's workers are all busy",
+        why: "Slow pillar, or many sign-ins at once, can take up every worker. A job whose command timed out may still go out later.",
+        favouredBy: [
+          alsoLogged(["pillar-timeout", "fileserver-timeout", "return-repeated"], "minions wait for the master too"),
+          asker(
+            /\b(?:\d{3,}|hundreds of|thousands of) minions|under (?:heavy )?load|intermittent|from time to time/i,
+            "it comes with load, or comes and goes",
+          ),
+        ],
+        ruledOutBy: [worksAsRoot],
+        check: { master: "top -bcn 1", note: "whether the master's workers are all busy" },
+        fix: [
+          { note: "speed up slow pillar or turn on pillar_cache, and send large jobs in batches (-b)" },
+          {
+            note: "if CPU and memory are to spare, raise worker_threads (or worker_pools in 3008) and restart the master",
+          },
+        ],
+      },
+      {
+        name: "socket-permissions",
+        title: ["the user {user} may not open the master's sockets", "this user may not open the master's sockets"],
+        fault: "caller",
+        why: "A command talks to the master through the sockets in /var/run/salt/master, and waits in vain if it may not open them.",
+        favouredBy: [worksAsRoot, notAsRoot],
+        ruledOutBy: [asRoot],
+        check: { master: "ls -la /var/run/salt/master", note: "who may open the folder and its sockets" },
+        fix: [{ note: "let the user into that folder and its .ipc files, as through the master's group, or use sudo" }],
+      },
     ],
-    fix: [
-      { note: "speed up slow pillar or turn on pillar_cache, and send large jobs in batches (-b)" },
-      { note: "if CPU and memory are to spare, raise worker_threads (or worker_pools in 3008) and restart the master" },
-    ],
+    check: [MASTER_STATUS],
+    fix: [],
     samples: [
       "Salt request timed out. The master is not responding. You may need to run your command with `--async` in order to bypass the congested event bus.",
     ],
@@ -129,6 +174,7 @@ export const MASTER_REASONS: Reason[] = [
   },
   {
     name: "job-cache-unwritable",
+    explains: ["permission-denied"],
     fault: "master",
     summary: "The master cannot write to its job cache.",
     isSymptom: true,
@@ -227,6 +273,7 @@ export const MASTER_REASONS: Reason[] = [
   },
   {
     name: "reactor-failed",
+    wraps: true,
     fault: "master",
     summary: "A reaction did not render, or could not be started.",
     patterns: [

@@ -1,7 +1,9 @@
-import { maskBlocks } from "../secrets/blocks.js";
+import type { ParsedError } from "../errors/parsed-error.js";
+import type { Frame } from "../errors/traceback.js";
 import type { Mask } from "../secrets.js";
-import { clip } from "../values.js";
-import { REASONS } from "./catalog.js";
+import { clip, compareText, groupBy } from "../values.js";
+import { concernsSalt, REASONS } from "./catalog.js";
+import { explains, unexplained } from "./precedence.js";
 import type { Pattern, Reason, ReasonMatch } from "./reason.js";
 
 /** An expression sees only this much around its literal, so that matching stays linear whatever the text. */
@@ -10,22 +12,9 @@ const [BEFORE, AFTER] = [400, 1200];
 const MARGIN = 1000;
 /** A literal that comes more often than this without its expression matching is given up. */
 const MOST_TRIES = 5;
-/** Of a longer error, only this much of the start and of the end is searched. */
-const SEARCHED = 16_000;
 const [LONGEST_FACT, LONGEST_LINE, LONGEST_EXCERPT] = [200, 300, 1200];
 
-/** One expression for all literals takes longer to compile than a ticket's few lines take to search without it. */
-const PLAIN_SEARCHES = 300;
-
-/** Causes first, then symptoms, each in the catalogue's order. */
-const PATTERNS = [false, true].flatMap((isSymptom) =>
-  REASONS.filter((reason) => (reason.isSymptom ?? false) === isSymptom).flatMap((reason) =>
-    reason.patterns.map((pattern) => ({ reason, pattern })),
-  ),
-);
-
-let searches = 0;
-let anyLiteral: RegExp | undefined;
+const PATTERNS = REASONS.flatMap((reason) => reason.patterns.map((pattern) => ({ reason, pattern })));
 
 /** Widens a stretch of text to whole lines. */
 function linesAround(text: string, from: number, to: number): string {
@@ -33,11 +22,9 @@ function linesAround(text: string, from: number, to: number): string {
   return text.slice(text.lastIndexOf("\n", from) + 1, end < 0 ? undefined : end).trim();
 }
 
-function matchAt(text: string, at: number, reason: Reason, pattern: Pattern, mask: Mask): ReasonMatch | undefined {
+function matchOf(text: string, { reason, pattern, at, required, frame }: Fit, mask: Mask): ReasonMatch {
   const start = Math.max(0, at - BEFORE);
   const around = text.slice(start, at + AFTER);
-  const required = pattern.regex?.exec(around);
-  if (required === null) return undefined;
   const facts: ReasonMatch["facts"] = {};
   const wideStart = Math.max(0, start - MARGIN);
   const wide = text.slice(wideStart, at + AFTER + MARGIN);
@@ -53,6 +40,7 @@ function matchAt(text: string, at: number, reason: Reason, pattern: Pattern, mas
     const lines = mask(linesAround(wide, first + start - wideStart, last + start - wideStart));
     return start === 0 ? lines : lines.slice(Math.max(0, lines.indexOf(pattern.literal) - BEFORE));
   };
+  const through = frame ? mask(`  File "${frame.file}", line ${frame.line}, in ${frame.function}\n`) : "";
   const line = maskedLines(own, own);
   // In a long line the decisive words may stand far from its start.
   const cut = line.length > LONGEST_LINE ? Math.max(0, line.indexOf(pattern.literal) - LONGEST_LINE / 3) : 0;
@@ -61,31 +49,82 @@ function matchAt(text: string, at: number, reason: Reason, pattern: Pattern, mas
     facts,
     literal: pattern.literal,
     line: clip((cut > 0 ? "…" : "") + line.slice(cut), LONGEST_LINE),
-    excerpt: clip(maskedLines(Math.min(own, from), Math.max(own, to)), LONGEST_EXCERPT),
+    excerpt: clip(through + maskedLines(Math.min(own, from), Math.max(own, to)), LONGEST_EXCERPT),
     from: pattern.from,
   };
 }
 
-export function mayHoldReason(text: string): boolean {
-  if (++searches <= PLAIN_SEARCHES) return PATTERNS.some(({ pattern }) => text.includes(pattern.literal));
-  anyLiteral ??= new RegExp(PATTERNS.map(({ pattern }) => pattern.literal.replace(/[^\w ]/g, "\\$&")).join("|"));
-  return anyLiteral.test(text);
+/** The patterns by the first characters of their literals, so that one pass over a text finds all that it may hold. */
+const KEY_LENGTH = 4;
+const keyAt = (text: string, at: number): number =>
+  (text.charCodeAt(at) << 21) ^
+  (text.charCodeAt(at + 1) << 14) ^
+  (text.charCodeAt(at + 2) << 7) ^
+  text.charCodeAt(at + 3);
+const BY_START = groupBy(PATTERNS, ({ pattern }) => keyAt(pattern.literal, 0));
+
+function* literalsIn(text: string): Generator<{ reason: Reason; pattern: Pattern; at: number }> {
+  for (let at = 0; at + KEY_LENGTH <= text.length; at++) {
+    const candidates = BY_START.get(keyAt(text, at));
+    if (candidates) for (const each of candidates) if (text.startsWith(each.pattern.literal, at)) yield { ...each, at };
+  }
 }
 
-/** The known cause that the text of an error shows, wherever that text stood. What it keeps of the text is masked. */
-export function findReason(whole: string, mask: Mask): ReasonMatch | undefined {
-  const searched = whole.length > 2 * SEARCHED ? `${whole.slice(0, SEARCHED)}\n${whole.slice(-SEARCHED)}` : whole;
-  if (!mayHoldReason(searched)) return undefined;
-  const text = maskBlocks(searched);
-  for (const { reason, pattern } of PATTERNS) {
-    let at = text.indexOf(pattern.literal);
-    for (let tries = 0; at >= 0 && tries < MOST_TRIES; tries++) {
-      const match = matchAt(text, at, reason, pattern, mask);
-      if (match) return match;
-      at = text.indexOf(pattern.literal, at + pattern.literal.length);
-    }
+export const mayHoldReason = (text: string): boolean => !literalsIn(text).next().done;
+
+interface Fit {
+  reason: Reason;
+  pattern: Pattern;
+  at: number;
+  required: RegExpExecArray | undefined;
+  frame: Frame | undefined;
+}
+
+function fitsIn({ words, isForeign, exceptions = [] }: Searched): Fit[] {
+  const fits = new Map<Reason, Fit>();
+  const frames = exceptions.flatMap((each) => each.frames);
+  const tries = new Map<Pattern, number>();
+  for (const { reason, pattern, at } of literalsIn(words)) {
+    const tried = tries.get(pattern) ?? 0;
+    const known = fits.get(reason)?.pattern;
+    const isBetter = !known || reason.patterns.indexOf(pattern) < reason.patterns.indexOf(known);
+    if (!isBetter || tried >= MOST_TRIES || (isForeign && !pattern.from && concernsSalt(reason))) continue;
+    tries.set(pattern, tried + 1);
+    const frame = pattern.frame && frames.find((each) => pattern.frame?.test(`${each.file} in ${each.function}`));
+    if (pattern.frame && !frame) continue;
+    const required = pattern.regex?.exec(words.slice(Math.max(0, at - BEFORE), at + AFTER));
+    if (required !== null) fits.set(reason, { reason, pattern, at, required, frame });
   }
-  return undefined;
+  return [...fits.values()];
+}
+
+type Searched = Pick<ParsedError, "words" | "message" | "detail" | "isForeign" | "exceptions">;
+
+/**
+ * The known reason of an error, wherever it stood. Of those that fit and that no other explains, one on the deciding
+ * line comes first, then the one that is told first, then the one that accounts for most words. What is kept is masked.
+ */
+export function findReason(error: Searched, mask: Mask): ReasonMatch | undefined {
+  const fits = fitsIn(error);
+  const { words, message, detail = "" } = error;
+  const isDeciding = ({ pattern: { literal } }: Fit): number =>
+    Number(message.includes(literal) || detail.includes(literal));
+  const lineOf = ({ at }: Fit): number => words.lastIndexOf("\n", at);
+  const lengthOf = ({ pattern, required }: Fit): number => Math.max(pattern.literal.length, required?.[0].length ?? 0);
+  const best = (among: Fit[]): ReasonMatch | undefined => {
+    const [fit] = unexplained(among, ({ reason }) => reason).sort(
+      (a, b) =>
+        isDeciding(b) - isDeciding(a) ||
+        lineOf(a) - lineOf(b) ||
+        lengthOf(b) - lengthOf(a) ||
+        compareText(a.reason.name, b.reason.name),
+    );
+    return fit && matchOf(words, fit, mask);
+  };
+  const wrappers = fits.filter(({ reason }) => reason.wraps);
+  const inner = best(fits.filter(({ reason }) => !reason.wraps));
+  const outer = best(wrappers);
+  return outer && !explains(inner, outer) ? { ...outer, inner } : inner;
 }
 
 /** A reason that a rule has found from events, with no text to match. */

@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const MODULE_REASONS: Reason[] = [
   {
     name: "moved-to-extension",
+    explains: ["state-unavailable"],
     fault: "minion",
     summary: "A module that is no longer part of Salt in 3008 is not available.",
     releases: "3008 and later",

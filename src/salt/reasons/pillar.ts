@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const PILLAR_REASONS: Reason[] = [
   {
     name: "pillar-decryption",
+    explains: ["pillar-render-error"],
     fault: "master",
     summary: "A GPG-encrypted value could not be decrypted.",
     patterns: [
@@ -59,6 +60,7 @@ export const PILLAR_REASONS: Reason[] = [
   },
   {
     name: "ext-pillar-failed",
+    wraps: true,
     fault: "master",
     summary: "An external pillar failed, or could not be loaded.",
     patterns: [
@@ -91,6 +93,7 @@ export const PILLAR_REASONS: Reason[] = [
   },
   {
     name: "pillar-render-error",
+    wraps: true,
     fault: "pillar",
     summary: "A pillar file does not render.",
     patterns: [

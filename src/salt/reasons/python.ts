@@ -71,6 +71,7 @@ export const PYTHON_REASONS: Reason[] = [
   },
   {
     name: "python-too-new",
+    explains: ["python-module-missing", "salt-files-mixed"],
     fault: "host",
     summary: "Code uses a part of the standard library that this Python has removed.",
     patterns: [
@@ -116,6 +117,7 @@ export const PYTHON_REASONS: Reason[] = [
   },
   {
     name: "distutils-missing",
+    explains: ["python-module-missing"],
     fault: "host",
     summary: "Python has no distutils.",
     patterns: [{ literal: "No module named 'distutils" }],

@@ -1,3 +1,6 @@
+import type { Clue } from "./clues.js";
+import type { Step } from "./steps.js";
+
 /**
  * Whose fault it is. `host` is the machine on which the error arose, be it a minion or the master;
  * `link` is the way between the two; `states` and `pillar` are what somebody wrote there.
@@ -9,23 +12,35 @@ export interface Pattern {
   literal: string;
   /** Must match too, in the text around the literal. Its named groups are facts. */
   regex?: RegExp;
+  /** The exception must have come through a frame like this, as `file in function`. */
+  frame?: RegExp;
   /** Which of Salt's programs writes these words. Absent for another program's, such as apt's or ssh's. */
   from?: "minion" | "master" | "salt";
 }
 
-/**
- * Something to do. `salt` is a function to run on the minion, `host` a shell command for the machine on which the
- * error arose, and `master` one for the master. Commands are split into words at spaces before facts are filled in.
- */
-export interface StepTemplate {
-  salt?: string;
-  host?: string;
-  master?: string;
-  note: string;
+/** One of the causes that a message, or a silence, can have. */
+export interface Suspect {
+  name: string;
+  /** A clause that reads well after "because". Of several, the first whose facts are all known is used. */
+  title: string | string[];
+  /** Where it differs from the reason's. */
+  fault?: Fault;
+  /** Takes the place of the reason's, once evidence favours this suspect. */
+  why?: string;
+  /** Any of these proves it. */
+  shownBy?: Clue[];
+  /** Any of these makes it the likely one. */
+  favouredBy?: Clue[];
+  ruledOutBy?: Clue[];
+  /** It is not even listed unless something speaks for it. */
+  isRare?: boolean;
+  /** What tells it from the others. Of several, the first that fits the situation is used. */
+  check?: Step | Step[];
+  fix: Step[];
 }
 
 /**
- * One known cause of an error. In its texts `{name}` stands for a fact, and `{minion}` for the minion's id.
+ * One known kind of error. In its texts `{name}` stands for a fact, and `{minion}` for the minion's id.
  * In a command an unknown fact becomes `NAME`, and a `keyword={name}` with an unknown fact is left out.
  */
 export interface Reason {
@@ -39,18 +54,31 @@ export interface Reason {
   severity?: "warning" | "info";
   /** It often only follows from something else, so any other reason in the same text wins. */
   isSymptom?: boolean;
+  /** Salt logs it after any failure of its kind, so even an unknown error just before it is its cause. */
+  followsCause?: boolean;
+  /** The reasons that only follow from this one, in the same text or on the next lines. */
+  explains?: string[] | "any";
+  /** It says where another error arose. That error's reason then says why. */
+  wraps?: boolean;
   /** Whether it keeps a minion from answering jobs, where that differs from the rest of its subject. */
   silences?: boolean;
   /** Empty for a reason that only a pattern of events shows. */
   patterns: Pattern[];
   /** Tried in the text around the literal. Their named groups are further facts; they need not match. */
   facts?: RegExp[];
-  /** The first whose facts are all known is used, so the last has none. Each reads well after "web1: ". */
+  /**
+   * The first whose facts are all known is used, so the last has none. Each reads well after "web1: ".
+   * With suspects, they state the symptom alone.
+   */
   titles: string[];
   /** Why this happens. It holds no facts. */
   why: string;
-  check: StepTemplate[];
-  fix: StepTemplate[];
+  /** The commonest first. Absent only if the message has a single cause, which is then stated with high confidence. */
+  suspects?: Suspect[];
+  /** With suspects: what divides them, for when the input does not. */
+  check: Step[];
+  /** With suspects: what is to be done afterwards, whichever it was. */
+  fix: Step[];
   /** Messages as Salt or the other program writes them, at least one for each pattern. */
   samples: string[];
   /** Text that looks alike, and has another cause or none. */
@@ -66,4 +94,6 @@ export interface ReasonMatch {
   line: string;
   excerpt: string;
   from?: Pattern["from"];
+  /** The reason of the error that this one wraps. */
+  inner?: ReasonMatch;
 }

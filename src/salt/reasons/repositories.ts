@@ -67,6 +67,7 @@ export const REPOSITORY_REASONS: Reason[] = [
   },
   {
     name: "repository-unreachable",
+    explains: ["pip-not-found"],
     fault: "host",
     summary: "A package repository cannot be reached, or no longer has what is asked of it.",
     patterns: [

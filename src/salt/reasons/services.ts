@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const SERVICE_REASONS: Reason[] = [
   {
     name: "no-service-manager",
+    explains: ["state-unavailable"],
     fault: "host",
     summary: "The host has no service manager that Salt can use.",
     patterns: [

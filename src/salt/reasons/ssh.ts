@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const SSH_REASONS: Reason[] = [
   {
     name: "ssh-unreachable",
+    explains: ["name-unresolved"],
     fault: "link",
     summary: "SSH could not connect to the host.",
     patterns: [

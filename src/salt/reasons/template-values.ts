@@ -4,6 +4,7 @@ import { inTemplate } from "./templates.js";
 export const TEMPLATE_VALUE_REASONS: Reason[] = [
   {
     name: "template-python2",
+    explains: ["undefined-value"],
     fault: "states",
     summary: "A template uses a method that only Python 2 had.",
     patterns: [
@@ -28,6 +29,7 @@ export const TEMPLATE_VALUE_REASONS: Reason[] = [
   },
   {
     name: "template-wrong-type",
+    explains: ["undefined-value"],
     fault: "states",
     summary: "A value in a template is of another type than the template expects.",
     patterns: [

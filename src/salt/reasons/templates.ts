@@ -1,4 +1,6 @@
-import type { Reason } from "./reason.js";
+import { allOf, anyOf, fact, marked, not, says, shows, typed, when, worksElsewhere } from "./clues.js";
+import type { Reason, Suspect } from "./reason.js";
+import { PILLAR_KEYS, refreshPillar, SHOW_SLS } from "./steps.js";
 
 const SLS =
   /Rendering SLS ['"]?(?:(?<saltenv>\w[\w./-]{0,60}):)?(?<sls>\w[\w./-]{0,200})['"]? failed(?:, render error)?:\s{1,40}/;
@@ -9,9 +11,134 @@ export const inSls = (error: RegExp): RegExp => new RegExp(SLS.source + error.so
 /** The same for an error that a file's template can raise too, in which case no SLS is named. */
 export const inTemplate = (error: RegExp): RegExp => new RegExp(`(?:${SLS.source})?${error.source}`);
 
+const reads = (source: string): ReturnType<typeof when> =>
+  when(({ error }) => error?.reads?.some((each) => each.source === source));
+const OF_KEY = fact("key");
+const OF_VARIABLE = fact("variable");
+const SYSTEM =
+  /^(?:Debian|Ubuntu|RedHat|CentOS|AlmaLinux|Rocky|Fedora|Amazon|Oracle|OEL|Suse|SUSE|openSUSE|SLES|Leap|Arch|Gentoo|Alpine|FreeBSD|OpenBSD|MacOS|Windows|Raspbian|Mint)\b/;
+
+const UNDEFINED_SUSPECTS: Suspect[] = [
+  {
+    name: "given-as-pillar",
+    title: "the command gives '{variable}' as pillar, and the template reads it as a bare variable",
+    why: "What pillar= passes is only in the pillar. It does not become a variable of the template.",
+    isRare: true,
+    shownBy: [
+      typed(/pillar=.{0,500}?["'{, ]{variable}["']? ?:/, "'{variable}' is a key of pillar= here"),
+      when(
+        ({ givenPillar, facts }) => givenPillar.includes(facts.variable ?? ""),
+        "the job was given '{variable}' in pillar=",
+      ),
+    ],
+    fix: [{ note: "write pillar['{variable}'] in the template, or first set {variable} to that" }],
+  },
+  {
+    name: "event-lacks-key",
+    title: ["the event has no field '{key}' at that level", "the event lacks a field that the reactor reads"],
+    why: "A reactor file gets the event as data. What a minion sends with event.send is under data['data'], and not every event has an id.",
+    isRare: true,
+    favouredBy: [allOf(OF_KEY, anyOf(marked(/\bdata(?:\[|\.)/), says(/reactor/i)))],
+    check: { master: "salt-run state.event pretty=True", note: "the fields that the event really has" },
+    fix: [{ note: "read the field where the event has it; the file is read anew for each event" }],
+  },
+  {
+    name: "event-outside-reactor",
+    title: "'{variable}' exists only in the reactor file itself",
+    why: "Only the file that the reactor setting names is given data and tag. An SLS or orchestration that it starts, or that is run by hand, has neither.",
+    isRare: true,
+    shownBy: [fact("variable", /^(?:data|tag)$/)],
+    fix: [{ note: "pass what is needed from the reactor file as pillar, and read it here with salt['pillar.get']" }],
+  },
+  {
+    name: "map-lacks-system",
+    title: "the formula's map has no entry for '{key}'",
+    why: "A map picks its values by the os or os_family grain, and this system is not among its keys.",
+    isRare: true,
+    shownBy: [fact("key", SYSTEM)],
+    check: { salt: "grains.item os os_family osfinger", note: "the names by which the map is looked up" },
+    fix: [{ note: "add an entry for {key} to the map, or look it up by os_family, with a default" }],
+  },
+  {
+    name: "lookup-found-nothing",
+    title: "a lookup gave None, as grains.filter_by does for a system that its map lacks",
+    isRare: true,
+    favouredBy: [says(/Jinja variable 'None' has no attribute/)],
+    check: { salt: "grains.item os os_family", note: "whether the map has a key for these" },
+    fix: [{ note: "add this system to the map or give it a default; a pillar key with nothing after it is None too" }],
+  },
+  {
+    name: "mine-empty",
+    title: "mine.get gave nothing for a host that the template asks for",
+    why: "The mine has nothing for a minion that is gone, has lost its key, or has sent no such data.",
+    isRare: true,
+    favouredBy: [reads("mine")],
+    check: { salt: "mine.get * {mineFunction}", note: "whether every host that the template asks for is there" },
+    fix: [
+      {
+        note: "take hosts that are gone out of the list that the template loops over (often in pillar), or skip an empty result",
+      },
+    ],
+  },
+  {
+    name: "grain-missing",
+    title: ["the minion has no grain '{key}'", "the minion lacks a grain that the template reads"],
+    isRare: true,
+    shownBy: [marked(/\bgrains(?:\[['"]|\.){key}\b/)],
+    favouredBy: [allOf(reads("grains"), not(OF_VARIABLE))],
+    check: { salt: "grains.ls", note: "the grains that it has" },
+    fix: [{ note: "set the grain, or read it with a default: salt['grains.get']('name', 'default')" }],
+  },
+  {
+    name: "pillar-lacks-key",
+    title: ["its pillar has no key '{key}' there", "its pillar lacks a value that the template reads"],
+    fault: "pillar",
+    why: "The key is spelt or nested differently in the pillar, or the pillar's top file does not give this minion the file that has it.",
+    shownBy: [marked(/\bpillar(?:\[[^\]]{1,60}\]|\.\w+){0,5}?(?:\[['"]|\.){key}\b/)],
+    favouredBy: [
+      reads("pillar"),
+      worksElsewhere,
+      shows("sls", /\bpillar\S{0,100}\b{key}\b/, "reads '{key}' from the pillar"),
+    ],
+    ruledOutBy: [OF_VARIABLE],
+    check: PILLAR_KEYS,
+    fix: [
+      { note: "spell the key as the pillar has it, or give this minion that pillar file in the pillar's top.sls" },
+      { note: "if the value is optional, read it with a default: salt['pillar.get']('a:b', 'default')" },
+      refreshPillar("afterwards"),
+    ],
+  },
+  {
+    name: "map-lacks-key",
+    title: [
+      "a map or a list that the template builds has no '{key}'",
+      "a map or a list that the template builds lacks that entry",
+    ],
+    ruledOutBy: [OF_VARIABLE],
+    check: SHOW_SLS,
+    fix: [{ note: "add the entry to the map or its defaults, or read it with .get()" }],
+  },
+  {
+    name: "variable-not-set",
+    title: "nothing sets '{variable}' before that line",
+    why: 'It is misspelt, or set only inside a loop, a condition or another file. A file\'s template sees only what its state passes as context or defaults, and an imported file needs "with context".',
+    isRare: true,
+    favouredBy: [OF_VARIABLE],
+    check: { master: "grep -rnw -e {variable} /srv/salt", note: "where it is set, and where it is used" },
+    fix: [
+      {
+        note: "pass it in the state's context:, or import it in the template",
+        only: when(({ error }) => error?.cause === "state-failed"),
+      },
+      { note: "set or import it above that line; if it is meant as plain text, put it in quotes" },
+    ],
+  },
+];
+
 export const TEMPLATE_REASONS: Reason[] = [
   {
     name: "template-function-missing",
+    explains: ["undefined-value"],
     fault: "states",
     summary: "A template calls a Salt function that is not available where it is rendered.",
     patterns: [
@@ -70,16 +197,10 @@ export const TEMPLATE_REASONS: Reason[] = [
       "the SLS {sls} uses a value that is not defined",
       "a template uses a value that is not defined",
     ],
-    why: "Most often this minion's pillar or grains lack the key, a map has no entry for its system, or the mine returned nothing. The line may be in a file that the SLS imports.",
-    check: [
-      { salt: "pillar.ls", note: "its top-level pillar keys, without their values" },
-      { salt: "grains.ls", note: "its grains" },
-      { master: "salt-run pillar.show_top {minion}", note: "the pillar files that it is given" },
-    ],
-    fix: [
-      { note: "give the minion that value in the pillar, or set or import the variable before it is used" },
-      { note: "if the value is optional, read it with a default: salt['pillar.get']('a:b', 'default')" },
-    ],
+    why: "Jinja stops at any name or key that it does not find. The line may be in a file that the SLS imports.",
+    suspects: UNDEFINED_SUSPECTS,
+    check: [],
+    fix: [],
     samples: [
       "Rendering SLS 'base:app' failed: Jinja variable 'dict object' has no attribute 'database'; line 3",
       "Unable to manage file: Jinja variable 'port' is undefined; line 12",
@@ -90,6 +211,7 @@ export const TEMPLATE_REASONS: Reason[] = [
   },
   {
     name: "jinja-filter-unknown",
+    explains: ["jinja-syntax"],
     fault: "states",
     summary: "A template uses a filter or a test that this Salt does not have.",
     patterns: [

@@ -3,6 +3,7 @@ import type { Reason } from "./reason.js";
 export const WINREPO_REASONS: Reason[] = [
   {
     name: "winrepo-empty",
+    explains: ["package-not-found"],
     fault: "host",
     summary: "A Windows minion has no package database, or no definition of a package in it.",
     patterns: [
@@ -18,8 +19,11 @@ export const WINREPO_REASONS: Reason[] = [
         regex: /(?<package>\w[\w.+-]{0,100})['"]?:\s{1,40}['"]?Unable to locate package \k<package>(?!\w)/,
         from: "minion",
       },
-      { literal: "in get_repo_data", regex: /win_pkg\.py", line \d{1,5}, in get_repo_data/, from: "minion" },
-      { literal: "return get_repo_data(saltenv)", from: "minion" },
+      {
+        literal: "Error: ",
+        frame: /win_pkg\.py in (?:get_repo_data|_get_name_map|_get_package_info)$/,
+        from: "minion",
+      },
     ],
     titles: [
       "the Windows package database has no {package}",
@@ -42,8 +46,7 @@ export const WINREPO_REASONS: Reason[] = [
       "Windows repo cache doesn't exist, pkg.refresh_db likely needed",
       "Package 7zip not found in the repository.",
       "7zip:\n    Unable to locate package 7zip",
-      '  File "salt/modules/win_pkg.py", line 2100, in get_repo_data\n    repodata = salt.payload.loads(repofile.read())',
-      "    return get_repo_data(saltenv).get('repo', {}).get(name, {})\nAttributeError: 'NoneType' object has no attribute 'get'",
+      "  File \"salt/modules/win_pkg.py\", line 2100, in _get_package_info\n    return get_repo_data(saltenv).get('repo', {}).get(name, {})\nAttributeError: 'NoneType' object has no attribute 'get'",
     ],
     nearMiss: "E: Unable to locate package 7zip",
   },

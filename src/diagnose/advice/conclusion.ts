@@ -1,0 +1,97 @@
+import type { Provenance } from "../../input/observation.js";
+import { reasonNamed } from "../../salt/reasons/catalog.js";
+import type { Sign } from "../../salt/reasons/clues.js";
+import type { Fault } from "../../salt/reasons/reason.js";
+import type { Facts, Scene } from "../../salt/reasons/scene.js";
+import type { Step } from "../../salt/reasons/steps.js";
+import type { Job } from "../../store/job.js";
+import type { Citation, Conclusion, Confidence, Place, Suggestion, SuspectAccount } from "../advice.js";
+import type { RuleContext } from "../context.js";
+import { sentences } from "../phrases.js";
+import type { Occurrence } from "../rule.js";
+import { sceneOf } from "./scene.js";
+import { isAnswered, worded } from "./steps.js";
+import { fill, firstKnown } from "./templates.js";
+import { type WeighedSuspect, weigh } from "./weigh.js";
+
+function distinct(steps: (Suggestion | undefined)[]): Suggestion[] {
+  const keys = steps.map((step) => step && (step.command?.join(" ") ?? step.note));
+  return steps.filter((step, at): step is Suggestion => step !== undefined && keys.indexOf(keys[at]) === at);
+}
+
+const checksOf = (steps: Step[], scene: Scene, job: Job | undefined): Suggestion[] =>
+  distinct(steps.map((step) => worded(step, scene, job))).filter((step) => !isAnswered(step, scene));
+
+function citationOf({ note, place, quote }: Sign, facts: Facts, own: Provenance): Citation[] {
+  const provenance: Provenance = place === undefined ? own : { at: own.at, timing: "guess", place, quote };
+  return note ? [{ provenance, note: fill(note, facts) }] : [{ provenance, note, mayRepeat: true }];
+}
+
+function accountOf(
+  { suspect, standing, signs, facts }: WeighedSuspect,
+  whole: Scene,
+  job: Job | undefined,
+  own: Provenance,
+): SuspectAccount {
+  const scene = { ...whole, facts };
+  const [check] = standing === "ruled-out" ? [] : checksOf([suspect.check ?? []].flat(), scene, job);
+  const fix = (standing === "ruled-out" ? [] : suspect.fix).map((step) => {
+    const told = worded(step, scene, job);
+    if (!told || !step.destroys || standing === "shown") return told;
+    return check && { ...told, note: `${told.note}; only once the check has shown this cause` };
+  });
+  return {
+    name: suspect.name,
+    title: firstKnown(suspect.title, facts),
+    standing,
+    evidence: signs.flatMap((sign) => citationOf(sign, facts, own)),
+    check,
+    fix: distinct(fix),
+  };
+}
+
+/** With nothing to tell them apart, somebody is blamed only if every suspect blames them. */
+function faultOf(ranked: WeighedSuspect[], confidence: Confidence, usual: Fault | undefined): Fault | undefined {
+  const open = ranked.filter(({ standing }) => standing !== "ruled-out").slice(0, confidence === "low" ? undefined : 1);
+  const [fault = usual, other] = new Set(open.map(({ suspect }) => suspect.fault ?? usual));
+  return other === undefined ? fault : undefined;
+}
+
+function placesOf({ error }: Scene): Place[] {
+  const { file, source, exceptions } = error ?? {};
+  const note = source === undefined && exceptions ? "raised the exception" : "the error arose here";
+  return file ? [{ file: file.path, line: file.line, note }] : [];
+}
+
+/** Weighs the suspects of an occurrence against all that the input holds, and words its steps for the situation. */
+export function conclude(context: RuleContext, occurrence: Occurrence): Conclusion {
+  if (occurrence.conclusion) return occurrence.conclusion;
+  const { job, message, citation, reason } = occurrence;
+  const advice = occurrence.advise();
+  const scene = sceneOf(context, occurrence, advice.facts);
+  const weighed = weigh(advice.suspects ?? [], scene);
+  const { ranked } = weighed;
+  const sure = ranked.length > 0 ? weighed.confidence : occurrence.confidence;
+  const confidence = advice.isInferred && sure === "high" ? "medium" : sure;
+  const suspects = ranked.map((each) => accountOf(each, scene, job, message?.provenance ?? citation.provenance));
+  const first = suspects[0]?.standing === "ruled-out" ? undefined : suspects[0];
+  const lead = confidence === "low" ? undefined : first;
+  const general = checksOf(advice.check, scene, job);
+  const supposed = first?.fix.map((step, at) => (at > 0 ? step : { ...step, note: `if ${first.title}: ${step.note}` }));
+  const because = `${confidence === "high" ? "" : "probably "}because ${lead?.title}`;
+  return {
+    title: lead ? `${advice.symptom ?? advice.title}, ${because}` : advice.title,
+    why: sentences(
+      (lead && ranked[0]?.suspect.why && fill(ranked[0].suspect.why, ranked[0].facts)) ?? advice.why,
+      advice.remarks,
+    ),
+    confidence,
+    fault: faultOf(ranked, confidence, reasonNamed(reason?.name)?.fault),
+    evidence: [...advice.evidence, ...suspects.flatMap(({ evidence }) => evidence)],
+    alsoFits: advice.alsoFits ?? [],
+    suspects,
+    places: placesOf(scene),
+    check: lead ? distinct([lead.check ?? general[0]]) : distinct([...general, first?.check]),
+    fix: distinct([...(lead?.fix ?? supposed ?? []), ...advice.fix.map((step) => worded(step, scene, job))]),
+  };
+}
