@@ -15,22 +15,27 @@ const imports = new Map(
     ]),
 );
 
-const LAYERS = "salt intake input rewrite store correlate diagnose report render web cli".split(" ");
+const LAYERS = "salt intake input rewrite store correlate diagnose report analysis index render web cli".split(" ");
 
 test("each folder imports only from the layers before it", () => {
   const rankOf = (file) => LAYERS.indexOf(file.split("/")[0]);
-  const inFolders = [...imports].filter(([file]) => file.includes("/"));
-  expect(inFolders.filter(([file]) => rankOf(file) < 0)).toEqual([]);
-  expect(inFolders.filter(([file, others]) => others.some((other) => rankOf(other) > rankOf(file)))).toEqual([]);
+  expect([...imports.keys()].filter((file) => rankOf(file) < 0)).toEqual([]);
+  expect([...imports].filter(([file, others]) => others.some((other) => rankOf(other) > rankOf(file)))).toEqual([]);
 });
 
-test("no file of the diagnosis imports itself by way of others", () => {
+test("no file imports itself by way of others", () => {
   const inCircle = [...imports.keys()].filter((file) => {
     const reached = new Set(imports.get(file));
     for (const other of reached) for (const next of imports.get(other) ?? []) reached.add(next);
-    return file.startsWith("diagnose/") && reached.has(file);
+    return !file.startsWith("input/terminal/") && reached.has(file);
   });
   expect(inCircle).toEqual([]);
+});
+
+test("only the command line uses Node's modules", () => {
+  const usesNode = (name) => /\.tsx?$/.test(name) && /["']node:\w/.test(textOf(join(ROOT, "src", name)));
+  const users = readdirSync(join(ROOT, "src"), { recursive: true }).filter(usesNode);
+  expect(new Set(users.map((name) => name.split("/")[0]))).toEqual(new Set(["cli"]));
 });
 
 // support/rule-fired.ts then fails each of these files in which its rule does not fire.

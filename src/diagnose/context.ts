@@ -11,6 +11,7 @@ import { PastedText } from "./advice/pasted-text.js";
 import { CacheListings } from "./cache-evidence.js";
 import { type Probing, probingOf, UNPROBED } from "./probing.js";
 import { Reruns } from "./reruns.js";
+import { RuleErrors } from "./rule-errors.js";
 import { type Schedule, schedulesOf } from "./schedules.js";
 
 export interface DiagnosisOptions {
@@ -34,6 +35,7 @@ export class RuleContext {
   readonly isSince3008: boolean;
   readonly cacheListings: CacheListings;
   readonly reruns: Reruns;
+  readonly ruleErrors = new RuleErrors();
   /** Error messages without what differs between hosts, by the message as it came. */
   readonly generalized = new Map<string, string>();
   /** The digest of each fingerprint. */

@@ -1,6 +1,10 @@
 import type { JoinedFacts } from "../correlate/joins.js";
+import type { Provenance } from "../input/observation.js";
+import type { ReasonMatch } from "../salt/reasons/reason.js";
 import { masterLog } from "../salt/reasons/steps.js";
+import type { ReturnResult } from "../salt/returns.js";
 import { MINUTE } from "../salt/time.js";
+import { copyWith } from "../salt/values.js";
 import { LIFE } from "../store/activity.js";
 import type { Job } from "../store/job.js";
 import type { Episode } from "../store/messages.js";
@@ -16,9 +20,10 @@ import { type OrchestrationStep, orchestrationsOf } from "./orchestrations.js";
 import { asOverdue } from "./overdue.js";
 import { jobLabel, jobName } from "./phrases.js";
 import type { Recovery } from "./recovery.js";
-import type { Occurrence, SilenceRule } from "./rule.js";
-import { massSilenceOf, type SilentOccurrence } from "./rules/mass-silence.js";
-import { MasterFaults } from "./rules/master-fault.js";
+import { findingKey, type Occurrence, type SilenceRule } from "./rule.js";
+import { loggedError } from "./rules/logged-error.js";
+import { massSilence, massSilenceOf, type SilentOccurrence } from "./rules/mass-silence.js";
+import { MasterFaults, masterFault } from "./rules/master-fault.js";
 import { unknown } from "./rules/unknown.js";
 import type { Silence } from "./silence.js";
 
@@ -29,6 +34,13 @@ export interface Diagnosis {
   occurrences: Occurrence[];
   batches: Batch[];
   orchestrations: Map<Job, OrchestrationStep[]>;
+  /** The errors in a window of time that have no occurrence there, because something outside it stands for them. */
+  errorsOnlyIn(window: TimeWindow): Occurrence[];
+}
+
+export interface TimeWindow {
+  showsTime(from: number, to: number): boolean;
+  isInTime(occurrence: Occurrence): boolean;
 }
 
 /** Commands in one paste follow one another within minutes. */
@@ -51,12 +63,27 @@ function markAnswersAround(silences: Silence[]): void {
   }
 }
 
-function causeOf(silence: Silence): [SilenceRule, Confidence] {
+interface Cause {
+  rule: SilenceRule;
+  fit: Confidence;
+  isUnexplained: boolean;
+  reason?: ReasonMatch;
+}
+
+function causeBy(rule: SilenceRule, silence: Silence): Cause | null {
+  const fit = rule.fits(silence);
+  if (!fit) return null;
+  return { rule, fit, isUnexplained: rule.isUnexplained?.(silence, fit) === true, reason: rule.reasonOf?.(silence) };
+}
+
+function causeOf({ ruleErrors }: RuleContext, silence: Silence): Cause {
   for (const rule of silence.hasLostEvidence ? [unknown] : SILENCE_RULES) {
-    const confidence = rule.fits(silence);
-    if (confidence) return [rule, confidence];
+    const cause = ruleErrors.attempt(rule.code, () => causeBy(rule, silence));
+    if (cause) return cause;
+    // The rule threw. Each later one takes for granted that it did not fit, and might name a wrong cause.
+    if (cause === undefined) break;
   }
-  throw new Error("the last rule of silence must fit every case");
+  return { rule: unknown, fit: "low", isUnexplained: true };
 }
 
 function recoveryOf({ recoversBy }: SilenceRule, { answers, published, reason }: Silence): Recovery {
@@ -87,14 +114,19 @@ function silenceAdvice(silence: Silence, rule: SilenceRule, fit: Confidence, bat
 }
 
 /** The occurrences of one job's silences. It notes each one's cause in its status. */
-function silencesIn(job: Job, statuses: AwaitedStatus[], batch: Batch | undefined, master: MasterFaults): Occurrence[] {
+function silencesIn(
+  context: RuleContext,
+  job: Job,
+  statuses: AwaitedStatus[],
+  batch: Batch | undefined,
+  master: MasterFaults | undefined,
+): Occurrence[] {
+  const { ruleErrors } = context;
   const wasSilent = ` was silent in ${jobName(job)}`;
   const silent = statuses.map((waiting): SilentOccurrence => {
     const { silence } = waiting;
     const { minion, published, detail } = silence;
-    const [rule, fit] = causeOf(silence);
-    const isUnexplained = rule.isUnexplained?.(silence, fit) === true;
-    const reason = rule.reasonOf?.(silence);
+    const { rule, fit, isUnexplained, reason } = causeOf(context, silence);
     const own: Occurrence = {
       rule,
       subject: minion.id,
@@ -108,26 +140,48 @@ function silencesIn(job: Job, statuses: AwaitedStatus[], batch: Batch | undefine
       reason,
       logsMayExplain: isUnexplained || reason !== undefined || (!silence.provedUp && !silence.kill),
     };
-    const occurrence = isUnexplained ? master.blame(silence, own) : own;
+    const occurrence =
+      (isUnexplained && ruleErrors.attempt(masterFault.code, () => master?.blame(silence, own))) || own;
     waiting.cause = occurrence.rule.code;
     return { occurrence, silence, isUnexplained: isUnexplained && occurrence === own };
   });
-  return massSilenceOf(job, silent);
+  return (
+    ruleErrors.attempt(massSilence.code, () => massSilenceOf(job, silent)) ?? silent.map(({ occurrence }) => occurrence)
+  );
 }
 
 function failuresIn(context: RuleContext, job: Job, awaited: Map<Minion, AwaitedStatus> | undefined): Occurrence[] {
+  const failuresOf = (minion: Minion | undefined, result: ReturnResult, provenance: Provenance): Occurrence[] =>
+    context.ruleErrors.attempt(result.failures[0]?.cause ?? "exception", () =>
+      failureOccurrences(context, job, minion, result, provenance),
+    ) ?? [];
   const own = job.runner?.returned;
-  if (own) return failureOccurrences(context, job, undefined, own.result, own.provenance);
+  if (own) return failuresOf(undefined, own.result, own.provenance);
   const occurrences: Occurrence[] = [];
   job.details?.forEach(({ result, quote, log }, index) => {
     if (result?.outcome !== "failed") return;
     const [minion, row] = [context.facts.minionAt(index), job.replies.get(index)];
     const logged = awaited?.get(minion)?.status === "failed" ? log?.returning : undefined;
     const provenance = row?.reply === "failed" ? { ...row, quote } : logged;
-    if (provenance) occurrences.push(...failureOccurrences(context, job, minion, result, provenance));
+    if (provenance) occurrences.push(...failuresOf(minion, result, provenance));
   });
   const errorExit = occurrences.length === 0 ? job.unplacedError : undefined;
   return errorExit ? [unplacedFailure(job, errorExit)] : occurrences;
+}
+
+const withLogs = (context: RuleContext, found: Occurrence[], used: Set<Episode>): Occurrence[] =>
+  context.ruleErrors.attempt(loggedError.code, () => withMessages(context, found, new Set(used))) ?? found;
+
+/** Weighs the messages again as if the window held all that went wrong, so that nothing outside it can stand for one. */
+function errorsIn(window: TimeWindow, context: RuleContext, found: Occurrence[], ofMaster: Set<Episode>): Occurrence[] {
+  const { facts } = context;
+  const episodes = facts.messages.episodes.filter(
+    ({ message, last }) => last.timing === "guess" || window.showsTime(message.provenance.at, last.at),
+  );
+  const narrowed = copyWith(context, { facts: copyWith(facts, { messages: copyWith(facts.messages, { episodes }) }) });
+  const shown = found.filter((each) => window.isInTime(each));
+  const showsMaster = shown.some(({ rule }) => rule.scope === "fleet");
+  return withLogs(narrowed, shown, showsMaster ? ofMaster : new Set());
 }
 
 /** A pure function of the facts and their clock. It changes nothing, and may be run as often as needed. */
@@ -144,21 +198,32 @@ export function diagnose(facts: JoinedFacts, options: DiagnosisOptions): Diagnos
     for (const { silence } of statuses) silences.push(silence);
   }
   markAnswersAround(silences);
-  const master = new MasterFaults(context, silences);
+  const { ruleErrors } = context;
+  const master = ruleErrors.attempt(masterFault.code, () => new MasterFaults(context, silences));
   // `flatMap` takes several times as long, which shows with a fleet's silences.
   const occurrences: Occurrence[] = [];
   for (const job of context.eventful) {
     const statuses = silent.get(job);
-    if (statuses) for (const each of silencesIn(job, statuses, batchOfPing.get(job), master)) occurrences.push(each);
+    if (statuses)
+      for (const each of silencesIn(context, job, statuses, batchOfPing.get(job), master)) occurrences.push(each);
     for (const each of failuresIn(context, job, awaited.get(job))) occurrences.push(each);
   }
-  const surveyed = SURVEY_RULES.flatMap((rule) => rule.survey(context));
-  const used = new Set<Episode>();
+  const all = occurrences.concat(
+    SURVEY_RULES.flatMap((rule) => ruleErrors.attempt(rule.code, () => rule.survey(context)) ?? []),
+  );
+  const ofMaster = new Set<Episode>();
+  const found = ruleErrors.attempt(masterFault.code, () => master?.absorb(all, ofMaster)) ?? all;
+  const weighed = withLogs(context, found, ofMaster);
   return {
     context,
     awaited,
-    occurrences: withMessages(context, master.absorb(occurrences.concat(surveyed), used), used),
+    occurrences: weighed,
     batches,
     orchestrations: orchestrationsOf(context),
+    errorsOnlyIn(window) {
+      if (context.facts.messages.episodes.length === 0) return [];
+      const told = new Set(weighed.filter((each) => window.isInTime(each)).map(findingKey));
+      return errorsIn(window, context, found, ofMaster).filter((each) => !told.has(findingKey(each)));
+    },
   };
 }

@@ -49,6 +49,10 @@ export interface Occurrence {
   recovery?: Recovery;
   /** It stands for several: the repeats of a logged error, or those in jobs that an endless input has dropped. */
   repeats?: { count: number; first: Provenance };
+  /** The time for which it lasted, where its citation shows only a moment of that. */
+  span?: { from: number; to: number };
+  /** The jobs that show it, where it has no job of its own and a later event can still overturn it. */
+  restsOn?: Job[];
   /** Most occurrences are only counted, so their texts are made on demand. */
   advise(): Advice;
   /** What it came to while its job was still kept. */

@@ -26,6 +26,8 @@ const fixed = (advice: Advice) => (): Advice => advice;
 export class Archive {
   readonly totals = new JobTotals();
   readonly minions = new Map<string, MinionTally>();
+  /** The rules that threw while jobs were dropped, whose findings on those jobs are lost for good. */
+  readonly ruleErrors = new Map<string, string>();
   /** `sample` is the key of a job with the same silence that is still kept, and so can still be judged afresh. */
   private kept: { occurrence: Occurrence; sample: string | undefined }[] = [];
 
@@ -73,6 +75,15 @@ export class Archive {
     });
     merged.sort((a, b) => timeOfOccurrence(a.occurrence) - timeOfOccurrence(b.occurrence));
     this.kept = merged.slice(-MOST_OCCURRENCES);
+    for (const [code, message] of context.ruleErrors.byCode) this.ruleErrors.set(code, message);
+  }
+
+  /** Takes in the findings that belong to no job, and that could no longer be made from what was left after a drop. */
+  addVanished({ context, occurrences }: Diagnosis, after: Diagnosis): void {
+    const remaining = new Set(after.occurrences.map(keyOf));
+    const vanished = occurrences.filter((each) => !each.job && !remaining.has(keyOf(each)));
+    for (const group of groupBy(vanished, keyOf).values())
+      this.kept.push({ occurrence: merge(context, episodesOf(context, group)), sample: undefined });
   }
 }
 
@@ -80,7 +91,8 @@ function merge(context: RuleContext, episodes: Episode[]): Occurrence {
   const group = episodes.flatMap(({ occurrences }) => occurrences);
   const { recovered, to } = episodes.at(-1) as Episode;
   const lead = leadingOccurrence(group);
-  const { rule, subject, minion, outcome, confidence, failure, message, reason, advise } = lead;
+  const { rule, subject, minion, outcome, confidence, failure, message, reason } = lead;
+  const conclusion = conclude(context, lead);
   const [first, { citation, recovery }] = [group[0] as Occurrence, group.at(-1) as Occurrence];
   const repeats = {
     count: group.reduce((sum, each) => sum + (each.repeats?.count ?? 1), 0),
@@ -100,7 +112,7 @@ function merge(context: RuleContext, episodes: Episode[]): Occurrence {
     citation,
     repeats,
     recovery: settled,
-    advise: fixed(advise()),
-    conclusion: conclude(context, lead),
+    advise: fixed({ ...conclusion, suspects: undefined }),
+    conclusion,
   };
 }

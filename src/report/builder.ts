@@ -28,7 +28,8 @@ import { StatsTally } from "./stats.js";
 import { summaryOf } from "./summary.js";
 import { countOutcome, emptyTally, JobTotals, type MinionTally, totalOf, visitOutcomes } from "./tally.js";
 import { momentsOf, timelineOf } from "./timeline.js";
-import type { Finding, Job, Minion, StateCounts, Status } from "./types.js";
+import type { Finding, Job, Minion, RuleError, StateCounts, Status } from "./types.js";
+import { unmatchedFilters } from "./unmatched.js";
 
 export interface Ingredients {
   reading: Reading;
@@ -39,6 +40,9 @@ export interface Ingredients {
 
 const ONE_SUCCESS = { ...noCounts(), succeeded: 1 };
 const DROPPED_RUNS = "The input is long, so the changes of its oldest state runs were not kept.";
+
+const noteOn = ({ code, message }: RuleError): string =>
+  `The rule ${code} broke on this input, so its findings may be missing. That is a bug in saltscope: ${message}`;
 
 /** The codes and reasons of occurrences, by job and minion. One with no minion stands under `undefined`. */
 type Named = Map<JobFacts, Map<string | undefined, string[]>>;
@@ -83,7 +87,10 @@ export class ReportBuilder {
     this.ranks = ranksOf(this.facts);
     this.tallies = this.facts.minions.map(emptyTally);
     this.jobCounts = new Int32Array(this.facts.minions.length);
-    this.occurrences = parts.retention.archive.occurrencesIn(parts.diagnosis).concat(parts.diagnosis.occurrences);
+    const inWindow = (options.since ?? options.until) ? parts.diagnosis.errorsOnlyIn(this.selection) : [];
+    this.occurrences = parts.retention.archive
+      .occurrencesIn(parts.diagnosis)
+      .concat(parts.diagnosis.occurrences, inWindow);
     this.idOf = idsOf(this.occurrences);
     this.stats = options.include?.includes("stats") ? new StatsTally(this.facts) : undefined;
     this.recovered = options.open ? new Recovered(parts.diagnosis.context, this.occurrences) : undefined;
@@ -112,12 +119,24 @@ export class ReportBuilder {
     for (const { id } of findings) this.leftOut.delete(id);
     const { narrowsJobs, narrowsRows, since, until } = selection;
     const leftOut = options.open ? this.leftOut.size : undefined;
-    const scope = { narrowsJobs, narrowsRows, since, until, leftOut, now: options.now };
+    const unmatched = unmatchedFilters(options, diagnosis);
+    const ruleErrors = [...new Map([...retention.archive.ruleErrors, ...diagnosis.context.ruleErrors.byCode])].map(
+      ([code, message]) => ({ code, message }),
+    );
+    const scope = { narrowsJobs, narrowsRows, since, until, leftOut, now: options.now, unmatched, ruleErrors };
     return {
       schemaVersion: 1,
       summary: summaryOf(this.totals, minions, findings, input, scope),
       input,
-      notes: [...inputNotes(input, facts, this.totals.silentJobs > 0), ...brevity, ...retention.notes, ...dropped],
+      notes: [
+        ...ruleErrors.map(noteOn),
+        ...unmatched.map((miss) => `The filters may hide what you are looking for: ${miss}.`),
+        ...inputNotes(input, facts, this.totals.silentJobs > 0),
+        ...brevity,
+        ...retention.notes,
+        ...dropped,
+      ],
+      ...(ruleErrors.length > 0 && { ruleErrors }),
       findings,
       jobs,
       batches: diagnosis.batches

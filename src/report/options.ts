@@ -23,6 +23,18 @@ export interface Filters {
   job?: string;
 }
 
+/** Lifts, for one report, the filters that an analysis was given. */
+export const NO_FILTERS: Record<keyof Filters, undefined> = {
+  since: undefined,
+  until: undefined,
+  funs: undefined,
+  minions: undefined,
+  users: undefined,
+  statuses: undefined,
+  causes: undefined,
+  job: undefined,
+};
+
 export interface IgnoreEntry {
   /** A glob of minion ids, a finding's code or reason, or both as `code:glob`. */
   pattern: string;

@@ -1,4 +1,5 @@
 import { joinFacts } from "../correlate/joins.js";
+import { conclude } from "../diagnose/advice/conclusion.js";
 import type { DiagnosisOptions } from "../diagnose/context.js";
 import { type Diagnosis, diagnose } from "../diagnose/diagnose.js";
 import { count } from "../diagnose/phrases.js";
@@ -60,7 +61,9 @@ export class Retention {
       for (const key of old) if (!this.held.has(key)) this.forget(key, joined.absorbed.get(key));
     }
     if (facts.compaction.needsThinning) facts.compaction.thinActivity();
-    this.markChangedCauses(before);
+    const after = diagnose(joinFacts(facts), this.options);
+    this.archive.addVanished(before, after);
+    this.markChangedCauses(before, after);
   }
 
   private forget(key: string, absorbed: string | undefined): void {
@@ -103,6 +106,7 @@ export class Retention {
     for (const each of diagnosis.occurrences)
       if (each.outcome?.status === "silent" && old.has(each.job?.key ?? "")) samples.set(keyOf(each), each);
     const wanted = evidenceJobs(diagnosis, jobs, [...samples.values()]);
+    for (const { restsOn = [] } of diagnosis.occurrences) for (const job of restsOn) wanted.add(job);
     for (const job of reliefJobs(diagnosis, wanted)) wanted.add(job);
     const selected = selectedJob === undefined ? [] : withRelatives(diagnosis, findJobs(diagnosis, selectedJob));
     const held = new Set([
@@ -124,8 +128,7 @@ export class Retention {
   }
 
   /** A silence that would get another cause for want of what was just dropped gets none. */
-  private markChangedCauses({ awaited }: Diagnosis): void {
-    const after = diagnose(joinFacts(this.facts), this.options);
+  private markChangedCauses({ awaited }: Diagnosis, after: Diagnosis): void {
     for (const [{ key }, statuses] of awaited) {
       const job = after.context.facts.jobs.get(key);
       for (const [minion, { cause }] of job ? statuses : []) {
@@ -167,9 +170,9 @@ function evidenceJobs({ awaited, context }: Diagnosis, old: Job[], samples: Occu
     for (const id of context.strangersIn(job)) latest.set(`unknown ${id}`, job);
   }
   const jobAt = new Map(old.flatMap((job) => [job, ...job.probes].map(({ start }) => [start.place, job] as const)));
-  const cited = samples.slice(-MOST_TRACED).flatMap(({ minion = "", advise }) => {
-    const activity = context.facts.findMinion(minion)?.activity;
-    return advise().evidence.map(({ provenance }) => {
+  const cited = samples.slice(-MOST_TRACED).flatMap((sample) => {
+    const activity = context.facts.findMinion(sample.minion ?? "")?.activity;
+    return conclude(context, sample).evidence.map(({ provenance }) => {
       const replied = context.facts.jobBySerial(activity?.at(provenance)?.job ?? 0);
       return jobAt.get(provenance.place) ?? jobAt.get(replied?.start.place ?? -1);
     });

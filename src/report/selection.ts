@@ -65,11 +65,14 @@ export class Selection {
   }
 
   showsJob(job: Job): boolean {
+    return this.showsTime(job.start.at, job.endAt) && this.showsCall(job);
+  }
+
+  private showsCall(job: Job): boolean {
     const { funs, users } = this.filters;
     return (
       (!funs || passesAnyName(funs, funNamesOf(job.fun))) &&
       passesGlobs(users, job.user) &&
-      this.showsTime(job.start.at, job.endAt) &&
       (this.family?.has(job) ?? true)
     );
   }
@@ -85,8 +88,9 @@ export class Selection {
     return passesStatus(statuses, status) && passesAnyName(causes, codes);
   }
 
-  isInTime({ job, citation: { provenance }, repeats }: Occurrence): boolean {
-    if (job) return this.showsTime(job.start.at, job.endAt);
+  isInTime({ job, citation: { provenance }, repeats, span }: Occurrence): boolean {
+    if (job) return this.showsTime(repeats?.first.at ?? job.start.at, job.endAt);
+    if (span && this.showsTime(span.from, span.to)) return true;
     return provenance.timing === "guess" || this.showsTime(repeats?.first.at ?? provenance.at, provenance.at);
   }
 
@@ -94,7 +98,7 @@ export class Selection {
   showsOccurrence(occurrence: Occurrence, status: Status | undefined): boolean {
     const { job, minion, rule, reason, outcome } = occurrence;
     const { funs, users } = this.filters;
-    const isJobShown = job ? this.showsJob(job) : !(funs ?? users ?? this.family) && this.isInTime(occurrence);
+    const isJobShown = (job ? this.showsCall(job) : !(funs ?? users ?? this.family)) && this.isInTime(occurrence);
     return (
       isJobShown && this.showsMinion(minion) && this.showsOutcome(status, [rule.code, outcome?.cause, reason?.name])
     );

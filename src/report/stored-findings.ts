@@ -31,7 +31,9 @@ export function storedFindingsOf({ findings, jobs = [] }: Baseline): StoredFindi
       const stateIds = [maskSecrets(stateId), ...(isCommand ? [quoteTypedCommand(stateId)] : [])];
       return {
         finding,
-        baseIds: stateIds.flatMap((each) => hosts.map((host) => `${code}:${subjectOf({ ...error, stateId: each }, fun, host)}`)),
+        baseIds: stateIds.flatMap((each) =>
+          hosts.map((host) => `${code}:${subjectOf({ ...error, stateId: each }, fun, host)}`),
+        ),
         lines: [error.message, ...error.message.split(/(?<=:) /, 2).slice(1), error.detail ?? ""].map(maskSecrets),
       };
     }

@@ -3,7 +3,7 @@ import { holdsPrintedOutput } from "../input/forms.js";
 import { formatDuration, parseStamp, SECOND } from "../salt/time.js";
 import { timeAt } from "./provenance.js";
 import type { JobTotals } from "./tally.js";
-import type { Assessment, Finding, Input, Minion, Summary } from "./types.js";
+import type { Assessment, Finding, Input, Minion, RuleError, Summary } from "./types.js";
 
 type Counts = Omit<Summary, "verdict" | "extent" | "headline" | "assessment">;
 
@@ -17,6 +17,9 @@ export interface Scope {
   leftOut: number | undefined;
   /** The present, where the input should reach up to it. */
   now: Date | undefined;
+  /** A phrase for each filter that matches nothing. */
+  unmatched: string[];
+  ruleErrors: RuleError[];
 }
 
 /** A fleet that runs its highstate every half hour is never quiet for longer. */
@@ -101,16 +104,17 @@ function assess(
 ): [Assessment, string] {
   const { unfinishedJobs, errors, warnings, silentMinions } = counts;
   const recovery = recoveryIn(counts, findings, scope);
+  const gaps = [...scope.ruleErrors.map(({ code }) => `the rule ${code} broke`), ...scope.unmatched];
   if (errors + warnings > 0) {
     const unfinished = unfinishedJobs > 0 ? [`${count(unfinishedJobs, "job")} unfinished`] : [];
     const trouble = [...troubleOf(totals, counts, findings), ...unfinished, ...omissionsIn(input)].join(", ");
-    return ["problems", [trouble, ...recovery, ...stalenessIn(counts)].join("; ")];
+    return ["problems", [trouble, ...recovery, ...stalenessIn(counts), ...gaps].join("; ")];
   }
   const hidden =
     silentMinions + totals.failedJobs + totals.otherFailedJobs > 0
-      ? `${troubleOf(totals, counts, []).join(", ")}; all of it is ignored`
+      ? `${troubleOf(totals, counts, []).join(", ")}${scope.ruleErrors.length > 0 ? "" : "; all of it is ignored"}`
       : undefined;
-  const doubts = [...stalenessIn(counts), ...doubtsOf(counts, input, scope.narrowsJobs || scope.narrowsRows)];
+  const doubts = [...gaps, ...stalenessIn(counts), ...doubtsOf(counts, input, scope.narrowsJobs || scope.narrowsRows)];
   if (doubts.length > 0)
     return ["inconclusive", [hidden, `cannot tell (${doubts.join("; ")})`, ...recovery].filter(Boolean).join("; ")];
   if (scope.leftOut) return ["healthy", [hidden ?? "nothing open", ...recovery].join("; ")];

@@ -454,12 +454,20 @@ export interface FixedFinding extends Pick<Outage, "id" | "code" | "title" | "mi
   verified: boolean;
 }
 
+/** A rule that threw, which is a bug in saltscope. */
+export interface RuleError {
+  code: string;
+  message: string;
+}
+
 export interface Report {
   schemaVersion: 1;
   summary: Summary;
   input: Input;
   /** What a reader should know before trusting the rest. */
   notes: string[];
+  /** The findings of these rules may be missing, so the report is never `healthy`. */
+  ruleErrors?: RuleError[];
   findings: Finding[];
   jobs: Job[];
   batches: Batch[];

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyze, createAnalyzer } from "../../src/index.js";
 import { judgeGate } from "../../src/report/gate.js";
-import { auth, beacon, capture, codesOf, fleetOf, grainJob, job, startup } from "../support/bus.js";
+import { auth, beacon, capture, codesOf, fleetOf, grainJob, job, stampAt, startup } from "../support/bus.js";
+import { fixturePath, textOf } from "../support/fixtures.js";
 import { fleetCaptures } from "../support/fleets.js";
 import { ROUTES, reportBy, TINY } from "../support/routes.js";
 import { holds } from "../support/seeded.js";
@@ -130,4 +131,20 @@ test.each([0, 3000])("a key refused at %d s is not told twice once the job that 
   const input = capture(at ? [] : refusal, ping.publish, ping.ret(11, "a"), traffic(20, 40), at ? refusal : []);
   expect(codesOf(reportBy(BOUNDED, { input }))).toEqual(["unknown-minion"]);
   expect(codesOf(analyze(input))).toEqual(["unknown-minion"]);
+});
+
+test.each([
+  ["loose/schedule-stops.log", "schedule-stopped"],
+  ["incidents/slow-pillar.log", "master-fault"],
+])("the finding of %s outlives the jobs that showed it", (name, code) => {
+  const text = textOf(fixturePath(name));
+  const after = (Date.parse(analyze(text).input.to) - Date.parse(`${stampAt(0)}Z`)) / 1000;
+  const input = text + capture(traffic(Math.ceil(after) + 10, 150));
+  const { findings, notes } = reportBy(
+    { ...BOUNDED, thresholds: { firstSweep: 50, rarestSweep: 50, jobs: 60 } },
+    { input },
+  );
+  expect(notes.join()).toContain("remain only as counts");
+  expect(codesOf({ findings })).toContain(code);
+  expect(codesOf({ findings })).toEqual(codesOf(analyze(input)));
 });

@@ -2,6 +2,7 @@ import { RULES, ruleOf } from "../../diagnose/catalog.js";
 import { explanationOf } from "../../diagnose/explanation.js";
 import type { Rule } from "../../diagnose/rule.js";
 import { renderCodes, renderReason, renderRule } from "../../render/terminal/explain.js";
+import { nearestName } from "../../salt/nearest.js";
 import { REASONS, reasonNamed } from "../../salt/reasons/catalog.js";
 import { EXIT, UserError } from "../errors.js";
 import { print, printView } from "../output.js";
@@ -18,9 +19,9 @@ const textsOf = ({ code, severity, summary, meaning, detection, remedy }: Rule):
 
 function noSuchName(name: string): UserError {
   const words = name.split(/\W/).filter((word) => word.length > 2);
-  const similar = [...RULES.map(({ code }) => code), ...REASONS.map((each) => each.name)].filter((other) =>
-    words.some((word) => other.includes(word)),
-  );
+  const names = [...RULES.map(({ code }) => code), ...REASONS.map((each) => each.name)];
+  const nearest = nearestName(name, names);
+  const similar = nearest ? [nearest] : names.filter((other) => words.some((word) => other.includes(word)));
   const hint =
     similar.length > 0 ? `did you mean ${similar.slice(0, 8).join(" or ")}?` : '"saltscope explain" lists them';
   return new UserError(`no finding has the code or reason ${name}; ${hint}`);

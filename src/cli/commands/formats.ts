@@ -52,7 +52,8 @@ export async function printReport(
   }
 }
 
-export function exitStatusOf({ summary }: Report, { failOn }: Settings): number {
+export function exitStatusOf({ summary, ruleErrors }: Report, { failOn }: Settings): number {
   const counted = { error: summary.errors, warning: summary.errors + summary.warnings, never: 0 }[failOn];
-  return counted > 0 ? EXIT.findings : EXIT.fine;
+  if (counted > 0) return EXIT.findings;
+  return ruleErrors ? EXIT.trouble : EXIT.fine;
 }

@@ -1,6 +1,8 @@
 import type { AnalysisOptions } from "../../analysis.js";
 import { renderOverview } from "../../render/terminal/overview.js";
+import { NO_FILTERS } from "../../report/options.js";
 import type { Job, Report } from "../../report/types.js";
+import { nearestName } from "../../salt/nearest.js";
 import { UserError } from "../errors.js";
 import { planInputs } from "../inputs.js";
 import { Session } from "../session.js";
@@ -38,14 +40,22 @@ export async function job(part: string, invocation: Invocation): Promise<number>
     watch: () => livePrinter(settings, false),
   });
   await session.read();
-  const wanted = isLast ? lastJob(await session.report({ countsHealthy: true, include: [] }))?.key : part;
-  if (wanted === undefined) throw new UserError("no job in the input passes the filters, so there is no last one");
+  const brief = isLast ? await session.report({ countsHealthy: true, include: [] }) : undefined;
+  const wanted = brief ? lastJob(brief)?.key : part;
+  if (wanted === undefined) throw new UserError(`there is no last job: ${brief?.summary.headline}`);
   const { report, lastChanges } = await session.lastReport({ job: wanted });
   const found = pickJob(report, wanted);
   if (!found) {
-    const unfiltered = { onlyProblems: false, minions: undefined, statuses: undefined, causes: undefined };
-    if ((await session.report(unfiltered)).jobs.length === 0)
-      throw new UserError(`no job in the input has ${part} in its jid; "saltscope jobs" lists them`);
+    const unfiltered = { ...NO_FILTERS, onlyProblems: false, countsHealthy: true, include: [] };
+    if ((await session.report({ ...unfiltered, job: wanted })).jobs.length === 0) {
+      const near = nearestName(
+        part,
+        (await session.report(unfiltered)).jobs.map(({ key }) => key),
+      );
+      throw new UserError(
+        `no job in the input has ${part} in its jid; ${near ? `did you mean ${near}?` : '"saltscope jobs" lists them'}`,
+      );
+    }
   }
   await printJob(settings, report, lastChanges, found, renderOverview);
   return exitStatusOf(report, settings);

@@ -1,5 +1,4 @@
 import type { AnalysisOptions } from "../../analysis.js";
-import { someOf } from "../../diagnose/phrases.js";
 import { jsonLine } from "../../render/json.js";
 import { renderChanges } from "../../render/terminal/changes.js";
 import { MOST_JOBS, renderJobs } from "../../render/terminal/jobs.js";
@@ -8,8 +7,10 @@ import { renderMinions } from "../../render/terminal/minions.js";
 import { renderOverview } from "../../render/terminal/overview.js";
 import { renderStateChanges } from "../../render/terminal/state-changes.js";
 import { renderStats } from "../../render/terminal/stats.js";
+import { NO_FILTERS } from "../../report/options.js";
 import type { Minion, Report } from "../../report/types.js";
 import { exactGlob } from "../../salt/glob.js";
+import { NameFilter } from "../../salt/name-filter.js";
 import { UnrecognisedInput, UserError } from "../errors.js";
 import { planInputs } from "../inputs.js";
 import type { Watcher } from "../live/live-diagnosis.js";
@@ -116,13 +117,9 @@ export async function minion(id: string, { files, settings, log }: Invocation): 
   });
   const { report, lastChanges } = await session.run();
   if (report.minions.length === 0) {
-    const everyone: Report = await session.report({ minions: undefined, onlyProblems: true, include: [] });
-    const similar = everyone.minions
-      .map((each) => each.id)
-      .filter((other) => other.toLowerCase().includes(id.toLowerCase()));
-    throw new UserError(
-      `no minion ${id} in the input${similar.length > 0 ? `; did you mean ${someOf(similar, 5)}?` : '; "saltscope minions" lists them'}`,
-    );
+    const everyone: Report = await session.report({ ...NO_FILTERS, onlyProblems: true, include: [] });
+    const [miss] = new NameFilter("minion", options.minions).see(everyone.minions.map((each) => each.id)).misses;
+    throw new UserError(`${miss ?? `nothing of ${id} passes the filters`}; "saltscope minions" lists them`);
   }
   await printReport(settings, report, lastChanges, (style, safe) =>
     renderMinion(style, safe, safe.minions[0] as Minion, settings.cause !== undefined),

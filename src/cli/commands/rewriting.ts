@@ -46,7 +46,7 @@ export async function rewriteInputs(
       "this command only copies events, so it takes no --status, --cause, --only-problems or --ignore; try --minion or --fun",
     );
   }
-  const passes = eventFilter({
+  const { passes, misses } = eventFilter({
     tags: settings.tag,
     funs: settings.fun,
     minions: settings.minion,
@@ -64,6 +64,7 @@ export async function rewriteInputs(
   const spool = isTimeOpen || survey || waitsForSecrets ? new Spool<Observation>() : undefined;
   const ready: Observation[] = [];
   let [earliest, latest] = [Number.POSITIVE_INFINITY, 0];
+  let hasEvents = false;
   let window: [number, number] | undefined;
   const isInTime = (at: number | undefined): boolean => {
     window ??= windowOf({ since, until }, earliest, latest);
@@ -83,6 +84,7 @@ export async function rewriteInputs(
   function* linesOf(observations: Iterable<Observation>): Generator<string> {
     for (const each of observations) {
       if (!isInTime(timeOfProvenance(each))) continue;
+      hasEvents ||= each.kind === "event";
       yield* write(settings.showData ? each : reading.secrets.maskAll(each, minions.has)).map(outputLine);
     }
   }
@@ -95,6 +97,9 @@ export async function rewriteInputs(
   if (!signal?.aborted) requireRecognised(reading, plan);
   await print(linesOf(spool?.drain() ?? ready));
   await print(lossesOf(reading, tellsOfLines).map((loss) => outputLine(writeLoss(loss))));
+  const unmatched = reading.events > 0 ? misses() : [];
+  for (const miss of unmatched) tell(miss);
+  if (reading.events > 0 && !hasEvents && unmatched.length === 0) tell("no event passes the filters");
   for (const { file, line, message } of reading.problems.slice(0, MOST_PROBLEMS_TOLD))
     tell(`${file}${line === null ? "" : `:${line}`}: ${message}`);
   if (reading.problemCount > MOST_PROBLEMS_TOLD)

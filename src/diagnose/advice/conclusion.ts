@@ -63,15 +63,12 @@ function placesOf({ error }: Scene): Place[] {
   return file ? [{ file: file.path, line: file.line, note }] : [];
 }
 
-/** Weighs the suspects of an occurrence against all that the input holds, and words its steps for the situation. */
-export function conclude(context: RuleContext, occurrence: Occurrence): Conclusion {
-  if (occurrence.conclusion) return occurrence.conclusion;
+function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   const { job, message, citation, reason } = occurrence;
   const advice = occurrence.advise();
   const scene = sceneOf(context, occurrence, advice.facts);
-  const weighed = weigh(advice.suspects ?? [], scene);
-  const { ranked } = weighed;
-  const sure = ranked.length > 0 ? weighed.confidence : occurrence.confidence;
+  const { ranked, confidence: earned } = weigh(advice.suspects ?? [], scene);
+  const sure = ranked.length > 0 ? earned : occurrence.confidence;
   const confidence = advice.isInferred && sure === "high" ? "medium" : sure;
   const suspects = ranked.map((each) => accountOf(each, scene, job, message?.provenance ?? citation.provenance));
   const first = suspects[0]?.standing === "ruled-out" ? undefined : suspects[0];
@@ -95,3 +92,25 @@ export function conclude(context: RuleContext, occurrence: Occurrence): Conclusi
     fix: distinct([...(lead?.fix ?? supposed ?? []), ...advice.fix.map((step) => worded(step, scene, job))]),
   };
 }
+
+const inGeneral = ({ rule, minion, citation }: Occurrence): Conclusion => ({
+  title: minion === undefined ? rule.summary : `${minion}: ${rule.summary}`,
+  why: rule.meaning,
+  confidence: "low",
+  fault: undefined,
+  evidence: [citation],
+  alsoFits: [],
+  suspects: [],
+  places: [],
+  check: [],
+  fix: [{ note: rule.remedy }],
+});
+
+/**
+ * Weighs the suspects of an occurrence against all that the input holds, and words its steps for the situation.
+ * If that throws, the finding stays, in its rule's general words.
+ */
+export const conclude = (context: RuleContext, occurrence: Occurrence): Conclusion =>
+  occurrence.conclusion ??
+  context.ruleErrors.attempt(occurrence.rule.code, () => weighed(context, occurrence)) ??
+  inGeneral(occurrence);

@@ -22,6 +22,8 @@ function citationOf(minion: Minion, { first, last, length }: Burst & { length: n
   };
 }
 
+const spanOf = ({ first, last }: Burst): Occurrence["span"] => ({ from: first.at, to: last.at });
+
 function fleetStorm(minions: Minion[]): Occurrence[] {
   // `salt-call` signs in for each run, and a minion that is turned away tries again: neither is a storm.
   const repeaters = minions.flatMap((minion) => {
@@ -54,6 +56,7 @@ function fleetStorm(minions: Minion[]): Occurrence[] {
       minion: minion.id,
       confidence: "medium",
       citation,
+      span: spanOf(burst),
       advise,
     };
   });
@@ -87,7 +90,17 @@ export const authStorm: SurveyRule = {
         ],
         fix: [{ note: "stop salt-minion on that host until the cause is found" }],
       });
-      return [{ rule: authStorm, subject: minion.id, minion: minion.id, confidence: "high", citation, advise }];
+      return [
+        {
+          rule: authStorm,
+          subject: minion.id,
+          minion: minion.id,
+          confidence: "high",
+          citation,
+          span: spanOf(burst),
+          advise,
+        },
+      ];
     });
     return [...fleet, ...single];
   },

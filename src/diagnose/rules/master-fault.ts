@@ -132,7 +132,8 @@ export class MasterFaults {
       const advise = (): Advice => this.adviceOf(trouble);
       const recovery = trouble.isOver ? { by: "already" as const, at: trouble.to } : undefined;
       const [citation] = trouble.evidence;
-      return [{ ...this.commonOf(trouble), rule: { ...masterFault, severity }, citation, recovery, advise }];
+      const span = { from: trouble.from, to: trouble.to };
+      return [{ ...this.commonOf(trouble), rule: { ...masterFault, severity }, citation, span, recovery, advise }];
     });
     return [...kept, ...own];
   }

@@ -58,6 +58,10 @@ export const scheduleStopped: SurveyRule = {
         };
       };
       const subject = `${minion.id}:${digest(jobLabel(job))}`;
-      return [{ rule: scheduleStopped, subject, minion: minion.id, confidence: "medium", citation, advise }];
+      const span = { from: job.lastReturn.at, to: facts.stretches.at(-1)?.to ?? job.lastReturn.at };
+      const restsOn = runs.slice(-MOST_BEATS);
+      return [
+        { rule: scheduleStopped, subject, minion: minion.id, confidence: "medium", citation, span, restsOn, advise },
+      ];
     }),
 };
