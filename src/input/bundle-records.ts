@@ -6,7 +6,7 @@ import type { Provenance } from "./observation.js";
 import type { Reading } from "./reading.js";
 import { KEY_FOLDERS } from "./terminal/records.js";
 import { cleanLine } from "./text/clean.js";
-import { ContextReader } from "./text/context-reader.js";
+import { readDefinitions } from "./text/definitions.js";
 
 const partsOf = (shape: RegExp, { name }: RecordFile): string[] => shape.exec(name.replaceAll("\\", "/")) ?? [];
 
@@ -54,11 +54,11 @@ function readSettings({ name, bytes }: RecordFile, reading: Reading): void {
   const text = new TextDecoder().decode(bytes);
   if (!name.endsWith("top.sls") && !/^nodegroups:/m.test(text)) return;
   const source = reading.addSource(name);
-  const reader = new ContextReader(source);
-  for (const line of text.trimEnd().split(/\r?\n/)) {
-    if (reader.read(cleanLine(line, ++source.lines, 0))) source.usedLines++;
-  }
-  reader.end();
+  const lines = text.trimEnd().split(/\r?\n/);
+  readDefinitions(
+    lines.map((line) => cleanLine(line, ++source.lines, 0)),
+    source,
+  );
 }
 
 /** Reads the job caches, keys and configuration that were found in bundles. */

@@ -80,6 +80,11 @@ export class Source {
     return { at: ++this.latest, timing: "guess", place: this.firstPlace + line, quote };
   }
 
+  /** A line that has no time of its own, with its masked text. */
+  cite({ after, number, text }: { after: number; number: number; text: string }): Provenance {
+    return { at: after, timing: "guess", place: this.firstPlace + number, quote: quoteOf(text) };
+  }
+
   emit(form: Form, observation: Observation): void {
     this.forms.add(form);
     this.host.observe(observation);

@@ -1,7 +1,7 @@
 import type { Failure } from "../../salt/errors/parsed-error.js";
 import { isFollower, stateFailures } from "../../salt/states.js";
 import type { Data } from "../../salt/values.js";
-import type { PrintedLine } from "../terminal/unwrap.js";
+import type { Line } from "../text/clean.js";
 
 /** How Uyuni and SUSE Manager list a failed state. */
 const LISTED = /(\w{1,60}_\|-.{1,1000}?_\|-\w{1,60})\(retcode=[1-9]\d*\): (.*)/;
@@ -13,8 +13,13 @@ const LONGEST_BLOCK = 200;
 interface LooseState {
   key: string;
   data: Data;
-  lines: PrintedLine[];
+  lines: Line[];
 }
+
+export const beginsLooseState = (text: string): boolean =>
+  text.includes("_|-") && (KEY.test(text) || (text.includes("(retcode=") && LISTED.test(text)));
+
+export const isLooseField = (text: string): boolean => FIELD.test(text);
 
 const unquoted = (lines: string[] = []): string =>
   lines
@@ -24,12 +29,12 @@ const unquoted = (lines: string[] = []): string =>
     .trim();
 
 /** A state's own part of YAML, JSON or nested output, cut out of the whole. */
-function blockAt(lines: PrintedLine[], start: number, key: string): LooseState | undefined {
+function blockAt(lines: Line[], start: number, key: string): LooseState | undefined {
   const fields = new Map<string, string[]>();
   let field: string[] = [];
   let end = start + 1;
   for (; end < Math.min(lines.length, start + LONGEST_BLOCK); end++) {
-    const { text } = lines[end] as PrintedLine;
+    const { text } = lines[end] as Line;
     if ((text === "" && fields.has("result")) || (text.includes("_|-") && KEY.test(text))) break;
     const [, name, value = ""] = FIELD.exec(text) ?? [];
     if (name && !fields.has(name)) {
@@ -48,7 +53,7 @@ function blockAt(lines: PrintedLine[], start: number, key: string): LooseState |
 }
 
 /** Finds the failed states among lines that are no whole output, and the lines that they account for. */
-export function looseFailures(lines: PrintedLine[]): { failures: [PrintedLine, Failure][]; used: Set<PrintedLine> } {
+export function looseFailures(lines: Line[]): { failures: [Line, Failure][]; used: Set<Line> } {
   const states = lines.flatMap((line, at): LooseState | LooseState[] => {
     if (!line.text.includes("_|-")) return [];
     const [, listed, comment] = (line.text.includes("(retcode=") && LISTED.exec(line.text)) || [];
@@ -65,9 +70,9 @@ export function looseFailures(lines: PrintedLine[]): { failures: [PrintedLine, F
   const ordered = states
     .slice(0, LONGEST_BLOCK)
     .map((state) => [state.key, { ...state.data, __run_num__: depth(state) }]);
-  const failures = stateFailures(Object.fromEntries(ordered)).map((failure): [PrintedLine, Failure] => {
+  const failures = stateFailures(Object.fromEntries(ordered)).map((failure): [Line, Failure] => {
     const own = states.find(({ key }) => key.includes(`_|-${failure.stateId}_|-`)) ?? (states[0] as LooseState);
-    return [own.lines[0] as PrintedLine, failure];
+    return [own.lines[0] as Line, failure];
   });
   return { failures, used: new Set(states.flatMap((state) => state.lines)) };
 }

@@ -11,7 +11,7 @@ const ABOUT_MINION =
 const ABOUT_MASTER =
   /salt-(?:master|run|key|api)\b|log\/salt\/master|master(?:'s)?[ ._-](?:debug )?log|log (?:from|on|of) (?:the )?master/i;
 const PROMPT_HOST = /^\s{0,8}(?:\([\w.-]{1,40}\) )?\[?[\w.-]{1,40}@([\w.-]{1,100})[: \]]/;
-const JOURNAL = /\s([\w.-]{1,255}) ([\w./@-]{1,60})(?:\[\d{1,10}\])?: ?$/;
+const JOURNAL = /(?:^|\d\d:\d\d[\d:.+Z-]{0,20}) (?![A-Z]{4,8} )([\w.-]{1,255}) ([\w./@-]{1,60})(?:\[\d{1,10}\])?: ?$/;
 
 /** The host and the program in a journal's or syslog's prefix. */
 export function journalOf({ prefix }: Line): { host: string; program: string } | undefined {

@@ -1,5 +1,6 @@
 import { isSecretName } from "../../salt/secrets/names.js";
-import { quoteCommand, splitCommand } from "../../salt/shell.js";
+import { quoteCommand } from "../../salt/shell.js";
+import type { TypedCommand } from "../document/block.js";
 
 export interface Command {
   program: "salt" | "salt-call" | "salt-run" | "salt-ssh" | "salt-key";
@@ -16,16 +17,7 @@ export interface Command {
   logins: string[];
 }
 
-const FULL_PROMPT =
-  /^\s{0,8}(?:\([\w.-]{1,40}\) )?(?:\[[\w.-]{1,40}@[^\]]{1,200}\] ?[#$%]|[\w.-]{1,40}@[\w.-]{1,100}(?:[: ][^#$%>]{0,200})?[#$%>]|[\w.-]{1,60}:[~/]\S{0,200} ?[#$]|PS [A-Z]:\\[^>]{0,200}>|(?:ba|z)?sh-[\d.]+[#$])(?: |$)/;
-const BARE_PROMPT = /^\s{0,8}(?:\S{0,60}[#$%❯➜]|\+) {0,3}/;
-/** Any other prompt, known only by the command after it. */
-const ODD_PROMPT = /^(?! {4})[^`]{0,120}?(?:[#$%❯➜»]|\S>|➜ +\S+) {1,3}(?=sudo |\S{0,100}salt)/;
-const IN_PROSE = /`((?:sudo )?salt[^`]{1,1000})`/;
-const WRAPPERS =
-  /^(?:(?:sudo(?: -[EiH]| -u \S+)?|time|docker(?:[- ]compose)? exec(?: -\w+)* \S+|kubectl exec .{1,100}? --) +){0,3}/;
-const PROGRAM =
-  /^(?:(?:[A-Za-z]:|\.)?[\w/\\.-]{0,100}[/\\])?(?:venv-)?(salt(?:-call|-run|-ssh|-key)?)(?:\.bat|\.exe)?(?: +|$)/;
+const PROGRAM = /(?:^|[/\\])(?:venv-)?(salt(?:-call|-run|-ssh|-key)?)(?:\.bat|\.exe)?$/;
 const FUNCTION = /^[a-z_]\w*\.\w+(?:,[a-z_]\w*\.\w+)*$/i;
 
 const TARGET_FLAGS: Record<string, string> = {
@@ -51,11 +43,6 @@ const TAKES_VALUE =
 
 const SOURCES = /^(?:-c|--(?:config-dir|file-root|pillar-root|roster|roster-file))$/;
 
-export const isPrompt = (text: string): boolean => FULL_PROMPT.test(text);
-
-/** A bare prompt is known only by the command after it. */
-export const isSaltPrompt = (text: string): boolean => /^\s{0,8}[#$] (?:sudo )?salt/.test(text);
-
 /** The command as evidence quotes it. Its arguments and other options may hold any secret, and are left out. */
 export function outlineOf({ program, tgtType = "", tgt, fun, args }: Command): string {
   const words = [program, TARGET_FLAGS[tgtType], tgt, fun].filter((word) => word !== undefined);
@@ -80,26 +67,14 @@ function readWords(command: Command, words: string[]): Command | undefined {
   if (command.program === "salt-key") return command;
   if (command.program === "salt" || command.program === "salt-ssh") command.tgt = positional.shift();
   const [fun, ...args] = positional;
-  return fun !== undefined && FUNCTION.test(fun) ? { ...command, fun, args } : undefined;
+  // After a prompt, a word that is no function was still typed as one.
+  const isCall =
+    fun !== undefined && (FUNCTION.test(fun) || (command.hasPrompt && /^[\w./-]+$/.test(fun) && args.length === 0));
+  return isCall ? { ...command, fun, args } : undefined;
 }
 
-/** Reads a line on which someone typed one of Salt's commands. */
-export function parseCommand(text: string): Command | undefined {
-  if (text.length > 100_000 || !text.includes("salt")) return undefined;
-  for (const pattern of [FULL_PROMPT, BARE_PROMPT, ODD_PROMPT]) {
-    const prompt = pattern.exec(text)?.[0];
-    const command = prompt === undefined ? undefined : parseTyped(text.slice(prompt.length), true);
-    if (command || (prompt !== undefined && pattern === FULL_PROMPT)) return command;
-  }
-  const quoted = /^\s{4}/.test(text) ? undefined : IN_PROSE.exec(text)?.[1];
-  return parseTyped(quoted ?? text, false);
-}
-
-function parseTyped(text: string, hasPrompt: boolean): Command | undefined {
-  const typed = text.trim().replace(/^`|`$/g, "").replace(WRAPPERS, "");
-  const [start, program] = PROGRAM.exec(typed) ?? [];
-  const words = start === undefined ? undefined : splitCommand(typed.slice(start.length));
-  return (
-    words && readWords({ program: program as Command["program"], hasPrompt, args: [], options: [], logins: [] }, words)
-  );
+/** Reads a typed command, if it is one of Salt's. */
+export function parseCommand({ words: [path = "", ...words], hasPrompt }: TypedCommand): Command | undefined {
+  const program = PROGRAM.exec(path)?.[1] as Command["program"] | undefined;
+  return program && readWords({ program, hasPrompt, args: [], options: [], logins: [] }, words);
 }

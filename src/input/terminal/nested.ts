@@ -1,6 +1,6 @@
 import { type Data, setField } from "../../salt/values.js";
 import { MAX_DEPTH } from "../limits.js";
-import { indentOf } from "../text/clean.js";
+import { dedent, entriesOf } from "../text/indentation.js";
 
 export const RULE = "----------";
 const SCALARS = new Map<string, unknown>([
@@ -9,24 +9,9 @@ const SCALARS = new Map<string, unknown>([
   ["None", null],
 ]);
 
-export function dedent(lines: string[]): string[] {
-  const indent = indentOf(lines.find((line) => line.trim() !== "") ?? "");
-  return lines.map((line) => line.slice(Math.min(indent, indentOf(line))));
-}
-
 function scalarOf(text: string): unknown {
   if (SCALARS.has(text)) return SCALARS.get(text);
   return /^-?\d{1,15}$/.test(text) ? Number(text) : text;
-}
-
-/** Splits lines at each one that begins an entry. */
-function entriesOf(lines: string[], begins: (line: string) => boolean): [string, string[]][] {
-  const entries: [string, string[]][] = [];
-  for (const line of lines) {
-    if (begins(line)) entries.push([line, []]);
-    else entries.at(-1)?.[1].push(line);
-  }
-  return entries;
 }
 
 /** Reads Salt's default output: dictionaries under a rule of dashes, lists of `- ` and `|_`, and text. */
@@ -34,7 +19,8 @@ export function parseNested(indented: string[], depth = 0): unknown {
   const lines = dedent(indented);
   const first = lines.find((line) => line !== "") ?? "";
   if (depth > MAX_DEPTH / 20) return first;
-  if (first === RULE) {
+  // A web page may have eaten the rule.
+  if (first === RULE || /^(?:pid|retcode|_errors?):$/.test(first)) {
     const data: Data = {};
     for (const [key, body] of entriesOf(lines, (line) => /^\S/.test(line) && line.endsWith(":"))) {
       setField(data, key.slice(0, -1), parseNested(body, depth + 1));

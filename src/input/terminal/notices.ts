@@ -1,6 +1,6 @@
 import { namesOf } from "../../salt/values.js";
+import type { Line } from "../text/clean.js";
 import { parseLiteral } from "../text/literal.js";
-import type { PrintedLine as Line } from "./unwrap.js";
 
 /** A line that the `salt` command prints about the job as a whole. */
 export type Notice = { line: Line } & (
@@ -17,7 +17,8 @@ const FAILED = "Minions with failures: ";
 const REMARK =
   /^(?:\S+ Detected for this batch run|ERROR: No return received|# of minions [a-z ]+: \d+|Minions which did not return: .*|Exiting gracefully on Ctrl-c)$/;
 
-export function parseNotice(line: Line, text: string): Notice | undefined {
+export function parseNotice(line: Line): Notice | undefined {
+  const text = line.text.trim();
   const jid = JID.exec(text)?.[1];
   if (jid) return { kind: "jid", jid, line };
   const minion = MISSED_PING.exec(text)?.[1];

@@ -5,7 +5,7 @@ import { type Data, isData, nameOf, namesOf, numberOf, textOf } from "../../salt
 import type { Provenance, ReportedJob, ReportedResult } from "../observation.js";
 import type { Line } from "../text/clean.js";
 import type { Command } from "./command.js";
-import { type Entry, entriesOf, type Item, NO_RETURN } from "./entry.js";
+import { type Entry, entriesOf, type Item, isCommandResult, NO_RETURN } from "./entry.js";
 
 export type Sight = (line: Line) => Provenance;
 
@@ -38,7 +38,8 @@ function resultOf(minion: string, value: unknown, provenance: Provenance): Repor
     ("retcode" in value || "success" in value || "_damaged" in value);
   const ret: Data = isFull
     ? { return: value.ret ?? value.return, retcode: value.retcode, success: value.success }
-    : { return: value };
+    : // `cmd.run_all` gives the status of its command, which is also that of the job.
+      { return: value, retcode: isCommandResult(value) ? value.retcode : undefined };
   if (typeof ret.return !== "string" || !NO_RETURN.test(ret.return)) return { minion, provenance, ret };
   return { minion, provenance, ret: {}, silence: /Not\s+connected/.test(ret.return) ? "not-connected" : "no-response" };
 }
@@ -170,4 +171,21 @@ export function runOf(
     tgt,
     tgtType,
   };
+}
+
+export interface Answer {
+  minion: string;
+  isUp: boolean;
+  line: Line;
+}
+
+/** The ping with which `manage.status` asked. */
+export function pingOf(answers: Answer[], provenance: Provenance, sight: Sight): ReportedJob {
+  const results = answers.map(
+    ({ minion, isUp, line }): ReportedResult =>
+      isUp
+        ? { minion, provenance: sight(line), ret: { return: true } }
+        : { minion, provenance: sight(line), ret: {}, silence: "no-response" },
+  );
+  return { kind: "run", form: "terminal", client: "salt", isPublish: true, fun: "test.ping", provenance, results };
 }

@@ -1,10 +1,10 @@
 import { COMPILE_HEADING, compileErrors } from "../../salt/errors/returned.js";
 import { stateKey, UNSEEN_STATE } from "../../salt/states.js";
 import { type Data, isData, setField } from "../../salt/values.js";
-import { indentOf } from "../text/clean.js";
-import { dedent, parseNested, RULE } from "./nested.js";
+import { dedent, entriesOf, indentOf } from "../text/indentation.js";
+import { parseNested, RULE } from "./nested.js";
 
-const FIELD = /^(ID|State|Function|Name|Result|Comment|Started|Duration|Changes|Warnings):(?:\s+(.*))?$/;
+export const STATE_FIELD = /^(ID|State|Function|Name|Result|Comment|Started|Duration|Changes|Warnings):(?:\s+(.*))?$/;
 /** A state's warnings are printed just before its terse line, with no line break. */
 const TERSE =
   /(?:^| {2})Name: (?<name>.{1,2000}?) - Function: (?<fun>\w+\.\w+) - Result: (?<result>\w+)(?:.{0,60}?Duration: (?<duration>[\d.]+))?/;
@@ -32,7 +32,12 @@ export const isTerse = (text: string): boolean => terseOf(text) !== undefined;
 /** Whether these two lines begin a state run's output, in today's layout, that of 2012, or the terse one. */
 export function beginsStates(first: string, second: string): boolean {
   if (first === RULE) return /^(?:ID: |State: - )/.test(second);
-  return isTerse(first) || first === "Warnings:" || (SUMMARY.test(first) && second.startsWith(RULE));
+  if (first.startsWith("ID: ")) return second.startsWith("Function: ");
+  return (
+    isTerse(first) ||
+    first === "Warnings:" ||
+    (SUMMARY.test(first) && (second.startsWith(RULE) || second.startsWith("Succeeded: ")))
+  );
 }
 
 /** The messages under "Data failed to compile", which rules of dashes set apart. */
@@ -49,21 +54,15 @@ export function parseCompileOutput(lines: string[]): string[] {
 
 /** An orchestration's step shows the output of its minions, each under its id. */
 function stepReturns(lines: string[]): Data {
-  const outputs: [string, string[]][] = [];
-  const flush = dedent(lines);
-  for (const line of flush) {
-    if (/^[^\s:]+:$/.test(line)) outputs.push([line.slice(0, -1), []]);
-    else outputs.at(-1)?.[1].push(line);
-  }
   const returns: Data = {};
-  for (const [minion, body] of outputs) {
+  for (const [minion, body] of entriesOf(dedent(lines), (line) => /^[^\s:]+:$/.test(line))) {
     const isCompileError = body[0]?.trim() === COMPILE_HEADING;
     setField(
       returns,
-      minion,
+      minion.slice(0, -1),
       isCompileError
         ? parseCompileOutput(body)
-        : body[0] === RULE || isTerse(body[0] ?? "")
+        : body[0] === RULE || beginsStates(body[0]?.trim() ?? "", body[1]?.trim() ?? "")
           ? parseStateOutput(body, false)
           : parseNested(body),
     );
@@ -86,7 +85,9 @@ function stateOf(fields: Fields, order: number, mayNest: boolean): [string, Data
   const id = word("ID") || word("Name");
   const changed = fields.get("Changes")?.slice(1) ?? [];
   const changes =
-    mayNest && module === "salt" && changed[0]?.trim() !== RULE ? { ret: stepReturns(changed) } : parseNested(changed);
+    mayNest && module === "salt" && changed[0]?.trim() !== RULE
+      ? { ret: stepReturns(changed) }
+      : parseNested([RULE, ...dedent(changed.slice(changed[0]?.trim() === RULE ? 1 : 0))]);
   const data: Data = {
     __id__: id,
     __run_num__: order,
@@ -112,12 +113,13 @@ export function parseStateOutput(lines: string[], mayNest = true): Data {
   let field: string[] | undefined;
   let colonColumn: number | undefined;
   let summaryAt = lines.length;
-  const margin = indentOf(lines.find((line) => line.trim() !== "") ?? "");
+  const first = lines.find((line) => line.trim() !== "") ?? "";
+  const margin = first.includes("ID: ") ? Math.max(0, indentOf(first) - 10) : indentOf(first);
   for (const [at, line] of lines.entries()) {
     const text = line.trim();
     // Fields are right-aligned, and whatever is nested in a field stands to the right of their colons.
-    const isOwn = indentOf(line) < (colonColumn ?? margin + 12) && (text !== RULE || indentOf(line) <= margin);
-    const [terse, named] = isOwn ? [terseOf(text), FIELD.exec(text)] : [];
+    const isOwn = indentOf(line) < (colonColumn ?? margin + 24) && (text !== RULE || indentOf(line) <= margin);
+    const [terse, named] = isOwn ? [terseOf(text), STATE_FIELD.exec(text)] : [];
     if (isOwn && SUMMARY.test(text)) {
       summaryAt = at;
       break;
@@ -125,7 +127,9 @@ export function parseStateOutput(lines: string[], mayNest = true): Data {
     if (terse) states.push(terseFields(terse));
     else if (named?.[1] === "ID" || named?.[1] === "State") {
       states.push(new Map());
-      colonColumn = Math.max(line.indexOf(":"), named[1] === "State" ? margin + 10 : 0);
+      // The first line of a paste often loses its indentation.
+      const below = lines[at + 1]?.includes("Function:") ? (lines[at + 1]?.indexOf(":") ?? 0) : 0;
+      colonColumn = Math.max(line.indexOf(":"), below, named[1] === "State" ? margin + 10 : 0);
     }
     if (terse) field = undefined;
     else if (named?.[1] && !states.at(-1)?.has(named[1])) {

@@ -1,21 +1,8 @@
-import { parse as parseYamlText } from "yaml";
 import { COMPILE_HEADING } from "../../salt/errors/returned.js";
 import { parseLiteral } from "../text/literal.js";
-import { dedent, parseNested } from "./nested.js";
+import { parseYaml } from "../text/yaml.js";
+import { parseNested } from "./nested.js";
 import { beginsStates, parseCompileOutput, parseStateOutput } from "./state-output.js";
-
-/** The YAML library needs far more time and memory for each byte than anything else here. */
-const LARGEST_YAML = 20_000_000;
-
-function parseYaml(text: string): unknown {
-  try {
-    return text.length > LARGEST_YAML
-      ? undefined
-      : parseYamlText(text, { version: "1.1", logLevel: "silent", uniqueKeys: false });
-  } catch {
-    return undefined;
-  }
-}
 
 /** Whether the first line under a minion's id is a state's key as `--out=yaml` writes it. */
 export const beginsYamlStates = (first: string): boolean =>
@@ -31,13 +18,10 @@ export function parsePrinted(inline: string | undefined, body: string[], isYaml:
     const text = [inline, ...body].join("\n").trim();
     if (/^[[{]/.test(text) && !isYaml) return parseLiteral(text).value;
     const isQuoted = /^['"|]/.test(text) || /^(true|false)$/.test(text);
-    return (isYaml || isQuoted ? parseYaml(text) : undefined) ?? parseNested([text]);
+    return (isYaml || isQuoted ? parseYaml(text.split("\n")) : undefined) ?? parseNested([text]);
   }
   if (first === COMPILE_HEADING) return parseCompileOutput(body);
   if (beginsStates(first, second)) return parseStateOutput(body);
   const isFlushList = first.startsWith("- ") && !/^\s/.test(body[0] ?? "");
-  return (
-    (isYaml || isFlushList || beginsYamlStates(first) ? parseYaml(dedent(body).join("\n")) : undefined) ??
-    parseNested(body)
-  );
+  return (isYaml || isFlushList || beginsYamlStates(first) ? parseYaml(body) : undefined) ?? parseNested(body);
 }

@@ -1,3 +1,5 @@
+import type { Damage } from "../document/block.js";
+
 /** A line of text, without what a terminal, a mail client or a log collector added to it. */
 export interface Line {
   text: string;
@@ -7,6 +9,9 @@ export interface Line {
   prefix: string;
   /** The latest time in the source when the line was read. */
   after: number;
+  /** Its length before spaces were trimmed from its end. */
+  width?: number;
+  damage?: Damage;
 }
 
 const ESCAPE_CODES =
@@ -15,7 +20,7 @@ const NEEDS_CLEANING = /[\0\r\x1b\u00a0\u2007\u202f\u200b\ufeff␛]|\^\[\[|#033\
 const MAIL_QUOTE = /^ {0,3}>(?: ?>){0,20} ?/;
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)`;
 const SYSLOG_TIME = String.raw`[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d{1,6})?`;
-const PROGRAM = String.raw`[\w./@-]{1,60}(?:\[\d{1,10}\])?: ?`;
+const PROGRAM = String.raw`(?!\d+:)[\w./@-]{1,60}(?:\[\d{1,10}\])?: ?`;
 const PREFIX = new RegExp(
   `^(?:${[
     String.raw`(?:${SYSLOG_TIME}|${ISO_TIME}) [\w.-]{1,255} ${PROGRAM}`,
@@ -23,7 +28,8 @@ const PREFIX = new RegExp(
     // Kubernetes, GitLab, GitHub Actions, Jenkins and `docker logs -t`.
     String.raw`\[?${ISO_TIME}\]?(?: std(?:out|err) [FP]| \d\d[OE]\+?)?(?: |$)`,
     String.raw`\[\d\d:\d\d:\d\d\] |\d\d:\d\d:\d\d  ?(?!\[salt)`,
-    String.raw`\[pod/[\w./-]{1,200}\] `,
+    // kubectl, and Maven, whose level is not padded as Salt's is.
+    String.raw`\[(?:pod/[\w./-]{1,200}|INFO)\](?: |$)`,
     String.raw`[\w.-]{1,80} {1,40}\|(?: |$)`,
   ].join("|")})`,
 );
@@ -37,7 +43,23 @@ export function unbold(text: string): string {
   return text.includes("**") ? text.replace(/(?<!\*)\*\*(?!\*)/g, "") : text;
 }
 
-export const indentOf = (text: string): number => text.length - text.trimStart().length;
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " " };
+const ENTITY = /&(?:(amp|lt|gt|quot|apos|nbsp)|#(\d{2,3}|x[\da-f]{2}));/gi;
+const BOLD = /(?<!\*)\*\*(?![*\s])([^*]{1,300})\*\*(?!\*)/g;
+const TAG = /<\/?(?:b|i|p|em|strong|span|font|div)(?: [^<>]{0,200})?>|<br ?\/?>$/g;
+
+/** The text as it was before a web page, Markdown or a word processor had it. */
+export function withoutMarkup(text: string): string {
+  if (!/[<&*`“”‘’]/.test(text)) return text;
+  const decoded = text
+    .replace(TAG, "")
+    .replace(ENTITY, (_, name?: string, code?: string) =>
+      name ? (ENTITIES[name.toLowerCase()] ?? "") : String.fromCharCode(Number(`0${code}`)).replace(/\s/, " "),
+    );
+  return straightenQuotes(decoded)
+    .replace(BOLD, "$1")
+    .replace(/^`(?!`)(.+)`$/, (whole, code: string) => (/^[^`]*` /.test(code) && !/^\s/.test(code) ? whole : code));
+}
 
 /** Whether `stripControls` would change more than the ends of its lines. */
 export const needsCleaning = (text: string): boolean =>

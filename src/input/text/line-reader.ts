@@ -1,36 +1,27 @@
 import { detach, isData, textOf } from "../../salt/values.js";
 import { isApiRefusal } from "../api-refusal.js";
+import type { Damage } from "../document/block.js";
+import { Document } from "../document/document.js";
+import type { Readers } from "../document/kind.js";
 import { LogChatter } from "../fast/log-chatter.js";
 import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
 import { MARKER, parseMarker } from "../markers.js";
-import { ErrorReader } from "../messages/describe.js";
-import { LogRecords } from "../messages/log-records.js";
-import { Speaker } from "../messages/speaker.js";
-import { Strays } from "../messages/strays.js";
 import type { Source } from "../source.js";
-import { isPrompt, isSaltPrompt } from "../terminal/command.js";
-import { Transcript } from "../terminal/transcript.js";
-import {
-  cleanLine,
-  indentOf,
-  isFence,
-  type Line,
-  partFences,
-  straightenQuotes,
-  stripControls,
-  unbold,
-} from "./clean.js";
-import { ContextReader } from "./context-reader.js";
+import { holdsResults } from "../terminal/entry.js";
+import { isPrompt } from "../terminal/prompt.js";
+import { cleanLine, isFence, type Line, partFences, stripControls, unbold } from "./clean.js";
+import { FoldedString, outputIn, unescapeLine } from "./escaped.js";
 import { eventOf, findHead, type Head, isPlainTag, isSaltTag } from "./event-head.js";
+import { unflatten } from "./flattened.js";
+import { indentOf, outdent } from "./indentation.js";
 import { type Literal, parseLiteral } from "./literal.js";
-import { LogClock } from "./log-clock.js";
 import { type LogLine, parseLogLine } from "./log-line.js";
 import { LogReader } from "./log-reader.js";
 import { OpenLiteral, parseJson } from "./open-literal.js";
+import { PrefixLearner } from "./prefixes.js";
 import { type Shipped, shippedLine, shippedRecord } from "./shipped.js";
 import { TableReader } from "./table-reader.js";
-import { PrefixLearner, unflatten } from "./wrappers.js";
 
 const ANNOUNCED_TAG = /^\s{0,8}([Tt])ag: (.{1,1000})$/;
 const BETWEEN_EVENTS = /^\s{0,8}(?:retry: \d+|Event fired at .{0,40}|\*{25}|Data:)\s*$/;
@@ -45,7 +36,7 @@ function damageOf({ fault, hasHoles }: Literal): string | undefined {
   return hasHoles ? "part of the event is masked or elided; the rest was read" : undefined;
 }
 
-/** Finds the events in lines of any form, and hands the other lines to the readers of logs, output and context. */
+/** Finds the events in lines of any form, and hands the other lines, unwrapped and cleaned, to the document. */
 export class LineReader {
   private open: { literal: OpenLiteral; head: Head; first: Line } | undefined;
   /** A tag on a line of its own, before its data. */
@@ -57,24 +48,19 @@ export class LineReader {
   private eventEndedAt = -1;
   private readonly tables: TableReader;
   private readonly logs: LogReader;
-  private readonly context: ContextReader;
-  private readonly transcript: Transcript;
-
-  private readonly speaker: Speaker;
-  private readonly troubles: ErrorReader;
-  private readonly records: LogRecords;
-  private readonly prefixes: PrefixLearner;
+  private readonly document: Document;
+  private readonly readers: Readers;
+  private readonly prefixes = new PrefixLearner();
+  private readonly folded = new FoldedString((held, output) => {
+    if (output) this.readInner(held[0] as Line, output, "escaped");
+    else for (const line of held) this.readLine(line);
+  });
 
   constructor(private readonly source: Source) {
-    const parts = { speaker: new Speaker(source.name), clock: new LogClock(source), troubles: new ErrorReader() };
-    this.speaker = parts.speaker;
-    this.troubles = parts.troubles;
-    this.logs = new LogReader(source, parts.speaker, parts.clock);
-    this.records = new LogRecords(source, parts, (line) => this.readPrinted(line, false));
+    this.document = new Document(source);
+    this.readers = this.document.readers;
+    this.logs = new LogReader(source, this.readers.speaker, this.readers.clock);
     this.tables = new TableReader(source, () => this.close());
-    this.context = new ContextReader(source);
-    this.transcript = new Transcript(source, new Strays(source, parts.speaker, parts.troubles), parts.troubles.given);
-    this.prefixes = new PrefixLearner((shape) => this.transcript.stripPrefix(shape));
   }
 
   /** Whether nothing but empty lines has come since an event, so that no reader waits for the next line. */
@@ -83,7 +69,7 @@ export class LineReader {
   }
 
   get isInQuietLog(): boolean {
-    return this.records.isInQuietRecord;
+    return this.document.isInQuietLog;
   }
 
   push(raw: string): void {
@@ -104,8 +90,8 @@ export class LineReader {
   pushLog(text: string): void {
     const chatter = new LogChatter(text);
     for (let at = 0; at < text.length; ) {
-      if (this.records.isInQuietRecord && !this.open && this.tables.isIdle) {
-        at = chatter.skip(at, this.speaker.side);
+      if (this.isInQuietLog && !this.open && this.folded.isIdle && this.tables.isIdle) {
+        at = chatter.skip(at, this.readers.speaker.side);
         this.source.lines += chatter.lines;
       }
       const end = text.indexOf("\n", at);
@@ -126,11 +112,10 @@ export class LineReader {
   }
 
   end(): void {
+    this.folded.end();
     this.close();
     this.tables.end();
-    this.records.close();
-    this.context.end();
-    this.transcript.finish();
+    this.document.end();
     // A log with nothing to tell was still read.
     if (this.source.hasLogLines && this.source.forms.size === 0) this.source.forms.add("log");
   }
@@ -150,27 +135,38 @@ export class LineReader {
   }
 
   private read(plain: string, number: number, origin = ""): void {
-    const cleaned = cleanLine(plain, number, this.source.latest);
-    cleaned.prefix ||= origin;
+    const written = cleanLine(plain, number, this.source.latest);
+    written.prefix ||= origin;
+    const cleaned = this.open ? this.prefixes.strip(written) : written;
     if (this.open && !this.startsRecord(cleaned, this.open.literal)) {
       const { literal, first } = this.open;
-      const { text } = cleanLine(plain, number, cleaned.after, first);
-      literal.add(cleaned, text.slice(Math.min(indentOf(first.text), indentOf(text))));
+      const { text } = cleaned === written ? cleanLine(plain, number, cleaned.after, first) : cleaned;
+      literal.add(written, outdent(text, indentOf(first.text)));
       if (literal.size > MAX_EVENT_SIZE) this.source.complain(first.number, TOO_LARGE);
       if (!literal.isOpen || literal.size > MAX_EVENT_SIZE) this.close();
       return;
     }
     this.close();
-    // State output inside an event is that event's own, so a line with a dictionary is first tried as one.
-    if (!findHead(cleaned.text) && this.readFlattened(cleaned)) return;
-    const line = this.prefixes.strip(cleaned, parseLogLine(cleaned.text) !== undefined);
+    const line = this.withoutPrefix(written);
+    if (!this.folded.takes(line)) this.readLine(line);
+  }
+
+  private withoutPrefix(line: Line): Line {
+    const learnt = this.prefixes.learn(line);
+    for (const earlier of learnt ? this.document.takeBack(learnt) : []) this.readText(this.prefixes.strip(earlier));
+    return this.prefixes.strip(line);
+  }
+
+  private readLine(line: Line): void {
+    // Output inside an event is that event's own, so a line with a dictionary is first tried as one.
+    if (!findHead(line.text) && this.readWrapped(line)) return;
     const { unfinished } = this;
     this.unfinished = undefined;
     const isContinuation = unfinished !== undefined && line.text !== "" && !this.startsRecord(line);
     const joined = isContinuation ? { ...unfinished, text: unfinished.text + line.text } : undefined;
     if (joined && this.readRecord(joined, true)) return;
     if (this.readRecord(line, false)) return;
-    this.readText(line);
+    if (!parseLogLine(line.text)) this.readText(line);
     const candidate = joined && joined.text.length < 600 && line.text.length >= NARROWEST_TERMINAL ? joined : line;
     if (this.mayBeWrapped(candidate)) this.unfinished = candidate;
   }
@@ -217,23 +213,41 @@ export class LineReader {
     }
     const isUsed = this.logs.read(line, log) || (!isJoined && this.readFraming(line));
     if (isUsed || (log && log.level !== "quiet" && !isJoined)) this.source.usedLines++;
-    if (log && !isUsed && !isJoined) this.transcript.noteLog(log.message);
+    if (log && !isUsed && !isJoined) this.readers.runs.noteLog(log.message);
     return isUsed;
   }
 
   private beginLogRecord(line: Line, log: LogLine): void {
-    this.records.begin(line, log, this.speaker.noteLog(line, log));
+    const { speaker } = this.readers;
+    // A log's first records seldom show whose they are, so the one that is still open learns it from this one.
+    if (!speaker.side) speaker.noteLog(line, log);
+    this.document.push(line, log);
+    speaker.noteLog(line, log);
     this.source.hasLogLines = true;
   }
 
-  private readFlattened(line: Line): boolean {
-    const texts = unflatten(line.text);
-    for (const text of texts ?? []) {
-      const log = parseLogLine(text);
-      if (log) this.beginLogRecord({ ...line, text }, log);
-      else this.readText({ ...line, text });
-    }
+  /** Returns whether the line held several lines of output, whose breaks were spelt out or lost. */
+  private readWrapped(line: Line): boolean {
+    const { text } = line;
+    // The fast path passes over a quiet record unless it has these words, and both paths must agree.
+    if (line.damage || (parseLogLine(text)?.level === "quiet" && !/Function: |Data failed/.test(text))) return false;
+    const flattened = unflatten(text);
+    const escaped = flattened && !/\\n {4}|#012|<br/.test(text) ? undefined : unescapeLine(text);
+    const texts = escaped ?? flattened;
+    if (texts) this.readInner(line, texts, escaped ? "escaped" : "flattened");
     return texts !== undefined;
+  }
+
+  /** Output that stood inside one line or one value is a document again, all of whose lines are cited as that one. */
+  private readInner(outer: Line, texts: string[], damage: Damage): void {
+    for (const text of texts) {
+      const inner = cleanLine(stripControls(text), outer.number, outer.after);
+      const line = this.withoutPrefix({ ...inner, prefix: inner.prefix || outer.prefix, damage });
+      const log = parseLogLine(line.text);
+      if (this.logs.read(line, log) && !log) continue;
+      this.readText(line);
+    }
+    this.document.push({ ...outer, text: "", damage });
   }
 
   private readFraming({ text, number }: Line): boolean {
@@ -253,7 +267,11 @@ export class LineReader {
 
   private readText(line: Line): void {
     const { text, number } = line;
-    if (parseLogLine(text)) return;
+    const log = parseLogLine(text);
+    if (log) {
+      this.beginLogRecord(line, log);
+      return;
+    }
     const tab = text.indexOf("\t");
     if (tab > 0 && isSaltTag(text.slice(0, tab)) && !text.slice(0, tab).includes(" ")) {
       this.source.complain(number, "the event's data is not a JSON object; only its tag was read");
@@ -263,23 +281,7 @@ export class LineReader {
     }
     if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60)))
       this.source.complain(number, "the line holds only the end of an event");
-    const readable = { ...line, text: unbold(straightenQuotes(text)).trimEnd(), width: text.length };
-    const isTyped = isPrompt(readable.text);
-    if (!this.records.takes(readable, isTyped || isSaltPrompt(readable.text))) this.readPrinted(readable, isTyped);
-  }
-
-  private readPrinted(line: Line, isTyped: boolean): void {
-    const { speaker } = this;
-    speaker.noteText(line, isTyped);
-    const readable = {
-      width: line.text.length,
-      ...line,
-      isQuiet: this.records.isQuiet(line),
-      side: speaker.side,
-      host: speaker.hostOf(line),
-    };
-    if (this.context.read(readable)) this.source.usedLines++;
-    this.transcript.push(readable);
+    this.document.push(line);
   }
 
   private close(): void {
@@ -300,17 +302,22 @@ export class LineReader {
       previous = parseLiteral(closed.text, previous.end + gap[0].length);
       this.readLiteral({ form: "json-lines", isCertain: false }, first, previous);
     }
-    for (const line of literal.lines.slice(isUsed ? closed.lineCount : 0)) {
+    const isResults = !isUsed && holdsResults(closed.value);
+    const output = isUsed || isResults ? undefined : outputIn(closed.value);
+    if (output) this.readInner(first, output, "escaped");
+    for (const [at, written] of literal.lines.entries()) {
+      if (((isUsed || output) && at < closed.lineCount) || (at === 0 && head.log)) continue;
+      const line = at === 0 ? written : this.withoutPrefix(written);
       if (this.logs.read(line, undefined)) this.source.usedLines++;
-      else if (!this.readFlattened(line)) this.readText(line);
+      else if (isResults || !this.readWrapped(line)) this.readText(line);
     }
   }
 
   private readLiteral(head: Head, first: Line, literal: Literal): boolean {
     const value = isData(literal.value) ? literal.value : {};
-    if (head.logged) this.troubles.given.readArguments(value.arg ?? value.fun_args, textOf(value.fun));
+    if (head.logged) this.readers.errors.given.readArguments(value.arg ?? value.fun_args, textOf(value.fun));
     if (head.logged) this.logs.readData(first, head.log, head.logged, value);
-    if (head.logged || (head.log && this.speaker.side === "minion")) return true;
+    if (head.logged || (head.log && this.readers.speaker.side === "minion")) return true;
     // A shipper's record that is pretty-printed, quoted or in an array.
     const shipped = head.tag === undefined && !this.isInRecord ? shippedRecord(value) : undefined;
     if (shipped) {
@@ -325,7 +332,7 @@ export class LineReader {
     const damage = damageOf(literal);
     if (damage) this.source.complain(first.number, damage);
     if (head.log) this.logs.noteEvent(first, head.log, event.data);
-    if (head.isReceived) this.transcript.noteEvent(event);
+    if (head.isReceived) this.readers.runs.noteEvent(event);
     this.source.emitEvent(first.number, { ...event, isDamaged: damage !== undefined });
     return true;
   }

@@ -21,10 +21,15 @@ const MAY_BE_RECORD = /^\{\s?"[\w@.-]+":/;
 /** Salt's own events are left to their reader, so that they are parsed once. */
 const OWN_EVENT = /"_stamp": ?"|^\{"(?:tag|data)": ?["{].{0,300}"(?:jid|data)":/;
 
+/** journald writes a message that is not printable UTF-8 as a list of bytes. */
+const isBytes = (value: unknown): value is number[] =>
+  Array.isArray(value) && value.length > 0 && value.every(Number.isInteger);
+
 function fieldOf(record: Data, paths: string[]): string | undefined {
   const at = (path: string): unknown =>
     record[path] ?? path.split(".").reduce<unknown>((value, key) => (isData(value) ? value[key] : undefined), record);
-  return paths.map(at).find((value) => typeof value === "string");
+  const found = paths.map(at).find((value): value is string | number[] => typeof value === "string" || isBytes(value));
+  return isBytes(found) ? new TextDecoder().decode(Uint8Array.from(found)) : found;
 }
 
 function isSaltLine(value: unknown): value is string {

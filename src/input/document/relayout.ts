@@ -1,0 +1,133 @@
+import { isPrompt } from "../terminal/prompt.js";
+import type { Line } from "../text/clean.js";
+import { ANY_LANDMARK, EXCEPTION, LANDMARKS } from "../text/landmarks.js";
+
+const USUAL_WIDTHS = [72, 76, 80, 100, 120, 132];
+const [NARROWEST, NARROWEST_MAIL, WIDEST_MAIL] = [40, 58, 132];
+/** A line of Salt's output or of a file, as opposed to prose, which may be of any width. */
+const LAID_OUT = new RegExp(String.raw`^(?:\s|\S+:$|\S+@\S+[#$] |[#$] s|${ANY_LANDMARK})`);
+/** A line that begins something new, and so continues no other. */
+const BEGINNING = new RegExp(
+  String.raw`^(?:$|(?:-{3,}|[\w.'-]+:|\S+\(\d+\):|[{}]|\[\.\.\.\])$| {4}|${"```"}|\{%|Traceback |Minion '?\S+ did not|Executing |${EXCEPTION}|${[LANDMARKS.exit, LANDMARKS.jid, LANDMARKS.log, LANDMARKS.summary].join("|")})`,
+);
+
+/** These begin a word, and seldom end one, so a line that begins with one was broken at a space. */
+const WHOLE_WORD = /^(?:(?:no|not|the|for|was|with|found|state|that|SLS)\b|['[][\w/])/;
+const PROSE = /\b(?:I|[Ww]e|[Mm]y|[Hh]ere|Any|[Tt]hanks|Then|But)\b|\?$/;
+
+const SENTENCE = /^(?:[A-Z][a-z]*\b| {2})/;
+
+type Break = [Line, Line];
+
+const widthOf = (line: Line): number => line.width ?? line.text.length;
+const widestOf = (lines: Line[]): number => lines.reduce((most, line) => Math.max(most, widthOf(line)), 0);
+const continues = (line: Line | undefined): line is Line => line !== undefined && !BEGINNING.test(line.text);
+
+/** Drops the empty line that a mail client or a web form put after each line. */
+export function undouble(lines: Line[]): Line[] {
+  const dropped = new Set<Line>();
+  let gaps: Line[] = [];
+  let [laidOut, count] = [0, 0];
+  const settle = (): void => {
+    if (laidOut > 1 && count > 2) for (const gap of gaps) dropped.add(gap);
+    [gaps, laidOut, count] = [[], 0, 0];
+  };
+  for (const [at, line] of lines.entries()) {
+    if (line.text === "") continue;
+    const [before, isLaidOut] = [lines[at - 1], LAID_OUT.test(line.text)];
+    if (before?.text !== "") settle();
+    else if (isLaidOut || !PROSE.test(line.text))
+      gaps.push(...lines.slice(Math.max(0, at - 2), at).filter(({ text }) => text === ""));
+    count++;
+    if (isLaidOut) laidOut++;
+  }
+  settle();
+  if (dropped.size === 0) return lines;
+  return lines.flatMap((line, at) =>
+    dropped.has(line)
+      ? []
+      : dropped.has(lines[at + 1] as Line)
+        ? { ...line, damage: line.damage ?? "double-spaced" }
+        : line,
+  );
+}
+
+/** Joins the lines that a terminal or a mail client wrapped. It remembers the width, for passages too short to show it. */
+export class Unwrapper {
+  private known = 0;
+
+  unwrap(lines: Line[]): Line[] {
+    if (lines.length < 2) return lines;
+    const laidOut = lines.filter(({ text }) => LAID_OUT.test(text));
+    // A mail client leaves a long word whole, so only lines of several words show its width.
+    const widest = widestOf(laidOut.filter(({ text }) => text.trim().split(" ", 4).length > 3));
+    // A mail client breaks a line before the first word that does not fit, and goes on at the margin.
+    const isBroken = (line: Line, next: Line | undefined): boolean =>
+      continues(next) &&
+      /^\S/.test(next.text) &&
+      widthOf(line) <= WIDEST_MAIL &&
+      line.text.length + (next.text.split(" ", 1)[0] ?? "").length >= widest;
+    const breaks = lines.flatMap((line, at): Break[] =>
+      /^(?:\s|\[)/.test(line.text) && isBroken(line, lines[at + 1]) ? [[line, lines[at + 1] as Line]] : [],
+    );
+    const isMailWidth = widest >= NARROWEST_MAIL && widest <= WIDEST_MAIL;
+    const isRagged =
+      isMailWidth &&
+      breaks.some(([line, next]) => /^\s/.test(line.text) && widthOf(line) < Math.max(widest - 1, next.text.length));
+    const width = isRagged
+      ? undefined
+      : [widestOf(laidOut), widestOf(lines)].find((each) => this.isTerminalWidth(lines, each));
+    if (width) {
+      this.known = width;
+      return join(lines, (line, next) => {
+        // The space at which a line was broken may have been trimmed since.
+        const isFull =
+          widthOf(line) === width || (widthOf(line) === width - 1 && /^\s/.test(line.text) && /^\S/.test(next.text));
+        const isAtSpace =
+          line.text.length < width ||
+          (/\w$/.test(line.text) && WHOLE_WORD.test(next.text)) ||
+          (/\w'$/.test(line.text) && /^\w\w/.test(next.text));
+        return isFull && continues(next) ? (isAtSpace ? " " : "") : undefined;
+      });
+    }
+    if (!isMailWidth || (breaks.length < 2 && breaks.every(([, next]) => SENTENCE.test(next.text)))) return lines;
+    return join(lines, (line, next, start) => (LAID_OUT.test(start.text) && isBroken(line, next) ? " " : undefined));
+  }
+
+  private isTerminalWidth(lines: Line[], width: number): boolean {
+    const breaks = lines.flatMap((line, at): [string, string][] => {
+      const next = lines[at + 1];
+      return widthOf(line) === width && continues(next) ? [[line.text, next.text]] : [];
+    });
+    const isInWord = ([text, next]: [string, string]): boolean =>
+      width >= NARROWEST_MAIL &&
+      LAID_OUT.test(text) &&
+      !isPrompt(text) &&
+      (/\d\n\d|[a-z]\n ?[a-z]+\W? ['a-z]/.test(`${text.slice(-1)}\n${next.slice(0, 40)}`) ||
+        (width % 5 === 0 && /^\s/.test(text) && !SENTENCE.test(next)));
+    if (width < NARROWEST || breaks.length === 0) return false;
+    return (
+      width === this.known ||
+      USUAL_WIDTHS.includes(width) ||
+      new Set(breaks.map(([text]) => text)).size > 1 ||
+      breaks.some(isInWord)
+    );
+  }
+}
+
+/** `glue` gives what stood between a line and the next, or nothing if the next is a line of its own. */
+function join(lines: Line[], glue: (line: Line, next: Line, start: Line) => string | undefined): Line[] {
+  const joined: Line[] = [];
+  let start: Line | undefined;
+  for (const [at, line] of lines.entries()) {
+    const [last, before] = [joined.at(-1), lines[at - 1]];
+    const between = before && start && glue(before, line, start);
+    if (last && between !== undefined)
+      joined[joined.length - 1] = { ...last, text: last.text + between + line.text, damage: "wrapped" };
+    else {
+      start = line;
+      joined.push(line);
+    }
+  }
+  return joined;
+}

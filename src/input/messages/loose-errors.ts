@@ -1,0 +1,188 @@
+import { quotedLine } from "../../salt/errors/identity.js";
+import { keepError } from "../../salt/errors/keep.js";
+import type { ParsedError } from "../../salt/errors/parsed-error.js";
+import { TRACEBACK } from "../../salt/errors/traceback.js";
+import { mayHoldReason } from "../../salt/reasons/match.js";
+import { maskBlocks } from "../../salt/secrets/blocks.js";
+import { maskSecrets } from "../../salt/secrets.js";
+import type { Message } from "../observation.js";
+import type { Source } from "../source.js";
+import type { Line } from "../text/clean.js";
+import { parseYaml } from "../text/yaml.js";
+import type { ErrorReader } from "./describe.js";
+import { looseFailures } from "./loose-states.js";
+import { journalOf, type Speaker } from "./speaker.js";
+
+/** The lines after one that reads as an error in which its cause is looked for. */
+const NEARBY_LINES = 8;
+const [MOST_LINES, LONGEST_LINE] = [300, 4000];
+
+/** What reads as an error whatever the layout around it. */
+const SHAPES: [Message["shape"], RegExp][] = [
+  [
+    "failure",
+    /\b[Rr]esult['"]?: {1,8}(?:False|false|Failed)\b|^\s*Failed: +[1-9]\d*$|ERROR: Minions returned with non-zero/,
+  ],
+  ["silence", /Minion did not return\. ?\[|^\s*Minion did not return\.?$/],
+  [
+    "printed",
+    /^\s*`?(?:ERROR(?: executing '\S+')?: |Error running '\S+': |salt(?:-\w+)?: error: |Passed invalid arguments|Exception occurred in |The minion function caused an exception|Comment: .{0,200}(?:[Ff]ail|[Ee]rror|[Uu]nable|not (?:found|present|available|exist)|exception))|Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs|No Top file or |Data failed to compile:|\S {2,8}<={20,}$|'\w+\.\w+' is not available\./,
+  ],
+];
+const GAVE_UP = /^\s*Comment: (?:Error |Failed to |Unable to |Could not )/;
+const QUOTED_ERROR = /^\s*(?:Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs)/;
+/** A quotation that the words just before it deny: "it is not the usual …", "I never get …", "there is no …". */
+const DENIED =
+  /(?:(?:\b(?:is|was|it's|'s) not|\b(?:is|was)n't)(?: (?:the|an?|that|this|usual|same|old|common|about|due|to|because|of|caused|by))*|(?:\bnot|n't|\bnever|\bno longer) (?:see|get|show|say|find|have|hit)\w*(?: \w+){0,3}|\b(?:no|without(?: any)?|rather than|ruled out|unlike|nor)(?: (?:the|an?|sign|trace|of))*) (["'`])(?:(?!\1).){1,300}\1/gi;
+
+/** The text of one error. The end of a long traceback says most, so its middle goes. */
+export function wholeText(lines: string[]): string {
+  const kept = lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES / 2), ...lines.slice(-MOST_LINES / 2)] : lines;
+  return kept
+    .map((line) => line.slice(0, LONGEST_LINE))
+    .join("\n")
+    .trim();
+}
+
+/** A YAML dumper folds a message and doubles its quotes, and JSON spells out the line breaks of a traceback. */
+function unfolded(texts: string[]): string[] {
+  const [first = ""] = texts;
+  if (first.includes(`${TRACEBACK}:\\n`))
+    return first
+      .replace(/^\s*"|",?$/g, "")
+      .replaceAll('\\"', '"')
+      .split("\\n");
+  const value = /^\s*(?:- |\w+: )'.*''/.test(first) ? parseYaml(texts) : undefined;
+  const [message] = Object.values(value ?? {});
+  return typeof message === "string" ? [message] : texts;
+}
+
+const namesSalt = (frames: Line[]): boolean => frames.some(({ text }) => /File \\?".{0,300}salt/i.test(text));
+
+/** The safety net: it finds errors in the text that is no minion's answer, no log's record and no file. */
+export class LooseErrors {
+  constructor(
+    private readonly source: Source,
+    private readonly speaker: Speaker,
+    private readonly errors: ErrorReader,
+  ) {}
+
+  read(all: Line[], isProse = false): void {
+    const lines = this.masked(all.filter((line) => this.mayConcernSalt(line)));
+    const { failures, used } = looseFailures(lines);
+    for (const [line, found] of failures) {
+      const failure = keepError(found, maskSecrets);
+      // The cited line is the state's key, which holds its name, and that may be a command with a secret in it.
+      this.emit(line, "printed", failure, false);
+    }
+    const rest = lines
+      .filter((line) => !used.has(line))
+      .map((line) =>
+        isProse && /["'`]/.test(line.text)
+          ? { ...line, text: line.text.slice(0, LONGEST_LINE).replace(DENIED, "") }
+          : line,
+      );
+    // A paste may name Salt only after its error.
+    this.speaker.hasMentionedSalt ||= rest.some(({ text }) => /salt|minion/i.test(text.slice(0, 300)));
+    for (let at = 0; at < rest.length; ) at = this.readAt(rest, at);
+  }
+
+  readTraceback(all: Line[]): void {
+    const lines = this.masked(all.filter((line) => this.mayConcernSalt(line)));
+    for (const line of lines) this.speaker.noteText(line, false);
+    if (lines.length > 0) this.readError(lines, "printed", !namesSalt(lines));
+  }
+
+  /** A function's own output may say anything. Only a state run in it that failed counts. */
+  readOutput(lines: Line[]): void {
+    const failed = lines.find(
+      ({ text }, at) =>
+        /^\s*Result: False$/.test(text) ||
+        (/^\s*Failed: +[1-9]/.test(text) && /^\s*Succeeded: /.test(lines[at - 1]?.text ?? "")),
+    );
+    if (failed) this.emit(failed, "failure", this.errors.read(failed.text));
+  }
+
+  /**
+   * A state may give up and yet not count as failed, and a step may quote its minion's error in a layout that was not read.
+   * What the run's own failures account for is dropped later.
+   */
+  readStates(lines: Line[], hasFailed: boolean): void {
+    const at = lines.findIndex(({ text }, index) =>
+      hasFailed ? QUOTED_ERROR.test(text) : GAVE_UP.test(text) && /Result: None$/.test(lines[index - 1]?.text ?? ""),
+    );
+    if (at < 0) return;
+    const texts = lines.slice(at, hasFailed ? at + NEARBY_LINES : at + 1).map(({ text }) => text.trim());
+    this.emit(lines[at] as Line, "printed", this.errors.read(wholeText(texts)));
+  }
+
+  /** Lines are read a few at a time, when neither their command nor the start of a key is in sight. */
+  private masked(lines: Line[]): Line[] {
+    const { given } = this.errors;
+    const whole = lines.map(({ text }) => text).join("\n");
+    const masked = maskBlocks(whole);
+    if (masked === whole && given.count === 0) return lines;
+    const texts = masked.split("\n");
+    return lines.map((line, at) => ({ ...line, text: given.mask(texts[at] ?? "") }));
+  }
+
+  private mayConcernSalt(line: Line): boolean {
+    const program = journalOf(line)?.program;
+    return program === undefined || /salt|cloud-init/.test(program) || /salt-(?:minion|master)/.test(line.text);
+  }
+
+  /** Gives the index of the next line to look at. */
+  private readAt(lines: Line[], start: number): number {
+    const first = lines[start] as Line;
+    this.speaker.noteText(first, false);
+    const head = first.text.slice(0, LONGEST_LINE);
+    const isTraceback = head.includes(TRACEBACK);
+    const shape = isTraceback ? "printed" : SHAPES.find(([, pattern]) => pattern.test(head))?.[0];
+    if (!shape && !mayHoldReason(head)) return start + 1;
+    const nearby = lines.slice(start, start + (isTraceback ? MOST_LINES : NEARBY_LINES + 1));
+    const end = nearby.findIndex(({ text }) => text === "");
+    const own = end < 0 ? nearby : nearby.slice(0, end);
+    const length = this.readError(own, shape, isTraceback && !namesSalt(own));
+    return start + (isTraceback ? own.length : length);
+  }
+
+  /** `isForeign` says that the lines are a traceback with no frame of Salt's. Gives how many lines the error took. */
+  private readError(lines: Line[], shape: Message["shape"] | undefined, isForeign: boolean): number {
+    const texts = lines.map(({ text }) => text);
+    const error = this.errors.read(wholeText(unfolded(texts)));
+    const { reason, cause: failure } = error;
+    const cited = reason
+      ? Math.max(
+          0,
+          texts.findIndex((text) => text.includes(reason.literal)),
+        )
+      : 0;
+    const isSaltsOwn =
+      reason?.from !== undefined ||
+      /salt-(?:minion|master|api)/.test(reason?.literal ?? "") ||
+      failure !== undefined ||
+      shape === "silence";
+    const mayCount =
+      isSaltsOwn ||
+      this.speaker.hasMentionedSalt ||
+      (shape === "failure" && /_\|-|Succeeded: |Function: /.test(texts.join()));
+    const known = reason || failure ? (shape || isSaltsOwn ? "printed" : "mention") : shape;
+    // A program that ran Salt often ends in a traceback of its own, which only follows from Salt's error.
+    const isEffect = isForeign && !isSaltsOwn && !reason;
+    if (known && mayCount) this.emit(lines[cited] as Line, isEffect ? "mention" : known, error);
+    return failure ? lines.length : cited + 1;
+  }
+
+  private emit(line: Line, shape: Message["shape"], error: ParsedError, isQuoted = true): void {
+    const from = error.reason?.from;
+    this.source.usedLines++;
+    this.source.emit("terminal", {
+      kind: "message",
+      provenance: { ...this.source.cite(line), quote: isQuoted ? quotedLine(error) : undefined },
+      shape,
+      side: from === "minion" || from === "master" ? from : this.speaker.side,
+      host: this.speaker.hostOf(line),
+      ...error,
+    });
+  }
+}
