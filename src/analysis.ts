@@ -5,6 +5,7 @@ import { type Diagnosis, diagnose } from "./diagnose/diagnose.js";
 import type { Block } from "./input/document/block.js";
 import type { FastEvent, Observation } from "./input/observation.js";
 import { Reading, type ReadingOptions } from "./input/reading.js";
+import type { TreeFile } from "./intake/entry.js";
 import { ReportBuilder } from "./report/builder.js";
 import type { ReportOptions, ViewOptions } from "./report/options.js";
 import { Retention } from "./report/retention.js";
@@ -88,6 +89,11 @@ export class Analysis {
 
   keep(block: Block): void {
     this.facts.keptBlocks.add(block);
+    this.diagnosis = undefined;
+  }
+
+  keepFiles(list: () => TreeFile[]): void {
+    this.facts.files.add(list);
     this.diagnosis = undefined;
   }
 

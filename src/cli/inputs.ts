@@ -1,4 +1,3 @@
-import { fstatSync } from "node:fs";
 import { readAttachments } from "../input/attachments.js";
 import type { ByteReader } from "../input/byte-reader.js";
 import type { Reading, ReadingOptions } from "../input/reading.js";
@@ -11,7 +10,7 @@ import { endingWithOutput, type Feed, pipeFeed, stdinKind } from "./live/feed.js
 import type { Log } from "./log.js";
 import { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
-import { attachmentsOf, findPlaces, STDIN_NAME } from "./sources/files.js";
+import { attachmentsOf, findPlaces, STDIN_NAME, statsOf } from "./sources/files.js";
 import { inflate } from "./sources/inflate.js";
 import { readJobCache } from "./sources/job-cache.js";
 import { stdout } from "./stdout.js";
@@ -93,9 +92,8 @@ export async function readFinite(
   if (plan.live === "stdin") feeds.push(pipeFeed(STDIN_NAME));
   if (plan.live === "listener") feeds.push((await import("./live/listener.js")).listenerFeed(settings.configDir, log));
   if (settings.follow !== undefined) feeds.push((await import("./live/follow.js")).followFeed(settings.follow, log));
-  if (plan.isRedirected) files.push({ name: STDIN_NAME, from: 0, size: fstatSync(0).size });
-  const total = files.reduce((sum, { size }) => sum + size, 0);
-  const progress = new Progress(total);
+  if (plan.isRedirected) files.push({ name: STDIN_NAME, path: STDIN_NAME, from: 0 });
+  const progress = new Progress(() => files.reduce((sum, file) => sum + (statsOf(file)?.size ?? 0), 0));
   const options = { inflate, afterChunk };
   failFor(missing);
   try {

@@ -7,12 +7,15 @@ export class Progress {
   private done = 0;
   private nextDraw = performance.now() + SHOWN_AFTER_MS;
   private isShown = false;
+  private total: number | undefined;
 
-  constructor(private readonly total: number) {}
+  constructor(private readonly measure: () => number) {}
 
   advance(bytes: number): void {
     this.done += bytes;
-    if (this.total === 0 || performance.now() < this.nextDraw || !process.stderr.isTTY) return;
+    if (performance.now() < this.nextDraw || !process.stderr.isTTY) return;
+    this.total ??= this.measure();
+    if (this.total === 0) return;
     this.nextDraw = performance.now() + REDRAWN_EVERY_MS;
     this.isShown = true;
     const share = Math.min(1, this.done / this.total);

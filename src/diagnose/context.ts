@@ -9,6 +9,7 @@ import type { Minion } from "../store/minion.js";
 import type { Row } from "../store/reply-table.js";
 import { PastedText } from "./advice/pasted-text.js";
 import { CacheListings } from "./cache-evidence.js";
+import { Tree } from "./places/tree.js";
 import { type Probing, probingOf, UNPROBED } from "./probing.js";
 import { Reruns } from "./reruns.js";
 import { RuleErrors } from "./rule-errors.js";
@@ -43,6 +44,7 @@ export class RuleContext {
   private readonly probings = new Map<Job, Probing>();
   private readonly activities: (Activity | undefined)[];
   private knownText: PastedText | undefined;
+  private knownTree: Tree | undefined;
   private knownSchedules: Schedule[] | undefined;
   private readonly kills = new Map<string, Provenance>();
 
@@ -69,6 +71,11 @@ export class RuleContext {
   get pasted(): PastedText {
     this.knownText ??= new PastedText(this.facts.blocks);
     return this.knownText;
+  }
+
+  get tree(): Tree {
+    this.knownTree ??= new Tree(this.facts);
+    return this.knownTree;
   }
 
   /** The runs of each minion's each schedule. */

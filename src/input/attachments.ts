@@ -7,6 +7,7 @@ import { survey, type Text } from "../intake/survey.js";
 import { compareText } from "../salt/values.js";
 import type { Reading } from "./reading.js";
 import type { Source } from "./source.js";
+import { keepTree } from "./tree-files.js";
 
 /** Is told what there is to read, and then of each chunk that has been read. */
 export interface ReadingWatcher {
@@ -28,11 +29,11 @@ export async function readAttachments(
   reading: Reading,
   { inflate, afterChunk, watcher }: IntakeOptions,
 ): Promise<string[]> {
-  const { texts, records, faults, passedOver } = await survey(attachments, inflate);
+  const { texts, records, treeFiles, faults, passedOver } = await survey(attachments, inflate);
   watcher?.surveyed(texts);
   reading.passedOver += passedOver;
   // An archive of other things must not count as read.
-  const explained = new Set([...texts, ...records, ...faults].map(({ attachment }) => attachment));
+  const explained = new Set([...texts, ...records, ...treeFiles, ...faults].map(({ attachment }) => attachment));
   for (const { name, folder } of attachments
     .filter((each) => !explained.has(each))
     .sort((a, b) => compareText(a.name, b.name)))
@@ -64,8 +65,9 @@ export async function readAttachments(
   };
   await mergeByTime(lanesOf(texts, inflate), sinkOf, afterChunk);
   if (records.length > 0) (await import("./bundle-records.js")).readRecords(records, reading);
+  keepTree(treeFiles, reading);
 
   for (const [{ attachment }, { forms }] of sources) if (forms.size > 0) failed.delete(attachment);
-  for (const { attachment } of records) failed.delete(attachment);
+  for (const { attachment } of [...records, ...treeFiles]) failed.delete(attachment);
   return [...failed].flatMap(({ name, folder }) => (folder === undefined ? [name] : []));
 }

@@ -5,8 +5,6 @@ import { type CachedJob, type ListedJob, readCachedJobs } from "./job-cache.js";
 import type { Provenance } from "./observation.js";
 import type { Reading } from "./reading.js";
 import { KEY_FOLDERS } from "./terminal/records.js";
-import { cleanLine } from "./text/clean.js";
-import { readDefinitions } from "./text/definitions.js";
 
 const partsOf = (shape: RegExp, { name }: RecordFile): string[] => shape.exec(name.replaceAll("\\", "/")) ?? [];
 
@@ -49,22 +47,9 @@ function readKeys(files: RecordFile[], reading: Reading): void {
   }
 }
 
-/** Configuration holds passwords, so only the reader of nodegroups and top files sees it. */
-function readSettings({ name, bytes }: RecordFile, reading: Reading): void {
-  const text = new TextDecoder().decode(bytes);
-  if (!name.endsWith("top.sls") && !/^nodegroups:/m.test(text)) return;
-  const source = reading.addSource(name);
-  const lines = text.trimEnd().split(/\r?\n/);
-  readDefinitions(
-    lines.map((line) => cleanLine(line, ++source.lines, 0)),
-    source,
-  );
-}
-
-/** Reads the job caches, keys and configuration that were found in bundles. */
+/** Reads the job caches and keys that were found in bundles. */
 export function readRecords(records: RecordFile[], reading: Reading): void {
   const byRole = groupBy(records, ({ role }) => role);
-  for (const file of byRole.get("settings") ?? []) readSettings(file, reading);
   readJobs(byRole.get("job") ?? [], reading);
   readKeys(byRole.get("key") ?? [], reading);
 }

@@ -1,3 +1,4 @@
+import type { TreeFile } from "../intake/entry.js";
 import { SecretStore } from "../salt/secrets/store.js";
 import { ByteReader } from "./byte-reader.js";
 import type { Block } from "./document/block.js";
@@ -24,6 +25,8 @@ export interface Observer {
   observeFast?(fastEvent: FastEvent): void;
   /** Is given the blocks of pasted text, which are not masked. */
   keep?(block: Block): void;
+  /** Is told how to list some files of a state tree, a pillar or a configuration. */
+  keepFiles?(list: () => TreeFile[]): void;
 }
 
 const MOST_PROBLEMS = 1000;
@@ -40,6 +43,8 @@ export class Reading implements SourceHost {
   readonly damaged = new Set<string>();
   /** Files of bundles that hold nothing of Salt's. */
   passedOver = 0;
+  /** Whether a state tree, a pillar or a configuration was among the inputs. */
+  hasTree = false;
   problemCount = 0;
   events = 0;
   damagedEvents = 0;
@@ -101,6 +106,17 @@ export class Reading implements SourceHost {
 
   keep(block: Block): void {
     this.observer.keep?.(block);
+  }
+
+  /** The list is asked for, and a file read, only when a finding needs it. Its secrets are then masked everywhere. */
+  keepFiles(list: () => TreeFile[]): void {
+    const read = (file: TreeFile): string => {
+      const text = file.read();
+      const secrets = new SecretLines(this.secrets);
+      for (const line of text.split(/\r?\n/)) secrets.read(line);
+      return text;
+    };
+    this.observer.keepFiles?.(() => list().map((file) => ({ ...file, read: () => read(file) })));
   }
 
   /** Counts an event, and says whether it is new. */

@@ -48,6 +48,8 @@ export class Source {
   hasApiRefusal = false;
   hasLogLines = false;
   hasText = false;
+  /** It is a configuration or an SLS, which shows no run. */
+  isTreeFile = false;
   /** Its first lines, for as long as it may be only a covering note. */
   private opening = "";
   /** The form that the events had before `redact` rewrote them, where a marker line has said so. */

@@ -5,7 +5,11 @@ export type Role =
   | "log"
   | "job"
   | "key"
-  | "settings"
+  | "config"
+  /** Part of a state tree or a pillar. It is read only when a finding needs it. */
+  | "tree"
+  /** The same, but it may be a run's output, so it is also read if it shows a sign of Salt. */
+  | "beside-tree"
   /** Many programs write to it, so only the lines that name Salt are read. */
   | "journal"
   /** Another program's, which is read only if it shows a sign of Salt. */
@@ -22,7 +26,13 @@ export const JOB_FILE = /^(.*\/[0-9a-f]{30,128})\/(jid|\.load\.p|\.minions\.[^/]
 /** Gives the folder of keys, its own name and the minion's id. */
 export const KEY_FILE = /^(.*\/pki\/master\/(minions(?:_pre|_rejected|_denied)?))\/([^/.][^/]*)$/s;
 
-const SETTINGS = /\/salt\/master\.d\/[^/]+\.conf$|(?:^|\/)etc\/salt\/master$|\/salt\/(?:[^/]+\/)?top\.sls$/;
+const CONFIG =
+  /(?:^|\/)(?:(?:etc\/(?:salt|venv-salt-minion)|[sS]alt\/conf)\/(?:master|minion)|(?:master|minion)\.d\/[^/]+\.conf)$/;
+/** A state may hand out a file of configuration. */
+const HANDED_OUT = /(?:^|\/)(?:srv\/(?:salt|formulas)\/|(?:files|templates)\/(?:master|minion)\.d\/)/;
+/** What a configuration may include. Keys are never opened. */
+const BESIDE_CONFIG = /(?:^|\/)etc\/salt\/(?!pki\/|gpgkeys\/|.*\.(?:pem|key|pub)$)/;
+const TEMPLATE = /\.(?:sls|jinja2?|j2)$/;
 const SALT_LOG = /(?:^|\/)log\/(?:salt\/|venv-salt-minion)/;
 const SALT_FILES =
   /(?:^|\/)(?:etc\/salt|cache\/salt|srv\/(?:salt|pillar))\/|\/pki\/(?:master|minion)\/|\/[0-9a-f]{62}\//;
@@ -40,12 +50,16 @@ const CAPTURE = /(?:\.log|\.jsonl|events[^/]*)(?:\.[\w.]{1,12})?$/;
 /** Paths that only a sosreport, a supportconfig or the like has. */
 const BUNDLE = /(?:^|\/)(?:(?:proc|sos_commands|sos_reports)\/|basic-environment\.txt$)/;
 
+export const isClutter = (name: string, path: string): boolean =>
+  CLUTTER.test(path) && (!JOB_FILE.test(name) || path.includes("__MACOSX/"));
+
 /** `name` includes the folder or archive around `path`. Folders that the user named hide nothing. */
 export function roleOf(name: string, path: string): Role {
-  if (JOB_FILE.test(name) && !path.includes("__MACOSX/")) return "job";
-  if (CLUTTER.test(path)) return "clutter";
+  if (isClutter(name, path)) return "clutter";
+  if (JOB_FILE.test(name)) return "job";
   if (KEY_FILE.test(name)) return "key";
-  if (SETTINGS.test(name)) return "settings";
+  if (isConfigPath(name)) return "config";
+  if (TEMPLATE.test(path) || (BESIDE_CONFIG.test(name) && !CAPTURE.test(path))) return "tree";
   if (SALT_LOG.test(path)) return "log";
   if ((SALT_FILES.test(`/${path}`) || SYSTEM.test(path)) && !CAPTURE.test(path)) return "system";
   if (COLLECTED.test(path)) return "journal";
@@ -53,10 +67,29 @@ export function roleOf(name: string, path: string): Role {
   return HIDDEN.test(path) ? "hidden" : "unknown";
 }
 
+export const isConfigPath = (path: string): boolean => CONFIG.test(path) && !HANDED_OUT.test(path);
+
+/** The role of a file that the user named. */
+export const roleOfNamed = (name: string): Role =>
+  isConfigPath(name) ? "config" : TEMPLATE.test(name) ? "tree" : "unknown";
+
+/** Tells a configuration that was copied out of its folder from a log or an output of the same name. */
+export function looksLikeConfig(name: string, head: string): boolean {
+  if (!/(?:^|\/)(?:master|minion|[^/]+\.conf)$/.test(name) || HANDED_OUT.test(name)) return false;
+  const options = head.replace(/^\s*#.*|^\W*\n/gm, "").trim();
+  return (
+    /^(?:$|[a-z]\w*(?:_\w+|\.\w+):\s|(?:master|id|interface|user|include|grains|nodegroups|reactor|saltenv|pillarenv|transport|timeout):\s)/.test(
+      options,
+    ) &&
+    head !== "" &&
+    !SALT_SIGN.test(options)
+  );
+}
+
 export const marksBundle = (path: string): boolean => BUNDLE.test(path);
 
 const SALT_SIGN =
-  /salt-(?:minion|master|api|syndic|call)(?:\[\d+\])?: |\[salt\.\w|\[(?:ERROR {3}|WARNING |INFO {4}|DEBUG {3})\]|salt\/(?:job|run|minion)\/\w|_stamp\\?["']|Minion did not return|Total states run|Data failed to compile|Accepted Keys:|Salt Version:|[$#] (?:sudo )?salt(?:-call|-run|-ssh)? /;
+  /salt-(?:minion|master|api|syndic|call)(?:\[\d+\])?: |\[salt\.\w|\[(?:ERROR {3}|WARNING |INFO {4}|DEBUG {3})\]|salt\/(?:job|run|minion)\/\w|_stamp\\?["']|Minion did not return|Total states run|__run_num__|Rendering SLS |No matching sls found|Data failed to compile|Accepted Keys:|Salt Version:|[$#] (?:sudo )?salt(?:-call|-run|-ssh)? /;
 const LONGEST_SIGN = 64;
 
 /** Looks through a file, chunk by chunk, for words that only Salt writes. */

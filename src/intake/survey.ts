@@ -1,12 +1,14 @@
+import { withSlashes } from "../salt/paths.js";
 import { parseStamp } from "../salt/time.js";
-import { clip, compareText } from "../salt/values.js";
+import { clip, compareText, groupBy } from "../salt/values.js";
 import { asciiOf, collect, concatBytes } from "./chunks.js";
 import type { Decoder } from "./cursor.js";
-import type { Attachment, Entry } from "./entry.js";
+import type { Attachment, Entry, TreeFile } from "./entry.js";
 import { Damaged, Overgrown, PastLimit, Unreadable, whyOf } from "./faults.js";
 import { MIB, MOST_HELD, tooLargeToHold } from "./limits.js";
-import { marksBundle, type Role, roleOf, SignFinder } from "./roles.js";
+import { looksLikeConfig, marksBundle, roleOf, roleOfNamed, SignFinder } from "./roles.js";
 import { foreignFormatOf } from "./signatures.js";
+import { LARGEST_TREE_FILE, type Member, rolesInTree } from "./trees.js";
 import { type Content, Unpacker } from "./unpack.js";
 
 /** A file whose text is to be read. */
@@ -24,10 +26,10 @@ export interface Text {
   held?: { parts: Uint8Array[]; failure: unknown };
 }
 
-/** A file of the job cache or the configuration, or a key, of which only the name is read. */
+/** A file of the job cache, or a key, of which only the name is read. */
 export interface RecordFile {
   name: string;
-  role: "job" | "key" | "settings";
+  role: "job" | "key";
   attachment: Attachment;
   bytes: Uint8Array;
   modifiedAt: number;
@@ -44,6 +46,7 @@ export interface Inventory {
   texts: Text[];
   records: RecordFile[];
   faults: Fault[];
+  treeFiles: (TreeFile & { attachment: Attachment })[];
   /** How many files of bundles hold nothing of Salt's. */
   passedOver: number;
 }
@@ -55,9 +58,7 @@ interface Container {
   strangers: number;
 }
 
-interface Place {
-  name: string;
-  role: Role;
+interface Place extends Member {
   attachment: Attachment;
   unpacker: Unpacker;
   address: number[];
@@ -71,10 +72,13 @@ const ROOM = { all: 128 * MIB, each: 32 * MIB };
 /** An archive with more files that show no sign of Salt is a bundle, whatever its paths. */
 const MOST_STRANGERS = 1000;
 const LONGEST_PATH = 1000;
+const LINK_OUT = "it is a link out of the folder, and was not followed; to read it, name it by itself";
 const OFFICE_PART = "[Content_Types].xml";
 
-function firstTimeIn(head: Uint8Array): number {
-  const text = asciiOf(head).replace(/\0+/g, "");
+const textIn = (parts: Uint8Array[]) => (): string => new TextDecoder().decode(concatBytes(parts));
+
+function firstTimeIn(head: string): number {
+  const text = head.replace(/\0+/g, "");
   const stamp = /_stamp[\\'"]+: ?u?[\\'"]+([\dT:.-]{19,26})/.exec(text) ?? /^(\d{4}-\d\d-\d\d[ T][\d:]{8})/m.exec(text);
   return parseStamp(stamp?.[1]) ?? 0;
 }
@@ -82,18 +86,27 @@ function firstTimeIn(head: Uint8Array): number {
 const foreign = (format: string): Unreadable => new Unreadable(`it is ${format}, which cannot be read`);
 
 class Survey {
-  readonly inventory: Inventory = { texts: [], records: [], faults: [], passedOver: 0 };
+  readonly inventory: Inventory = { texts: [], records: [], treeFiles: [], faults: [], passedOver: 0 };
   /** Files without a sign of Salt, which a bundle has by the thousand. */
   readonly doubtful = new Map<Text, Container>();
+  /** Members that were visited before it showed that they belong to a tree. */
+  readonly mistaken = new Set<string>();
+  /** The files of bundles that hold nothing of Salt's. */
+  readonly passed = new Set<string>();
+  /** Configuration that was known by its content. */
+  private readonly configs = new Set<string>();
+  private heldTree = 0;
   private heldText = 0;
   private heldRecords = 0;
 
   async visit(entry: Entry, place: Place): Promise<void> {
     const { name, role, attachment, unpacker } = place;
-    if (role === "system") this.inventory.passedOver++;
+    if (role === "system") this.passed.add(name);
     if (role === "system" || role === "clutter") return;
     try {
-      if (role === "job" || role === "key" || role === "settings") return await this.keepRecord(entry, place, role);
+      if (role === "job" || role === "key") return await this.keepRecord(entry, place, role);
+      if (role === "tree" || role === "config" || role === "beside-tree") await this.keepTreeFile(entry, place);
+      if (role === "tree" || role === "config") return;
       const content = await unpacker.open(entry, place.depth);
       try {
         if (content.members) await this.visitMembers(content.members, { ...place, depth: content.depth });
@@ -104,12 +117,14 @@ class Survey {
     } catch (error) {
       const isInner = place.address.length > 0;
       if (isInner && error instanceof PastLimit && (unpacker.meter.isSpent || role === "job")) throw error;
+      if (role === "beside-tree" && !(error instanceof Damaged)) return;
       this.inventory.faults.push({ name, why: whyOf(error), attachment, isDamage: error instanceof Damaged });
     }
   }
 
   private async visitMembers(members: AsyncIterable<Entry>, outer: Place): Promise<void> {
     const container = { isBundle: false, strangers: 0 };
+    const visited: Place[] = [];
     let index = 0;
     for await (const member of members) {
       outer.unpacker.meter.countMember();
@@ -121,14 +136,47 @@ class Survey {
       if (path === OFFICE_PART) throw foreign("an Office document");
       container.isBundle ||= marksBundle(path);
       const name = `${outer.name}/${path}`;
-      await this.visit(member, { ...outer, name, role: roleOf(name, path), address, container });
+      const place = { ...outer, name, path, role: roleOf(name, path), address, container };
+      visited.push(place);
+      await this.visit(member, place);
     }
     if (index === 0) throw new Unreadable("the archive is empty");
+    this.moveToTree(visited);
+  }
+
+  /** An archive is read only once, so which of its members lie in a tree is known only at its end. */
+  private moveToTree(members: Place[]): void {
+    const { inventory } = this;
+    const roles = rolesInTree(members);
+    const texts = new Map(roles.size > 0 ? inventory.texts.map((text) => [text.name, text]) : []);
+    for (const [place, role] of roles) {
+      const text = texts.get(place.name);
+      const parts = (text?.size ?? 0) <= LARGEST_TREE_FILE ? [...(text?.held?.parts ?? [])] : [];
+      if (!this.configs.has(place.name)) this.addTreeFile(place, textIn(parts));
+      this.passed.delete(place.name);
+      if (role === "tree" || (text && this.doubtful.has(text))) this.mistaken.add(place.name);
+    }
+  }
+
+  private async keepTreeFile(entry: Entry, place: Place): Promise<void> {
+    const { readText } = place.attachment;
+    if (readText && place.address.length === 0) return this.addTreeFile(place, readText);
+    const parts = (await collect(entry.open(), Math.min(LARGEST_TREE_FILE, ROOM.all - this.heldTree))) ?? [];
+    for (const part of parts) this.heldTree += part.length;
+    this.addTreeFile(place, textIn(parts));
+  }
+
+  addTreeFile({ name, path, role, attachment, address }: Place, read: () => string): void {
+    const whole = withSlashes(name);
+    const isAlone = attachment.folder === undefined && address.length === 0;
+    const folder = isAlone ? undefined : whole.slice(0, whole.length - path.length);
+    const [isConfig, isClosed] = [role === "config", attachment.link === "closed"];
+    this.inventory.treeFiles.push({ path: whole, folder, isConfig, isClosed, read, attachment });
   }
 
   private async keepRecord(entry: Entry, { name, attachment }: Place, role: RecordFile["role"]): Promise<void> {
     const parts = role === "key" ? [] : await collect(entry.open(), MOST_HELD - this.heldRecords);
-    if (!parts) throw tooLargeToHold(role === "job" ? "its job cache" : "this configuration");
+    if (!parts) throw tooLargeToHold("its job cache");
     const bytes = concatBytes(parts);
     this.heldRecords += bytes.length;
     this.inventory.records.push({ name, role, attachment, bytes, modifiedAt: entry.modifiedAt ?? 0 });
@@ -137,8 +185,9 @@ class Survey {
   private async inspect({ head, chunks }: Content, place: Place): Promise<void> {
     const { name, role, attachment, address, container } = place;
     const format = foreignFormatOf(head);
-    if (format && role !== "other-log" && role !== "hidden") throw foreign(format);
-    const needsSign = container.isBundle || role === "journal" || role === "other-log" || role === "hidden";
+    const isUncounted = role === "hidden" || role === "beside-tree";
+    if (format && role !== "other-log" && !isUncounted) throw foreign(format);
+    const needsSign = container.isBundle || role === "journal" || role === "other-log" || isUncounted;
     const isMember = address.length > 0;
     const signs = role !== "log" && (isMember || needsSign) ? new SignFinder() : undefined;
     const room = isMember ? Math.min(ROOM.each, ROOM.all - this.heldText) : 0;
@@ -156,11 +205,16 @@ class Survey {
       if (error instanceof Overgrown || size === 0) throw error;
       failure = error;
     }
-    const startsAt = firstTimeIn(concatBytes(parts, Math.min(size, HEAD)));
+    const start = asciiOf(concatBytes(parts, Math.min(size, HEAD)));
+    if ((role === "unknown" || role === "beside-tree") && looksLikeConfig(withSlashes(name), start)) {
+      this.configs.add(name);
+      return this.addTreeFile({ ...place, role: "config" }, (!isMember && attachment.readText) || textIn(parts));
+    }
+    const startsAt = firstTimeIn(start);
     const isDoubtful = signs?.hasFound === false && !failure;
-    if (isDoubtful && role === "hidden") return;
+    if (isDoubtful && isUncounted) return;
     if (isDoubtful && !needsSign && ++container.strangers > MOST_STRANGERS) container.isBundle = true;
-    if (isDoubtful && needsSign) return void this.inventory.passedOver++;
+    if (isDoubtful && needsSign) return void this.passed.add(name);
     const isHeld = isMember && size <= room;
     if (isHeld) this.heldText += size;
     const held = isHeld ? { parts, failure } : undefined;
@@ -182,19 +236,33 @@ class Survey {
 export async function survey(attachments: Attachment[], inflate: Decoder): Promise<Inventory> {
   const bundles = new Set(attachments.flatMap(({ folder, path }) => (folder && marksBundle(path) ? [folder] : [])));
   const found = new Survey();
-  for (const attachment of attachments.toSorted((a, b) => compareText(a.name, b.name))) {
-    const { name, path, folder } = attachment;
-    await found.visit(attachment, {
-      name,
-      role: folder === undefined ? "unknown" : roleOf(name.replaceAll("\\", "/"), path),
-      attachment,
-      unpacker: new Unpacker(inflate),
-      address: [],
-      depth: 0,
-      container: { isBundle: folder !== undefined && bundles.has(folder), strangers: 0 },
+  const places = attachments
+    .toSorted((a, b) => compareText(a.name, b.name))
+    .map((attachment): Place => {
+      const { name, path, folder } = attachment;
+      return {
+        name,
+        path,
+        role: folder === undefined ? roleOfNamed(withSlashes(name)) : roleOf(withSlashes(name), path),
+        attachment,
+        unpacker: new Unpacker(inflate),
+        address: [],
+        depth: 0,
+        container: { isBundle: folder !== undefined && bundles.has(folder), strangers: 0 },
+      };
     });
+  for (const [folder, members] of groupBy(places, ({ attachment }) => attachment.folder))
+    if (folder !== undefined) for (const [place, role] of rolesInTree(members)) place.role = role;
+  for (const place of places) {
+    const { attachment, role, name } = place;
+    if (!attachment.link) await found.visit(attachment, place);
+    else if (role.endsWith("tree") || role === "config") found.addTreeFile(place, attachment.readText ?? (() => ""));
+    else if (attachment.link === "closed" && ["log", "unknown"].includes(role))
+      found.inventory.faults.push({ name, why: LINK_OUT, attachment, isDamage: false });
   }
-  const { inventory, doubtful } = found;
-  const texts = inventory.texts.filter((text) => !doubtful.get(text)?.isBundle);
-  return { ...inventory, texts, passedOver: inventory.passedOver + inventory.texts.length - texts.length };
+  const { inventory, doubtful, mistaken, passed } = found;
+  const kept = inventory.texts.filter(({ name }) => !mistaken.has(name));
+  const texts = kept.filter((text) => !doubtful.get(text)?.isBundle);
+  const faults = inventory.faults.filter(({ name, isDamage }) => isDamage || !mistaken.has(name));
+  return { ...inventory, texts, faults, passedOver: passed.size + kept.length - texts.length };
 }

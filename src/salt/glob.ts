@@ -40,3 +40,10 @@ export const passesGlobs = (patterns: string[] | undefined, text: string | undef
 export function exactGlob(id: string): string {
   return id.replace(/[*?[]|^-/g, "[$&]").replace(/[,\p{C}]/gu, "?");
 }
+
+/** Python's `glob`, in which a wildcard matches neither a slash nor a name's leading dot. */
+export function matchesPathGlob(pattern: string, path: string): boolean {
+  const [wanted, parts] = [pattern.split("/"), path.split("/")];
+  const fits = (glob: string, part = ""): boolean => matchesGlob(glob, part) && (part[0] !== "." || glob[0] === ".");
+  return wanted.length === parts.length && wanted.every((glob, at) => fits(glob, parts[at]));
+}

@@ -85,3 +85,5 @@ export function bisect(length: number, isPast: (index: number) => boolean): numb
 export function copyWith<T extends object>(original: T, changes: Partial<T>): T {
   return Object.assign(Object.create(Object.getPrototypeOf(original)), original, changes);
 }
+
+export const splitLines = (text: string): string[] => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));

@@ -7,6 +7,7 @@ import { ActivityLog } from "./activity-log.js";
 import { KeptBlocks } from "./blocks.js";
 import { Compaction } from "./compaction.js";
 import { Coverage, type Stretch } from "./coverage.js";
+import { KeptFiles } from "./files.js";
 import { Job } from "./job.js";
 import { Messages } from "./messages.js";
 import { Minion } from "./minion.js";
@@ -59,6 +60,8 @@ export class Facts {
   readonly keptBlocks = new KeptBlocks();
   /** The blocks of pasted texts, in order. */
   readonly blocks: readonly Block[] = this.keptBlocks.all;
+  /** The state trees, pillars and configurations that came with the input. */
+  readonly files = new KeptFiles();
   readonly stateRuns: StateRuns;
   readonly releases = new Releases();
   /** The name of each source, by its number. A log's path may say whose it is. */

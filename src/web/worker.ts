@@ -4,6 +4,7 @@ import { whyUnrecognised } from "../input/unrecognised.js";
 import type { Chunks } from "../intake/chunks.js";
 import { type Attachment, attachmentOf, type Seekable } from "../intake/entry.js";
 import { Unreadable } from "../intake/faults.js";
+import { LARGEST_TREE_FILE } from "../intake/trees.js";
 import { packReport } from "../render/page-data.js";
 import { inflate } from "./inflate.js";
 import type { TicketFile, WorkerMessage } from "./messages.js";
@@ -13,6 +14,17 @@ import { openSavedReport } from "./saved-report.js";
 const UNREADABLE = "the browser could not read it; if it has changed or moved, give it again";
 
 const tell = (message: WorkerMessage): void => postMessage(message);
+
+declare const FileReaderSync: new () => { readAsText(file: Blob): string };
+
+/** A file of a tree that has moved since it was dropped gives no place, and costs nothing else. */
+function textOf(file: TicketFile["file"]): string {
+  try {
+    return file && file.size <= LARGEST_TREE_FILE ? new FileReaderSync().readAsText(file) : "";
+  } catch {
+    return "";
+  }
+}
 
 /** The files as attachments that tell the meter of every byte that is fetched. */
 function attachmentsOf(files: TicketFile[], meter: ProgressMeter): Attachment[] {
@@ -39,7 +51,7 @@ function attachmentsOf(files: TicketFile[], meter: ProgressMeter): Attachment[] 
     };
     const path = folder === undefined ? name : name.slice(folder.length + 1);
     const modifiedAt = file ? file.lastModified * 1000 : undefined;
-    const attachment: Attachment = { name, path, folder, modifiedAt, open, seekable };
+    const attachment: Attachment = { name, path, folder, modifiedAt, open, seekable, readText: () => textOf(file) };
     return attachment;
   });
 }

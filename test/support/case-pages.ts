@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createAnalyzer } from "../../src/index.js";
 
 const FENCE = /^(`{3,})(\S*)(?: (\S+))?\n(.*?)^\1$/gms;
-const EXPECTATION = /^- (finds|suspects|says|never says): (.*)$/gm;
+const EXPECTATION = /^- (finds|suspects|edit|says|never says): (.*)$/gm;
 
 /** The sections of the Markdown pages in a folder. `test/cases/README.md` describes one. */
 export const casesIn = (folder) =>
@@ -42,7 +42,10 @@ const wordsOf = ({ title, why, evidence, check, fix, suspects = [], places = [] 
 /** Runs a case, and gives each expectation as it is written and as it came out. */
 export function outcomeOf({ inputs, expectations }) {
   const analyzer = createAnalyzer();
-  for (const { name = "ticket.txt", text } of inputs) analyzer.write(text, name);
+  for (const { name = "ticket.txt", text } of inputs) {
+    if (name.includes("/")) analyzer.addFile(name, text);
+    else analyzer.write(text, name);
+  }
   const { findings, summary, ruleErrors = [] } = analyzer.end();
   const words = findings.map(wordsOf).join("\n");
   const quoted = (value) => [...value.matchAll(/`([^`]+)`/g)].map(([, text]) => text);
@@ -51,6 +54,8 @@ export function outcomeOf({ inputs, expectations }) {
       findings.map(({ reason, code, confidence }) => `${reason ?? code} (${confidence})`).join(", ") ||
       `nothing (${summary.assessment})`,
     suspects: () => (findings[0]?.suspects ?? []).map(({ name, standing }) => `${name} ${standing}`).join(", "),
+    edit: () =>
+      (findings[0]?.places ?? []).map(({ file, line }) => (line ? `${file}:${line}` : file)).join(", ") || "nothing",
     says: (value) => (quoted(value).every((text) => words.includes(text)) ? value : words),
     "never says": (value) => (quoted(value).some((text) => words.includes(text)) ? words : value),
   };

@@ -1,13 +1,13 @@
-import { closeSync, openSync, read, readdirSync, readSync, realpathSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { closeSync, fstatSync, openSync, read, readSync, type Stats, statSync } from "node:fs";
 import { promisify } from "node:util";
 import type { Reading } from "../../input/reading.js";
 import type { Chunks } from "../../intake/chunks.js";
-import type { Attachment } from "../../intake/entry.js";
+import type { Attachment, Seekable } from "../../intake/entry.js";
 import { Unreadable } from "../../intake/faults.js";
 import { roleOf } from "../../intake/roles.js";
 import { reasonOf } from "../errors.js";
 import type { Progress } from "../progress.js";
+import { filesUnder, readTreeFile } from "./folders.js";
 import { findJobCache } from "./job-cache.js";
 
 export const STDIN_NAME = "(standard input)";
@@ -16,8 +16,9 @@ export interface InputFile {
   name: string;
   /** A path, or the descriptor of a file that was redirected in. */
   from: string | number;
-  size: number;
-  modifiedAt?: number;
+  /** Its path inside `folder`, or else its name. */
+  path: string;
+  link?: Attachment["link"];
   /** The named folder in which it was found. */
   folder?: string;
 }
@@ -36,49 +37,52 @@ const CHUNK = 1 << 22;
 /** For files that may be open side by side. */
 const SMALL_CHUNK = 1 << 18;
 
-const pathIn = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
-
 /** Finds the files that the arguments name. What cannot be read is told, and the rest is read. */
 export function findPlaces(paths: string[], reading: Reading): Places {
   const places: Places = { files: [], jobCaches: [], pipes: [], missing: [] };
-  const visited = new Set<string>();
-  const visit = (path: string, folder?: string): void => {
-    const isNamed = folder === undefined;
+  const folders: string[] = [];
+  for (const path of paths) {
     try {
       const stats = statSync(path);
-      if (stats.isFile()) {
-        if (isNamed) closeSync(openSync(path, "r"));
-        else if (roleOf(path, pathIn(folder, path)) === "clutter") return;
-        places.files.push({
-          name: path,
-          from: path,
-          size: stats.size,
-          modifiedAt: Math.round(stats.mtimeMs * 1000),
-          folder,
-        });
-      } else if (!stats.isDirectory()) {
-        if (isNamed) places.pipes.push(path);
-      } else if (!visited.has(realpathSync(path))) {
-        visited.add(realpathSync(path));
-        const jobCache = findJobCache(path);
-        if (jobCache) places.jobCaches.push(jobCache);
-        else if (isNamed || roleOf(path, `${pathIn(folder, path)}/`) !== "clutter")
-          for (const name of readdirSync(path).sort()) visit(join(path, name), folder ?? path);
+      if (stats.isDirectory()) folders.push(path);
+      else if (!stats.isFile()) places.pipes.push(path);
+      else {
+        closeSync(openSync(path, "r"));
+        places.files.push({ name: path, path, from: path });
       }
     } catch (error) {
-      if (isNamed) places.missing.push(path);
-      // A bundle's links point at files of the host that it came from.
-      if (isNamed || !["system", "clutter", "hidden"].includes(roleOf(path, pathIn(folder, path))))
-        reading.giveUp(path, reasonOf(error));
+      places.missing.push(path);
+      reading.giveUp(path, reasonOf(error));
     }
+  }
+  const takesJobCache = (path: string, names: string[]): boolean => {
+    const jobCache = names.some((name) => /^(?:jobs|jid|[0-9a-f]{2})$/.test(name)) ? findJobCache(path) : undefined;
+    if (jobCache) places.jobCaches.push(jobCache);
+    return jobCache !== undefined;
   };
-  for (const path of paths) visit(path);
+  for (const { name, path, folder, link, error } of filesUnder(folders, takesJobCache)) {
+    if (!error) places.files.push({ name, path, from: name, folder, link });
+    else if (path === "") places.missing.push(name);
+    // A bundle's links point at files of the host that it came from.
+    if (error && !["system", "clutter", "hidden", "tree"].includes(roleOf(name, path)))
+      reading.giveUp(name, reasonOf(error));
+  }
   return places;
 }
 
+export function statsOf({ from }: InputFile): Stats | undefined {
+  try {
+    return typeof from === "number" ? fstatSync(from) : statSync(from);
+  } catch {
+    // Whoever opens the file tells why it cannot be read.
+    return undefined;
+  }
+}
+
 /** Fills two buffers in turn, one while the other is being read. */
-async function* chunksOf({ from, size }: InputFile, chunkSize: number, onRead: (position: number) => void): Chunks {
+async function* chunksOf({ from }: InputFile, chunkSize: number, onRead: (position: number) => void): Chunks {
   const descriptor = typeof from === "number" ? from : openSync(from, "r");
+  const { size } = fstatSync(descriptor);
   let [buffer, spare] = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(chunkSize, size + 4096))) as [Buffer, Buffer];
   let position = 0;
   let filling = readInto(descriptor, buffer, 0, buffer.length, position);
@@ -113,7 +117,7 @@ function readAt({ from }: InputFile, offset: number, length: number): Uint8Array
 
 export function attachmentsOf(files: InputFile[], progress: Progress): Attachment[] {
   return files.map((file) => {
-    const { name, size, modifiedAt, folder } = file;
+    const { name, path, folder, link } = file;
     let furthest = 0;
     const onRead = (position: number): void => {
       progress.advance(Math.max(0, position - furthest));
@@ -121,10 +125,17 @@ export function attachmentsOf(files: InputFile[], progress: Progress): Attachmen
     };
     return {
       name,
-      path: folder === undefined ? name : pathIn(folder, name),
+      path,
       folder,
-      modifiedAt,
-      seekable: { size, readAt: async (offset, length) => readAt(file, offset, length) },
+      link,
+      // Most files of a tree are never opened, and asking for each one's size would take longer than listing them.
+      get modifiedAt() {
+        return Math.round((statsOf(file)?.mtimeMs ?? 0) * 1000);
+      },
+      get seekable(): Seekable {
+        return { size: statsOf(file)?.size ?? 0, readAt: async (offset, length) => readAt(file, offset, length) };
+      },
+      readText: () => (link === "closed" ? "" : readTreeFile(name)),
       async *open() {
         try {
           yield* chunksOf(file, files.length > 1 ? SMALL_CHUNK : CHUNK, onRead);

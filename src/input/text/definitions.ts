@@ -8,7 +8,7 @@ const ENTRY = /^(?:'([^']{1,500})'|"([^"]{1,500})"|([\w.-]{1,100})):(?: +(.*))?$
 const unquote = (text: string): string => text.replace(/^(['"])(.*)\1(?: +#.*)?$/, "$2");
 
 /** Salt takes a list of plain ids for an `L@` list, and any other list for the words of a compound. */
-function expressionOf(value: string | string[]): string {
+export function expressionOf(value: string | string[]): string {
   if (!Array.isArray(value)) return value;
   if (value.some((word) => /@|^(and|or|not)$|\s/.test(word))) return value.join(" ");
   return value.every((word) => /^[\w.-]+$/.test(word)) ? `L@${value.join(",")}` : value.join(" or ");
