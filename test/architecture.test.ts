@@ -27,7 +27,7 @@ test("no file imports itself by way of others", () => {
   const inCircle = [...imports.keys()].filter((file) => {
     const reached = new Set(imports.get(file));
     for (const other of reached) for (const next of imports.get(other) ?? []) reached.add(next);
-    return !file.startsWith("input/terminal/") && reached.has(file);
+    return reached.has(file);
   });
   expect(inCircle).toEqual([]);
 });

@@ -72,6 +72,9 @@ export function recordReportedJob(writer: FactWriter, run: ReportedJob): void {
   else if (job.probe?.asksByList && Array.isArray(run.tgt)) writer.list(job, run.tgt.map(String));
   if (run.waves) job.batch ??= { waves: run.waves.map((minions) => ({ provenance: run.provenance, minions })) };
   if (run.options?.length) job.printed = { ...job.printed, options: run.options.map(maskSecrets) };
+  const answers = run.results.filter(({ silence }) => !silence);
+  if (!run.fun && answers.length > 1 && answers.every(({ ret }) => ret.return === true))
+    job.printed = { ...job.printed, looksLikePing: true };
   if (run.matchedNobody) job.printed = { ...job.printed, matchedNobody: true };
   for (const { minion: id, provenance, ret, silence, isCut = false, stateLines } of run.results) {
     const minion = facts.minion(id);

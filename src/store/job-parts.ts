@@ -74,6 +74,8 @@ export interface PrintedPart {
   /** The line that says that some minion failed, where the output does not show which. */
   errorExit?: Provenance;
   matchedNobody?: boolean;
+  /** The command is not shown, and several minions answered with nothing but `True`. */
+  looksLikePing?: boolean;
   /** The command's options that a suggested command must repeat, such as `--local`. */
   options?: string[];
 }

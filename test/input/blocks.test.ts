@@ -57,6 +57,16 @@ test.each([
     blocks: ["sls 1", "prose 5"],
   },
   {
+    what: "a file and its error in one fence",
+    lines: ["```yaml", "app:", "  pkg.installed: []", "Rendering SLS 'base:app' failed: it is broken", "```"],
+    blocks: ["prose 1", "sls 2", "output 4", "prose 5"],
+  },
+  {
+    what: "a file under its name",
+    lines: ["/etc/salt/master:", "", "nodegroups:", "  web: 'L@a,b'", "It has no effect at all."],
+    blocks: ["prose 1", "config 3 /etc/salt/master", "prose 5"],
+  },
+  {
     what: "listings",
     lines: ["$ ls /srv/salt", "top.sls  web", "$ salt-key -L", "Accepted Keys:", "web1", "Denied Keys:"],
     blocks: ["command 1", "listing 2", "command 3", "listing 4"],
@@ -170,4 +180,11 @@ test.each([
 test("a failure under the heading of what was expected is still a failure", () => {
   const run = ["web1:", ...stateBlock("app", "pkg.installed", "no"), ...summaryOf("web1", 0, 1)];
   expect(analyze(["**Expected behavior**", ...run].join("\n")).findings).toMatchObject([{ code: "state-failed" }]);
+});
+
+test("an error that prose quotes as code ends where the code does", () => {
+  const { findings } = analyze(
+    "It fails with `Rendering SLS 'base:web' failed: Jinja variable 'port' is undefined` now.",
+  );
+  expect(findings).toMatchObject([{ error: { message: "Jinja variable 'port' is undefined" } }]);
 });

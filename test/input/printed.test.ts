@@ -46,6 +46,16 @@ test.each([
     text: "a:\n    True\nEarlier it said:\nData failed to compile:\n----------\nsomething\n",
     jobs: [["a succeeded"], ["(unnamed minion) render-error"]],
   },
+  {
+    form: "what looks like a ping without its command",
+    text: "a:\n    True\nb:\n    True\nc:\n    Minion did not return. [No response]\n",
+    jobs: [["a succeeded", "b succeeded", "c offline"]],
+  },
+  {
+    form: "terse states of one length, which no terminal wrapped",
+    text: `a:\n${["Clean", "Clean", "Failed"].map((result, at) => `  Name: ${result === "Clean" ? "xx" : "x"}${at} - Function: pkg.installed - Result: ${result}\n`).join("")}`,
+    jobs: [["a state-failed"]],
+  },
   { form: "YAML without its command", text: stringify(results), jobs: [all] },
   {
     form: "terse states",

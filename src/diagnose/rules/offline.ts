@@ -22,7 +22,7 @@ const RULE: Omit<SilenceRule, "fits" | "advise"> = {
   meaning:
     "The host is off, its `salt-minion` is stopped or hung, or it cannot reach the master's ports 4505 and 4506. The bus cannot tell these apart. Salt does not resend jobs, so a minion that comes back does not run what it missed.",
   detection:
-    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once, or by several silences in a row. Where the only evidence is how long it has been silent, confidence is low: it may just be slow.",
+    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once (as is assumed where the command is not shown and all the others answered `True`), or by several silences in a row. Where the only evidence is how long it has been silent, confidence is low: it may just be slow.",
   remedy:
     "Start the minion or mend its connection, then run the job on it again. If the host is gone for good, delete its key, which makes every minion sign in again.",
 };
@@ -54,7 +54,7 @@ export const offline: SilenceRule = {
     if (silence.provedUp || silence.talkedUnasked) return undefined;
     if (detail.gaveUp && !answers.unanswered) {
       if (detail.gaveUp.how !== "no-response") return "medium";
-      const isPlainSilence = answersAtOnce(job.fun) || silence.isInStreak;
+      const isPlainSilence = answersAtOnce(job.fun) || (!job.fun && job.printed?.looksLikePing) || silence.isInStreak;
       return isPlainSilence
         ? silence.signAfter(silence.published) || !silence.isInStreak
           ? "low"

@@ -8,7 +8,7 @@ import { Runs } from "../terminal/runs.js";
 import { isFence, type Line, withoutMarkup } from "../text/clean.js";
 import { LogClock } from "../text/log-clock.js";
 import type { LogLine } from "../text/log-line.js";
-import type { Block, Damage } from "./block.js";
+import type { Block, BlockKind, Damage } from "./block.js";
 import type { Readers, Rows } from "./kind.js";
 import { isCommandPart } from "./kinds/log-record.js";
 import { Unwrapper, undouble } from "./relayout.js";
@@ -19,7 +19,9 @@ import { type Part, Splitter } from "./splitter.js";
 const [LONG_PASSAGE, LONGEST_PASSAGE] = [10_000, 1_000_000];
 /** Past this line a text is a log rather than a paste, and its records below warning level are not kept as blocks. */
 const LAST_PASTED_LINE = 1000;
-const MOST_KEPT_RECORDS = 1000;
+const [MOST_KEPT_RECORDS, MOST_KEPT_LINES] = [1000, 50_000];
+/** What a command prints. Logs and tracebacks stand between its results, and do not end them. */
+const OUTPUTS: BlockKind[] = ["output", "log", "traceback"];
 
 function damageOf(rows: Rows): Damage[] | undefined {
   const all = new Set<Damage>();
@@ -60,7 +62,9 @@ export class Document {
 
   push(written: Line, log?: LogLine): void {
     const text = log?.level === "quiet" ? written.text : withoutMarkup(written.text);
-    const line = { ...written, text: text.trimEnd(), width: text.length };
+    const { number, wasQuoted, prefix, after, damage } = written;
+    // Spelt out, since a spread takes several times as long, and this is done for every line.
+    const line: Line = { text: text.trimEnd(), number, wasQuoted, prefix, after, width: text.length, damage };
     const last = this.passage.at(-1);
     if (log ? !isCommandPart(log) || !this.record : isFence(text) || isPrompt(text) || this.isFull(text)) {
       this.read();
@@ -68,7 +72,7 @@ export class Document {
       if (!log && isPrompt(text)) this.readers.runs.endRun();
     } else if (last && line.number > last.number + 1 && !last.damage)
       this.passage.push({ ...line, text: "", width: 0 });
-    this.hasLayout ||= /[:{]$/.test(line.text.slice(-1));
+    this.hasLayout ||= line.text.endsWith(":") || line.text.endsWith("{");
     this.passage.push(line);
   }
 
@@ -101,9 +105,7 @@ export class Document {
       const { opening, rows } = part;
       const own = rows.slice(0, rows.findLastIndex(({ words }) => words !== "") + 1) as Rows;
       if (own.length === 0) continue;
-      const interrupts = opening.isPlain
-        ? own.some(({ words }) => /\w/.test(words))
-        : !["output", "log", "traceback"].includes(opening.kind);
+      const interrupts = opening.isPlain ? own.some(({ words }) => /\w/.test(words)) : !OUTPUTS.includes(opening.kind);
       if (interrupts) readers.runs.endRun();
       opening.read?.(own, readers, splitter.scene);
       this.keep(part);
@@ -113,15 +115,19 @@ export class Document {
   private keep({ opening: { kind, name, command }, rows }: Part): void {
     const [first] = rows;
     const isBulk = first.log?.level === "quiet" && first.number > LAST_PASTED_LINE;
-    if (kind === "log" && (isBulk || this.keptRecords++ >= MOST_KEPT_RECORDS)) return;
+    if (rows.length > MOST_KEPT_LINES || (kind === "log" && (isBulk || this.keptRecords++ >= MOST_KEPT_RECORDS)))
+      return;
     const { scene } = this.splitter;
+    const isPrinted =
+      OUTPUTS.includes(kind) ||
+      (kind !== "prose" && scene.follows === "command" && !scene.isApart && !first.isAfterPause);
     const block: Block = {
       kind,
       provenance: { at: first.after, timing: "guess", place: this.source.firstPlace + first.number },
       lines: rows.map(({ number, text }) => ({ number, text })),
       host: this.readers.speaker.hostOf(first),
       name: name && detach(name),
-      command: command ?? (kind === "prose" ? undefined : scene.command),
+      command: command ?? (isPrinted ? scene.command : undefined),
       damage: damageOf(rows),
       isExpected: scene.isExpected && kind !== "prose",
     };

@@ -8,7 +8,7 @@ const [NARROWEST, NARROWEST_MAIL, WIDEST_MAIL] = [40, 58, 132];
 const LAID_OUT = new RegExp(String.raw`^(?:\s|\S+:$|\S+@\S+[#$] |[#$] s|${ANY_LANDMARK})`);
 /** A line that begins something new, and so continues no other. */
 const BEGINNING = new RegExp(
-  String.raw`^(?:$|(?:-{3,}|[\w.'-]+:|\S+\(\d+\):|[{}]|\[\.\.\.\])$| {4}|${"```"}|\{%|Traceback |Minion '?\S+ did not|Executing |${EXCEPTION}|${[LANDMARKS.exit, LANDMARKS.jid, LANDMARKS.log, LANDMARKS.summary].join("|")})`,
+  String.raw`^(?:$|(?:-{3,}|[\w.'-]+:|\S+\(\d+\):|[{}]|\[\.\.\.\])$| {4}| {2}(?:Name: |File "|- )|\d\d:\d\d:[\d.]+ \[|${"```"}|\{%|Traceback |Minion '?\S+ did not|Executing |${EXCEPTION}|${[LANDMARKS.exit, LANDMARKS.jid, LANDMARKS.log, LANDMARKS.summary].join("|")})`,
 );
 
 /** These begin a word, and seldom end one, so a line that begins with one was broken at a space. */
@@ -19,8 +19,7 @@ const SENTENCE = /^(?:[A-Z][a-z]*\b| {2})/;
 
 type Break = [Line, Line];
 
-const widthOf = (line: Line): number => line.width ?? line.text.length;
-const widestOf = (lines: Line[]): number => lines.reduce((most, line) => Math.max(most, widthOf(line)), 0);
+const widestOf = (lines: Line[]): number => lines.reduce((most, line) => Math.max(most, line.width), 0);
 const continues = (line: Line | undefined): line is Line => line !== undefined && !BEGINNING.test(line.text);
 
 /** Drops the empty line that a mail client or a web form put after each line. */
@@ -29,7 +28,7 @@ export function undouble(lines: Line[]): Line[] {
   let gaps: Line[] = [];
   let [laidOut, count] = [0, 0];
   const settle = (): void => {
-    if (laidOut > 1 && count > 2) for (const gap of gaps) dropped.add(gap);
+    if (laidOut > 1 && count > 2 && 3 * laidOut > count) for (const gap of gaps) dropped.add(gap);
     [gaps, laidOut, count] = [[], 0, 0];
   };
   for (const [at, line] of lines.entries()) {
@@ -60,12 +59,14 @@ export class Unwrapper {
     if (lines.length < 2) return lines;
     const laidOut = lines.filter(({ text }) => LAID_OUT.test(text));
     // A mail client leaves a long word whole, so only lines of several words show its width.
-    const widest = widestOf(laidOut.filter(({ text }) => text.trim().split(" ", 4).length > 3));
+    const widest = widestOf(
+      laidOut.filter(({ text }) => text.length >= NARROWEST_MAIL && text.trim().split(" ", 4).length > 3),
+    );
     // A mail client breaks a line before the first word that does not fit, and goes on at the margin.
     const isBroken = (line: Line, next: Line | undefined): boolean =>
       continues(next) &&
       /^\S/.test(next.text) &&
-      widthOf(line) <= WIDEST_MAIL &&
+      line.width <= WIDEST_MAIL &&
       line.text.length + (next.text.split(" ", 1)[0] ?? "").length >= widest;
     const breaks = lines.flatMap((line, at): Break[] =>
       /^(?:\s|\[)/.test(line.text) && isBroken(line, lines[at + 1]) ? [[line, lines[at + 1] as Line]] : [],
@@ -73,31 +74,34 @@ export class Unwrapper {
     const isMailWidth = widest >= NARROWEST_MAIL && widest <= WIDEST_MAIL;
     const isRagged =
       isMailWidth &&
-      breaks.some(([line, next]) => /^\s/.test(line.text) && widthOf(line) < Math.max(widest - 1, next.text.length));
+      breaks.some(([line, next]) => /^\s/.test(line.text) && line.width < Math.max(widest - 1, next.text.length));
+    // Prose around the output may be wider than the terminal was, and then only the output is joined.
+    const all = widestOf(lines);
+    const isCut = (line: Line, width: number): boolean => width === all || LAID_OUT.test(line.text);
     const width = isRagged
       ? undefined
-      : [widestOf(laidOut), widestOf(lines)].find((each) => this.isTerminalWidth(lines, each));
+      : [widestOf(laidOut), all].find((each) => this.isTerminalWidth(lines, each, isCut));
     if (width) {
       this.known = width;
-      return join(lines, (line, next) => {
+      return join(lines, (line, next, start) => {
         // The space at which a line was broken may have been trimmed since.
         const isFull =
-          widthOf(line) === width || (widthOf(line) === width - 1 && /^\s/.test(line.text) && /^\S/.test(next.text));
+          line.width === width || (line.width === width - 1 && /^\s/.test(line.text) && /^\S/.test(next.text));
         const isAtSpace =
           line.text.length < width ||
           (/\w$/.test(line.text) && WHOLE_WORD.test(next.text)) ||
           (/\w'$/.test(line.text) && /^\w\w/.test(next.text));
-        return isFull && continues(next) ? (isAtSpace ? " " : "") : undefined;
+        return isFull && continues(next) && isCut(start, width) ? (isAtSpace ? " " : "") : undefined;
       });
     }
     if (!isMailWidth || (breaks.length < 2 && breaks.every(([, next]) => SENTENCE.test(next.text)))) return lines;
     return join(lines, (line, next, start) => (LAID_OUT.test(start.text) && isBroken(line, next) ? " " : undefined));
   }
 
-  private isTerminalWidth(lines: Line[], width: number): boolean {
+  private isTerminalWidth(lines: Line[], width: number, isCut: (line: Line, width: number) => boolean): boolean {
     const breaks = lines.flatMap((line, at): [string, string][] => {
       const next = lines[at + 1];
-      return widthOf(line) === width && continues(next) ? [[line.text, next.text]] : [];
+      return line.width === width && continues(next) && isCut(line, width) ? [[line.text, next.text]] : [];
     });
     const isInWord = ([text, next]: [string, string]): boolean =>
       width >= NARROWEST_MAIL &&

@@ -1,7 +1,6 @@
 import { RULE } from "../terminal/nested.js";
 import { isPrompt } from "../terminal/prompt.js";
 import { isFence, type Line } from "../text/clean.js";
-import { indentOf } from "../text/indentation.js";
 import { type LogLine, parseLogLine } from "../text/log-line.js";
 
 /** Web pages and editors shorten Salt's rules of dashes, or make long dashes of them. */
@@ -22,15 +21,16 @@ export interface Row extends Line {
 
 export function rowsOf(lines: Line[]): Row[] {
   let previous: Row | undefined;
-  return lines.map(({ text, number, wasQuoted, prefix, after, damage }, at) => {
+  return lines.map(({ text, number, wasQuoted, prefix, after, width, damage }, at) => {
     const trimmed = text.trimStart();
-    const spaces = text.slice(0, indentOf(text));
+    const spaces = text.slice(0, text.length - trimmed.length);
     const row: Row = {
       text,
       number,
       wasQuoted,
       prefix,
       after,
+      width,
       damage,
       words: ANY_RULE.test(trimmed) ? RULE : trimmed,
       indent: spaces.includes("\t") ? spaces.replaceAll("\t", " ".repeat(8)).length : spaces.length,

@@ -59,6 +59,18 @@ function unfolded(texts: string[]): string[] {
 
 const namesSalt = (frames: Line[]): boolean => frames.some(({ text }) => /File \\?".{0,300}salt/i.test(text));
 
+const readsAsError = (text: string): boolean => SHAPES.some(([, pattern]) => pattern.test(text)) || mayHoldReason(text);
+
+/** What a line of prose says did happen: the errors that it quotes as code, or else all but what it denies. */
+function claimsOf(line: Line): Line[] {
+  if (!/["'`]/.test(line.text)) return [line];
+  const text = line.text.slice(0, LONGEST_LINE).replace(DENIED, "");
+  const spans = text.split("`");
+  const isQuoting = spans.length % 2 === 1 && !spans.some((span, at) => at % 2 === 0 && readsAsError(span));
+  const quoted = isQuoting ? spans.filter((span, at) => at % 2 === 1 && readsAsError(span)) : [];
+  return (quoted.length > 0 ? quoted.flatMap((span) => [span, ""]) : [text]).map((each) => ({ ...line, text: each }));
+}
+
 /** The safety net: it finds errors in the text that is no minion's answer, no log's record and no file. */
 export class LooseErrors {
   constructor(
@@ -75,15 +87,15 @@ export class LooseErrors {
       // The cited line is the state's key, which holds its name, and that may be a command with a secret in it.
       this.emit(line, "printed", failure, false);
     }
-    const rest = lines
-      .filter((line) => !used.has(line))
-      .map((line) =>
-        isProse && /["'`]/.test(line.text)
-          ? { ...line, text: line.text.slice(0, LONGEST_LINE).replace(DENIED, "") }
-          : line,
-      );
+    const rest = lines.filter((line) => !used.has(line)).flatMap((line) => (isProse ? claimsOf(line) : line));
     // A paste may name Salt only after its error.
     this.speaker.hasMentionedSalt ||= rest.some(({ text }) => /salt|minion/i.test(text.slice(0, 300)));
+    // A text that only denies an error was still understood.
+    const denies =
+      isProse &&
+      this.speaker.hasMentionedSalt &&
+      lines.some(({ text }) => text.slice(0, LONGEST_LINE).match(DENIED)?.some(mayHoldReason));
+    if (denies) this.source.forms.add("context");
     for (let at = 0; at < rest.length; ) at = this.readAt(rest, at);
   }
 

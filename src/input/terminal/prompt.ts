@@ -13,7 +13,8 @@ const WRAPPERS =
   /^(?:(?:sudo(?: -[EiH]| -u (\S+))*|time|docker(?:[- ]compose)? exec(?: -\w+)* \S+|kubectl exec .{1,100}? --) +){0,3}/;
 const BARE_COMMAND = new RegExp(`^${PROGRAMS}`);
 
-export const isPrompt = (text: string): boolean => FULL_PROMPT.test(text) || SIGN_PROMPT.test(text);
+export const isPrompt = (text: string): boolean =>
+  /[#$%>]/.test(text) && (FULL_PROMPT.test(text) || SIGN_PROMPT.test(text));
 
 export const beginsWithProgram = (words: string): boolean => BARE_COMMAND.test(words);
 

@@ -10,8 +10,8 @@ export interface Line {
   /** The latest time in the source when the line was read. */
   after: number;
   /** Its length before spaces were trimmed from its end. */
-  width?: number;
-  damage?: Damage;
+  width: number;
+  damage: Damage | undefined;
 }
 
 const ESCAPE_CODES =
@@ -83,7 +83,7 @@ export function cleanLine(plain: string, number: number, after: number, continue
     prefix += found;
     text = text.slice(found.length);
   }
-  return { text, number, wasQuoted: quote !== "", prefix, after };
+  return { text, number, wasQuoted: quote !== "", prefix, after, width: text.length, damage: undefined };
 }
 
 export const isFence = (text: string): boolean =>

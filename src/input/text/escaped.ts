@@ -85,7 +85,7 @@ export class FoldedString {
     const { held } = this;
     if (held.length === 0) return;
     this.held = [];
-    const isSalts = held[0]?.text.includes("Minion did not return");
-    this.release(held, isSalts ? undefined : outputIn(parseYaml(held.map(({ text }) => text))));
+    const isPlain = held.length === 1 || held[0]?.text.includes("Minion did not return");
+    this.release(held, isPlain ? undefined : outputIn(parseYaml(held.map(({ text }) => text))));
   }
 }

@@ -23,9 +23,10 @@ const STREAMS = / ?(?<!\S)(pid|retcode|stderr|stdout):(?: |$)/;
 function isFlattened(text: string): boolean {
   if (text.length < 40 || /^\s*(?:Comment|Name):/.test(text)) return false;
   const found = text.slice(0, 5000).match(LANDMARK) ?? [];
+  if (found.length === 0) return false;
   return (
     new Set(found.map((words, at) => (words.startsWith("-") ? "rule" : at))).size >
-    (ANSWERS_THEN_EXIT.test(text.slice(-2000)) ? 0 : 1)
+    (text.includes("ERROR: ") && ANSWERS_THEN_EXIT.test(text.slice(-2000)) ? 0 : 1)
   );
 }
 

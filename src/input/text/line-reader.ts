@@ -53,7 +53,10 @@ export class LineReader {
   private readonly prefixes = new PrefixLearner();
   private readonly folded = new FoldedString((held, output) => {
     if (output) this.readInner(held[0] as Line, output, "escaped");
-    else for (const line of held) this.readLine(line);
+    for (const line of output ? [] : held) {
+      this.readLine(line);
+      this.close();
+    }
   });
 
   constructor(private readonly source: Source) {

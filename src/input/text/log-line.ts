@@ -14,6 +14,7 @@ const LEVEL = /\[(?:GARBAGE|TRACE|DEBUG|PROFILE|INFO|WARNING|ERROR|CRITICAL) *\]
 
 /** Splits a line of Salt's log, from a file or from a console, which shows only the level. Salt pads `[ERROR   ]`. */
 export function parseLogLine(text: string): LogLine | undefined {
+  if (!text.includes("[")) return undefined;
   const [whole, time, fields = ""] = LOG_LINE.exec(text) ?? [];
   if (!whole || !LEVEL.test(fields)) return undefined;
   const isError = /\[(?:ERROR +|CRITICAL)\]/.test(fields) || (fields.includes("[ERROR]") && fields.includes("[salt"));

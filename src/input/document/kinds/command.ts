@@ -44,7 +44,8 @@ export const command: Kind = (row, { fence }) => {
       isOpen &&= next !== last;
       return wasOpen ? "yes" : "no";
     },
-    read(rows, { speaker, runs, looseErrors }) {
+    read(rows, { source, speaker, runs, looseErrors }) {
+      if (call && !mentioned) source.forms.add("context");
       speaker.noteText(row, prompt !== "");
       runs.begin(call, row, text);
       if (mentioned) looseErrors.read(rows, true);

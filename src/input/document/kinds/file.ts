@@ -6,7 +6,7 @@ import type { Row } from "../row.js";
 import { beginsOutput } from "./output-layout.js";
 
 const JINJA = /^\{[%#{]|^#!(?:jinja|yaml|py|mako)/;
-const KEY = /^(?:- )?(?:'[^']{1,300}'|"[^"]{1,300}"|[^\s:'"#](?:[^\s:]|:(?=\S)| ?\{\{.{1,200}?\}\} ?){0,300}):(?: |$)/;
+const KEY = /^(?:- )?(?:'[^']{1,300}'|"[^"]{1,300}"|[^\s:'"#](?:[^\s:]|:(?=\S)){0,300}):(?: |$)/;
 const STATE_FUNCTION =
   /^(?:pkg|pkgrepo|file|service|cmd|user|group|git|test|module|salt|archive|cron|pip|mount|sysctl|grains|ssh_auth|local|runner|wheel|docker_\w+|[a-z]+_[a-z]+)(?:\.[a-z_]+){1,2}(?::(?: \[\])?)?$/;
 const OPTION =
@@ -15,30 +15,41 @@ const OPTION =
 const REPORT_KEY =
   /^["']?(?:std(?:err|out)\w*|comment|result|_?errors?|msg|message|retcode|fatal|warning|[\w.]*(?:exception|error)|reason|failed|output|E|W)["']?:/i;
 const FILE_NAME =
-  /(?:[A-Z]:\\|[\w~.]{0,60}\/)?[\w./\\-]{0,200}\.(?:sls|jinja2?|j2|ya?ml|conf|py|sh|tmpl)\b|\/etc\/salt\/(?:master|minion|roster|proxy|grains|cloud)\b(?![./]\w)/g;
+  /(?<![\w./\\~-])(?:[A-Z]:)?[\w./\\~-]{0,200}\.(?:sls|jinja2?|j2|ya?ml|conf|py|sh|tmpl)\b|\/etc\/salt\/(?:master|minion|roster|proxy|grains|cloud)\b(?![./]\w)/g;
 const LANGUAGES = /^(?:ya?ml|sls|salt(?:stack)?|jinja2?|j2)$/;
 const SENTENCE = /^[A-Za-z][\w']*,? (?:[\w'`.,()/-]+ ){2,}|^[A-Z][\w ]*[:?.!,]$/;
+
+/** What follows a YAML key on its line; nothing if the line has no key. A key may hold a template's expression. */
+function afterKey(words: string): string | undefined {
+  const plain = words.slice(0, 1000).replace(/ ?\{\{.{1,200}?\}\} ?/g, "x");
+  const key = KEY.exec(plain)?.[0];
+  return key === undefined ? undefined : plain.slice(key.length);
+}
+
+/** A capitalised word before a colon is more often a person's label than a key. */
+const isEntry = (words: string): boolean => afterKey(words) !== undefined && !/^[A-Z][a-z]+:/.test(words);
+
+/** Whether a row is only a file's name, which heads that file, and is no state's ID. */
+const isCaption = (row: Row): boolean =>
+  row.words.length < 300 &&
+  row.words.match(FILE_NAME)?.[0] === row.words.replace(/:$/, "") &&
+  !STATE_FUNCTION.test(row.next?.words ?? "");
 
 /**
  * Whether a row begins an SLS or a piece of configuration: `surely`, by a state's function, a template's tag or one of
  * Salt's options, or `likely`, by being YAML. Salt's own output puts a rule above a dictionary, and indents by four.
  */
 export function beginsFile({ words, indent, next }: Row, how: "surely" | "likely"): boolean {
-  if (
-    JINJA.test(words) ||
-    (OPTION.test(words) &&
-      !/^\w+: (?:True|False)$/.test(words) &&
-      (next?.indent !== indent + 4 || KEY.test(next.words) || !/^(?:master|id):$/.test(words)))
-  )
-    return true;
+  const isAnswer = /^(?:master|id):$/.test(words) && !isEntry(next?.words ?? "");
+  if (JINJA.test(words) || (OPTION.test(words) && !isAnswer && !/: (?:True|False)$/.test(words))) return true;
   const under = next && next.words !== RULE ? next.words : "";
   if (words.endsWith(":") && STATE_FUNCTION.test(under)) return true;
   if (STATE_FUNCTION.test(words) && under.startsWith("- ")) return true;
-  if (!KEY.test(words) || REPORT_KEY.test(words) || /^[A-Z][a-z]+:/.test(words)) return false;
+  if (!isEntry(words) || REPORT_KEY.test(words)) return false;
   const step = (next?.indent ?? 0) - indent;
   const isNested =
-    KEY.exec(words)?.[0] === words &&
-    (KEY.test(under) ? step > 0 : under.startsWith("- ") && step !== 4) &&
+    afterKey(words) === "" &&
+    (afterKey(under) !== undefined ? step > 0 : under.startsWith("- ") && step !== 4) &&
     !REPORT_KEY.test(under);
   if (how === "surely") return isNested && step === 2;
   return isNested || (words.endsWith(":") && JINJA.test(under)) || /^[a-z_][\w.-]*: (["']).*\1$/.test(words);
@@ -57,22 +68,34 @@ function opening(first: Row, name: string | undefined, isCertain: boolean, scene
   let previous = first;
   const fits = (row: Row): Fit => {
     const { words, indent, isAfterPause } = row;
-    const isInTag = /\{[%{](?!.*[%}]\})/.test(previous.words) || /^[\]})]|[%}]\}$/.test(words);
+    const isInTag =
+      previous.words.lastIndexOf("{%") > previous.words.lastIndexOf("%}") || /^[\]})]|[%}]\}$/.test(words);
     previous = row;
     if (indent <= first.indent + 4 && (beginsOutput(row) || /^ID: /.test(words))) return "no";
-    if (isCertain && scene.fence !== undefined) return "yes";
     if (!isCertain && REPORT_KEY.test(words)) return "no";
     if (indent > first.indent || isInTag || JINJA.test(words) || STATE_FUNCTION.test(words)) return "yes";
     if (words.startsWith("#")) return isAfterPause && words.match(FILE_NAME) ? "no" : "maybe";
     if (words.startsWith("- ") || words === "---" || words === "...")
-      return isAfterPause && SENTENCE.test(words.slice(2)) ? "no" : "yes";
-    const isCaption =
-      isAfterPause && words.match(FILE_NAME)?.[0] === words.replace(/:$/, "") && !beginsFile(row, "surely");
-    if (isCaption || indent < first.indent) return "no";
-    if (beginsFile(row, "surely") || (KEY.test(words) && !/^[A-Z][a-z]+:/.test(words))) return "yes";
-    return isAfterPause && (kind !== "code" || SENTENCE.test(words)) ? "no" : isCertain ? "yes" : "maybe";
+      return SENTENCE.test(words.slice(2)) && !isCertain ? "no" : "yes";
+    if ((isAfterPause && isCaption(row)) || indent < first.indent) return "no";
+    if (beginsFile(row, "surely") || isEntry(words)) return "yes";
+    // What `cat` printed goes on to the next pause. Elsewhere, words at the margin are prose or an error.
+    if (isCertain && name && !isAfterPause && scene.follows === "command") return "yes";
+    const isProse =
+      SENTENCE.test(words) || /config|pillar|^Traceback/i.test(words) || (isAfterPause && kind !== "code");
+    return isProse ? "no" : isCertain ? "yes" : "maybe";
   };
-  return { kind, name, fits, read: (rows, { source }) => readDefinitions(rows, source) };
+  return {
+    kind,
+    name,
+    fits,
+    read(rows, { source }) {
+      readDefinitions(rows, source);
+      // A question about states is Salt's text, though it shows nothing that happened.
+      if (scene.follows !== "nothing" && rows.some(({ words }) => STATE_FUNCTION.test(words)))
+        source.forms.add("context");
+    },
+  };
 }
 
 /** A file that the command before it printed. */
@@ -86,12 +109,13 @@ export const namedFile: Kind = (first, scene) => {
 /** A file that is known by its content, or by its fence. A comment on its first line, or its caption, may name it. */
 export const file: Kind = (first, scene) => {
   const { words, next } = first;
+  if (isCaption(first)) return undefined;
   const isFenced = LANGUAGES.test(scene.fence ?? "") && scene.isApart;
   const commented = /^(?:#|\{#)/.test(words) ? words.slice(0, 300).match(FILE_NAME)?.[0] : undefined;
   const name = commented ?? scene.caption.match(FILE_NAME)?.at(-1);
   const start = words.startsWith("#") && next && (commented || scene.fence !== undefined) ? next : first;
   const isAnnounced = isFenced || name !== undefined || /pillar|config/i.test(scene.caption);
-  const isData = isAnnounced && KEY.test(start.words) && !REPORT_KEY.test(start.words) && /^[^A-Z]/.test(start.words);
+  const isData = isAnnounced && isEntry(start.words) && !REPORT_KEY.test(start.words) && /^[^A-Z]/.test(start.words);
   if (/^(?:python|py|ruby)$/.test(scene.fence ?? "") && /^(?:import|from|def|class|#!)\b/.test(words))
     return {
       kind: "code",

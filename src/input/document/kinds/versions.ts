@@ -2,7 +2,8 @@ import type { Kind, Scene } from "../kind.js";
 
 const RELEASE =
   /^(?:Salt: |salt(?:-master|-minion|-call|-run|-key)? |Salt [Mm]aster version: )(\d{4}(?:\.\d+){0,3}|0\.\d+\.\d+)(?:[\s+~-]\S{0,30})?$/;
-const HEADING = /^(?:Salt Version|Dependency Versions|System Versions|Salt Extensions|Salt Package Information):$/;
+const HEADING =
+  /^(?:(?:Salt|Python) Version|Dependency Versions|System Versions|Salt Extensions|Salt Package Information):$/;
 const ENTRY = /^[\w.-]{1,40}(?: \w+)?:(?: |$)/;
 
 /** A report is the master's, unless its command or its caption says that it is a minion's. */
