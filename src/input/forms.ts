@@ -43,6 +43,7 @@ const TRAITS = {
   terminal: { ...NO_JOBS, name: "printed output", rank: 1, witness: "command", writtenAs: "printed" },
   "minion-log": { ...NO_JOBS, name: "a minion's log", witness: "minion" },
   log: { ...NO_JOBS, name: "lines of Salt's log" },
+  question: { ...NO_JOBS, name: "text about Salt, with no output" },
   context: { ...NO_JOBS, name: "keys, versions or configuration" },
   "master-records": { ...NO_JOBS, name: "the master's records", hasLines: false },
 } satisfies Record<string, FormTraits>;

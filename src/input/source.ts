@@ -47,6 +47,8 @@ export class Source {
   hasBinaryBytes = false;
   hasApiRefusal = false;
   hasLogLines = false;
+  /** It shows one of Salt's commands or states, or denies a known error, though perhaps nothing that happened. */
+  asksAboutSalt = false;
   hasText = false;
   /** It is a configuration or an SLS, which shows no run. */
   isTreeFile = false;

@@ -12,7 +12,7 @@ const BEGINNING = new RegExp(
 );
 
 /** These begin a word, and seldom end one, so a line that begins with one was broken at a space. */
-const WHOLE_WORD = /^(?:(?:no|not|the|for|was|with|found|state|that|SLS)\b|['[][\w/])/;
+const WHOLE_WORD = /^(?:(?:no|not|the|for|was|with|found|state|object|that|SLS)\b|['[][\w/])/;
 const PROSE = /\b(?:I|[Ww]e|[Mm]y|[Hh]ere|Any|[Tt]hanks|Then|But)\b|\?$/;
 
 const SENTENCE = /^(?:[A-Z][a-z]*\b| {2})/;

@@ -95,7 +95,7 @@ export class LooseErrors {
       isProse &&
       this.speaker.hasMentionedSalt &&
       lines.some(({ text }) => text.slice(0, LONGEST_LINE).match(DENIED)?.some(mayHoldReason));
-    if (denies) this.source.forms.add("context");
+    if (denies) this.source.asksAboutSalt = true;
     for (let at = 0; at < rest.length; ) at = this.readAt(rest, at);
   }
 

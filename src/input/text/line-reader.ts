@@ -121,6 +121,7 @@ export class LineReader {
     this.document.end();
     // A log with nothing to tell was still read.
     if (this.source.hasLogLines && this.source.forms.size === 0) this.source.forms.add("log");
+    if (this.source.asksAboutSalt && this.source.forms.size === 0) this.source.forms.add("question");
   }
 
   private readPlainEvent(raw: string, number: number): boolean {
@@ -162,14 +163,15 @@ export class LineReader {
 
   private readLine(line: Line): void {
     // Output inside an event is that event's own, so a line with a dictionary is first tried as one.
-    if (!findHead(line.text) && this.readWrapped(line)) return;
+    const log = parseLogLine(line.text);
+    if (!findHead(line.text) && this.readWrapped(line, log)) return;
     const { unfinished } = this;
     this.unfinished = undefined;
-    const isContinuation = unfinished !== undefined && line.text !== "" && !this.startsRecord(line);
+    const isContinuation = unfinished !== undefined && line.text !== "" && !log && !this.startsRecord(line);
     const joined = isContinuation ? { ...unfinished, text: unfinished.text + line.text } : undefined;
-    if (joined && this.readRecord(joined, true)) return;
-    if (this.readRecord(line, false)) return;
-    if (!parseLogLine(line.text)) this.readText(line);
+    if (joined && this.readRecord(joined, parseLogLine(joined.text), true)) return;
+    if (this.readRecord(line, log, false)) return;
+    if (!log) this.readText(line);
     const candidate = joined && joined.text.length < 600 && line.text.length >= NARROWEST_TERMINAL ? joined : line;
     if (this.mayBeWrapped(candidate)) this.unfinished = candidate;
   }
@@ -201,8 +203,7 @@ export class LineReader {
   }
 
   /** Reads a line that begins an event or states a fact. A joined line must leave no doubt that it does. */
-  private readRecord(line: Line, isJoined: boolean): boolean {
-    const log = parseLogLine(line.text);
+  private readRecord(line: Line, log: LogLine | undefined, isJoined: boolean): boolean {
     const found = findHead(line.text);
     if (log && !isJoined) this.beginLogRecord(line, log);
     if (found && (!isJoined || found.head.isCertain || found.head.logged)) {
@@ -230,10 +231,10 @@ export class LineReader {
   }
 
   /** Returns whether the line held several lines of output, whose breaks were spelt out or lost. */
-  private readWrapped(line: Line): boolean {
+  private readWrapped(line: Line, log?: LogLine): boolean {
     const { text } = line;
     // The fast path passes over a quiet record unless it has these words, and both paths must agree.
-    if (line.damage || (parseLogLine(text)?.level === "quiet" && !/Function: |Data failed/.test(text))) return false;
+    if (line.damage || (log?.level === "quiet" && !/Function: |Data failed/.test(text))) return false;
     const flattened = unflatten(text);
     const escaped = flattened && !/\\n {4}|#012|<br/.test(text) ? undefined : unescapeLine(text);
     const texts = escaped ?? flattened;

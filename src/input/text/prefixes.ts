@@ -40,7 +40,7 @@ export class PrefixLearner {
     // Anything long before a log's level is a sentence, or other lines that lost their breaks.
     const isLogPrefix = logged !== undefined && logged.split(/\s+/).length < 9 && !/[#$] .*salt|jid: /.test(logged);
     const prefix = logged ?? OUTPUT_AFTER_PREFIX.exec(start)?.[1];
-    const shape = prefix === undefined || /^\s*(?:-|["'`]|Name:.*)$/.test(prefix) ? undefined : shapeOf(prefix);
+    const shape = prefix === undefined || /^\s*(?:-|Name:.*)$|["'`]$/.test(prefix) ? undefined : shapeOf(prefix);
     if (!shape || !(isLogPrefix || shape.test(previous))) return undefined;
     this.shapes = [shape, ...this.shapes].slice(0, MOST_SHAPES);
     this.misses = 0;

@@ -45,7 +45,7 @@ export const command: Kind = (row, { fence }) => {
       return wasOpen ? "yes" : "no";
     },
     read(rows, { source, speaker, runs, looseErrors }) {
-      if (call && !mentioned) source.forms.add("context");
+      if (call && !mentioned) source.asksAboutSalt = true;
       speaker.noteText(row, prompt !== "");
       runs.begin(call, row, text);
       if (mentioned) looseErrors.read(rows, true);

@@ -17,7 +17,7 @@ const REPORT_KEY =
 const FILE_NAME =
   /(?<![\w./\\~-])(?:[A-Z]:)?[\w./\\~-]{0,200}\.(?:sls|jinja2?|j2|ya?ml|conf|py|sh|tmpl)\b|\/etc\/salt\/(?:master|minion|roster|proxy|grains|cloud)\b(?![./]\w)/g;
 const LANGUAGES = /^(?:ya?ml|sls|salt(?:stack)?|jinja2?|j2)$/;
-const SENTENCE = /^[A-Za-z][\w']*,? (?:[\w'`.,()/-]+ ){2,}|^[A-Z][\w ]*[:?.!,]$/;
+const SENTENCE = /^[A-Z][a-z]+ \S+ \S|^[A-Za-z][\w']*,? (?:[\w'`.,()/-]+ ){2,}|^[A-Z][\w ]*[:?.!,]$/;
 
 /** What follows a YAML key on its line; nothing if the line has no key. A key may hold a template's expression. */
 function afterKey(words: string): string | undefined {
@@ -93,7 +93,7 @@ function opening(first: Row, name: string | undefined, isCertain: boolean, scene
       readDefinitions(rows, source);
       // A question about states is Salt's text, though it shows nothing that happened.
       if (scene.follows !== "nothing" && rows.some(({ words }) => STATE_FUNCTION.test(words)))
-        source.forms.add("context");
+        source.asksAboutSalt = true;
     },
   };
 }
