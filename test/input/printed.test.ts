@@ -42,7 +42,7 @@ test.each([
     jobs: [["(unnamed minion) sls-not-found"]],
   },
   {
-    form: "such a scrap beside a healthy run",
+    form: "such a fragment beside a healthy run",
     text: "a:\n    True\nEarlier it said:\nData failed to compile:\n----------\nsomething\n",
     jobs: [["a succeeded"], ["(unnamed minion) render-error"]],
   },
