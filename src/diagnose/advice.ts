@@ -24,6 +24,7 @@ export interface Advice {
   /** What holds whatever the cause. */
   remarks?: string;
   evidence: Citation[];
+  places?: Place[];
   alsoFits?: string[];
   /** If any is listed, they decide the finding's confidence. */
   suspects?: readonly Suspect[];
@@ -33,6 +34,8 @@ export interface Advice {
   facts?: Facts;
   check: Step[];
   fix: Step[];
+  /** What is to be done after the fix, whatever the cause. */
+  afterwards?: Step[];
 }
 
 /** A step as it is shown. A command is a list of words, which only the report quotes for a shell. */

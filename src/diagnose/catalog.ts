@@ -6,6 +6,7 @@ import { duplicateReturn } from "./rules/duplicate-return.js";
 import { exception } from "./rules/exception.js";
 import { flapping } from "./rules/flapping.js";
 import { functionUnavailable } from "./rules/function-unavailable.js";
+import { ignoredKeyword } from "./rules/ignored-keyword.js";
 import { jobKilled } from "./rules/job-killed.js";
 import { jobLoop } from "./rules/job-loop.js";
 import { keyNotAccepted } from "./rules/key-not-accepted.js";
@@ -80,6 +81,7 @@ export const SURVEY_RULES: readonly SurveyRule[] = [
   jobLoop,
   publishRefused,
   minionNewer,
+  ignoredKeyword,
 ];
 
 export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[] = [

@@ -9,6 +9,7 @@ import type { Minion } from "../store/minion.js";
 import type { Row } from "../store/reply-table.js";
 import { PastedText } from "./advice/pasted-text.js";
 import { CacheListings } from "./cache-evidence.js";
+import { SlsFiles } from "./places/sls-files.js";
 import { Tree } from "./places/tree.js";
 import { type Probing, probingOf, UNPROBED } from "./probing.js";
 import { Reruns } from "./reruns.js";
@@ -43,6 +44,7 @@ export class RuleContext {
   readonly digests = new Map<string, string>();
   private readonly probings = new Map<Job, Probing>();
   private readonly activities: (Activity | undefined)[];
+  private knownFiles: SlsFiles | undefined;
   private knownText: PastedText | undefined;
   private knownTree: Tree | undefined;
   private knownSchedules: Schedule[] | undefined;
@@ -66,6 +68,11 @@ export class RuleContext {
         for (const jid of killed ?? []) this.kills.set(`${minion} ${jid}`, job.replies.get(minion) as Row);
       }
     }
+  }
+
+  get slsFiles(): SlsFiles {
+    this.knownFiles ??= new SlsFiles(this.tree);
+    return this.knownFiles;
   }
 
   get pasted(): PastedText {

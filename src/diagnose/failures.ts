@@ -26,12 +26,12 @@ const CLAIMS = {
 /** The rule's advice, in which a reason's title, suspects, check and fix replace the general ones. */
 export function failureAdvice(failed: FailedReturn, citation: Citation): Advice {
   const { failure } = failed;
-  const { lead, afterwards = [], evidence = [], ...own } = FAILURE_RULES[failure.cause].advise(failed);
+  const { lead, evidence = [], ...own } = FAILURE_RULES[failure.cause].advise(failed);
   const told = failure.reason && adviceOfReason(failure.reason);
   const advice = told
     ? { ...own, ...told, symptom: undefined, title: lead ? `${lead}: ${told.title}` : told.title }
     : own;
-  return { ...advice, evidence: [citation, ...evidence], fix: [...advice.fix, ...afterwards] };
+  return { ...advice, evidence: [citation, ...evidence] };
 }
 
 /** An error with no reason is only quoted. A command's own complaint is its cause; of any other, that is not known. */
@@ -39,8 +39,10 @@ export function confidenceOf({ cause, reason, isUnseen, awaits, lacksOutput, fun
   if (isUnseen) return "medium";
   const isOnlyQuoted =
     cause === "state-failed" || cause === "exception" || cause === "render-error" || cause === "ssh-failed";
+  // An orchestration's step only passes on what its minions did.
+  const isStep = fun === "salt.state" || fun === "salt.function";
   const isCommands = runsShell(fun) && exitCode !== undefined && !lacksOutput;
-  return reason || (!awaits && (!isOnlyQuoted || isCommands)) ? "high" : "low";
+  return reason || isStep || (!awaits && (!isOnlyQuoted || isCommands)) ? "high" : "low";
 }
 
 /** What fails on a few minions and works on the rest lies in how they differ. */
@@ -106,13 +108,15 @@ export function failureOccurrences(
   const { stateLines } = (minion ? job.details?.get(minion.index) : job.runner) ?? {};
   for (const own of result.failures.map((each) => withReasonByRule(each, job))) {
     const subject = errorSubject(context, own, job.fun, minion);
-    if (occurrences.has(own.cause + subject)) continue;
+    // Salt repeats the error of an imported file for each SLS that imports it.
+    const key = own.cause + (own.cause === "render-error" && own.file ? `${own.file.path}:${own.file.line}` : subject);
+    if (occurrences.has(key)) continue;
     const citation = {
       provenance: stateLines?.get(own.stateId ?? "") ?? returned,
       note: minion ? `${minion.id} failed ${jobName(job)}` : `${jobName(job)} failed on the master`,
     };
     const { failure = own, logged } = fullerAccountOf(context, own, citation.provenance) ?? {};
-    occurrences.set(failure.cause + subject, {
+    occurrences.set(key, {
       rule: FAILURE_RULES[failure.cause],
       subject,
       minion: minion?.id,

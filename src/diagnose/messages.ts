@@ -1,5 +1,5 @@
 import { type Message, sourceOf } from "../input/observation.js";
-import { isSameError, quotedLine } from "../salt/errors/identity.js";
+import { isInSameFile, isSameError, quotedLine } from "../salt/errors/identity.js";
 import { type Failure, isFailure } from "../salt/errors/parsed-error.js";
 import { digest, generalize, openingOf } from "../salt/fingerprint.js";
 import { reasonNamed } from "../salt/reasons/catalog.js";
@@ -80,7 +80,8 @@ const leadsTo = (cause: Message, effect: Message): boolean =>
 function follows(episode: Episode, other: Episode): boolean {
   const [mine, theirs] = [episode.message, other.message];
   if (leadsTo(theirs, mine) || leadsTo(mine, theirs)) return leadsTo(theirs, mine);
-  if (mine.cause) return false;
+  if (mine.cause)
+    return theirs.provenance.place < mine.provenance.place && theirs.cause === mine.cause && isInSameFile(mine, theirs);
   if (theirs.cause && isNear(mine, theirs) && isSameError(mine, theirs)) return true;
   const [own, cause] = [reasonNamed(mine.reason?.name), reasonNamed(theirs.reason?.name)];
   const isExplained = own ? explains(theirs.reason, mine.reason) : cause ? cause.severity !== "info" : theirs.cause;

@@ -1,7 +1,6 @@
 import type { Message, Provenance } from "../input/observation.js";
 import type { Failure } from "../salt/errors/parsed-error.js";
 import type { ReasonMatch } from "../salt/reasons/reason.js";
-import type { Step } from "../salt/reasons/steps.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
@@ -85,8 +84,6 @@ export interface FailureAdvice extends Omit<Advice, "evidence"> {
   evidence?: Citation[];
   /** The start of the title, which a reason's title follows. */
   lead?: string;
-  /** What is to be done afterwards, whatever the reason. */
-  afterwards?: Step[];
 }
 
 export interface FailureRule extends Rule {

@@ -89,8 +89,13 @@ export function compareWithBaseline(
       messages.some((each) =>
         finding.reason ? each.reason?.name === finding.reason && finding.minions.length === 0 : isError(stored, each),
       );
+    const isImported =
+      stored.lines !== undefined && leads.some(({ failure }) => failure?.file && isError(stored, failure));
     return (
-      same.length === 0 && !isLogged && (stored.lines !== undefined || !findings.some(({ id }) => id === finding.id))
+      same.length === 0 &&
+      !isImported &&
+      !isLogged &&
+      (stored.lines !== undefined || !findings.some(({ id }) => id === finding.id))
     );
   });
   for (const finding of findings) finding.change = ongoing.has(finding.id) ? "ongoing" : "new";

@@ -5,9 +5,10 @@ import type { Fault } from "../../salt/reasons/reason.js";
 import type { Facts, Scene } from "../../salt/reasons/scene.js";
 import type { Step } from "../../salt/reasons/steps.js";
 import type { Job } from "../../store/job.js";
-import type { Citation, Conclusion, Confidence, Place, Suggestion, SuspectAccount } from "../advice.js";
+import type { Citation, Conclusion, Confidence, Suggestion, SuspectAccount } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { sentences } from "../phrases.js";
+import { examine, suspectOf } from "../places/examine.js";
 import type { Occurrence } from "../rule.js";
 import { sceneOf } from "./scene.js";
 import { isAnswered, worded } from "./steps.js";
@@ -57,39 +58,43 @@ function faultOf(ranked: WeighedSuspect[], confidence: Confidence, usual: Fault 
   return other === undefined ? fault : undefined;
 }
 
-function placesOf({ error }: Scene): Place[] {
-  const { file, source, exceptions } = error ?? {};
-  const note = source === undefined && exceptions ? "raised the exception" : "the error arose here";
-  return file ? [{ file: file.path, line: file.line, note }] : [];
-}
-
 function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   const { job, message, citation, reason } = occurrence;
   const advice = occurrence.advise();
   const scene = sceneOf(context, occurrence, advice.facts);
-  const { ranked, confidence: earned } = weigh(advice.suspects ?? [], scene);
+  const { places, cause } = examine(context, occurrence, scene);
+  const { ranked, confidence: earned } = weigh(
+    [...(cause ? [suspectOf(cause)] : []), ...(advice.suspects ?? [])],
+    scene,
+  );
   const sure = ranked.length > 0 ? earned : occurrence.confidence;
   const confidence = advice.isInferred && sure === "high" ? "medium" : sure;
   const suspects = ranked.map((each) => accountOf(each, scene, job, message?.provenance ?? citation.provenance));
   const first = suspects[0]?.standing === "ruled-out" ? undefined : suspects[0];
   const lead = confidence === "low" ? undefined : first;
-  const general = checksOf(advice.check, scene, job);
+  // What the files prove needs no check.
+  const general = cause?.isSure ? [] : checksOf(advice.check, scene, job);
   const supposed = first?.fix.map((step, at) => (at > 0 ? step : { ...step, note: `if ${first.title}: ${step.note}` }));
+  const lacksTree = scene.error?.cause === "render-error" && !scene.error.source && context.tree.isEmpty;
+  // With no suspects of its own, the advice's fix is a guess at the cause, which a proven one replaces.
+  const isReplaced = confidence === "high" && lead && !advice.suspects?.some(({ isRare }) => !isRare);
+  const remaining = [...(isReplaced ? [] : advice.fix), ...(advice.afterwards ?? [])];
   const because = `${confidence === "high" ? "" : "probably "}because ${lead?.title}`;
   return {
     title: lead ? `${advice.symptom ?? advice.title}, ${because}` : advice.title,
     why: sentences(
       (lead && ranked[0]?.suspect.why && fill(ranked[0].suspect.why, ranked[0].facts)) ?? advice.why,
       advice.remarks,
+      lacksTree ? "Given the state tree too, saltscope would name the line." : undefined,
     ),
     confidence,
     fault: faultOf(ranked, confidence, reasonNamed(reason?.name)?.fault),
     evidence: [...advice.evidence, ...suspects.flatMap(({ evidence }) => evidence)],
     alsoFits: advice.alsoFits ?? [],
     suspects,
-    places: placesOf(scene),
+    places: advice.places ?? places,
     check: lead ? distinct([lead.check ?? general[0]]) : distinct([...general, first?.check]),
-    fix: distinct([...(lead?.fix ?? supposed ?? []), ...advice.fix.map((step) => worded(step, scene, job))]),
+    fix: distinct([...(lead?.fix ?? supposed ?? []), ...remaining.map((step) => worded(step, scene, job))]),
   };
 }
 

@@ -27,8 +27,12 @@ function isSameMatch(a: ReasonMatch | undefined, b: ReasonMatch | undefined): bo
   return a !== undefined && a.name === b?.name && (mine === undefined || theirs === undefined || mine === theirs);
 }
 
+export const isInSameFile = ({ file: a }: ParsedError, { file: b }: ParsedError): boolean =>
+  a !== undefined && a.path === b?.path && a.line === b.line;
+
 /** Whether two places of the input show one error, as a log's record and the return that it is about do. */
 export function isSameError(a: ParsedError, b: ParsedError): boolean {
+  if (isInSameFile(a, b)) return true;
   if (a.reason && b.reason)
     return (
       isSameMatch(a.reason, b.reason) || isSameMatch(a.reason.inner, b.reason) || isSameMatch(a.reason, b.reason.inner)

@@ -1,0 +1,52 @@
+import type { Suspect } from "../../salt/reasons/reason.js";
+import type { Scene } from "../../salt/reasons/scene.js";
+import type { RuleContext } from "../context.js";
+import type { Occurrence } from "../rule.js";
+import type { Examination, Examiner, FileCause, Located } from "./examiner.js";
+import { failedState, malformedState } from "./failed-state.js";
+import { jinjaError, missingPillarArgument } from "./jinja-errors.js";
+import { missingSls, missingSource, missingTemplate } from "./missing-files.js";
+import { duplicateId, missingRequisite, requisiteLoop } from "./requisites.js";
+import { duplicateKey, yamlError } from "./yaml-errors.js";
+
+/** With no file to look in, the error may still name one. */
+const namedByError: Examiner = ({ scene: { error } }) => {
+  const { file, source, exceptions } = error ?? {};
+  const note = source === undefined && exceptions ? "raised the exception" : "the error arose here";
+  return file && { places: [{ file: file.path, line: file.line, note }] };
+};
+
+/** The first that finds a cause is told, or else the first that finds a place. */
+const EXAMINERS: readonly Examiner[] = [
+  missingSls,
+  missingTemplate,
+  missingSource,
+  missingRequisite,
+  missingPillarArgument,
+  requisiteLoop,
+  duplicateId,
+  duplicateKey,
+  yamlError,
+  jinjaError,
+  malformedState,
+  failedState,
+  namedByError,
+];
+
+/** Looks in the files for the line behind an error. */
+export function examine(context: RuleContext, occurrence: Occurrence, scene: Scene): Located {
+  const examination: Examination = { tree: context.tree, files: context.slsFiles, scene, occurrence };
+  let placed: Located | undefined;
+  for (const examiner of scene.error ? EXAMINERS : []) {
+    const located = examiner(examination);
+    if (located?.cause) return located;
+    placed ??= located;
+  }
+  return placed ?? { places: [] };
+}
+
+/** Its texts hold the file's own words, so they come as facts, in which no brace is taken for a name. */
+export function suspectOf({ name, title, why, fix, isSure }: FileCause): Suspect {
+  const clues = [() => [{ note: "", facts: { fileCause: title } }]];
+  return { name, title: "{fileCause}", why, fix, ...(isSure ? { shownBy: clues } : { favouredBy: clues }) };
+}
