@@ -1,4 +1,6 @@
+import { says, shows } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { SHOW_SLS } from "./steps.js";
 
 export const ARCHIVE_REASONS: Reason[] = [
   {
@@ -23,9 +25,10 @@ export const ARCHIVE_REASONS: Reason[] = [
       { literal: "Could not guess archive_format", from: "salt" },
       { literal: "Invalid archive_format '", from: "salt" },
     ],
-    titles: ["the archive's format is not given, or not one that Salt knows"],
+    facts: [/Invalid archive_format '(?<format>[\w.]{1,20})'/],
+    titles: ["Salt knows no archive_format {format}", "the source's name does not show the archive's format"],
     why: "Salt goes by the end of the source's name, which a download link may lack.",
-    check: [{ salt: "state.show_sls SLS", note: "the source after rendering" }],
+    check: [{ ...SHOW_SLS, note: "the source after rendering" }],
     fix: [{ note: "set archive_format to tar, zip or rar; tar covers the compressed kinds too" }],
     samples: [
       "Could not guess archive_format from the value of the 'source' argument.",
@@ -45,11 +48,44 @@ export const ARCHIVE_REASONS: Reason[] = [
       { literal: "This does not look like a tar archive" },
     ],
     titles: ["the file cannot be read as an archive"],
-    why: "The download is often an error or login page, or was cut short. Otherwise the format is another, or its tool, such as xz, is missing.",
-    check: [{ host: "file PATH", note: "what it really is; downloads are under /var/cache/salt/minion/extrn_files" }],
-    fix: [
-      { note: "use a link to the file itself and give it a source_hash, or set archive_format and install the tool" },
+    why: "Salt goes by the source's name or archive_format, and what it fetched is something else to the tool that opens it.",
+    suspects: [
+      {
+        name: "not-the-archive",
+        title: "the download is a web page, or was cut short",
+        favouredBy: [
+          shows("sls", /skip_verify: *true/i, "nothing verifies the download"),
+          shows("sls", /github\.com\/[\w.-]{1,60}\/[\w.-]{1,100}\/blob\//, "this is the address of a page"),
+        ],
+        fix: [{ note: "use a link to the file itself, and give it a source_hash so that a bad copy is fetched again" }],
+      },
+      {
+        name: "other-format",
+        title: "it is compressed in another way than its name or the options say",
+        fault: "states",
+        fix: [
+          {
+            note: "set archive_format to what it is and drop options such as z; a bare .gz is no archive, and needs gunzip",
+          },
+        ],
+      },
+      {
+        name: "tool-missing",
+        title: "the host lacks the tool for its compression, such as xz",
+        favouredBy: [says(/\.(?:xz|txz|zst)\b/)],
+        ruledOutBy: [says(/ZIP file|zip file|gzip format/)],
+        check: { salt: "cmd.which xz", note: "whether xz is installed" },
+        fix: [{ note: "install it first, as xz-utils or xz" }],
+      },
     ],
+    check: [
+      {
+        host: "file DOWNLOAD",
+        windows: "Get-Content -TotalCount 3 DOWNLOAD",
+        note: "what it really is; downloads are in the minion's cache, under extrn_files",
+      },
+    ],
+    fix: [],
     samples: [
       "/var/cache/salt/minion/extrn_files/base/app.zip is not a ZIP file",
       "zipfile.BadZipFile: File is not a zip file",

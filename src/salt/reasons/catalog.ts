@@ -8,7 +8,9 @@ import { CONNECTION_REASONS } from "./connection.js";
 import { CONTAINER_REASONS } from "./containers.js";
 import { DAEMON_REASONS } from "./daemons.js";
 import { DATABASE_REASONS } from "./databases.js";
+import { DOWNLOAD_REASONS } from "./downloads.js";
 import { FEATURE_REASONS } from "./features.js";
+import { FILE_EDIT_REASONS } from "./file-edits.js";
 import { FILE_REASONS } from "./files.js";
 import { GIT_REASONS } from "./git.js";
 import { GIT_LIBRARY_REASONS } from "./git-libraries.js";
@@ -18,10 +20,14 @@ import { KEY_REASONS } from "./keys.js";
 import { LOADING_REASONS } from "./loading.js";
 import { MASTER_REASONS } from "./master.js";
 import { MODULE_REASONS } from "./modules.js";
+import { MOUNT_REASONS } from "./mounts.js";
 import { NETWORK_REASONS } from "./network.js";
 import { NOISE_REASONS } from "./noise.js";
+import { OWNER_REASONS } from "./owners.js";
+import { PACKAGE_NAME_REASONS } from "./package-names.js";
 import { PACKAGE_REASONS } from "./packages.js";
 import { PEER_REASONS } from "./peers.js";
+import { PERMISSION_REASONS } from "./permissions.js";
 import { PILLAR_REASONS } from "./pillar.js";
 import { PIP_REASONS } from "./pip.js";
 import { PROTOCOL_REASONS } from "./protocol.js";
@@ -29,6 +35,7 @@ import { PYTHON_REASONS } from "./python.js";
 import type { Reason } from "./reason.js";
 import { REPOSITORY_REASONS } from "./repositories.js";
 import { SERVICE_REASONS } from "./services.js";
+import { SHELL_REASONS } from "./shells.js";
 import { SOURCE_REASONS } from "./sources.js";
 import { SSH_REASONS } from "./ssh.js";
 import { SYSTEM_REASONS } from "./system.js";
@@ -36,6 +43,7 @@ import { TEMPLATE_VALUE_REASONS } from "./template-values.js";
 import { TEMPLATE_REASONS } from "./templates.js";
 import { UNIT_REASONS } from "./units.js";
 import { WINDOWS_REASONS } from "./windows.js";
+import { WINDOWS_SETTING_REASONS } from "./windows-settings.js";
 import { WINREPO_REASONS } from "./winrepo.js";
 import { YAML_REASONS } from "./yaml.js";
 
@@ -73,20 +81,28 @@ export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "Package repositories", reasons: REPOSITORY_REASONS },
   { subject: "Windows packages", reasons: WINREPO_REASONS },
   { subject: "Packages", reasons: PACKAGE_REASONS },
+  { subject: "Names and versions of packages", reasons: PACKAGE_NAME_REASONS },
   { subject: "pip", reasons: PIP_REASONS },
   { subject: "Services", reasons: SERVICE_REASONS },
   { subject: "Windows", reasons: WINDOWS_REASONS },
+  { subject: "Windows settings", reasons: WINDOWS_SETTING_REASONS },
   { subject: "Proxies, syndics and other features", reasons: FEATURE_REASONS },
   { subject: "Certificates and Vault", reasons: PEER_REASONS },
   { subject: "Loading modules and caches", reasons: LOADING_REASONS, isAboutSalt: true },
   { subject: "The arguments of particular states", reasons: ARGUMENT_REASONS },
   { subject: "Modules and their arguments", reasons: MODULE_REASONS },
   { subject: "The sources of files", reasons: SOURCE_REASONS },
+  { subject: "Downloads", reasons: DOWNLOAD_REASONS },
   { subject: "Archives", reasons: ARCHIVE_REASONS },
-  { subject: "Files and owners", reasons: FILE_REASONS },
+  { subject: "Files", reasons: FILE_REASONS },
+  { subject: "Editing files", reasons: FILE_EDIT_REASONS },
+  { subject: "Permissions", reasons: PERMISSION_REASONS },
+  { subject: "Owners of files", reasons: OWNER_REASONS },
   { subject: "Commands", reasons: COMMAND_REASONS },
+  { subject: "Shells and scripts", reasons: SHELL_REASONS },
   { subject: "Accounts", reasons: ACCOUNT_REASONS },
-  { subject: "Mounts and system settings", reasons: SYSTEM_REASONS },
+  { subject: "Mounts", reasons: MOUNT_REASONS },
+  { subject: "System settings", reasons: SYSTEM_REASONS },
   { subject: "Salt's own services", reasons: UNIT_REASONS },
   { subject: "Nothing wrong", reasons: NOISE_REASONS },
 ];

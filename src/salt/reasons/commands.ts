@@ -1,4 +1,7 @@
+import { allOf, fact, named, not, onWindows, says } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { dryRun, lostValue, madeLater, worksByHand } from "./state-suspects.js";
+import { restartMinion, SHOW_SLS } from "./steps.js";
 
 export const COMMAND_REASONS: Reason[] = [
   {
@@ -17,13 +20,31 @@ export const COMMAND_REASONS: Reason[] = [
         from: "salt",
       },
     ],
-    titles: [
-      "the working directory {path} does not exist, or is not an absolute path",
-      "the working directory does not exist",
+    titles: ["the working directory {path} does not exist", "the working directory does not exist"],
+    why: "Salt checks cwd before it starts the command, so a folder that the command itself makes comes too late.",
+    suspects: [
+      {
+        ...madeLater("the folder", /\b(?:file\.directory|archive\.extracted|git\.latest|file\.recurse)\b/),
+        title: "no state had made it yet",
+        fix: [{ note: "require the state that makes the folder, or add a file.directory for it" }],
+      },
+      {
+        name: "path-wrong",
+        title: "the folder has another name",
+        fix: [{ note: "set cwd to the folder as it is on the minion" }],
+      },
+      {
+        name: "path-relative",
+        title: "cwd is not an absolute path",
+        isRare: true,
+        shownBy: [fact("path", /^(?![/\\]|[A-Za-z]:|None)./)],
+        fix: [{ note: "write the whole path" }],
+      },
+      lostValue("path"),
+      dryRun("the folder"),
     ],
-    why: "The command was not started. Often the folder is made by a state that runs later, or that failed.",
-    check: [{ salt: "file.directory_exists {path}", note: "whether it is there now" }],
-    fix: [{ note: "set cwd to an absolute path, and require the state that creates it" }],
+    check: [{ salt: "file.directory_exists {path}", note: "if it is there now, it was made after the state ran" }],
+    fix: [],
     samples: [
       'Desired working directory "/opt/app" is not available',
       "Specified cwd 'app' either not absolute or does not exist",
@@ -31,27 +52,8 @@ export const COMMAND_REASONS: Reason[] = [
     nearMiss: "Executing command ls in directory '/opt/app'",
   },
   {
-    name: "script-line-endings",
-    fault: "states",
-    summary: "A script has Windows line endings.",
-    patterns: [
-      { literal: "^M: bad interpreter" },
-      { literal: "$'\\r': command not found" },
-      { literal: "\\r': No such file or directory", regex: /env: / },
-    ],
-    titles: ["the script has Windows line endings"],
-    why: "The shell takes the carriage return at the end of each line for part of the command.",
-    check: [{ master: "file PATH", note: "says CRLF for such a script" }],
-    fix: [{ note: "save it with LF endings, and keep git from converting it with eol=lf in .gitattributes" }],
-    samples: [
-      "/bin/bash: /tmp/setup.sh: /bin/bash^M: bad interpreter: No such file or directory",
-      "/tmp/setup.sh: line 2: $'\\r': command not found",
-      "/usr/bin/env: 'bash\\r': No such file or directory",
-    ],
-    nearMiss: "/tmp/setup.sh: line 2: jq: command not found",
-  },
-  {
     name: "command-not-found",
+    explains: ["check-cmd-failed", "package-script-failed", "pip-build-failed", "service-failed", "crontab-refused"],
     fault: "host",
     summary: "A command is not installed, or not on the minion's PATH.",
     isSymptom: true,
@@ -68,13 +70,92 @@ export const COMMAND_REASONS: Reason[] = [
         from: "salt",
       },
     ],
-    titles: ["the command {command} could not be found or started", "a command could not be found or started"],
-    why: "A minion has the short PATH of a service, without what a login's profile adds. The program may also not have been installed yet when the state ran.",
-    check: [
-      { salt: "cmd.which {command}", note: "where the minion finds it, if at all" },
-      { salt: "environ.item PATH", note: "where it looks" },
+    titles: ["the command {command} was not found", "a command could not be found or started"],
+    why: "The minion looks for a program only on its own PATH, which is that of a service.",
+    suspects: [
+      {
+        name: "not-on-path",
+        title: "it is not on the PATH of the minion's service",
+        why: "A service reads no profile, and keeps the PATH with which it started. What a login or a later install adds is unknown to it.",
+        favouredBy: [
+          worksByHand,
+          fact(
+            "command",
+            /^(?:rvm|nvm|rbenv|pyenv|conda|cargo|rustup|brew|sdk|bundle|winget)$/,
+            "a login's profile usually provides this program",
+          ),
+        ],
+        ruledOutBy: [fact("command", /[/\\]/)],
+        check: { salt: "grains.item path", note: "where the minion looks" },
+        fix: [
+          { note: "call it by its whole path, or set prepend_path on the state" },
+          { ...restartMinion("it then has the new PATH"), only: onWindows },
+        ],
+      },
+      {
+        name: "not-installed",
+        title: "it is not installed on this host",
+        ruledOutBy: [worksByHand],
+        fix: [{ note: "install it in a state that this one requires" }],
+      },
+      madeLater("the program", /\b(?:pkg|pip|npm|gem|chocolatey)\.installed\b/),
+      {
+        name: "not-bash",
+        title: "{command} belongs to bash, and the command ran in sh",
+        fault: "states",
+        isRare: true,
+        shownBy: [
+          allOf(fact("command", /^(?:source|pushd|popd|shopt|declare|let)$/), not(says(/Unable to run command/))),
+        ],
+        fix: [{ note: "set shell: /bin/bash on the state, or start the script with #!/bin/bash" }],
+      },
+      {
+        name: "no-shell",
+        title: "the command line was run without a shell",
+        fault: "states",
+        isRare: true,
+        why: "Called from a template or another module, cmd.run uses no shell unless told to.",
+        shownBy: [allOf(says(/Unable to run command/), fact("command", /^(?:source|cd|export|for|if)$/))],
+        fix: [{ note: "pass python_shell=True, or use cmd.shell" }],
+      },
+      {
+        name: "not-powershell",
+        title: "it is PowerShell's, and the command ran in cmd.exe",
+        fault: "states",
+        isRare: true,
+        shownBy: [allOf(says(/as an internal/), fact("command", /^[A-Z][a-z]{1,12}-[A-Z]\w{1,40}$/))],
+        fix: [{ note: "set shell: powershell on the state" }],
+      },
+      {
+        name: "path-unquoted",
+        title: "its path has a space, and is not in quotes",
+        fault: "states",
+        isRare: true,
+        shownBy: [fact("command", /^[A-Za-z]:[\\/]{1,2}Program$/i)],
+        fix: [
+          { note: "put the path in double quotes, and the whole command in single quotes so that YAML keeps them" },
+        ],
+      },
+      {
+        name: "id-as-command",
+        title: "the state has no name, so its ID was run as the command",
+        fault: "states",
+        isRare: true,
+        favouredBy: [
+          allOf(fact("id", /^{command}$/), fact("id", /^(?:run|install|start|stop|restart|create|update|setup)[_-]\w/)),
+        ],
+        check: SHOW_SLS,
+        fix: [{ note: "give the command as name, indented under cmd.run" }],
+      },
+      lostValue("command"),
     ],
-    fix: [{ note: "call it by its whole path or set prepend_path, and require the state that installs it" }],
+    check: [
+      {
+        salt: "cmd.which {command}",
+        note: "where the minion finds it, if at all; compare with your own shell on that host",
+      },
+    ],
+    fix: [],
     samples: [
       "/bin/bash: line 1: jq: command not found",
       "/bin/sh: 1: jq: not found",
@@ -99,13 +180,30 @@ export const COMMAND_REASONS: Reason[] = [
       "the command was killed after its timeout of {seconds} seconds",
       "the command was killed after its timeout",
     ],
-    why: "It is slower than the timeout allows, or it waits for input or for a child that keeps its output open. Its work may be half done.",
-    check: [{ host: "ps -ef --forest", note: "children that it left running" }],
-    fix: [
+    why: "Salt ends a command when its timeout is over, so its work may be half done.",
+    suspects: [
+      { name: "too-slow", title: "it needs longer than the timeout allows", fix: [{ note: "raise timeout" }] },
       {
-        note: "raise timeout, or give the command its option for asking no questions; start daemons as services, or with bg: True",
+        name: "waits-for-input",
+        title: "it waits for an answer that nobody can give",
+        favouredBy: [says(/\[y\/n\]|\(y(?:es)?\/no?\)|press (?:any key|enter)/i)],
+        fix: [{ note: "give the command its option for asking no questions, or the answer as stdin" }],
+      },
+      {
+        name: "child-keeps-output",
+        title: "it starts a daemon that keeps its output open",
+        favouredBy: [named(/\bnohup\b|[^&]&\s*$|start(?:up)?\.(?:sh|bat)\b/)],
+        fix: [{ note: "run the daemon as a service, or set bg: True, or redirect its stdout and stderr" }],
       },
     ],
+    check: [
+      {
+        host: "ps -ef --forest",
+        windows: "Get-Process",
+        note: "while it runs again: whether it works, waits, or has left only a child",
+      },
+    ],
+    fix: [],
     samples: ["/opt/app/migrate.sh : Timed out after 300 seconds"],
     nearMiss: "Pillar timed out after 180 seconds",
   },
@@ -134,7 +232,7 @@ export const COMMAND_REASONS: Reason[] = [
     patterns: [{ literal: "Invalidly-formatted 'env' parameter", from: "salt" }],
     titles: ["the state's env is not a list of NAME: value"],
     why: "env holds environment variables. Old states used it for the file server's environment, which is now saltenv.",
-    check: [{ salt: "state.show_sls SLS", note: "env after rendering" }],
+    check: [{ ...SHOW_SLS, note: "env after rendering" }],
     fix: [{ note: 'write one "- NAME: value" to a line under env, or rename it to saltenv' }],
     samples: ["Invalidly-formatted 'env' parameter. See documentation."],
     nearMiss: "env: production",

@@ -1,9 +1,12 @@
+import { says } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { dryRun, worksByHand } from "./state-suspects.js";
+import { lookAt, restartMinion } from "./steps.js";
 
 export const CONTAINER_REASONS: Reason[] = [
   {
     name: "docker-library",
-    explains: ["state-unavailable"],
+    explains: ["state-unavailable", "docker-unreachable", "python-module-missing"],
     fault: "host",
     summary: "Salt's Python has no docker library, or one that does not fit.",
     patterns: [
@@ -12,12 +15,31 @@ export const CONTAINER_REASONS: Reason[] = [
       { literal: "Not supported URL scheme http+docker" },
       { literal: "request() got an unexpected keyword argument 'chunked'", regex: /server API version/ },
     ],
-    titles: ["the Python library for Docker is missing, or does not fit"],
-    why: "The docker states need the library docker in Salt's own Python. Before 7.1 it fails with requests 2.32, and before 6.1 with urllib3 2.",
-    check: [{ host: "salt-pip list", note: "the releases of docker, requests and urllib3" }],
-    fix: [
-      { host: "salt-pip install --upgrade docker", note: "on 3008, saltext-dockermod too; then restart the minion" },
+    titles: ["Salt cannot use Docker"],
+    why: "The docker states need the library docker in the Python that runs Salt.",
+    suspects: [
+      {
+        name: "library-missing",
+        title: "the library docker is not in Salt's own Python",
+        why: "From 3006 on Salt brings its own Python, and does not see what the system's pip or packages installed.",
+        favouredBy: [says(/Could not import docker module|'docker\.version' is not available/)],
+        fix: [
+          {
+            host: "salt-pip install docker",
+            note: "on 3008, saltext-dockermod too; before 3006, use the pip of Salt's Python",
+          },
+        ],
+      },
+      {
+        name: "library-misfits",
+        title: "the library docker is too old for the requests or urllib3 beside it",
+        why: "Before 7.1 it fails with requests 2.32, and before 6.1 with urllib3 2.",
+        shownBy: [says(/http\+docker|argument 'chunked'/)],
+        fix: [{ host: "salt-pip install --upgrade docker", note: "brings one that fits" }],
+      },
     ],
+    check: [{ host: "salt-pip list", note: "the releases of docker, requests and urllib3" }],
+    fix: [restartMinion("it loads the library")],
     samples: [
       "State 'docker_container.running' was not found in SLS 'app'\nReason: 'docker_container' __virtual__ returned False: 'docker.version' is not available.",
       "'docker' __virtual__ returned False: Could not import docker module, is docker-py installed?",
@@ -28,6 +50,7 @@ export const CONTAINER_REASONS: Reason[] = [
   },
   {
     name: "docker-unreachable",
+    explains: ["image-pull-failed", "state-unavailable"],
     fault: "host",
     summary: "The Docker daemon does not answer.",
     patterns: [
@@ -38,12 +61,25 @@ export const CONTAINER_REASONS: Reason[] = [
       },
     ],
     titles: ["the Docker daemon cannot be reached"],
-    why: "It is not running or has not finished starting, or this user may not open its socket.",
-    check: [
-      { host: "systemctl status docker", note: "whether it runs" },
-      { host: "ls -l /var/run/docker.sock", note: "who may use it" },
+    why: "The library talks to the daemon through /var/run/docker.sock.",
+    suspects: [
+      {
+        name: "daemon-down",
+        title: "it is not running, or had not started yet",
+        favouredBy: [says(/FileNotFoundError|No such file|ConnectionRefused|Is the docker daemon running/)],
+        fix: [{ note: "start it, and make the docker states require its service.running" }],
+      },
+      {
+        name: "socket-closed",
+        title: "Salt's user may not open its socket",
+        shownBy: [says(/PermissionError|Permission denied/)],
+        check: lookAt("/var/run/docker.sock", "who may use it"),
+        fix: [{ note: "add that user to the group docker" }, restartMinion("it gets the new group")],
+      },
+      dryRun("the daemon"),
     ],
-    fix: [{ note: "start it, and make the docker states require its service.running" }],
+    check: [{ salt: "service.status docker", note: "whether it runs" }],
+    fix: [],
     samples: [
       "Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?",
       "Error while fetching server API version: ('Connection aborted.', FileNotFoundError(2, 'No such file or directory'))",
@@ -61,11 +97,48 @@ export const CONTAINER_REASONS: Reason[] = [
       { literal: "toomanyrequests: " },
     ],
     titles: ["the registry does not hand out the image {image}", "the registry does not hand out the image"],
-    why: "The name or tag is wrong, it was never pushed or not built for this architecture, or the registry wants a login. Docker Hub also limits anonymous pulls.",
-    check: [{ host: "docker manifest inspect {image}", note: "whether the tag exists, and for which architectures" }],
-    fix: [
-      { note: "use a tag that exists, or put the login in the pillar under docker-registries and run docker.login" },
+    why: "A registry gives the same answer for an image that is not there and for one that is private.",
+    suspects: [
+      {
+        name: "name-wrong",
+        title: "it has no image of that name and tag",
+        shownBy: [says(/manifest for \S{1,200} not found/)],
+        fix: [
+          {
+            note: "use a name and tag that were pushed, with the registry in front, and in quotes so that 1.10 stays 1.10",
+          },
+        ],
+      },
+      {
+        name: "login-needed",
+        title: "the image is private, and Salt has not logged in",
+        favouredBy: [worksByHand],
+        fix: [{ note: "put the login in the pillar under docker-registries, and run docker.login" }],
+      },
+      {
+        name: "other-architecture",
+        title: "it is not built for this architecture",
+        isRare: true,
+        shownBy: [says(/no matching manifest for/)],
+        fix: [{ note: "use a tag that is, or build one" }],
+      },
+      {
+        name: "rate-limit",
+        title: "this address has used up its pulls",
+        fault: "host",
+        isRare: true,
+        shownBy: [says(/toomanyrequests/)],
+        fix: [{ note: "log in, or pull through a mirror" }],
+      },
     ],
+    check: [
+      {
+        host: "docker manifest inspect {image}",
+        windows: "docker manifest inspect {image}",
+        note: "whether the tag exists, and for which architectures",
+      },
+    ],
+    fix: [],
     samples: [
       "pull access denied for acme/app, repository does not exist or may require 'docker login'",
       "manifest for registry.example.com:5000/app:2.1 not found: manifest unknown",
@@ -85,12 +158,30 @@ export const CONTAINER_REASONS: Reason[] = [
     ],
     titles: ["the image {image} could not be pulled", "an image could not be pulled"],
     why: "The Docker daemon does the pulling, with its own proxy settings and certificates. The rest of the message is its answer.",
-    check: [{ host: "docker pull {image}", note: "the same request without Salt" }],
-    fix: [
+    suspects: [
       {
-        note: "let the daemon reach and trust the registry; if only Salt's pull times out, raise client_timeout on the state",
+        name: "registry-unreachable",
+        title: "the daemon cannot reach or use the registry",
+        ruledOutBy: [worksByHand],
+        fix: [{ note: "give the daemon its proxy, and the registry's certificate or login" }],
+      },
+      {
+        name: "client-timeout",
+        title: "Salt stopped waiting for the daemon",
+        fault: "states",
+        favouredBy: [says(/Read timed out/)],
+        fix: [{ note: "raise client_timeout on the state" }],
+      },
+      {
+        name: "login-needed",
+        title: "Salt lacks the login that your own docker has",
+        fault: "states",
+        favouredBy: [says(/unauthorized|no basic auth|authentication required/i)],
+        fix: [{ note: "put the login in the pillar under docker-registries, and run docker.login" }],
       },
     ],
+    check: [{ host: "docker pull {image}", note: "the same request without Salt" }],
+    fix: [],
     samples: [
       "Failed to pull acme/app:2.1: Error 500: received unexpected HTTP status: 503",
       "Encountered error pulling acme/app:2.1: Read timed out.",
@@ -99,11 +190,16 @@ export const CONTAINER_REASONS: Reason[] = [
   },
   {
     name: "container-conflict",
+    explains: ["address-in-use"],
     fault: "host",
     summary: "Another container has the port or the name that a container needs.",
     patterns: [{ literal: "port is already allocated" }, { literal: "is already in use by container " }],
-    facts: [/Bind for (?<address>[\w.:]{1,60}) failed/],
-    titles: ["another container already has {address}", "another container already has that port or name"],
+    facts: [/Bind for (?<address>[\w.:]{1,60}) failed/, /container name "\/?(?<container>\w[\w.-]{0,100})"/],
+    titles: [
+      "another container already has {address}",
+      "another container is already named {container}",
+      "another container already has that port or name",
+    ],
     why: "It is often an earlier copy that was started by hand or by Compose, or by a second state run at the same time.",
     check: [{ host: "docker ps -a", note: "the containers, with their names and ports" }],
     fix: [{ note: "remove the other container once you know what it is, or give this one another port or name" }],

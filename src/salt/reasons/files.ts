@@ -1,8 +1,14 @@
+import { allOf, fact, not, says, shows } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { dryRun, lostValue } from "./state-suspects.js";
+import { lookAt, ownersOf, SHOW_SLS } from "./steps.js";
+
+const NAMES_FOLDER = says(/Specified target [^\n]{1,200} is a directory/);
 
 export const FILE_REASONS: Reason[] = [
   {
     name: "parent-missing",
+    explains: ["mount-refused"],
     fault: "states",
     summary: "The folder in which a file should be made does not exist.",
     patterns: [
@@ -12,91 +18,48 @@ export const FILE_REASONS: Reason[] = [
         regex: /No directory to create (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) in\b/,
         from: "salt",
       },
-      { literal: " for symlink is not present", from: "salt" },
+      {
+        literal: " is not present",
+        regex:
+          /(?:The target directory|Directory(?= [^\n]{1,220} for (?:symlink|hard link|shortcut) is)) "?(?<folder>(?:\/|[A-Za-z]:)[^\n"]{1,200}?)"? (?:for [a-z ]{7,9} )?is not present/,
+        from: "salt",
+      },
+      { literal: "Directory not present to touch file ", from: "salt" },
       { literal: "Mount directory is not present", from: "salt" },
     ],
-    titles: ["the folder above {path} does not exist", "the folder that the state needs does not exist"],
-    why: "File states do not create the folders above their target. Often the package that brings the folder has not been installed yet.",
-    check: [{ host: "namei -l {path}", note: "where the state's path ends" }],
-    fix: [{ note: "set makedirs: True, or mkmnt: True for a mount, or require the state that creates the folder" }],
+    titles: [
+      "the folder above {path} does not exist, and the state does not create it",
+      "the folder {folder} does not exist, and the state does not create it",
+      "the folder that the state needs does not exist, and the state does not create it",
+    ],
+    why: "File states create the folders above their target only with makedirs. If a package brings the folder, it was not installed when the state ran.",
+    suspects: [
+      {
+        name: "makedirs-misspelt",
+        title: "the state has {typo}, and the argument is makedirs",
+        isRare: true,
+        shownBy: [
+          shows("sls", /- (?<typo>makedir|mkdirs?|make_dirs?|makesdirs?|create_?dirs?):/, "Salt ignores this argument"),
+        ],
+        fix: [],
+      },
+      lostValue("path"),
+      dryRun("the folder"),
+    ],
+    check: [ownersOf("{path}", "where the state's path ends")],
+    fix: [
+      { note: "set makedirs: True, or require the state that creates the folder", only: not(says(/Mount directory/)) },
+      { note: "set mkmnt: True", only: says(/Mount directory/) },
+    ],
     samples: [
       "Parent directory not present",
       "No directory to create /opt/app/conf in",
       "Directory /opt/app for symlink is not present",
       "Mount directory is not present",
+      "The target directory /opt/app is not present",
+      "Directory not present to touch file /opt/app/ready",
     ],
     nearMiss: "Directory /opt/app is in the correct state",
-  },
-  {
-    name: "owner-missing",
-    fault: "states",
-    summary: "A state names a user or a group that the host does not have.",
-    patterns: [
-      {
-        literal: " is not available",
-        regex: /\bUser '?(?<user>\w[\w.@$\\-]{0,63})'? is not available(?! [a-z])/,
-        from: "salt",
-      },
-      {
-        literal: " is not available",
-        regex: /\bGroup '?(?<group>\w[\w.@$\\-]{0,63})'? is not available(?! [a-z])/,
-        from: "salt",
-      },
-      {
-        literal: "The following group(s) are not present: ",
-        regex: /not present: (?<group>\w[\w.@$\\-]{0,63})/,
-        from: "salt",
-      },
-      {
-        literal: "Default group with name ",
-        regex: /with name ['"](?<group>\w[\w.@$-]{0,63})['"] is not present/,
-        from: "salt",
-      },
-      { literal: "' does not exist", regex: /user(?:add|mod): group '(?<group>\w[\w.@$-]{0,63})' does not/ },
-      { literal: "chown: invalid user: ", regex: /invalid user: ['‘](?<user>\w[\w.@$-]{0,63})/ },
-    ],
-    facts: [/\bGroup '?(?<group>\w[\w.@$\\-]{0,63})'? is not available/],
-    titles: [
-      "the user {user} and the group {group} do not exist",
-      "the user {user} does not exist",
-      "the group {group} does not exist",
-      "a user or a group does not exist",
-    ],
-    why: "The state ran before the account was made, or the account has another name on this system. One from LDAP or a domain is also missing while that cannot be reached.",
-    check: [
-      { host: "getent passwd {user}", note: "whether the user exists now" },
-      { host: "getent group {group}", note: "and the group" },
-    ],
-    fix: [{ note: "require the user.present, group.present or package that creates it" }],
-    samples: [
-      "User deploy is not available Group deploy is not available",
-      "Group www-data is not available",
-      "The following group(s) are not present: docker",
-      'Default group with name "deploy" is not present',
-      "useradd: group 'deploy' does not exist",
-      "chown: invalid user: 'deploy:deploy'",
-    ],
-    nearMiss: "The named service app is not available",
-  },
-  {
-    name: "user-in-use",
-    fault: "host",
-    summary: "An account cannot be changed while it has processes.",
-    patterns: [
-      {
-        literal: "is currently used by process ",
-        regex: /user (?<user>\w[\w.$-]{0,63}) is currently used by process (?<pid>\d{1,10})/,
-      },
-    ],
-    titles: [
-      "the user {user} cannot be changed while process {pid} runs as it",
-      "a user cannot be changed while a process runs as it",
-    ],
-    why: "The system refuses to delete an account that is in use, or to change its uid or home.",
-    check: [{ host: "ps -f -u {user}", note: "its processes" }],
-    fix: [{ note: "stop its services and sessions first, or leave uid and home as they are" }],
-    samples: ["usermod: user deploy is currently used by process 812"],
-    nearMiss: "User deploy is present and up to date",
   },
   {
     name: "path-in-the-way",
@@ -105,29 +68,57 @@ export const FILE_REASONS: Reason[] = [
     patterns: [
       {
         literal: "exists where the symlink ",
-        regex: /exists where the symlink (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) should be/,
+        regex: /(?:(?<kind>File|Directory) )?exists where the symlink (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) should be/,
         from: "salt",
       },
       {
         literal: "Specified target ",
-        regex: /Specified target (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) is a directory/,
+        regex: /Specified target (?<folder>(?<path>(?:\/|[A-Za-z]:)[^\n]{0,200}?)) is a directory/,
         from: "salt",
       },
       {
         literal: "Specified location ",
-        regex: /Specified location (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) exists and is a (?:file|symlink)/,
+        regex: /Specified location (?<path>(?:\/|[A-Za-z]:)[^\n]{1,200}?) exists and is a (?<found>file|symlink)/,
         from: "salt",
       },
       { literal: "exist, but are the incorrect type", from: "salt" },
     ],
     titles: [
-      "{path} already exists, and is not of the kind that the state makes",
+      "{folder} is a folder, and the state manages a file",
+      "{path} is a {found}, and the state makes a folder",
+      "{path} already exists, and is no symlink",
       "the path already exists, and is not of the kind that the state makes",
     ],
-    why: "Salt does not replace a folder, a file or a link with one of the others unless told to. The name of a file.managed must include the file's own name.",
-    check: [{ host: "ls -ld {path}", note: "what is there" }],
+    why: "Salt does not replace a folder, a file or a link with one of the others unless told to.",
+    suspects: [
+      {
+        name: "name-lacks-file",
+        title: "its name lacks the file's own name",
+        fault: "states",
+        isRare: true,
+        why: "Unlike cp, file.managed does not put a file into a folder: name is the whole path of the file.",
+        shownBy: [fact("folder", /[/\\]$|^\/\w{1,10}$|\.d$/)],
+        favouredBy: [NAMES_FOLDER],
+        fix: [{ note: "end name with the file's name; to copy a whole folder, use file.recurse" }],
+      },
+      {
+        name: "link-reversed",
+        title: "name and target are the wrong way round",
+        fault: "states",
+        isRare: true,
+        why: "In file.symlink, name is the link to make, and target is what exists already.",
+        favouredBy: [
+          allOf(says(/where the symlink/), fact("path", /sites-available|mods-available|^\/usr\/share\/zoneinfo/)),
+        ],
+        fix: [{ note: "swap name and target" }],
+      },
+    ],
+    check: [lookAt("{path}", "what is there")],
     fix: [
-      { note: "move it away once you know what it holds; for file.symlink and file.directory, backupname does that" },
+      {
+        note: "if what is there should go, move it away once you know what it holds; for file.symlink and file.directory, backupname does that",
+        only: not(NAMES_FOLDER),
+      },
     ],
     samples: [
       "Directory exists where the symlink /opt/app/current should be",
@@ -149,82 +140,65 @@ export const FILE_REASONS: Reason[] = [
       },
     ],
     titles: ["{name} is not an absolute path", "a file state's name is not an absolute path"],
-    why: "Without name, the state's ID is taken for the path.",
-    check: [{ salt: "state.show_sls SLS", note: "the name after rendering" }],
+    why: "A file state needs the whole path on the minion. Without name, the state's ID is taken for it, and ~ or a variable is not always expanded.",
+    suspects: [
+      {
+        name: "id-as-path",
+        title: "the state has no name, so its ID is taken for the path",
+        isRare: true,
+        shownBy: [allOf(fact("name", /^{id}$/), fact("name", /^[\w .-]+$/))],
+        fix: [],
+      },
+      {
+        name: "path-for-other-system",
+        title: "the path is for Windows, and this minion is not",
+        isRare: true,
+        favouredBy: [fact("name", /^[A-Za-z]:[/\\]/)],
+        check: { salt: "grains.item kernel", note: "what the minion runs" },
+        fix: [{ note: "apply the state to Windows minions only" }],
+      },
+      lostValue("name"),
+    ],
+    check: [{ ...SHOW_SLS, note: "the name after rendering" }],
     fix: [{ note: "give the state a name with the whole path" }],
     samples: ["Specified file motd is not an absolute path"],
     nearMiss: "The value must be an absolute path",
   },
   {
-    name: "file-to-edit-missing",
-    fault: "states",
-    summary: "A state edits a file that does not exist.",
-    patterns: [
-      { literal: ": file not found", regex: /(?<![\w:/])(?<path>\/[\w.][^\s:]{0,200}): file not found/, from: "salt" },
-    ],
-    titles: ["the file to edit, {path}, does not exist", "the file to edit does not exist"],
-    why: "States such as file.replace and file.line only change a file that is there. Its package may not be installed yet, or may keep it elsewhere on this system.",
-    check: [{ host: "namei -l {path}", note: "where the path ends" }],
-    fix: [{ note: "require the state that creates it; for file.replace, ignore_if_missing: True skips it" }],
-    samples: ["/etc/ssh/sshd_config: file not found"],
-    nearMiss: "HTTP 404: File not found",
-  },
-  {
-    name: "check-cmd-failed",
-    fault: "states",
-    summary: "The new contents of a file failed the state's check_cmd.",
-    isSymptom: true,
-    patterns: [{ literal: "check_cmd execution failed", from: "salt" }],
-    titles: ["the new contents failed check_cmd, so the file was left as it was"],
-    why: "Salt writes the new contents to a temporary file, and adds its path to the command. A checker can also fail because it resolves includes from that place.",
-    check: [{ salt: "state.apply SLS test=True", note: "the change that was refused" }],
-    fix: [
+    name: "file-busy",
+    fault: "host",
+    summary: "A file cannot be replaced, since it is a mount point or a running program.",
+    patterns: [{ literal: "[Errno 16] Device or resource busy" }, { literal: "Text file busy" }],
+    facts: [/busy: (?:'[^'\n]{1,200}' -> )?u?'(?<path>\/[^'\n]{1,200})'/],
+    titles: ["{path} is busy, and cannot be replaced", "a file is busy, and cannot be replaced"],
+    why: "Salt writes a new file and renames it over the old one, which the kernel refuses for some files.",
+    suspects: [
       {
-        note: "repair the template or its data where the checker's output points, and end check_cmd with the option that takes a file",
+        name: "bind-mount",
+        title: "it is mounted into the container",
+        shownBy: [fact("path", /^\/etc\/(?:hosts|hostname|resolv\.conf)$/)],
+        ruledOutBy: [says(/Text file busy/)],
+        check: { host: "findmnt {path}", note: "prints a line if it is a mount point" },
+        fix: [
+          {
+            note: "set it from outside, as with docker's --add-host and --dns, or mount its folder in place of the file",
+          },
+        ],
+      },
+      {
+        name: "program-running",
+        title: "a process runs it, or still has it open",
+        shownBy: [says(/Text file busy/)],
+        check: { host: "fuser -v {path}", note: "who uses it" },
+        fix: [{ note: "stop that process first, with a service.dead state that has a prereq on this one" }],
       },
     ],
-    samples: ["check_cmd execution failed\n/tmp/__salt.tmp.a1b2c3:3:12: syntax error"],
-    nearMiss: "check_cmd: /usr/sbin/visudo -c -f",
-  },
-  {
-    name: "operation-not-permitted",
-    fault: "host",
-    summary: "The system refused an operation on a file, whatever its mode.",
-    isSymptom: true,
-    patterns: [{ literal: "Operation not permitted", regex: /(?:Errno 1\]|:) Operation not permitted/ }],
-    facts: [/Operation not permitted: (?:'[^'\n]{1,200}' -> )?u?'(?<path>\/[^'\n]{1,200})'/],
-    titles: ["the system does not permit the change to {path}", "the system does not permit the operation"],
-    why: "For root this usually means an immutable file, an NFS share that squashes root, or a container without the capability. Other users may not change a file's owner.",
-    check: [
-      { host: "lsattr -d {path}", note: "the flag i (immutable) or a (append only) means that it is locked" },
-      { host: "findmnt -T {path}", note: "the filesystem that it is on" },
-    ],
-    fix: [{ host: "chattr -i {path}", note: "if it is immutable, once you know who locked it and why" }],
-    samples: ["PermissionError: [Errno 1] Operation not permitted: '/etc/resolv.conf'"],
-    nearMiss: "PermissionError: [Errno 13] Permission denied: '/etc/resolv.conf'",
-  },
-  {
-    name: "permission-denied",
-    fault: "host",
-    summary: "A process was denied access to a file.",
-    isSymptom: true,
-    patterns: [
-      { literal: "Permission denied", regex: /(?:Errno 13\]|\(13:|\w['’]?:) Permission denied(?! \(|,)/ },
-      { literal: "Access is denied" },
-    ],
-    facts: [/Permission denied: u?'(?<path>\/[^'\n]{1,200})'/],
-    titles: ["access to {path} was denied", "access to a file was denied"],
-    why: "The daemon or the state's runas user lacks the right, or SELinux or a noexec mount forbids it. Recent packages run the master as the user salt, which cannot read what only root may.",
-    check: [
-      { host: "namei -l {path}", note: "the owner and mode of each part of the path" },
-      { host: "ausearch -m avc -ts recent", note: "denials by SELinux" },
-    ],
-    fix: [{ note: "give that user access to the file and the folders above it, or run the step as a user who has it" }],
+    check: [{ host: "findmnt {path}", note: "prints a line if it is a mount point" }],
+    fix: [],
     samples: [
-      "PermissionError: [Errno 13] Permission denied: '/var/cache/salt/master/roots/mtime_map'",
-      "/bin/sh: 1: /opt/app/setup.sh: Permission denied",
-      "PermissionError: [WinError 5] Access is denied",
+      "OSError: [Errno 16] Device or resource busy: '/etc/hosts'",
+      "OSError: [Errno 26] Text file busy: '/usr/local/bin/agent'",
     ],
-    nearMiss: "root@web1: Permission denied (publickey).",
+    nearMiss: "The device is not busy",
   },
 ];

@@ -1,8 +1,35 @@
+import { fact, says, worksElsewhere } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { dryRun, lostValue, madeLater, PROXY_UNKNOWN, URL_FACT, worksByHand } from "./state-suspects.js";
+import { reachServer, resolveName, type Step } from "./steps.js";
+
+/** What fails in turn when a server cannot be reached. */
+const NEEDS_SERVER = [
+  "download-failed",
+  "repository-unreachable",
+  "repository-key-import",
+  "repository-not-configured",
+  "package-not-found",
+  "pip-not-found",
+  "image-pull-failed",
+  "source-hash-missing",
+  "chocolatey-failed",
+];
+const SERVER_FACTS = [
+  /host='(?<server>\w[\w.-]{0,252})', port=(?<port>\d{1,5})/,
+  /onnect to (?<server>\w[\w.-]{0,252})(?: port |:)(?<port>\d{1,5})/,
+  URL_FACT,
+];
+const SHOW_CERTIFICATE: Step = {
+  host: "openssl s_client -connect {server}:443 -brief",
+  windows: "curl.exe -vI https://{server}",
+  note: "the certificate, and whether the system trusts it",
+};
 
 export const NETWORK_REASONS: Reason[] = [
   {
     name: "tls-certificate",
+    explains: [...NEEDS_SERVER, "connection-refused", "server-unreachable", "vault-failed"],
     fault: "host",
     summary: "A server's TLS certificate could not be verified.",
     patterns: [
@@ -14,17 +41,57 @@ export const NETWORK_REASONS: Reason[] = [
         regex: /x509: (?<detail>certificate (?:signed by unknown authority|has expired))/,
       },
     ],
-    facts: [/(?:verify failed|certificate problem): (?<detail>[A-Za-z][a-z -]{4,60}[a-z])/],
-    titles: ["a server's certificate was not trusted: {detail}", "a server's certificate was not trusted"],
-    why: "It has expired, is for another name, lacks its chain, or comes from an authority that this host does not know, as behind an inspecting proxy. A wrong clock has the same effect.",
-    check: [
-      { host: "openssl s_client -connect SERVER:443 -brief", note: "the certificate, and why it fails" },
-      { host: "date -u", note: "the host's clock" },
+    facts: [/(?:verify failed|certificate problem): (?<detail>[A-Za-z][a-z -]{4,60}[a-z])/, ...SERVER_FACTS],
+    titles: [
+      "the certificate of {server} was not trusted: {detail}",
+      "a server's certificate was not trusted: {detail}",
+      "the certificate of {server} was not trusted",
+      "a server's certificate was not trusted",
     ],
-    fix: [
-      { note: "renew the certificate or serve its whole chain, or add the authority to the host's trust store" },
-      { note: "for Salt's own downloads, ca_bundle in the minion's configuration names the file of authorities" },
+    why: "The client could not follow the certificate to an authority that it knows, for this name and this date.",
+    suspects: [
+      {
+        name: "authority-unknown",
+        title: "its authority is not in the list that this client uses",
+        why: "Salt's own Python may use a list of its own, not the system's. A company's authority, or that of an inspecting proxy, is in neither until it is added.",
+        shownBy: [says(/self.signed certificate/)],
+        favouredBy: [says(/unable to get local issuer|unknown authority|issuer is unknown/), worksByHand],
+        ruledOutBy: [says(/has expired|not yet valid|mismatch/)],
+        fix: [
+          {
+            note: "add the authority to the host's trust store; for Salt's own downloads, name that file in ca_bundle in the minion's configuration",
+          },
+        ],
+      },
+      {
+        name: "chain-incomplete",
+        title: "the server does not send its intermediate certificate",
+        ruledOutBy: [says(/has expired|not yet valid|mismatch|self.signed/)],
+        fix: [{ note: "let the server send its whole chain" }],
+      },
+      {
+        name: "out-of-date",
+        title: "it or a root in the host's list has expired, or the host's clock is wrong",
+        shownBy: [says(/has expired|not yet valid/)],
+        ruledOutBy: [says(/unable to get local issuer|unknown authority|self.signed|mismatch/)],
+        fix: [
+          {
+            host: "date -u",
+            windows: "Get-Date",
+            note: "if this is right, renew the certificate; if other hosts trust it, update ca-certificates here",
+          },
+        ],
+      },
+      {
+        name: "other-name",
+        title: "it is made out to another name",
+        isRare: true,
+        shownBy: [says(/(?:Hostname|IP address) mismatch|no alternative certificate subject name/)],
+        fix: [{ note: "use a name that the certificate lists, or issue one for this name" }],
+      },
     ],
+    check: [SHOW_CERTIFICATE],
+    fix: [],
     samples: [
       "[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed: unable to get local issuer certificate (_ssl.c:1007)",
       "curl: (60) SSL certificate problem: certificate has expired",
@@ -35,6 +102,7 @@ export const NETWORK_REASONS: Reason[] = [
   },
   {
     name: "name-unresolved",
+    explains: [...NEEDS_SERVER, "mount-refused", "mysql-unreachable"],
     fault: "host",
     summary: "A server's name could not be resolved.",
     patterns: [
@@ -47,18 +115,33 @@ export const NETWORK_REASONS: Reason[] = [
     ],
     facts: [
       /(?:\(host='|Failed to cache https?:\/\/(?:[^\s/]{1,200}@)?)(?<server>\w[\w.-]{0,252})(?:'|(?::\d{1,5})?\/)/,
+      URL_FACT,
     ],
     titles: ["the name {server} does not resolve", "a server's name does not resolve"],
-    why: "The name is wrong, or this host's DNS does not work, as can happen early in a boot. A host behind a proxy often cannot resolve outside names at all.",
-    check: [
-      { host: "getent hosts {server}", note: "whether it resolves now" },
-      { host: "cat /etc/resolv.conf", note: "the name servers that it asks" },
-    ],
-    fix: [
+    why: "The host asked its name servers, and got no address.",
+    suspects: [
       {
-        note: "change the name or the host's name servers; behind a proxy, configure it for that program, and as proxy_host and proxy_port for Salt",
+        name: "name-wrong",
+        title: "the name is wrong, or is not in this host's DNS",
+        ruledOutBy: [worksByHand],
+        fix: [{ note: "correct the name, or add it to DNS or the hosts file" }],
       },
+      {
+        name: "dns-down",
+        title: "the host's name servers do not answer",
+        favouredBy: [says(/Temporary failure/)],
+        check: {
+          host: "cat /etc/resolv.conf",
+          windows: "Get-DnsClientServerAddress",
+          note: "the name servers that it asks",
+        },
+        fix: [{ note: "mend the host's name servers; if it fails only early in a boot, give the state retry" }],
+      },
+      PROXY_UNKNOWN,
+      lostValue("server"),
     ],
+    check: [resolveName("{server}", "whether it resolves now")],
+    fix: [],
     samples: [
       "Temporary failure resolving 'deb.example.com'",
       "curl: (6) Could not resolve host: files.example.com",
@@ -71,13 +154,17 @@ export const NETWORK_REASONS: Reason[] = [
   },
   {
     name: "address-in-use",
+    explains: ["service-failed", "package-script-failed"],
     fault: "host",
     summary: "A program could not listen on a port that another already has.",
     patterns: [{ literal: "Address already in use" }, { literal: "bind: address already in use" }],
-    facts: [/bind\(\) to \S{1,50}:(?<port>\d{1,5}) failed/],
+    facts: [
+      /bind\(\) to \S{1,50}:(?<port>\d{1,5}) failed/,
+      /(?:listen tcp[46]?|bind to address) \S{0,50}:(?<port>\d{1,5})\b/,
+    ],
     titles: ["port {port} is already in use", "a port is already in use"],
     why: "Another program listens there, or an earlier copy of the same one is still running.",
-    check: [{ host: "ss -ltunp", note: "who listens on which port" }],
+    check: [{ host: "ss -ltunp", windows: "netstat -abno", note: "who listens on which port" }],
     fix: [{ note: "stop that process, or give one of the two another port" }],
     samples: [
       "nginx: [emerg] bind() to 0.0.0.0:80 failed (98: Address already in use)",
@@ -87,6 +174,14 @@ export const NETWORK_REASONS: Reason[] = [
   },
   {
     name: "connection-refused",
+    explains: [
+      "download-failed",
+      "image-pull-failed",
+      "postgres-failed",
+      "pip-not-found",
+      "repository-not-configured",
+      "vault-failed",
+    ],
     fault: "host",
     summary: "Nothing listened where a program tried to connect.",
     isSymptom: true,
@@ -94,15 +189,26 @@ export const NETWORK_REASONS: Reason[] = [
       { literal: "Connection refused", regex: /(?:Errno \d{1,3}\]|\(111:?|:) "?Connection refused/ },
       { literal: "target machine actively refused it" },
     ],
-    facts: [/host='(?<server>\w[\w.-]{0,252})', port=(?<port>\d{1,5})/],
+    facts: SERVER_FACTS,
     titles: ["{server} refused the connection on port {port}", "a connection was refused"],
-    why: "The service is down, listens elsewhere, or is behind a firewall that rejects. One that an earlier state has just started may not be ready yet.",
-    check: [{ host: "nc -vz -w 5 {server} {port}", note: "whether it answers now" }],
-    fix: [
+    why: "The machine answered, and nothing listens on that port, or a firewall rejects it.",
+    suspects: [
       {
-        note: "start the service or change the address; if it is only slow to start, give the state retry: {attempts: 5, interval: 10}",
+        name: "not-listening",
+        title: "the service is down, or listens on another address or port",
+        fix: [{ note: "start the service, or use the address and port on which it listens" }],
       },
+      {
+        ...madeLater("the service", /\bservice\.running\b/, reachServer("if it answers now, it was only not up yet")),
+        title: "the service was not up yet when the state ran",
+        why: "service.running returns once the process has started, which can be long before it listens.",
+        fix: [{ note: "require its service.running, and give this state retry: {attempts: 5, interval: 10}" }],
+      },
+      { ...PROXY_UNKNOWN, isRare: true, ruledOutBy: [fact("server", /^(?:localhost|127\.)/)] },
+      dryRun("the service"),
     ],
+    check: [reachServer("whether it answers now")],
+    fix: [],
     samples: [
       "HTTPConnectionPool(host='localhost', port=8500): Max retries exceeded with url: /v1/status (Caused by NewConnectionError('Failed to establish a new connection: [Errno 111] Connection refused'))",
       "[WinError 10061] No connection could be made because the target machine actively refused it",
@@ -111,6 +217,14 @@ export const NETWORK_REASONS: Reason[] = [
   },
   {
     name: "server-unreachable",
+    explains: [
+      "download-failed",
+      "image-pull-failed",
+      "postgres-failed",
+      "pip-not-found",
+      "repository-not-configured",
+      "vault-failed",
+    ],
     fault: "host",
     summary: "A connection to another server timed out, or had no route.",
     isSymptom: true,
@@ -120,15 +234,26 @@ export const NETWORK_REASONS: Reason[] = [
       { literal: "Network is unreachable" },
       { literal: "Timeout while connecting" },
     ],
-    facts: [/host='(?<server>\w[\w.-]{0,252})', port=(?<port>\d{1,5})/],
+    facts: SERVER_FACTS,
     titles: ["{server} cannot be reached on port {port}", "a server cannot be reached"],
-    why: "The server is down, a firewall drops the traffic, or the host needs a proxy. A daemon does not have the proxy variables of your shell.",
-    check: [{ host: "nc -vz -w 5 {server} {port}", note: "whether it answers now" }],
-    fix: [
+    why: "Nothing answered at that address.",
+    suspects: [
       {
-        note: "let the firewall pass the traffic, or configure the proxy for that program, and as proxy_host and proxy_port for Salt",
+        name: "traffic-blocked",
+        title: "a firewall or a missing route keeps this host from the server",
+        favouredBy: [worksElsewhere, says(/No route to host|Network is unreachable/)],
+        fix: [{ note: "open the port, or add the route; No route to host is also how firewalld rejects" }],
+      },
+      PROXY_UNKNOWN,
+      {
+        name: "server-down",
+        title: "the server is down, or the address is wrong",
+        ruledOutBy: [worksElsewhere, worksByHand],
+        fix: [{ note: "try it from another host, and start it or correct the address" }],
       },
     ],
+    check: [reachServer("if it answers here, only Salt's way to it differs")],
+    fix: [],
     samples: [
       "TimeoutError: [Errno 110] Connection timed out",
       "OSError: [Errno 113] No route to host",

@@ -1,8 +1,21 @@
+import { says } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { NOT_ROOT, worksByHand } from "./state-suspects.js";
+
+/** What a package manager goes on to say once it cannot work. */
+const FOLLOW = [
+  "package-not-found",
+  "package-version-not-found",
+  "package-dependencies",
+  "package-not-confirmed",
+  "package-not-removed",
+  "repository-not-configured",
+];
 
 export const PACKAGE_REASONS: Reason[] = [
   {
     name: "package-locked",
+    explains: FOLLOW,
     fault: "host",
     summary: "Another process holds the package manager's lock.",
     patterns: [
@@ -39,6 +52,7 @@ export const PACKAGE_REASONS: Reason[] = [
   },
   {
     name: "dpkg-interrupted",
+    explains: FOLLOW,
     fault: "host",
     summary: "An earlier run of dpkg was cut short.",
     patterns: [{ literal: "dpkg was interrupted, you must manually run" }],
@@ -51,11 +65,13 @@ export const PACKAGE_REASONS: Reason[] = [
   },
   {
     name: "rpmdb-damaged",
+    explains: FOLLOW,
     fault: "host",
     summary: "The RPM database cannot be opened.",
     patterns: [{ literal: "rpmdb open failed" }, { literal: "DB_RUNRECOVERY", regex: /rpmdb|error: db\d/ }],
     titles: ["the RPM database cannot be opened"],
     why: "It was usually damaged when rpm or yum was killed, or the disk was full. A user who may not read it is told the same.",
+    suspects: [NOT_ROOT],
     check: [{ host: "rpm -q rpm", note: "as root: whether it opens now" }],
     fix: [{ host: "rpm --rebuilddb", note: "once no package manager runs, and you have a copy of /var/lib/rpm" }],
     samples: [
@@ -66,13 +82,15 @@ export const PACKAGE_REASONS: Reason[] = [
   },
   {
     name: "package-held",
+    explains: ["package-dependencies", "package-not-confirmed"],
     fault: "host",
     summary: "A package is held at its version, and the change needs another.",
     patterns: [
       { literal: "Held packages were changed and -y was used without" },
       { literal: "could not be updated because they are being held", from: "salt" },
     ],
-    titles: ["a package that would have to change is on hold"],
+    facts: [/being held: (?<package>\w[\w.+-]{0,100}\w)/],
+    titles: ["{package} is on hold, and would have to change", "a package that would have to change is on hold"],
     why: "Somebody pinned it with apt-mark hold, a version lock or pkg.hold. It may be a dependency of what the state installs.",
     check: [{ host: "apt-mark showhold", note: "the holds; with dnf, dnf versionlock list" }],
     fix: [
@@ -89,6 +107,7 @@ export const PACKAGE_REASONS: Reason[] = [
   },
   {
     name: "package-dependencies",
+    explains: ["package-not-found", "package-not-confirmed"],
     fault: "host",
     summary: "The package manager cannot satisfy a package's dependencies.",
     patterns: [
@@ -100,16 +119,37 @@ export const PACKAGE_REASONS: Reason[] = [
     ],
     facts: [/Depends: (?<dependency>\w[\w.+:-]{0,100})[^\n]{0,60} but /],
     titles: ["the dependency {dependency} cannot be satisfied", "a package's dependencies cannot be satisfied"],
-    why: 'A repository is missing or is meant for another release, or a pinned version needs its companions pinned too. apt speaks of "held broken packages" even when nothing is held.',
-    check: [
-      { salt: "pkg.list_repo_pkgs {dependency}", note: "the versions on offer" },
-      { salt: "pkg.list_repos", note: "whether each repository is for this release" },
-    ],
-    fix: [
+    why: 'The package needs another that cannot be installed beside what is there. apt speaks of "held broken packages" even when nothing is held.',
+    suspects: [
       {
-        note: "enable the repository that has the dependency, or install versions that fit together in one state's pkgs",
+        name: "dependency-not-offered",
+        title: "no enabled repository has it for this release of the system",
+        favouredBy: [says(/but it is not installable|nothing provides/)],
+        check: { salt: "pkg.list_repos", note: "whether each repository is for this release" },
+        fix: [
+          {
+            note: "enable the repository that has it, such as EPEL or CRB, or use the vendor's build for this release; fromrepo hides all other repositories",
+          },
+        ],
+      },
+      {
+        name: "versions-differ",
+        title: "one package is pinned to a version, and its companions are not",
+        fault: "states",
+        why: "The package manager picks the newest version of each dependency, while the pinned package needs its own.",
+        favouredBy: [says(/Depends: \S{1,100} \(= [^)\n]{1,60}\) but \S{1,60} is to be installed/)],
+        fix: [{ note: "list them all with the same version in one state's pkgs" }],
+      },
+      {
+        name: "already-broken",
+        title: "an earlier install left the host's packages broken",
+        favouredBy: [says(/--fix-broken install|apt-get -f install/)],
+        check: { host: "apt-get check", note: "fails if they are broken with nothing new installed" },
+        fix: [{ host: "apt-get --fix-broken install", note: "read what it would remove before you agree" }],
       },
     ],
+    check: [{ salt: "pkg.list_repo_pkgs {dependency}", note: "the versions on offer" }],
+    fix: [],
     samples: [
       "The following packages have unmet dependencies:\n agent : Depends: libssl1.1 (>= 1.1.0) but it is not installable",
       "E: Unmet dependencies. Try 'apt --fix-broken install' with no packages (or specify a solution).",
@@ -120,87 +160,8 @@ export const PACKAGE_REASONS: Reason[] = [
     nearMiss: "Dependencies resolved.",
   },
   {
-    name: "package-version-not-found",
-    fault: "states",
-    summary: "No repository offers the version of a package that was asked for.",
-    patterns: [
-      {
-        literal: "E: Version '",
-        regex: /Version '(?<version>[^'\s]{1,100})' for '(?<package>\w[^'\s]{0,100})' was not found/,
-      },
-      { literal: "No version matching '", from: "salt" },
-      {
-        literal: " not found for package ",
-        regex: /Version (?<version>\S{1,100}) not found for package (?<package>\w[\w.+-]{0,100})/,
-        from: "salt",
-      },
-    ],
-    titles: [
-      "no repository offers version {version} of {package}",
-      "no repository offers the version that was asked for",
-    ],
-    why: "Many repositories keep only the newest build. The version must also be written in full, with its epoch and revision.",
-    check: [{ salt: "pkg.list_repo_pkgs {package}", note: "the versions on offer" }],
-    fix: [
-      { note: "ask for one of those, or use a wildcard such as 1.24.*, or keep the old build in a mirror of your own" },
-    ],
-    samples: [
-      "E: Version '1.24.0' for 'nginx' was not found",
-      "No version matching 'nginx1.24.*' could be found (available: 1.26.1-2.el9)",
-      "Version 9.20 not found for package 7zip",
-    ],
-    nearMiss: "E: Unable to locate package nginx",
-  },
-  {
-    name: "package-not-found",
-    fault: "states",
-    summary: "None of the host's repositories offers a package of that name.",
-    patterns: [
-      { literal: "Unable to locate package ", regex: /locate package (?<package>\w[\w.+:-]{0,100})/ },
-      {
-        literal: "has no installation candidate",
-        regex: /Package '?(?<package>\w[\w.+:-]{0,100})'? has no installation/,
-      },
-      { literal: "Unable to find a match: ", regex: /a match: (?<package>\w[\w.+:-]{0,100})/ },
-      { literal: "No package ", regex: /No package (?<package>\w[\w.+:-]{0,100}) available\./ },
-      { literal: "No provider of '", regex: /No provider of '\+?(?<package>\w[^'\s]{0,100})' found/ },
-      { literal: "' not found.", regex: /\bPackage '(?<package>\w[^'\s]{0,100})' not found\./ },
-      {
-        literal: "no possible matches were found in the package db",
-        regex: /package db: (?<package>\w[\w.+:-]{0,100})/,
-        from: "salt",
-      },
-      { literal: "No information found for '", regex: /found for '(?<package>\w[^'\s]{0,100})'/, from: "salt" },
-      { literal: "error: target not found: ", regex: /not found: (?<package>\w[\w.+-]{0,100})/ },
-    ],
-    titles: ["no repository offers the package {package}", "no repository offers the package"],
-    why: "It has another name on this system, its repository is not set up, or the host's package lists are stale.",
-    check: [
-      { salt: "pkg.list_repo_pkgs {package}", note: "what the host's lists hold" },
-      { salt: "pkg.list_repos", note: "the repositories that it has" },
-    ],
-    fix: [
-      {
-        salt: "pkg.refresh_db",
-        note: "renews the lists; for Windows, first run winrepo.update_git_repos on the master",
-      },
-      { note: "use this system's name for it, or make the state require the pkgrepo.managed that provides it" },
-    ],
-    samples: [
-      "E: Unable to locate package acme-agent",
-      "E: Package 'python-pip' has no installation candidate",
-      "No match for argument: acme-agent\nError: Unable to find a match: acme-agent",
-      "No package acme-agent available.",
-      "No provider of 'acme-agent' found.",
-      "Zypper command failure: Package 'acme-agent' not found.",
-      "The following package(s) were not found, and no possible matches were found in the package db: acme-agent",
-      "No information found for 'acme-agent'.",
-      "error: target not found: acme-agent",
-    ],
-    nearMiss: "'perl(YAML)' not found in package names. Trying capabilities.",
-  },
-  {
     name: "package-file-conflict",
+    explains: ["package-dependencies"],
     fault: "host",
     summary: "Two packages contain the same file.",
     patterns: [
@@ -226,6 +187,7 @@ export const PACKAGE_REASONS: Reason[] = [
   },
   {
     name: "package-script-failed",
+    explains: ["package-not-confirmed", "package-not-removed", "service-failed"],
     fault: "host",
     summary: "A package's own install or removal script failed.",
     isSymptom: true,
@@ -235,12 +197,31 @@ export const PACKAGE_REASONS: Reason[] = [
     ],
     facts: [/error processing (?:package )?(?<package>\w[\w.+:-]{0,100}) \(--/],
     titles: ["a script of the package {package} failed", "a package's own script failed"],
-    why: "Such a script often starts the service, which fails on its configuration or its port. With dpkg the package stays half configured, and later installs fail on it too.",
+    why: "With dpkg the package then stays half configured, and every later install fails on it too.",
+    suspects: [
+      {
+        name: "service-wont-start",
+        title: "the script starts the service, which fails",
+        favouredBy: [says(/invoke-rc\.d: initscript|Job for \S{1,100} failed/)],
+        check: { host: "systemctl --failed", note: "the service that it could not start" },
+        fix: [
+          {
+            note: "mend its configuration or free its port, then run dpkg --configure -a, or with dnf reinstall the package",
+          },
+        ],
+      },
+      {
+        name: "script-asks",
+        title: "the script wants an answer, such as consent to a licence",
+        fault: "states",
+        favouredBy: [says(/licen[sc]e|EULA/i), worksByHand],
+        fix: [{ note: "give the answer beforehand, with a debconf.set state or the variable that the vendor names" }],
+      },
+    ],
     check: [
       { host: "tail -n 60 /var/log/apt/term.log", note: "what the script printed; with dnf, /var/log/dnf.rpm.log" },
-      { host: "systemctl --failed", note: "a service that it could not start" },
     ],
-    fix: [{ note: "get that service to start, then run dpkg --configure -a, or with dnf reinstall the package" }],
+    fix: [],
     samples: [
       "dpkg: error processing package nginx (--configure):\n installed nginx package post-installation script subprocess returned error exit status 1",
       "error: %pre(agent-2.1-1.x86_64) scriptlet failed, exit status 1",
@@ -248,32 +229,40 @@ export const PACKAGE_REASONS: Reason[] = [
     nearMiss: "Running scriptlet: agent-2.1-1.x86_64",
   },
   {
-    name: "package-not-confirmed",
+    name: "package-downgrade",
+    explains: ["package-not-confirmed"],
     fault: "states",
-    summary: "After installing, Salt did not find the package under the name and version that the state gives.",
-    isSymptom: true,
-    patterns: [
-      {
-        literal: "The following packages failed to install/update: ",
-        regex: /install\/update: (?<package>\w[\w.+-]{0,100})/,
-        from: "salt",
-      },
-    ],
-    titles: [
-      "{package} is not installed under the name and version that the state gives",
-      "a package is not installed under the name and version that the state gives",
-    ],
-    why: "Either the install failed, or it worked and the package is listed differently. That happens with a virtual package, a version without its epoch, and a wrong full_name on Windows.",
-    check: [
-      { salt: "pkg.version {package}", note: "the version that Salt sees, if any" },
-      { salt: "pkg.list_pkgs", note: "the names of what is installed" },
-    ],
+    summary: "apt will not go back to an older version unasked.",
+    patterns: [{ literal: "Packages were downgraded and -y was used without" }],
+    titles: ["apt would have to downgrade a package, and was not allowed to"],
+    why: "The state's version, or a pin in /etc/apt/preferences.d, is older than what is installed. It may be that of a dependency.",
+    check: [{ host: "apt-cache policy PACKAGE", note: "the installed version, the candidate and the pins" }],
     fix: [
       {
-        note: "use the name and version from that list; if it is not there, run pkg.install to see the package manager's own error",
+        note: "raise the version or the pin; if the downgrade is meant, give each package that goes back its version in pkgs",
       },
     ],
-    samples: ["The following packages failed to install/update: vim"],
-    nearMiss: "The following packages were installed/updated: vim",
+    samples: ["E: Packages were downgraded and -y was used without --allow-downgrades."],
+    nearMiss: "0 upgraded, 0 newly installed, 1 downgraded",
+  },
+  {
+    name: "package-asks-about-file",
+    explains: ["package-dependencies"],
+    fault: "states",
+    summary: "dpkg asked what to do with a changed configuration file, and nobody could answer.",
+    patterns: [{ literal: "on stdin at conffile prompt" }],
+    facts: [/Configuration file [`'](?<path>\/[^'\n]{1,200})'/],
+    titles: [
+      "dpkg asked whether to keep {path}, and got no answer",
+      "dpkg asked whether to keep a configuration file, and got no answer",
+    ],
+    why: "The file was changed, or written before its package came. pkg.installed answers that question, and apt-get or dpkg in a command does not.",
+    check: [{ host: "dpkg --audit", note: "the packages that are left half configured" }],
+    fix: [
+      { host: "dpkg --force-confold --configure -a", note: "finishes them, and keeps your files" },
+      { note: "install with pkg.installed, before the state that writes the file" },
+    ],
+    samples: ["dpkg: error processing package agent (--configure):\n end of file on stdin at conffile prompt"],
+    nearMiss: "Installing new version of config file /etc/agent.conf",
   },
 ];

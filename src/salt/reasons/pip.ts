@@ -1,8 +1,17 @@
+import { allOf, fact, says, shows } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { dryRun, worksByHand } from "./state-suspects.js";
+import { restartMinion, type Step } from "./steps.js";
+
+const SALTS_PYTHON: Step = {
+  salt: "grains.item pythonversion pythonexecutable",
+  note: "the Python that pip uses when the state has no bin_env",
+};
 
 export const PIP_REASONS: Reason[] = [
   {
     name: "pip-missing",
+    explains: ["state-unavailable"],
     fault: "host",
     summary: "Salt found no pip to run.",
     patterns: [
@@ -12,12 +21,33 @@ export const PIP_REASONS: Reason[] = [
     ],
     titles: ["there is no pip for Salt to run"],
     why: "The pip states need pip in the Python that runs Salt, and in any bin_env that they are given.",
-    check: [{ salt: "pip.version", note: "the pip that Salt finds by itself" }],
-    fix: [
+    suspects: [
       {
-        note: "install pip first, in a state with reload_modules: True, and point bin_env at a virtualenv or a pip that exists",
+        name: "bin-env-wrong",
+        title: "bin_env names no virtualenv or pip that exists",
+        fault: "states",
+        favouredBy: [
+          says(/in virtualenv/),
+          allOf(says(/Could not find/), shows("sls", /- bin_env:/, "the state has a bin_env")),
+        ],
+        ruledOutBy: [says(/An importable/)],
+        fix: [{ note: "point bin_env at the virtualenv's folder or at a pip, and require the state that makes it" }],
       },
+      {
+        name: "pip-for-other-python",
+        title: "the Python that runs Salt has no pip that it can import",
+        why: "A pip for another Python does not count, nor one that was installed after the minion started, nor one too new for this Salt.",
+        favouredBy: [says(/An importable/)],
+        check: SALTS_PYTHON,
+        fix: [
+          { note: "install pip for that Python, in a state with reload_modules: True" },
+          restartMinion("it imports pip afresh"),
+        ],
+      },
+      dryRun("pip or the virtualenv"),
     ],
+    check: [{ salt: "pip.version", note: "the pip that Salt finds by itself" }],
+    fix: [],
     samples: [
       "An importable Python pip module is required but could not be found on your system.",
       "Could not find a `pip` binary",
@@ -45,11 +75,43 @@ export const PIP_REASONS: Reason[] = [
       { literal: "No matching distribution found for ", regex: /found for (?<requirement>\w[\w.,<>=!~*-]{0,100})/ },
     ],
     titles: ["pip found no release that fits {requirement}", "pip found no release that fits"],
-    why: "The name or version is wrong, no release supports this Python, or the index could not be reached. Without bin_env, a Salt that brings its own Python installs into that one.",
-    check: [{ host: "pip index versions PACKAGE", note: "with the same pip: the releases that fit its Python" }],
-    fix: [
-      { note: "ask for one of those, or set bin_env to the Python that is meant, and index_url for a private index" },
+    why: "pip says the same whether the index lacks the release, has none for this Python, or could not be read.",
+    suspects: [
+      {
+        name: "python-unsupported",
+        title: "no such release supports the Python that pip runs on",
+        why: "Without bin_env, the state uses Salt's own Python, which from 3006 on is not the system's.",
+        favouredBy: [says(/require a different python version|Requires-Python/i), worksByHand],
+        check: SALTS_PYTHON,
+        fix: [
+          { note: "set bin_env to the pip or virtualenv that is meant, or pin a release that supports this Python" },
+        ],
+      },
+      {
+        name: "requirement-wrong",
+        title: "the index has no such name or version",
+        ruledOutBy: [worksByHand],
+        fix: [
+          { note: "ask for a release that the index lists, under the name of the distribution and not of its module" },
+        ],
+      },
+      {
+        name: "index-unreachable",
+        title: "pip could not read the index, or was not given the private one",
+        fault: "host",
+        favouredBy: [says(/Could not fetch URL|Retrying \(Retry/)],
+        ruledOutBy: [says(/from versions: \d/)],
+        fix: [{ note: "set index_url or proxy on the state: the minion does not read your own pip.conf" }],
+      },
     ],
+    check: [
+      {
+        host: "pip index versions PACKAGE",
+        windows: "pip index versions PACKAGE",
+        note: "with the same pip: the releases that fit its Python",
+      },
+    ],
+    fix: [],
     samples: ["ERROR: No matching distribution found for acme-client==9.1"],
     nearMiss: "Requirement already satisfied: acme-client==9.1",
   },
@@ -64,14 +126,41 @@ export const PIP_REASONS: Reason[] = [
       { literal: "python setup.py egg_info", regex: /egg_info"? (?:failed|did not run successfully|Check the logs)/ },
       { literal: "metadata-generation-failed" },
     ],
+    facts: [/fatal error: (?<header>[\w/.-]{1,60}\.h): No such/],
     titles: ["pip could not build {package} from source", "a Python package could not be built from source"],
-    why: "The index has no wheel for this Python and system. Building can need a compiler, the headers of Python and of the libraries that the package wraps, or a newer pip and Python.",
-    check: [{ salt: "cmd.which gcc", note: "whether there is a compiler" }],
-    fix: [
+    why: "The index has no wheel for this Python and system, so pip compiles the package.",
+    suspects: [
       {
-        note: "install gcc and the -dev or -devel packages first (for salt-pip, patchelf too), or choose a release that has a wheel",
+        name: "headers-missing",
+        title: [
+          "the header {header} is not installed",
+          "the headers or build tools of a library that it wraps are not installed",
+        ],
+        shownBy: [fact("header")],
+        favouredBy: [says(/pkg-config|pg_config|mysql_config|mariadb_config/)],
+        fix: [{ note: "install that library's -dev or -devel package first, or choose a package that has a wheel" }],
+      },
+      {
+        name: "compiler-missing",
+        title: "the host lacks a compiler or patchelf",
+        shownBy: [
+          says(
+            /(?:gcc|cc|patchelf)['"]?(?: failed)?: No such file|No such file or directory: '(?:patchelf|gcc)'|Visual C\+\+ [\d.]{1,6} (?:or greater )?is required|can't find Rust compiler/,
+          ),
+        ],
+        check: { salt: "cmd.which gcc", note: "whether there is a compiler" },
+        fix: [{ note: "install the tool that pip's output names; salt-pip needs gcc and patchelf" }],
+      },
+      {
+        name: "release-misfits",
+        title: "this release does not build with this Python or pip",
+        favouredBy: [says(/SyntaxError|use_2to3|cython_sources|setuptools_rust/)],
+        check: SALTS_PYTHON,
+        fix: [{ note: "upgrade pip and setuptools, or pin a release that is made for this Python" }],
       },
     ],
+    check: [{ note: "read the first error in pip's output, above its summary" }],
+    fix: [],
     samples: [
       "ERROR: Failed building wheel for mysqlclient",
       "fatal error: Python.h: No such file or directory",
@@ -110,12 +199,17 @@ export const PIP_REASONS: Reason[] = [
   },
   {
     name: "pip-python-version",
+    explains: ["pip-not-found"],
     fault: "host",
     summary: "A Python package does not support the Python that pip runs on.",
     patterns: [{ literal: "requires a different Python" }, { literal: "but the running Python is " }],
-    titles: ["the package does not support this Python"],
+    facts: [/different Python: (?<python>[\d.]{3,10}) not in/, /the running Python is (?<python>\d[\d.]{1,8}\d)/],
+    titles: [
+      "the package does not support Python {python}, which pip runs on",
+      "the package does not support the Python that pip runs on",
+    ],
     why: "Without bin_env, the state uses the Python that Salt itself runs on.",
-    check: [{ salt: "grains.item pythonversion pythonexecutable", note: "Salt's own Python" }],
+    check: [SALTS_PYTHON],
     fix: [
       {
         note: "point bin_env at the pip of a Python that fits, or pin a release of the package that supports this one",
@@ -129,6 +223,7 @@ export const PIP_REASONS: Reason[] = [
   },
   {
     name: "pip-conflict",
+    explains: ["pip-not-found"],
     fault: "states",
     summary: "pip finds no set of releases that meets every requirement.",
     patterns: [
@@ -144,5 +239,51 @@ export const PIP_REASONS: Reason[] = [
       "ERROR: Cannot install agent==2.1 and requests==2.20.0 because these package versions have conflicting dependencies.",
     ],
     nearMiss: "The conflict was resolved",
+  },
+  {
+    name: "pip-not-confirmed",
+    fault: "states",
+    summary: "pip installed a package, and Salt does not find it under the state's name.",
+    patterns: [
+      {
+        literal: "There was no error installing package '",
+        regex: /package '(?<package>\w[\w.-]{0,100})/,
+        from: "salt",
+      },
+    ],
+    titles: [
+      "pip installed {package}, and does not list it under that name",
+      "pip installed the package, and does not list it under that name",
+    ],
+    why: "Salt looks for the state's name in pip's list. That misses another spelling, an address with no name, and what target or --user put elsewhere.",
+    check: [{ salt: "pip.list", note: "the names that pip lists; add the state's bin_env" }],
+    fix: [{ note: "spell the name as that list does, and add #egg=NAME to an address" }],
+    samples: [
+      "There was no error installing package 'acme_client' although it does not show when calling 'pip.freeze'.",
+    ],
+    nearMiss: "All packages were successfully installed",
+  },
+  {
+    name: "virtualenv-missing",
+    explains: ["state-unavailable", "command-not-found", "pip-missing"],
+    fault: "host",
+    summary: "The host has no tool to make a virtualenv with.",
+    patterns: [
+      { literal: "Virtualenv was not detected on this system", from: "salt" },
+      { literal: "ensurepip is not available" },
+    ],
+    titles: ["the host has no tool to make a virtualenv with"],
+    why: "Distributions package it apart from Python, and Salt's own Python brings none.",
+    check: [{ salt: "cmd.which virtualenv", note: "whether the minion finds it" }],
+    fix: [
+      {
+        note: "install virtualenv or python3-venv first, in a state with reload_modules: True; venv_bin names one elsewhere",
+      },
+    ],
+    samples: [
+      "Virtualenv was not detected on this system",
+      "The virtual environment was not created successfully because ensurepip is not available.",
+    ],
+    nearMiss: "Created new virtualenv",
   },
 ];

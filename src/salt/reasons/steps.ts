@@ -115,3 +115,17 @@ export const SHOW_RENDERED: Step = {
   salt: "slsutil.renderer salt://{slsFile} default_renderer=jinja sls={sls} saltenv={saltenv}",
   note: "the text that YAML is given, which may hold secrets; for a folder's SLS, name its init.sls",
 };
+
+export const reachServer = (note: string): Step => ({
+  host: "nc -vz -w 5 {server} {port}",
+  windows: "Test-NetConnection {server} -Port {port}",
+  note,
+});
+
+export const askServer = (note: string): Step => ({ host: "curl -sSIL {url}", windows: "curl.exe -sSIL {url}", note });
+
+export const lookAt = (path: string, note: string): Step => ({
+  host: `ls -ld ${path}`,
+  windows: `Get-Item ${path}`,
+  note,
+});

@@ -1,77 +1,8 @@
+import { fact, says } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { SHOW_SLS } from "./steps.js";
 
 export const SYSTEM_REASONS: Reason[] = [
-  {
-    name: "mount-source-missing",
-    fault: "host",
-    summary: "The device or the share to mount does not exist.",
-    patterns: [
-      { literal: "special device ", regex: /special device (?<device>\S{1,200}) does not exist/ },
-      {
-        literal: "can't find ",
-        regex: /mount: [^\n]{0,200}can't find (?<device>(?:PART)?(?:UUID|LABEL)="?[\w-]{1,100}"?)/,
-      },
-    ],
-    titles: ["the device {device} is not there to mount", "the device is not there to mount"],
-    why: "The disk is detached, failed or not yet unlocked, or it was formatted again and has a new UUID. Names such as /dev/sdb can change at a boot.",
-    check: [{ host: "lsblk -f", note: "the filesystems that are there" }],
-    fix: [
-      {
-        note: "attach the disk, or name it by its present UUID; if it is gone for good, remove it from whatever generates the state",
-      },
-    ],
-    samples: [
-      "mount: /srv/data: special device /dev/sdb1 does not exist.",
-      "mount: /srv/data: can't find UUID=0a1b2c3d.",
-    ],
-    nearMiss: "can't find the file",
-  },
-  {
-    name: "mount-refused",
-    fault: "host",
-    summary: "The kernel or a file server refused a mount.",
-    patterns: [
-      { literal: "wrong fs type, bad option, bad superblock" },
-      { literal: "unknown filesystem type '" },
-      { literal: "access denied by server while mounting" },
-      { literal: "mount error(" },
-    ],
-    titles: ["the mount was refused"],
-    why: "The type or an option is wrong, the filesystem is damaged, or its helper, such as nfs-common or cifs-utils, is not installed. A server refuses hosts that it does not export to, and wrong logins.",
-    check: [
-      { host: "journalctl -k -n 20", note: "the kernel's own reason" },
-      { host: "lsblk -f", note: "the true type of a local filesystem" },
-    ],
-    fix: [
-      {
-        note: "match fstype and opts to the filesystem and install its helper; for a share, check the export or the login on the server",
-      },
-    ],
-    samples: [
-      "mount: /srv/data: wrong fs type, bad option, bad superblock on /dev/sdb1, missing codepage or helper program, or other error.",
-      "mount: /srv/data: unknown filesystem type 'ntfs'.",
-      "mount.nfs: access denied by server while mounting files.example.com:/data",
-      "mount error(13): Permission denied",
-    ],
-    nearMiss: "Target was successfully mounted",
-  },
-  {
-    name: "mount-busy",
-    fault: "host",
-    summary: "A filesystem that is in use cannot be unmounted.",
-    patterns: [{ literal: " is busy", regex: /umount: (?<path>\/[^\n:]{0,200}): (?:target|device) is busy/ }],
-    titles: ["{path} is in use, and cannot be unmounted", "the filesystem is in use, and cannot be unmounted"],
-    why: "A process has a file open there. mount.mounted also unmounts when the state's opts differ from those that the kernel shows.",
-    check: [
-      { host: "fuser -vm {path}", note: "who uses it" },
-      { host: "findmnt {path}", note: "the options that the kernel shows" },
-    ],
-    fix: [
-      { note: "stop those processes first; list options that the kernel never shows in extra_mount_invisible_options" },
-    ],
-    samples: ["Unable to unmount /srv/data: umount: /srv/data: target is busy."],
-    nearMiss: "The server is busy",
-  },
   {
     name: "sysctl-unknown",
     fault: "states",
@@ -81,9 +12,28 @@ export const SYSTEM_REASONS: Reason[] = [
       { literal: "cannot stat /proc/sys/", regex: /\/proc\/sys\/(?<key>[\w./-]{1,150})/ },
     ],
     titles: ["the kernel has no sysctl {key}", "the kernel has no such sysctl"],
-    why: "Its kernel module is not loaded, this kernel has dropped it, or a container hides it. The net.bridge keys need br_netfilter.",
+    why: "A key exists only while the part of the kernel that owns it is loaded.",
+    suspects: [
+      {
+        name: "module-not-loaded",
+        title: ["the kernel module for {area} is not loaded", "its kernel module is not loaded"],
+        shownBy: [fact("key", /^net[./](?<area>bridge)[./]/)],
+        favouredBy: [fact("key", /conntrack|netfilter|sunrpc/)],
+        fix: [
+          {
+            note: "require a kmod.present for it, with persist: br_netfilter for net.bridge, nf_conntrack for connection tracking",
+          },
+        ],
+      },
+      {
+        name: "key-gone",
+        title: "this kernel or container has no such key",
+        shownBy: [fact("key", /tcp_tw_recycle|exec-shield/)],
+        fix: [{ note: "correct its name, or leave it out on this host" }],
+      },
+    ],
     check: [{ salt: "sysctl.show", note: "those that it has" }],
-    fix: [{ note: "require a kmod.present for its module, or leave the key out on this host" }],
+    fix: [],
     samples: [
       "Failed to set net.bridge.bridge-nf-call-iptables to 1: sysctl net.bridge.bridge-nf-call-iptables does not exist",
       "sysctl: cannot stat /proc/sys/net/ipv4/tcp_tw_recycle: No such file or directory",
@@ -99,12 +49,31 @@ export const SYSTEM_REASONS: Reason[] = [
       { literal: " failed to commit with error", regex: /Cron /, from: "salt" },
       { literal: "errors in crontab file, can't install" },
     ],
-    titles: ["crontab refused the new table"],
-    why: "One bad line fails the whole table, be it this state's or an older one. The user may also be missing, or barred by cron.allow.",
-    check: [{ salt: "cron.raw_cron USER", note: "the table as it is" }],
-    fix: [
-      { note: "keep each time field in its range and the command on one line, and quote values that start with *" },
+    facts: [
+      /\bbad (?<field>minute|hour|day-of-month|month|day-of-week|command)\b/,
+      /for user (?<account>\w[\w.-]{0,63}) failed/,
     ],
+    titles: ["crontab refused the new table, for a bad {field}", "crontab refused the new table"],
+    why: "Salt writes the user's whole table, so one bad line fails it, be it this state's or an older one.",
+    suspects: [
+      {
+        name: "bad-line",
+        title: "a time is out of range, or a command runs over two lines",
+        shownBy: [fact("field")],
+        fix: [
+          { note: "keep each time field in its range and the command on one line, and quote values that start with *" },
+        ],
+      },
+      {
+        name: "user-barred",
+        title: "the user is missing, or may not use cron",
+        fault: "host",
+        shownBy: [says(/not allowed to|user .{1,66} unknown/)],
+        fix: [{ note: "create the user first, and see to cron.allow, cron.deny and an expired password" }],
+      },
+    ],
+    check: [{ salt: "cron.raw_cron {account}", note: "the table as it is" }],
+    fix: [],
     samples: [
       'Cron /opt/app/backup.sh for user root failed to commit with error \n"/tmp/a1":3: bad minute',
       "errors in crontab file, can't install.",
@@ -120,7 +89,8 @@ export const SYSTEM_REASONS: Reason[] = [
       { literal: "Zone '/usr/share/zoneinfo/", from: "salt" },
       { literal: "Failed to set time zone: Invalid " },
     ],
-    titles: ["the host does not have that time zone"],
+    facts: [/(?:zoneinfo\/|time zone ')(?<zone>[\w/+-]{1,60})/],
+    titles: ["the host has no time zone {zone}", "the host does not have that time zone"],
     why: "The name is misspelt or in the wrong case, or tzdata is not installed. Newer Debian and Ubuntu keep names such as US/Eastern in tzdata-legacy.",
     check: [{ host: "timedatectl list-timezones", note: "the names that it has" }],
     fix: [{ note: "use one of those, or install tzdata first" }],
@@ -167,9 +137,14 @@ export const SYSTEM_REASONS: Reason[] = [
         from: "salt",
       },
     ],
-    titles: ["the network setting {option} is missing or not valid", "a network setting is missing or not valid"],
+    facts: [/Expected: \[(?<expected>[^\]\n]{1,100})\]/],
+    titles: [
+      "the network setting {option} is not one of {expected}",
+      "the network setting {option} is missing or not valid",
+      "a network setting is missing or not valid",
+    ],
     why: "Salt checks the settings before it writes the file, and lists the values that it takes. They differ between Debian and Red Hat.",
-    check: [{ salt: "state.show_sls SLS", note: "the value after rendering" }],
+    check: [{ ...SHOW_SLS, note: "the value after rendering" }],
     fix: [{ note: "give it one of the values that the message lists" }],
     samples: ["Invalid option -- Interface: eth0, Option: proto, Expected: [dhcp|static]"],
     nearMiss: "ls: Invalid option -- 'z'",
@@ -195,13 +170,26 @@ export const SYSTEM_REASONS: Reason[] = [
       { literal: "FirewallD is not running" },
       { literal: "can't initialize iptables table ", regex: /Table does not exist/ },
     ],
-    titles: ["the firewall is not running, or the kernel lacks its table"],
-    why: "firewall-cmd needs the firewalld service. iptables needs kernel modules, which are missing in many containers, and after a kernel upgrade until the reboot.",
-    check: [
-      { host: "systemctl status firewalld", note: "whether it runs" },
-      { host: "modprobe -nv ip_tables", note: "whether the running kernel has its modules" },
+    titles: ["the firewall cannot be configured"],
+    why: "firewall-cmd needs the firewalld service, and iptables needs modules of the running kernel.",
+    suspects: [
+      {
+        name: "firewalld-down",
+        title: "firewalld is not running",
+        shownBy: [says(/FirewallD is not running/)],
+        check: { salt: "service.status firewalld", note: "whether it runs now" },
+        fix: [{ note: "start it in a service.running that this state requires" }],
+      },
+      {
+        name: "modules-missing",
+        title: "the running kernel has no module for that table",
+        shownBy: [says(/Table does not exist/)],
+        check: { host: "modprobe -nv ip_tables", note: "whether the running kernel has its modules" },
+        fix: [{ note: "after a kernel upgrade, reboot; for a container, load the module on its host" }],
+      },
     ],
-    fix: [{ note: "require firewalld's service.running, or reboot into the installed kernel" }],
+    check: [],
+    fix: [],
     samples: [
       "FirewallD is not running",
       "iptables v1.8.7 (legacy): can't initialize iptables table `nat': Table does not exist (do you need to insmod?)",

@@ -1,4 +1,6 @@
+import { fact, not, printedBy, says, tried } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { dryRun } from "./state-suspects.js";
 
 export const WINREPO_REASONS: Reason[] = [
   {
@@ -29,18 +31,43 @@ export const WINREPO_REASONS: Reason[] = [
       "the Windows package database has no {package}",
       "the Windows package database is missing or cannot be read",
     ],
-    why: "The minion builds it from the definitions under salt://win/repo-ng. It is empty until the master has fetched them into its file_roots and the minion has refreshed.",
-    check: [
-      { salt: "cp.list_master prefix=win/repo-ng", note: "whether the master serves definitions" },
-      { salt: "pkg.get_repo_data", note: "what the minion has built" },
-    ],
-    fix: [
+    why: "The minion builds it from the definitions under salt://win/repo-ng, and only when it is told to refresh.",
+    suspects: [
       {
-        master: "salt-run winrepo.update_git_repos",
-        note: "fetches them into winrepo_dir_ng, which must lie under file_roots",
+        name: "not-refreshed",
+        title: "the minion has not built it since the definitions came",
+        ruledOutBy: [tried(/refresh_db/, "it was refreshed")],
+        fix: [{ salt: "pkg.refresh_db", note: "builds it" }],
       },
-      { salt: "pkg.refresh_db", note: "builds the database" },
+      {
+        name: "not-served",
+        title: "the master serves no definitions under win/repo-ng",
+        fault: "master",
+        favouredBy: [printedBy(/refresh_db/, /total\W{1,4}0\b/, "the refresh found no definition")],
+        check: { salt: "cp.list_master prefix=win/repo-ng", note: "whether the master serves definitions" },
+        fix: [
+          { master: "salt-run winrepo.update_git_repos", tried: /update_git_repos/, note: "fetches them" },
+          {
+            note: "keep winrepo_dir_ng under the file_roots of this saltenv, readable to the master's user, and refresh again",
+          },
+        ],
+      },
+      {
+        name: "other-name",
+        title: "its definition has another name, or does not render",
+        fault: "states",
+        ruledOutBy: [not(fact("package"))],
+        check: { salt: "pkg.get_repo_data", note: "the names that the minion has built" },
+        fix: [{ note: "use the top key of the definition, not its file's name or full_name" }],
+      },
     ],
+    check: [
+      {
+        salt: "pkg.refresh_db verbose=True",
+        note: "the definitions that it finds and builds; none means that the master serves none",
+      },
+    ],
+    fix: [],
     samples: [
       "Not able to read repo file: [Errno 2] No such file or directory: 'C:\\\\salt\\\\winrepo.p'",
       "Windows repo cache doesn't exist, pkg.refresh_db likely needed",
@@ -52,6 +79,7 @@ export const WINREPO_REASONS: Reason[] = [
   },
   {
     name: "winrepo-definition",
+    explains: ["winrepo-empty"],
     fault: "states",
     summary: "Some Windows package definitions do not compile.",
     patterns: [{ literal: "Error occurred while generating repo db", from: "minion" }],
@@ -61,5 +89,54 @@ export const WINREPO_REASONS: Reason[] = [
     fix: [{ note: "mend those files or move them out of that folder, then refresh again" }],
     samples: ["Error occurred while generating repo db. Additional info follows:\nfailed:\n    1"],
     nearMiss: "Generated the repo db",
+  },
+  {
+    name: "chocolatey-missing",
+    explains: ["state-unavailable"],
+    fault: "host",
+    summary: "A Windows minion has no Chocolatey.",
+    patterns: [{ literal: "Chocolatey not installed. Use chocolatey.bootstrap", from: "salt" }],
+    titles: ["the minion finds no Chocolatey"],
+    why: "The chocolatey states do not install Chocolatey itself. One in an unusual folder is found only through the PATH with which the minion started.",
+    suspects: [dryRun("Chocolatey")],
+    check: [{ salt: "cmd.which choco", note: "where the minion finds it, if at all" }],
+    fix: [{ salt: "chocolatey.bootstrap", note: "installs it; if it is there already, restart the minion" }],
+    samples: ["Chocolatey not installed. Use chocolatey.bootstrap to install the Chocolatey package manager."],
+    nearMiss: "Chocolatey is already installed",
+  },
+  {
+    name: "chocolatey-failed",
+    fault: "host",
+    summary: "Chocolatey ended with an error.",
+    isSymptom: true,
+    patterns: [{ literal: "Running chocolatey failed", from: "salt" }],
+    titles: ["Chocolatey failed"],
+    why: "Salt only runs choco, as LocalSystem. The rest of the message is its output.",
+    suspects: [
+      {
+        name: "installer-failed",
+        title: "the package's own download or installer failed",
+        shownBy: [says(/Checksum for [^\n]{1,300} did not meet/)],
+        favouredBy: [says(/Error while running|Exit code was/)],
+        fix: [{ note: "mend what the log shows; for a wrong checksum, use a newer version of the package" }],
+      },
+      {
+        name: "not-in-source",
+        title: "no source that it could read has that package and version",
+        shownBy: [says(/was not found with the source/)],
+        check: { salt: "chocolatey.list_sources", note: "the sources that it asks" },
+        fix: [{ note: "correct the name, version or source; behind a proxy, set it with choco config" }],
+      },
+    ],
+    check: [
+      {
+        host: "Get-Content -Tail 80 C:\\ProgramData\\chocolatey\\logs\\chocolatey.log",
+        windows: "Get-Content -Tail 80 C:\\ProgramData\\chocolatey\\logs\\chocolatey.log",
+        note: "Chocolatey's own log",
+      },
+    ],
+    fix: [],
+    samples: ["Running chocolatey failed: agent not installed. The package was not found with the source(s) listed."],
+    nearMiss: "Chocolatey installed 1/1 packages.",
   },
 ];

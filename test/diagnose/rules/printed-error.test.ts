@@ -26,9 +26,9 @@ test.each([
 });
 
 test("another program's error counts only where Salt is spoken of", () => {
-  expect(reportOn(["make install", "E: Unable to locate package left-pad"]).findings).toEqual([]);
-  expect(reportOn(["my salt state says", "E: Unable to locate package left-pad"]).findings).toMatchObject([
-    { reason: "package-not-found", confidence: "medium" },
+  expect(reportOn(["make install", "E: Could not get lock /var/lib/dpkg/lock"]).findings).toEqual([]);
+  expect(reportOn(["my salt state says", "E: Could not get lock /var/lib/dpkg/lock"]).findings).toMatchObject([
+    { reason: "package-locked", confidence: "medium" },
   ]);
 });
 
