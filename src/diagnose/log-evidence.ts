@@ -1,3 +1,4 @@
+import { disruptions } from "./suspects/disruption.js";
 import { type Message, type Provenance, sourceOf } from "../input/observation.js";
 import { quotedLine } from "../salt/errors/identity.js";
 import { reasonNamed, silencesMinion } from "../salt/reasons/catalog.js";
@@ -19,6 +20,7 @@ const SLACK = 2 * MINUTE;
 const FURTHEST = 24 * HOUR;
 /** Only so many of a minion's latest episodes are compared with its silences. */
 const MOST_COMPARED = 100;
+const ONLY_STOPPED = ["minion-service-down", "minion-stopped"];
 
 export function isSilencing(message: Message): boolean {
   const reason = reasonNamed(message.reason?.name);
@@ -53,6 +55,8 @@ function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], is
     const inference = `The log does not say whose it is. It is assumed to come from ${minion.id}, the only minion that was silent at that time.`;
     return {
       ...told,
+      // That the service is down says nothing of why, and the job itself may have stopped it.
+      ...(ONLY_STOPPED.includes(reason.name) && { suspects: [...disruptions(true), ...(told.suspects ?? [])] }),
       title: `${minion.id}${occurrence.job ? " did not return" : ""}: ${told.title}`,
       remarks: isInferred ? inference : undefined,
       isInferred: isInferred && !isExact,

@@ -17,12 +17,23 @@ export const conflictingIds: FailureRule = {
     const check = [
       { command: onMinion(minion, "state.show_top"), note: "which SLS files it gets, from which saltenvs" },
     ];
+    const [firstFile, secondFile] = [firstName, secondName].map((name) =>
+      name?.replaceAll("/", ".").replace(/\.init$/, ""),
+    );
+    if (firstName !== secondName && firstFile === secondFile) {
+      return {
+        title: `${message}, because one file is included under two names`,
+        why: `No state ran. Salt takes ${firstName} and ${secondName} for two SLS files, and loads the same one twice.`,
+        check,
+        fix: [{ note: `write ${firstFile} in the top file and in every include` }],
+      };
+    }
     if (!firstName || firstName !== secondName || firstEnv === secondEnv) {
       return {
         title: message,
         why: "No state ran. An ID may stand only once in a run.",
         check,
-        fix: [{ note: "rename one of the two, or make one extend the other" }],
+        fix: [{ note: "rename one of the two, and keep what it manages with - name:; if both are the same state, keep one and include its SLS" }],
       };
     }
     return {

@@ -1,3 +1,4 @@
+import { tracebackSuspects } from "../suspects/traceback.js";
 import { lookUp, onMinion } from "../commands.js";
 import type { FailureRule } from "../rule.js";
 
@@ -19,20 +20,19 @@ export const exception: FailureRule = {
         : [];
     return {
       title: `${fun ?? "the function"} raised an error: ${failure.message}`,
+      ...tracebackSuspects(failure),
       why: "The function met something that it could not handle. The last frames of its traceback name the module at fault.",
       check: [
         ...lookUp(job, "the whole traceback"),
         ...doc,
-        {
-          command: minion ? onMinion(minion, "test.versions_report") : ["salt", "--versions-report"],
-          note: "the releases of Salt and its libraries",
-        },
+        { host: "salt-call --local --versions-report", gives: "release", note: "the releases of Salt and its libraries" },
       ],
       fix: [
         {
           note: minion
-            ? "run the same function on the host with salt-call -l debug, which shows each command and request that it makes"
+            ? "run the same function on the host with -l debug, which shows each command and request that it makes"
             : "run it again with -l debug, which shows each step that it takes",
+          gives: "debug-log",
         },
       ],
     };

@@ -1,3 +1,4 @@
+import { PRINTED } from "../suspects/silence.js";
 import type { Provenance } from "../../input/observation.js";
 import { exactGlob } from "../../salt/glob.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
@@ -24,10 +25,21 @@ const REASON_OF_REFUSAL: Partial<Record<string, string>> = {
   refused: "key-rejected",
 };
 
+export const whenToDelete = (kind: string): string =>
+  kind === "denied"
+    ? "if the host was rebuilt, and its fingerprint is that of the denied key"
+    : "once you know that the key was not rejected on purpose";
+
 export function reasonOfRefusal(kind: string | undefined): ReasonMatch | undefined {
   const name = REASON_OF_REFUSAL[kind ?? ""];
   return name === undefined ? undefined : reasonByRule(name);
 }
+
+/** `salt-key -a` lists a key as unaccepted, and then says that it has accepted it. */
+const wasAcceptedAfter = ({ context, minion }: Silence, listed: Provenance): boolean =>
+  context.pasted
+    .find(PRINTED, /^Key for minion \S+ accepted/)
+    .some(({ text, place }) => place > listed.place && text.split(" ")[3] === minion.id);
 
 /** The authentication that the master turned away, with no sign of life between it and the job. */
 export function refusalOf(silence: Silence): (Provenance & { kind: string }) | undefined {
@@ -44,7 +56,7 @@ export function refusalOf(silence: Silence): (Provenance & { kind: string }) | u
   const [state, provenance] = [...(keyRecords ?? [])].find(([each]) => each !== "accepted") ?? [];
   // A denied key stays on file long after the host that offered it is mended.
   const isCurrent = state === "denied" ? !activity.lastUpTo(LIFE) : !keyRecords?.has("accepted");
-  return provenance && isCurrent && !back
+  return provenance && isCurrent && !back && !wasAcceptedAfter(silence, provenance)
     ? { ...provenance, kind: { denied: "denied", pending: "pend" }[state as string] ?? "reject" }
     : undefined;
 }
@@ -89,13 +101,13 @@ export const keyNotAccepted: SilenceRule = {
       alsoFits: kind === "denied" ? ["offline"] : [],
       check: [
         { command: ["salt-key", "-f", glob], note: "the fingerprints that the master holds" },
-        { command: ["salt-call", "--local", "key.finger"], note: "on the host: its own fingerprint" },
+        { minion: "salt-call --local key.finger", note: "its own fingerprint" },
       ],
       fix:
         kind === "full"
           ? [{ note: "raise max_minions on the master" }]
           : [
-              ...(kind === "pend" ? [] : deleteKey(minion, "if the host's fingerprint is that of the refused key")),
+              ...(kind === "pend" ? [] : deleteKey(minion, whenToDelete(kind))),
               accept,
             ],
     };

@@ -2,7 +2,7 @@ import { exactGlob } from "../../salt/glob.js";
 import { LIFE, REFUSALS } from "../../store/activity.js";
 import type { Advice } from "../advice.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
-import { REFUSED, reasonOfRefusal } from "./key-not-accepted.js";
+import { REFUSED, reasonOfRefusal, whenToDelete } from "./key-not-accepted.js";
 
 export const keyRefused: SurveyRule = {
   code: "key-refused",
@@ -43,7 +43,9 @@ export const keyRefused: SurveyRule = {
               note:
                 refusal.kind === "pend"
                   ? "accept the key if the host is yours"
-                  : "if the host was rebuilt, delete its old key and accept the new one",
+                  : refusal.kind === "full"
+                    ? "raise max_minions on the master"
+                    : `delete its key and accept the new one, ${whenToDelete(refusal.kind)}`,
             },
           ],
         });

@@ -1,3 +1,5 @@
+import { UNREACHABLE } from "../suspects/silence.js";
+import { tracebackSuspects } from "../suspects/traceback.js";
 import type { Message } from "../../input/observation.js";
 import { quotedLine } from "../../salt/errors/identity.js";
 import { reasonNamed } from "../../salt/reasons/catalog.js";
@@ -23,9 +25,10 @@ export const loggedError: Rule = {
 const isBareExcerpt = ({ source, message }: Message): boolean => source !== undefined && source === message;
 
 /** What to do about an error that the catalogue does not know. */
-function unknownErrorSteps(message: Message): Pick<Advice, "check" | "fix"> {
+function unknownErrorSteps(message: Message): Pick<Advice, "suspects" | "facts" | "check" | "fix"> {
   const { side, shape, command = "the command" } = message;
-  if (shape === "failure" || shape === "silence") {
+  if (shape === "silence") return { ...UNREACHABLE, fix: [] };
+  if (shape === "failure") {
     return {
       check: [{ master: "salt-run jobs.list_jobs", note: "find the job's jid, and give it to jobs.lookup_jid" }],
       fix: [{ note: "send the command and its whole output as Salt printed them, best with --out=json" }],
@@ -60,7 +63,7 @@ function unknownErrorSteps(message: Message): Pick<Advice, "check" | "fix"> {
   const again = isOfDaemon
     ? `set log_level_logfile: debug on the ${side ?? "host"}, and send its log when the error comes again`
     : "run the command again with -l debug, and send what it prints";
-  return { check: [release], fix: [{ note: again, gives: "debug-log" }] };
+  return { ...tracebackSuspects(message), check: [release], fix: [{ note: again, gives: "debug-log" }] };
 }
 
 const UNKNOWN_WHY: Record<Message["shape"], string> = {
@@ -71,7 +74,7 @@ const UNKNOWN_WHY: Record<Message["shape"], string> = {
   "command-log":
     "Salt logs every command whose exit status is not 0, even a check that is expected to fail. No failed state in the input goes with this one.",
   failure: "Something failed, but the output around this line is cut short or in a layout that saltscope cannot read.",
-  silence: "A minion did not return, but the output around this line does not show which.",
+  silence: "The text does not show which minion it was, or which job.",
 };
 
 function unknownErrorAdvice(
@@ -90,7 +93,9 @@ function unknownErrorAdvice(
     const title = `a template does not render at this line: ${text}`;
     return { title, why: "The error itself is not in the input.", evidence, ...steps };
   }
-  if (!effect?.reason) return { title: writer + text, why: UNKNOWN_WHY[shape], evidence, ...steps };
+  if (shape === "silence") return { title: "a minion did not return", why: UNKNOWN_WHY[shape], evidence, ...steps };
+  const why = steps.suspects ? "The code that raised it did not expect what it met." : UNKNOWN_WHY[shape];
+  if (!effect?.reason) return { title: writer + text, why, evidence, ...steps };
   return {
     title: `${adviceOfReason(effect.reason).title}, probably because of the error just before: ${text}`,
     why: "Salt logs that general error after any failure of its kind, so the line before it says more.",

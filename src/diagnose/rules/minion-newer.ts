@@ -29,7 +29,7 @@ export const minionNewer: SurveyRule = {
         why: "Salt does not support that. It may fail to sign in, to fetch files or pillar, or to return.",
         evidence: [citation, ...cite(master.provenance, `the master runs Salt ${master.text}`)],
         check: [
-          { command: ["salt-master", "--version"], note: "on the master: its release now" },
+          { master: "salt-master --version", note: "its release now" },
           { command: onMinion(minion, "test.version"), note: "and the minion's" },
         ],
         fix: [{ note: `upgrade the master to ${text} or later, or hold the minion's package at ${master.text}` }],

@@ -1,3 +1,4 @@
+import { disruptions } from "../suspects/disruption.js";
 import { minionLog } from "../../salt/reasons/steps.js";
 import { cite } from "../advice.js";
 import { lookUp, onMinion } from "../commands.js";
@@ -38,6 +39,7 @@ export const minionRestarted: SilenceRule = {
         ...cite(start, `started again${start && job.hasStart ? offset(start, published, "the publish") : ""}`),
       ],
       alsoFits: ["return-lost"],
+      suspects: disruptions(true),
       check: [
         { command: onMinion(minion, "saltutil.running"), note: "is the job still running? One can outlive a restart" },
         ...lookUp(job, "did a return come after all?"),

@@ -1,4 +1,5 @@
-import { onMinion } from "../commands.js";
+import type { Suspect } from "../../salt/reasons/reason.js";
+import { FETCH_TOP, TOP_SUSPECTS } from "../suspects/file-server.js";
 import type { FailureRule } from "../rule.js";
 import { oddDefinitions } from "./suspicious-target.js";
 
@@ -12,21 +13,22 @@ export const noTopMatch: FailureRule = {
     "The run's only state is the failed `no.None`, with `No Top file or … matches found` or `No states found for this minion`.",
   remedy:
     "Compare the top file's targets with the minion's id and grains. If an entry is a nodegroup, check its definition: a list takes no wildcards.",
-  advise({ minion, context }) {
-    const odd = oddDefinitions(context)[0];
-    const suspect = odd?.advise();
+  advise({ context }) {
+    const odd = oddDefinitions(context).slice(0, 1);
+    const oddTargets = odd.map(({ advise, citation }): Suspect => {
+      const { title, why, check, fix } = advise();
+      const sign = { note: citation.note, place: citation.provenance.place };
+      return { name: "target-odd", title, why, fault: "states", favouredBy: [() => [sign]], check, fix };
+    });
     return {
-      title: "the top file gives no states: none of its entries matches",
-      why: suspect
-        ? `No state ran, most likely because ${suspect.title}. ${suspect.why}`
-        : "No state ran. No entry of top.sls matches, or there is no top file in this saltenv.",
-      evidence: odd ? [odd.citation] : [],
-      alsoFits: suspect ? ["suspicious-target"] : [],
-      check: [
-        { command: onMinion(minion, "state.show_top"), note: "what the top file gives it" },
-        ...(suspect?.check ?? []),
-      ],
-      fix: suspect?.fix ?? [{ note: "add an entry that matches it to top.sls, or correct the one that should" }],
+      title: "the highstate found no top file, or no entry in it for this minion",
+      symptom: "the highstate has no states for this minion",
+      why: "With no SLS named, Salt runs what top.sls gives the minion.",
+      remarks: "No state ran.",
+      alsoFits: odd.map(({ rule }) => rule.code),
+      suspects: [...oddTargets, ...TOP_SUSPECTS],
+      check: [FETCH_TOP],
+      fix: [],
     };
   },
 };

@@ -1,3 +1,5 @@
+import { isOnlyPrinted, printedSilenceAdvice } from "../printed-silence.js";
+import { disruptions } from "../suspects/disruption.js";
 import type { Provenance } from "../../input/observation.js";
 import { answersAtOnce } from "../../salt/functions.js";
 import { minionLog } from "../../salt/reasons/steps.js";
@@ -38,6 +40,7 @@ export const offlineUntilStart: SilenceRule = {
       ...cite(comeback, `signed in and started${comeback ? offset(comeback, published, "the publish") : ""}`),
     ],
     alsoFits: answersAtOnce(job.fun) ? [] : ["minion-restarted"],
+    suspects: disruptions(),
     check: [minionLog("why it was down")],
     fix: [{ note: "run the job on this minion again, if it is still needed" }],
   }),
@@ -89,7 +92,10 @@ export const offline: SilenceRule = {
         check: HOST_CHECKS.slice(0, 1),
         fix: [{ note: "if it is down, start it; then run the job on it again" }],
       };
+    if (isOnlyPrinted(silence) && !next && !worked)
+      return { ...printedSilenceAdvice(silence, true), title: `${minion.id} is not answering`, evidence };
     return {
+      suspects: disruptions(),
       title: next
         ? `${minion.id} did not answer for a time`
         : worked

@@ -1,3 +1,4 @@
+import { disruptions } from "../suspects/disruption.js";
 import { minionLog } from "../../salt/reasons/steps.js";
 import { cite } from "../advice.js";
 import { lookUp, onMinion } from "../commands.js";
@@ -52,6 +53,7 @@ export const returnLost: SilenceRule = {
         ...cite(couldNotSend ? answers.notRunning : undefined, "told find_job that it is not running the job"),
         ...cite(worked ? undefined : answeredTargetBefore, "answered the same target earlier"),
       ],
+      suspects: disruptions(),
       alsoFits: worked || matchesByName ? [] : ["stale-cache"],
       check: [
         ...cached,

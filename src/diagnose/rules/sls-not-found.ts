@@ -1,4 +1,4 @@
-import { onMinion, slsArguments } from "../commands.js";
+import { LIST_STATES, SLS_SUSPECTS } from "../suspects/file-server.js";
 import type { FailureRule } from "../rule.js";
 
 export const slsNotFound: FailureRule = {
@@ -11,27 +11,17 @@ export const slsNotFound: FailureRule = {
   detection: "The state run returned `No matching sls found` or `Specified SLS … is not available`.",
   remedy:
     "List what the minion can see with `cp.list_states`. Correct the name, pass `saltenv=`, or update the file server.",
-  advise({ failure: { message, sls }, minion }) {
-    const [, saltenv] = slsArguments(sls) ?? [];
-    const ownSaltenv = saltenv
-      ? [{ command: onMinion(minion, "config.get", "saltenv"), note: "is it pinned to that saltenv?" }]
-      : [];
+  advise({ failure: { message, sls } }) {
+    const [, env, missing] = /^(?:([\w./-]{2,}):(?!\/\/))?(.+)$/.exec(sls ?? "") ?? [];
     return {
       title: message,
-      why: "No state ran. The name is mistyped, the file is in another saltenv, or the file server has not fetched it.",
-      check: [
-        {
-          command: onMinion(minion, "cp.list_states", ...(saltenv ? [saltenv] : [])),
-          note: "the SLS files that it can see",
-        },
-        ...ownSaltenv,
-      ],
-      fix: [
-        {
-          note: "use a name from that list: a.b stands for a/b.sls or a/b/init.sls under file_roots; if the file is in another saltenv, pass saltenv=",
-        },
-        { command: ["salt-run", "fileserver.update"], note: "if the file is new in git" },
-      ],
+      symptom: missing && `the SLS ${missing} is not found${env ? ` in the saltenv ${env}` : ""}`,
+      why: "The name a.b stands for a/b.sls or a/b/init.sls, counted from a root of that saltenv.",
+      remarks: "No state ran.",
+      suspects: SLS_SUSPECTS,
+      facts: { missing, env, stem: missing?.split(/[./]/).at(-1) },
+      check: [LIST_STATES],
+      fix: [],
     };
   },
 };

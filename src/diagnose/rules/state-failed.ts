@@ -1,3 +1,7 @@
+import type { Step } from "../../salt/reasons/steps.js";
+import { commandAdvice } from "../suspects/command.js";
+import { STATE_SUSPECTS, STEP_SUSPECTS } from "../suspects/state.js";
+import { tracebackSuspects } from "../suspects/traceback.js";
 import { CUT_TRACEBACK } from "../../salt/errors/parse.js";
 import type { Failure } from "../../salt/errors/parsed-error.js";
 import { runsShell } from "../../salt/functions.js";
@@ -56,16 +60,7 @@ export const stateFailed: FailureRule = {
       lead,
       why: message.startsWith(CUT_TRACEBACK) ? "The error is the traceback's last line, which the input lacks." : "",
       check: [...check, ...doc],
-      fix: [
-        runsShell(fun)
-          ? {
-              note: "run its command on the host as the minion's user: Salt gives it no login shell, so PATH and other variables may differ",
-            }
-          : {
-              command: ["salt-call", "-l", "debug", ...(rerun ?? ["state.sls_id", id ?? "ID", "SLS"])],
-              note: "on the host: applies just this state, and shows each command and error behind it",
-            },
-      ],
+      ...(runsShell(fun) ? commandAdvice(failure) : moduleAdvice(failure)),
       remarks: followers > 0 ? `${count(followers, "more state")} failed only because this one did.` : undefined,
       afterwards: rerun && [
         {
@@ -77,6 +72,16 @@ export const stateFailed: FailureRule = {
   },
 };
 
+function moduleAdvice(failure: Failure): Pick<FailureAdvice, "suspects" | "facts" | "fix"> {
+  const { suspects = [], facts } = tracebackSuspects(failure);
+  const debug: Step = {
+    host: "salt-call -l debug state.sls_id {id} {sls} saltenv={saltenv}",
+    gives: "debug-log",
+    note: "runs just this state, and shows each command and error behind it",
+  };
+  return { suspects: [...STATE_SUSPECTS, ...suspects], facts, fix: [debug] };
+}
+
 function stepAdvice({ stateId, message, detail }: Failure, job: Job | undefined): FailureAdvice {
   const steps = job?.runner?.stepResults ?? [];
   const skipped = steps.filter((step) => step.status === "skipped").map((step) => step.id);
@@ -85,6 +90,7 @@ function stepAdvice({ stateId, message, detail }: Failure, job: Job | undefined)
   return {
     title: `${lead}: ${message}${detail ? ` ${detail}` : ""}`,
     lead,
+    suspects: STEP_SUSPECTS,
     why: hasMinions
       ? "The step failed because of its minions, so the cause lies with them. A minion that the step's output shows only as False did not return."
       : "",

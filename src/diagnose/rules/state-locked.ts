@@ -1,3 +1,4 @@
+import { LOCK_SUSPECTS } from "../suspects/state.js";
 import { cite } from "../advice.js";
 import { onMinion } from "../commands.js";
 import { jobName } from "../phrases.js";
@@ -23,6 +24,7 @@ export const stateLocked: FailureRule = {
       lead: "a state run was refused",
       title: `a state run was refused while ${holder ? jobName(holder) : lockedBy === "req" ? "a run that the minion started itself" : lockedBy ? `job ${lockedBy}` : "another"} held the lock`,
       why: `No state ran. ${hasEnded ? "The other run has ended since." : "A minion runs one state job at a time."}`,
+      suspects: hasEnded ? [] : LOCK_SUSPECTS,
       evidence: cite(holder?.start, "the job that held the lock"),
       check: [{ command: onMinion(minion, "saltutil.running"), note: "is the other run still going?" }],
       fix: [{ note: "run the job again, with queue=True so that it waits its turn" }, ...end],

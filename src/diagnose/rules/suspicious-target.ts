@@ -1,3 +1,4 @@
+import { noMatchAdvice } from "../suspects/target.js";
 import type { Step } from "../../salt/reasons/steps.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { asCompound, parseTarget, type Quirk, quirkOf, type Target } from "../../salt/targets.js";
@@ -67,6 +68,7 @@ function occurrenceOf(target: Target, oddity: Oddity, owner: string, citation: C
       evidence: [citation],
       check: [preview],
       fix: [{ note: intended ? `${fix}: '${intended}'` : fix }],
+      ...(oddity.kind === "no-match" && noMatchAdvice(target, written)),
     }),
   };
 }

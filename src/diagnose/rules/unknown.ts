@@ -1,3 +1,5 @@
+import { isOnlyPrinted, printedSilenceAdvice } from "../printed-silence.js";
+import { disruptions } from "../suspects/disruption.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import { minionLog } from "../../salt/reasons/steps.js";
 import type { Minion } from "../../store/minion.js";
@@ -48,15 +50,20 @@ export const unknown: SilenceRule = {
     }
     const next = silence.signAfter(answers.unanswered ?? published);
     const stillRunning = job.jid ? stillAtWork(minion, job, "is it still at work?") : [];
+    const symptom = `${minion.id} did not return ${jobLabel(job)}`;
+    const evidence = [...story, ...cite(worked, "was running the job"), ...cite(next, "showed a sign of life")];
+    if (isOnlyPrinted(silence)) return { ...printedSilenceAdvice(silence, false), title: symptom, evidence };
     return {
-      title: `${minion.id} did not return ${jobLabel(job)}, and the input does not say why`,
+      title: `${symptom}, and the input does not say why`,
+      symptom,
+      suspects: disruptions(),
       why: "It may have been down, slow or restarted, or its return may have been lost.",
-      evidence: [...story, ...cite(worked, "was running the job"), ...cite(next, "showed a sign of life")],
+      evidence,
       alsoFits: ["offline", "return-lost", "minion-restarted"],
       check: [...lookUp(job, "did a return come later?"), ...stillRunning, ...HOST_CHECKS],
       fix: [
         {
-          command: ["salt-run", "state.event"],
+          master: "salt-run state.event",
           note: "save its output to a file while you run the job again, and give saltscope that file",
         },
       ],

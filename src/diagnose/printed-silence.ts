@@ -1,0 +1,27 @@
+import type { Advice } from "./advice.js";
+import type { Silence } from "./silence.js";
+import { UNFINISHED, UNREACHABLE } from "./suspects/silence.js";
+
+const hostOf = (id: string): string => id.toLowerCase().replace(/(?<=[a-z].*)\..*/, "");
+
+/** An id that answered the same job, and differs from the silent one only by its domain or its case. */
+function otherIdOf({ job, minion, context }: Silence): string | undefined {
+  const ids = job.replies.rows((reply) => reply === "succeeded").map((row) => context.facts.minionAt(row.minion).id);
+  const own = minion.id.toLowerCase();
+  return ids.find((id) => [own, hostOf(own)].includes(id.toLowerCase()) || hostOf(id) === own);
+}
+
+/** Whether only the command's own output tells of the silence. That never shows why, so suspects are weighed. */
+export const isOnlyPrinted = ({ detail, job }: Silence): boolean =>
+  detail.gaveUp !== undefined && job.probes.length === 0;
+
+export function printedSilenceAdvice(silence: Silence, isAway: boolean): Omit<Advice, "title" | "evidence"> {
+  return {
+    ...(isAway ? UNREACHABLE : UNFINISHED),
+    why: isAway
+      ? "Salt prints the same for a minion that is stopped, one that cannot sign in, and one whose connection has died."
+      : "That means only that the command stopped waiting. The job may have run, or may still be running.",
+    facts: { id: silence.minion.id, otherId: otherIdOf(silence) },
+    fix: [],
+  };
+}

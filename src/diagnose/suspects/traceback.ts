@@ -1,0 +1,75 @@
+import type { ParsedError } from "../../salt/errors/parsed-error.js";
+import { isSaltsFile } from "../../salt/errors/traceback.js";
+import { asker, when } from "../../salt/reasons/clues.js";
+import type { Suspect } from "../../salt/reasons/reason.js";
+import type { Step } from "../../salt/reasons/steps.js";
+import type { Advice } from "../advice.js";
+
+/** Python raises these for a mistake in code, or for data of a shape that the code does not expect. */
+const SLIP = /^(?:Type|Key|Index|Attribute|Name|UnboundLocal|Value|Unicode\w+|Recursion)Error\b/;
+const LIBRARY = /(?:site|dist)-packages[/\\](\w{1,60})/;
+
+const RELEASES: Step = {
+  host: "salt-call --local --versions-report",
+  gives: "release",
+  note: "the releases of Salt and its libraries",
+};
+
+const OWN_CODE: Suspect = {
+  name: "own-code",
+  title: "line {raisedLine} of {raisedIn} raised it, and that code is not Salt's",
+  fault: "states",
+  why: "The traceback ends in the site's own code, so upgrading or restarting Salt will not help.",
+  shownBy: [when(() => true)],
+  fix: [
+    { note: "mend that line, or the data that reaches it: a minion that fails or is silent gives a string or False, not a dictionary" },
+    { salt: "saltutil.sync_all", only: when(({ facts }) => facts.raisedIn?.startsWith("_")), note: "then copies the mended module to the minion" },
+  ],
+};
+
+const IN_SALT: Suspect[] = [
+  {
+    name: "value-malformed",
+    title: "an argument or setting has a type or shape that {raisedBy} does not expect",
+    fault: "caller",
+    check: [
+      { salt: "state.show_sls {sls} saltenv={saltenv}", only: when(({ facts }) => facts.sls), note: "the arguments as Salt reads them" },
+      { salt: "sys.doc {function}", only: when(({ facts, situation }) => facts.function && !facts.id && !situation.isOnMaster), note: "the arguments that it takes" },
+    ],
+    fix: [{ note: "look for an empty value, a string in place of a list or mapping, or a number that needs quotes" }],
+  },
+  {
+    name: "salt-defect",
+    title: "this release of Salt has a defect in {raisedIn}",
+    favouredBy: [
+      asker(
+        /\b(?:after|since) (?:\w+ ){0,2}(?:upgrad|updat)\w+ (?:salt|to (?:salt )?v?[23]0\d\d|from (?:salt )?v?[23]0\d\d)|\bregression\b|\b(?:work(?:s|ed)|fine) (?:\w+ ){0,2}(?:on|in|with) (?:salt )?v?[23]0\d\d/i,
+        "it came with a change of release",
+      ),
+    ],
+    check: RELEASES,
+    fix: [{ note: "search Salt's issues for {raisedBy} and the exception; take the latest release of your series, or the last that worked" }],
+  },
+  {
+    name: "library-differs",
+    title: ["the installed {library} is not a release that this Salt works with", "a Python library or a program that Salt calls is not the release that it expects"],
+    fault: "host",
+    favouredBy: [when(({ facts }) => facts.library, "the exception was raised inside {library}")],
+    check: { ...RELEASES, gives: undefined },
+    fix: [{ note: "install the release that Salt's requirements name, into Salt's own Python (salt-pip)" }],
+  },
+];
+
+/** What the frames say of an exception that the catalogue does not know. */
+export function tracebackSuspects({ exceptions, file, isForeign }: ParsedError): Pick<Advice, "suspects" | "facts"> {
+  const raised = exceptions?.at(-1);
+  const frame = raised?.frames.at(-1);
+  if (!raised || !frame) return {};
+  if (file?.line === frame.line && file.path.endsWith(".py"))
+    return { suspects: [OWN_CODE], facts: { raisedIn: file.path, raisedLine: String(file.line) } };
+  const salts = raised.frames.findLast((each) => isSaltsFile(each.file));
+  if (isForeign || !salts || !SLIP.test(raised.line ?? "")) return {};
+  const library = salts === frame ? undefined : LIBRARY.exec(frame.file)?.[1];
+  const raisedIn = salts.file.replaceAll("\\", "/").replace(/^.*\/salt\//, "salt/");
+  return { suspects: IN_SALT, facts: { raisedIn, raisedBy: `${salts.function}()`, library } };
+}
