@@ -32,6 +32,7 @@ import { sshFailed } from "./rules/ssh-failed.js";
 import { staleCache } from "./rules/stale-cache.js";
 import { stateFailed } from "./rules/state-failed.js";
 import { stateLocked } from "./rules/state-locked.js";
+import { suspiciousAnswer } from "./rules/suspicious-answer.js";
 import { suspiciousTarget } from "./rules/suspicious-target.js";
 import { targetMismatch } from "./rules/target-mismatch.js";
 import { unansweredProbe } from "./rules/unanswered-probe.js";
@@ -73,6 +74,7 @@ export const SURVEY_RULES: readonly SurveyRule[] = [
   unexpectedReturn,
   unknownMinion,
   suspiciousTarget,
+  suspiciousAnswer,
   authStorm,
   keyRefused,
   unansweredProbe,

@@ -1,4 +1,3 @@
-import { disruptions } from "./suspects/disruption.js";
 import { type Message, type Provenance, sourceOf } from "../input/observation.js";
 import { quotedLine } from "../salt/errors/identity.js";
 import { reasonNamed, silencesMinion } from "../salt/reasons/catalog.js";
@@ -13,6 +12,7 @@ import type { Advice } from "./advice.js";
 import type { RuleContext } from "./context.js";
 import { adviceOfReason } from "./reason-advice.js";
 import type { Occurrence } from "./rule.js";
+import { disruptions } from "./suspects/disruption.js";
 
 /** A minion notices within this time that something is wrong, and its clock is seldom further off. */
 const SLACK = 2 * MINUTE;

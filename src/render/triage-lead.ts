@@ -5,6 +5,8 @@ import { reasonNamed } from "../salt/reasons/catalog.js";
 
 const CONFIDENCE_RANK = { high: 0, medium: 1, low: 2 };
 
+const ONLY_QUOTES = ["state-failed", "exception", "ssh-failed"];
+
 export const isOnlyQuoted = ({ code, reason }: Finding): boolean =>
   !reason && (code === "logged-error" || code === "printed-error");
 
@@ -12,7 +14,8 @@ export const isOnlyQuoted = ({ code, reason }: Finding): boolean =>
 function vaguenessOf(finding: Finding): number {
   const { code, reason, error, confidence, jobs, minions, suspects } = finding;
   if (reason) return reasonNamed(reason)?.isSymptom ? 1 : 0;
-  if (error && suspects) return 0;
+  // The suspects of an unknown error that nothing favours say little more than the error does.
+  if (error && suspects && (confidence !== "low" || !ONLY_QUOTES.includes(code))) return 0;
   if (ruleOf(code)?.isVague || (error && confidence !== "high") || isOnlyQuoted(finding)) return 3;
   // A step only passes on its minions' errors, and salt-ssh those of ssh.
   return (error && minions.length === 0 && jobs.length > 0) || code === "ssh-failed" ? 2 : 0;

@@ -1,5 +1,6 @@
 import { count } from "../diagnose/phrases.js";
 import { type Rejection, rejectionText } from "../input/unrecognised.js";
+import { ONLY_COMPLAINT } from "../report/summary.js";
 import type { Finding, Omission, Report } from "../report/types.js";
 import { jidTime } from "../salt/time.js";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.js";
@@ -54,6 +55,12 @@ export function settlingRequest({ input, jobs, summary }: Report): string[] {
       `Please run ${codeSpan(`salt-run jobs.lookup_jid ${open.jid}`)} on the master, and send what it prints.`,
     ];
   if (open) return [HEADING, "Please send that command's output again, down to its last line."];
+  const run = jobs.findLast(({ minions }) => minions.some(({ states }) => states));
+  if (run && summary.headline?.includes(ONLY_COMPLAINT))
+    return [
+      HEADING,
+      "Salt did what the states say, so they may not say what was meant. Please send the SLS, what `state.show_sls` prints for it on that minion, and what you expected to find.",
+    ];
   const isHealthy = summary.assessment === "healthy";
   return [HEADING, `${isHealthy ? "The trouble may lie in another run. " : ""}${WHOLE_OUTPUT}`];
 }

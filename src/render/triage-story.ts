@@ -26,6 +26,22 @@ function assessmentOf({ assessment, headline = "", silentMinions, failedMinions,
   return sentence(`It is not yet possible to tell whether anything is wrong${doubts ? `: ${doubts}` : ""}`);
 }
 
+const MOST_RUNS = 3;
+
+/** What a state run that went well did, which is often not what the asker believes. */
+function runOf(job: Job): string[] {
+  const [only, another] = job.minions;
+  if (!only?.states || another) return [];
+  const { succeeded, changed, wouldChange } = only.states;
+  const outcome =
+    wouldChange > 0
+      ? `was a dry run, so ${count(wouldChange, "change")} that it lists ${wouldChange > 1 ? "were" : "was"} not made`
+      : changed > 0
+        ? `changed ${changed} of ${count(succeeded, "state")}`
+        : `changed nothing: Salt found its ${count(succeeded, "state")} in order already`;
+  return [`${jobPhrase(job)} ${outcome}.`];
+}
+
 /** The opening of a reply that has no fault to tell of. */
 export function storyWithoutFault({ summary, jobs }: Report): string {
   const open = jobs.find((job) => !job.settled);
@@ -39,6 +55,7 @@ export function storyWithoutFault({ summary, jobs }: Report): string {
   return sentences(
     extentOf(summary),
     assessmentOf(summary),
+    ...(jobs.length <= MOST_RUNS && summary.assessment === "inconclusive" && !open ? jobs.flatMap(runOf) : []),
     open && `${capitalized(jobPhrase(open))} had not finished when the capture ended (${state}).`,
     isProbed ? "The `saltutil.find_job` calls are Salt asking whether a job still runs, which is normal." : undefined,
   );

@@ -6,7 +6,7 @@ import { allPrintable } from "./printable.js";
 import { isOnlyQuoted, leadOf } from "./triage-lead.js";
 import { captureRequest, settlingRequest } from "./triage-request.js";
 import { storyOf, storyWithoutFault } from "./triage-story.js";
-import { imperative, names, sentence, titleOf } from "./triage-text.js";
+import { capitalized, imperative, names, sentence, titleOf } from "./triage-text.js";
 import {
   affectedBy,
   inputText,
@@ -27,10 +27,13 @@ const stepText = ({ command, note }: Pick<Suggestion, "command" | "note">): stri
 
 const steps = (suggestions: Suggestion[]): string => suggestions.map((each) => `- ${stepText(each)}`).join("\n");
 
-function suspectItem({ title, check, checkNote, fix = [] }: Suspect): string {
-  const test = checkNote === undefined ? [] : [`To tell: ${stepText({ command: check ?? null, note: checkNote })}`];
+/** A check that the reply asks for anyway is not repeated under its suspect. */
+function suspectItem({ title, check, checkNote, fix = [] }: Suspect, asked: Suggestion[]): string {
+  const isAsked = asked.some(({ command, note }) => (check ? command === check : note === checkNote));
+  const test =
+    checkNote === undefined || isAsked ? [] : [`To tell: ${stepText({ command: check ?? null, note: checkNote })}`];
   const cure = fix.length > 0 ? [`If so: ${fix.map(stepText).join(" ")}`] : [];
-  return [`- **${sentence(title)}**`, ...[...test, ...cure].map((line) => `  - ${line}`)].join("\n");
+  return [`- **${sentence(capitalized(title))}**`, ...[...test, ...cure].map((line) => `  - ${line}`)].join("\n");
 }
 
 function placesOf({ places = [] }: Finding): string[] {
@@ -47,13 +50,16 @@ function adviceOf(lead: Finding): string[] {
   const isOpen = lead.confidence === "low" && others.length > 0;
   const suspects = [
     ...(others.length > 0
-      ? [isOpen ? "### Possible causes" : "### If it is not that", others.map(suspectItem).join("\n")]
+      ? [
+          isOpen ? "### Possible causes" : "### If it is not that",
+          others.map((each) => suspectItem(each, lead.check)).join("\n"),
+        ]
       : []),
     ...(ruledOut ? [`Ruled out by the evidence: ${escapeMarkdown(ruledOut)}.`] : []),
   ];
-  const request = "Please send what these print:";
+  const request = `Please send what ${lead.check.length > 1 ? "these print" : "this prints"}:`;
   if (isOpen)
-    return [...(lead.check.length > 0 ? ["### What would decide it", request, steps(lead.check)] : []), ...suspects];
+    return [...suspects, ...(lead.check.length > 0 ? ["### What would decide it", request, steps(lead.check)] : [])];
   return [
     ...(lead.check.length > 0 ? ["### To confirm it", steps(lead.check)] : []),
     ...(lead.fix.length > 0 ? ["### Fix", steps(lead.fix)] : []),
@@ -93,7 +99,9 @@ function causeOf(report: Report, lead: Finding, alike: Finding[]): string[] {
       : `### Most likely cause (${lead.confidence} confidence)`,
     `**${sentence(titleOf(lead))}** ${escapeMarkdown(lead.why)}`.trim(),
     ...(alike.length > 0 ? [`The same holds for ${names(alike.flatMap(({ minions }) => minions))}.`] : []),
-    ...(alsoFits.length > 0 ? [`Not ruled out:\n\n${alsoFits.map((code) => `- ${summaryOf(code)}`).join("\n")}`] : []),
+    ...(alsoFits.length > 0 && !lead.suspects
+      ? [`Not ruled out:\n\n${alsoFits.map((code) => `- ${summaryOf(code)}`).join("\n")}`]
+      : []),
     "### Evidence",
     evidenceOf(report, lead),
     ...placesOf(lead),

@@ -123,7 +123,9 @@ export class ReportBuilder {
     const ruleErrors = [...new Map([...retention.archive.ruleErrors, ...diagnosis.context.ruleErrors.byCode])].map(
       ([code, message]) => ({ code, message }),
     );
-    const scope = { narrowsJobs, narrowsRows, since, until, leftOut, now: options.now, unmatched, ruleErrors };
+    const hasComplaint = diagnosis.context.pasted.complaint !== undefined;
+    const { now } = options;
+    const scope = { narrowsJobs, narrowsRows, since, until, leftOut, now, unmatched, ruleErrors, hasComplaint };
     return {
       schemaVersion: 1,
       summary: summaryOf(this.totals, minions, findings, input, scope),

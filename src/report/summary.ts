@@ -20,7 +20,11 @@ export interface Scope {
   /** A phrase for each filter that matches nothing. */
   unmatched: string[];
   ruleErrors: RuleError[];
+  /** The prose around pasted output tells of a problem. */
+  hasComplaint: boolean;
 }
+
+export const ONLY_COMPLAINT = "the text tells of a problem, but Salt reports no failure in the output shown";
 
 /** A fleet that runs its highstate every half hour is never quiet for longer. */
 const LONG_AGO_SECONDS = 35 * 60;
@@ -115,6 +119,8 @@ function assess(
       ? `${troubleOf(totals, counts, []).join(", ")}${scope.ruleErrors.length > 0 ? "" : "; all of it is ignored"}`
       : undefined;
   const doubts = [...gaps, ...stalenessIn(counts), ...doubtsOf(counts, input, scope.narrowsJobs || scope.narrowsRows)];
+  if (doubts.length === 0 && !hidden && scope.hasComplaint && findings.length === 0 && holdsPrintedOutput(input.forms))
+    doubts.push(ONLY_COMPLAINT);
   if (doubts.length > 0)
     return ["inconclusive", [hidden, `cannot tell (${doubts.join("; ")})`, ...recovery].filter(Boolean).join("; ")];
   if (scope.leftOut) return ["healthy", [hidden ?? "nothing open", ...recovery].join("; ")];

@@ -128,9 +128,9 @@ export function summarizeStates(run: Data, keepId: (state: StateResult) => strin
 export const wordsOf = (value: unknown): string | undefined =>
   value !== TRIMMED && textOf(value)?.trim() ? (value as string) : undefined;
 
-/** What a command printed, or what a module or a runner that the state called gave back a level or two down. */
+/** What a command printed, or what a module or a runner that the state called gave back a few levels down. */
 function outputOf(changes: unknown, command: string, depth = 0): ParsedError | undefined {
-  if (!isData(changes) || depth > 2) return undefined;
+  if (!isData(changes) || depth > 3) return undefined;
   const exitCode = numberOf(changes.retcode) || undefined;
   const stderr = wordsOf(changes.stderr) ?? wordsOf(changes.error) ?? wordsOf(changes.return);
   const stdout = exitCode === undefined ? undefined : wordsOf(changes.stdout);
@@ -175,11 +175,18 @@ const requisitesOf = (data: Data): string[] =>
     .replace(/^\{u?'([^']*)'[\s\S]*/, "$1")
     .split(", ", 50);
 
+/** `module.run` can call itself a success while what its function gave back says that it failed. */
+const hidesFailure = ({ result, changes }: Data): boolean =>
+  result === true &&
+  isData(changes) &&
+  Object.values(changes).some((given) => isData(given) && (given.success === false || given.result === false));
+
 /** One failure for each state that failed by itself, with those that failed through requisites counted under it. */
 export function stateFailures(run: Data): Failure[] {
   const roots: Failure[] = [];
   const rootOf = new Map<string, Failure>();
-  for (const state of statesOf(run, (data) => data.result === false)) {
+  for (const state of statesOf(run, (data) => data.result === false || hidesFailure(data))) {
+    if (state.data.result !== false && state.fun !== "module.run") continue;
     // Requisites are named `sls.id`, but printed output lacks the SLS, so try each ending of the name as an id.
     const requisites = isFollower(state.data) ? requisitesOf(state.data) : [];
     const endings = requisites.flatMap((name) => name.split(".", 20).map((_, at, parts) => parts.slice(at).join(".")));

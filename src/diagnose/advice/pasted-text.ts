@@ -10,6 +10,10 @@ const [MOST_COMMANDS, MOST_OUTPUT] = [200, 300];
 const COMPLAINS =
   /ERROR|CRITICAL|Traceback|Result: False|did not return|is not available|Data failed|timed out|No minions matched|[Ee]rror occurred|Failed to/;
 
+/** Words in which somebody says that Salt did not do what they wanted. */
+const GRIEVANCE =
+  /(?:\bnot|n't|\bnever|\bno longer|\bcannot|\bunable to) (?:\w+ ){0,2}(?:work|appl|run\b|start|restart|chang|updat|creat|install|show|appear|happen|trigger|fir(?:e|ing)|execut|get|see\b|find|pick|tak|cop|remov|match|load|render|there\b)|\bnothing (?:happens|happened|changes|changed|is|was|gets)\b(?! wrong| fail)|(?<!\bno |\bnot |\bnothing |\bnever |\bwithout |\bany )\b(?:fails|failing|broken|hangs|ignored|ignores|missing|empty|blank|the wrong)\b|\binstead of\b|\bI(?: would|'d)? expect|\bwhat am I (?:doing|missing)|\bstill (?:the old|has|shows|running|there)|\bevery (?:time|run)\b.{0,40}\bchang/i;
+
 export const isSaltCommand = (words: string[]): boolean =>
   /(?:^|[/\\-])salt(?:-\w+)?(?:\.exe|\.bat)?$/.test(words[0] ?? "");
 
@@ -66,6 +70,11 @@ export class PastedText {
       typed.output.push(...lines.slice(0, Math.max(0, MOST_OUTPUT - typed.output.length)));
     }
     this.commands.splice(0, this.commands.length - MOST_COMMANDS);
+  }
+
+  /** The first sentence in which the asker tells of a problem. */
+  get complaint(): InputLine | undefined {
+    return this.find(["prose"], GRIEVANCE)[0];
   }
 
   find(parts: readonly Part[], pattern: RegExp): InputLine[] {

@@ -38,8 +38,9 @@ function factsOf(
       ? typedTarget
       : undefined;
   return {
-    master: context.facts.messages.episodes.find((each) => each.message.reason?.facts.master)?.message.reason?.facts
-      .master,
+    master:
+      context.facts.messages.episodes.find((each) => each.message.reason?.facts.master)?.message.reason?.facts.master ??
+      (program === "salt" && command?.host !== "localhost" ? command?.host : undefined),
     ...Object.assign({}, ...settings),
     // An id that no glob can spell exactly must not reach a command that deletes or accepts keys.
     minion: glob?.includes("?") ? undefined : glob,

@@ -69,7 +69,7 @@ export function situationOf(context: RuleContext, occurrence: Occurrence, comman
   const setup = setupOf(context, occurrence, command);
   const isOfRunner = job ? job.kind !== "minion" : /salt-(?:run|key|cloud|master|api)$/.test(command?.words[0] ?? "");
   const isMastersOwn = message
-    ? message.side === "master" || (!message.side && command?.words[0] === "salt")
+    ? message.side === "master" || (!message.side && message.shape !== "silence" && command?.words[0] === "salt")
     : rule.scope === "fleet";
   const isOnMaster = setup !== "masterless" && (isMastersOwn || (isOfRunner && (minion === undefined || !job)));
   const release = releaseOf(context, occurrence, isOnMaster);

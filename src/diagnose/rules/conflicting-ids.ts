@@ -33,7 +33,11 @@ export const conflictingIds: FailureRule = {
         title: message,
         why: "No state ran. An ID may stand only once in a run.",
         check,
-        fix: [{ note: "rename one of the two, and keep what it manages with - name:; if both are the same state, keep one and include its SLS" }],
+        fix: [
+          {
+            note: "rename one of the two, and keep what it manages with - name:; if both are the same state, keep one and include its SLS",
+          },
+        ],
       };
     }
     return {

@@ -1,6 +1,6 @@
-import { tracebackSuspects } from "../suspects/traceback.js";
 import { lookUp, onMinion } from "../commands.js";
 import type { FailureRule } from "../rule.js";
+import { tracebackSuspects } from "../suspects/traceback.js";
 
 export const exception: FailureRule = {
   code: "exception",
@@ -25,7 +25,11 @@ export const exception: FailureRule = {
       check: [
         ...lookUp(job, "the whole traceback"),
         ...doc,
-        { host: "salt-call --local --versions-report", gives: "release", note: "the releases of Salt and its libraries" },
+        {
+          host: "salt-call --local --versions-report",
+          gives: "release",
+          note: "the releases of Salt and its libraries",
+        },
       ],
       fix: [
         {

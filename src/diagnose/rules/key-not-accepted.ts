@@ -1,4 +1,3 @@
-import { PRINTED } from "../suspects/silence.js";
 import type { Provenance } from "../../input/observation.js";
 import { exactGlob } from "../../salt/glob.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
@@ -9,6 +8,7 @@ import { cite } from "../advice.js";
 import { deleteKey } from "../commands.js";
 import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
+import { PRINTED } from "../suspects/silence.js";
 
 export const REFUSED: Record<string, string> = {
   denied: "the master denied its key: another key holds this id",
@@ -106,10 +106,7 @@ export const keyNotAccepted: SilenceRule = {
       fix:
         kind === "full"
           ? [{ note: "raise max_minions on the master" }]
-          : [
-              ...(kind === "pend" ? [] : deleteKey(minion, whenToDelete(kind))),
-              accept,
-            ],
+          : [...(kind === "pend" ? [] : deleteKey(minion, whenToDelete(kind))), accept],
     };
   },
 };

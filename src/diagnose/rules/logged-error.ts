@@ -1,5 +1,3 @@
-import { UNREACHABLE } from "../suspects/silence.js";
-import { tracebackSuspects } from "../suspects/traceback.js";
 import type { Message } from "../../input/observation.js";
 import { quotedLine } from "../../salt/errors/identity.js";
 import { reasonNamed } from "../../salt/reasons/catalog.js";
@@ -8,6 +6,8 @@ import type { Minion } from "../../store/minion.js";
 import type { Advice, Citation } from "../advice.js";
 import { adviceOfReason } from "../reason-advice.js";
 import type { Rule } from "../rule.js";
+import { UNREACHABLE } from "../suspects/silence.js";
+import { tracebackSuspects } from "../suspects/traceback.js";
 
 export const loggedError: Rule = {
   code: "logged-error",

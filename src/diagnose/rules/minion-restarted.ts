@@ -1,9 +1,9 @@
-import { disruptions } from "../suspects/disruption.js";
 import { minionLog } from "../../salt/reasons/steps.js";
 import { cite } from "../advice.js";
 import { lookUp, onMinion } from "../commands.js";
 import { jobLabel, offset } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";
+import { disruptions } from "../suspects/disruption.js";
 
 export const minionRestarted: SilenceRule = {
   code: "minion-restarted",

@@ -1,6 +1,6 @@
 import type { Suspect } from "../../salt/reasons/reason.js";
-import { FETCH_TOP, TOP_SUSPECTS } from "../suspects/file-server.js";
 import type { FailureRule } from "../rule.js";
+import { FETCH_TOP, TOP_SUSPECTS } from "../suspects/file-server.js";
 import { oddDefinitions } from "./suspicious-target.js";
 
 export const noTopMatch: FailureRule = {

@@ -1,7 +1,7 @@
-import { commandAdvice } from "../suspects/command.js";
 import { runsShell } from "../../salt/functions.js";
 import { lookUp } from "../commands.js";
 import type { FailureRule } from "../rule.js";
+import { commandAdvice } from "../suspects/command.js";
 
 export const nonzeroExit: FailureRule = {
   code: "nonzero-exit",

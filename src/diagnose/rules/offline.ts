@@ -1,5 +1,3 @@
-import { isOnlyPrinted, printedSilenceAdvice } from "../printed-silence.js";
-import { disruptions } from "../suspects/disruption.js";
 import type { Provenance } from "../../input/observation.js";
 import { answersAtOnce } from "../../salt/functions.js";
 import { minionLog } from "../../salt/reasons/steps.js";
@@ -9,8 +7,10 @@ import { cite } from "../advice.js";
 import { deleteKey, HOST_CHECKS } from "../commands.js";
 import { overdueTitle } from "../overdue.js";
 import { jobLabel, offset } from "../phrases.js";
+import { isOnlyPrinted, printedSilenceAdvice } from "../printed-silence.js";
 import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
+import { disruptions } from "../suspects/disruption.js";
 import { refusalOf } from "./key-not-accepted.js";
 import { proofOfCache } from "./missing-cache.js";
 

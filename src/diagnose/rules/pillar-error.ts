@@ -1,5 +1,5 @@
-import { masterLog, refreshPillar } from "../../salt/reasons/steps.js";
 import { setupIs } from "../../salt/reasons/clues.js";
+import { masterLog, refreshPillar } from "../../salt/reasons/steps.js";
 import type { FailureRule } from "../rule.js";
 
 export const pillarError: FailureRule = {
@@ -19,7 +19,11 @@ export const pillarError: FailureRule = {
         name: "pillar-template",
         title: "its Jinja reads a grain, a file or another pillar key that is not there at that time",
         fault: "pillar",
-        fix: [{ note: "give the lookup a default; one pillar file cannot read another's keys, so share them with import_yaml" }],
+        fix: [
+          {
+            note: "give the lookup a default; one pillar file cannot read another's keys, so share them with import_yaml",
+          },
+        ],
       },
       {
         name: "pillar-yaml",

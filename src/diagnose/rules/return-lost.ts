@@ -1,9 +1,9 @@
-import { disruptions } from "../suspects/disruption.js";
 import { minionLog } from "../../salt/reasons/steps.js";
 import { cite } from "../advice.js";
 import { lookUp, onMinion } from "../commands.js";
 import { jobLabel } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";
+import { disruptions } from "../suspects/disruption.js";
 import { answerBeyondCache } from "./stale-cache.js";
 
 export const returnLost: SilenceRule = {

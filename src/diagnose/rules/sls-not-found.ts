@@ -1,5 +1,5 @@
-import { LIST_STATES, SLS_SUSPECTS } from "../suspects/file-server.js";
 import type { FailureRule } from "../rule.js";
+import { LIST_STATES, SLS_SUSPECTS } from "../suspects/file-server.js";
 
 export const slsNotFound: FailureRule = {
   code: "sls-not-found",

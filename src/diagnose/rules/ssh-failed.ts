@@ -39,7 +39,11 @@ export const sshFailed: FailureRule = {
         title: "the account's shell, a forced command or sudo gets in the way",
         fault: "host",
         check: { command: onMinion(minion, "-l", "trace", "test.ping"), note: "shows what ssh and the host say" },
-        fix: [{ note: "give the account a POSIX shell that prints nothing at login, and sudo with no password or terminal" }],
+        fix: [
+          {
+            note: "give the account a POSIX shell that prints nothing at login, and sudo with no password or terminal",
+          },
+        ],
       },
     ],
     check: [{ command: onMinion(minion, "-r", "true"), note: "tests the login alone, with no Python" }],

@@ -1,15 +1,15 @@
-import type { Step } from "../../salt/reasons/steps.js";
-import { commandAdvice } from "../suspects/command.js";
-import { STATE_SUSPECTS, STEP_SUSPECTS } from "../suspects/state.js";
-import { tracebackSuspects } from "../suspects/traceback.js";
 import { CUT_TRACEBACK } from "../../salt/errors/parse.js";
 import type { Failure } from "../../salt/errors/parsed-error.js";
 import { runsShell } from "../../salt/functions.js";
+import type { Step } from "../../salt/reasons/steps.js";
 import type { Job } from "../../store/job.js";
 import type { Minion } from "../../store/minion.js";
 import { lookUp, onMinion, slsArguments } from "../commands.js";
 import { count, jobLabel, sentences, someOf } from "../phrases.js";
 import type { FailureAdvice, FailureRule } from "../rule.js";
+import { commandAdvice } from "../suspects/command.js";
+import { STATE_SUSPECTS, STEP_SUSPECTS } from "../suspects/state.js";
+import { tracebackSuspects } from "../suspects/traceback.js";
 
 export const stateFailed: FailureRule = {
   code: "state-failed",

@@ -1,8 +1,8 @@
-import { LOCK_SUSPECTS } from "../suspects/state.js";
 import { cite } from "../advice.js";
 import { onMinion } from "../commands.js";
 import { jobName } from "../phrases.js";
 import type { FailureRule } from "../rule.js";
+import { LOCK_SUSPECTS } from "../suspects/state.js";
 
 export const stateLocked: FailureRule = {
   code: "state-locked",

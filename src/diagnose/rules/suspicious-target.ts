@@ -1,4 +1,3 @@
-import { noMatchAdvice } from "../suspects/target.js";
 import type { Step } from "../../salt/reasons/steps.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { asCompound, parseTarget, type Quirk, quirkOf, type Target } from "../../salt/targets.js";
@@ -9,6 +8,7 @@ import type { Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { jobName } from "../phrases.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
+import { noMatchAdvice } from "../suspects/target.js";
 
 type Oddity = Quirk | { kind: "no-match"; intended?: undefined };
 

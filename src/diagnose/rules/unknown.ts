@@ -1,13 +1,13 @@
-import { isOnlyPrinted, printedSilenceAdvice } from "../printed-silence.js";
-import { disruptions } from "../suspects/disruption.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import { minionLog } from "../../salt/reasons/steps.js";
 import type { Minion } from "../../store/minion.js";
 import { type Advice, type Citation, cite } from "../advice.js";
 import { HOST_CHECKS, lookUp, stillAtWork } from "../commands.js";
 import { jobLabel } from "../phrases.js";
+import { isOnlyPrinted, printedSilenceAdvice } from "../printed-silence.js";
 import { adviceOfReason } from "../reason-advice.js";
 import type { SilenceRule } from "../rule.js";
+import { disruptions } from "../suspects/disruption.js";
 
 export function lostEvidence(minion: Minion, evidence: Citation[]): Advice {
   return {

@@ -55,8 +55,16 @@ const SUSPECTS: Suspect[] = [
     title: "the command wants a terminal or an answer, and Salt gives it neither",
     fault: "caller",
     isRare: true,
-    favouredBy: [says(/not a (?:tty|terminal)|no tty present|must have a tty|terminal is required|\/dev\/tty|\[y\/n\]|EOF when reading a line/i)],
-    fix: [{ note: "use the program's option for unattended runs, drop -t from docker and ssh, and use runas in place of sudo" }],
+    favouredBy: [
+      says(
+        /not a (?:tty|terminal)|no tty present|must have a tty|terminal is required|\/dev\/tty|\[y\/n\]|EOF when reading a line/i,
+      ),
+    ],
+    fix: [
+      {
+        note: "use the program's option for unattended runs, drop -t from docker and ssh, and use runas in place of sudo",
+      },
+    ],
   },
   SERVICE_ENVIRONMENT,
 ];

@@ -8,8 +8,8 @@ export const serviceIsDown: Clue = (scene) => {
     ["output", "log", "prose", "listing"],
     /salt-(?:minion|master)\.service - |^\s*Active: |^\s*(?:Stopped\s+salt-minion|salt-minion (?:is stopped|is not running|dead|stop\/waiting))/,
   );
-  const down = lines.findLast(
-    ({ text }, at) => !text.includes("Active: ") ? !text.includes(".service") : lines[at - 1]?.text.includes("salt-minion.service"),
+  const down = lines.findLast(({ text }, at) =>
+    !text.includes("Active: ") ? !text.includes(".service") : lines[at - 1]?.text.includes("salt-minion.service"),
   );
   return down && !/Active: active/.test(down.text)
     ? [{ note: "the minion's service does not run", place: down.place }]
@@ -66,7 +66,9 @@ const CAUSES: SelfInflicted[] = [
     fix: [
       { note: "if the package is half configured, finish it on the host: dpkg --configure -a, or reinstall it" },
       restartMinion("starts the new release"),
-      { note: "next time detach the upgrade from the minion: cmd.run_bg 'systemd-run salt-call pkg.install salt-minion'" },
+      {
+        note: "next time detach the upgrade from the minion: cmd.run_bg 'systemd-run salt-call pkg.install salt-minion'",
+      },
     ],
   },
   {
@@ -137,8 +139,16 @@ export const JOB_DIED: Suspect = {
   title: "the minion restarted or the job's process died in mid-run",
   fault: "minion",
   favouredBy: [
-    shows(["log", "output", "prose"], /Out of memory: Kill\w* process \d+ \((?:salt|python)|oom-kill/i, "memory ran out"),
+    shows(
+      ["log", "output", "prose"],
+      /Out of memory: Kill\w* process \d+ \((?:salt|python)|oom-kill/i,
+      "memory ran out",
+    ),
   ],
   check: minionLog("a restart or a crash at that time; dmesg shows a lack of memory"),
-  fix: [{ note: "see how far the job got; if a state restarts the minion or the host, make it the last, in the background" }],
+  fix: [
+    {
+      note: "see how far the job got; if a state restarts the minion or the host, make it the last, in the background",
+    },
+  ],
 };

@@ -40,7 +40,11 @@ const NOT_SERVED: Suspect[] = [
     why: "salt-call --local ignores the master's settings and the current folder. Unless the minion's configuration says otherwise, it looks in /srv/salt.",
     favouredBy: [isMasterless],
     check: { host: "salt-call config.get file_roots", note: "the folders in which it looks" },
-    fix: [{ note: "pass --file-root with the folder that holds the states, or set file_roots in the minion's configuration" }],
+    fix: [
+      {
+        note: "pass --file-root with the folder that holds the states, or set file_roots in the minion's configuration",
+      },
+    ],
   },
   {
     name: "git-not-served",
@@ -50,7 +54,11 @@ const NOT_SERVED: Suspect[] = [
     why: "Each branch is a saltenv of its own, and only gitfs_base is base: master, unless it is set.",
     favouredBy: [allOf(not(isMasterless), usesGit)],
     check: { master: "salt-run -l debug fileserver.update", note: "fetches now, and shows why a remote fails" },
-    fix: [{ note: "list gitfs in fileserver_backend, set gitfs_base to your branch (main?) and gitfs_root to the states' folder, and restart the master" }],
+    fix: [
+      {
+        note: "list gitfs in fileserver_backend, set gitfs_base to your branch (main?) and gitfs_root to the states' folder, and restart the master",
+      },
+    ],
   },
   {
     name: "roots-unreadable",
@@ -78,7 +86,10 @@ const outsideRoots = (file: string, ruledOutBy: Clue[] = []): Suspect => ({
   check: SHOW_ROOTS,
   fix: [
     { note: "move it under one of those folders (/srv/salt by default), or add its folder to file_roots" },
-    { ...restartMaster("a change of file_roots counts only after this"), tried: /\brestart\w* (?:the )?(?:salt[- ])?master/i },
+    {
+      ...restartMaster("a change of file_roots counts only after this"),
+      tried: /\brestart\w* (?:the )?(?:salt[- ])?master/i,
+    },
   ],
 });
 
@@ -86,7 +97,9 @@ const nearName: Clue = ({ commands, facts: { missing = "" } }) => {
   const lines = commands.filter(({ text }) => LISTS.test(text)).flatMap(({ output }) => output);
   const places = new Map(lines.map(({ text, place }) => [/^\s*- ([\w.-]{1,200})$/.exec(text)?.[1] ?? "", place]));
   const meant = nearestName(missing, places.keys()) ?? [...places.keys()].find((name) => name.endsWith(`.${missing}`));
-  return meant && meant !== missing ? [{ note: "the file server has {meant}", place: places.get(meant), facts: { meant } }] : undefined;
+  return meant && meant !== missing
+    ? [{ note: "the file server has {meant}", place: places.get(meant), facts: { meant } }]
+    : undefined;
 };
 
 export const SLS_SUSPECTS: Suspect[] = [
@@ -96,7 +109,12 @@ export const SLS_SUSPECTS: Suspect[] = [
     fault: "caller",
     isRare: true,
     shownBy: [fact("missing", /(?:^|\/)top(?:\.sls)?$/)],
-    fix: [{ salt: "state.apply test=True", note: "with no name it follows top.sls, which must lie in a root; drop test=True to apply it" }],
+    fix: [
+      {
+        salt: "state.apply test=True",
+        note: "with no name it follows top.sls, which must lie in a root; drop test=True to apply it",
+      },
+    ],
   },
   {
     name: "path-given",
@@ -104,7 +122,9 @@ export const SLS_SUSPECTS: Suspect[] = [
     fault: "caller",
     isRare: true,
     shownBy: [fact("missing", /^(?:\/|\.\/|~|salt:\/\/|[A-Za-z]:\\|srv[./]salt[./])/)],
-    fix: [{ note: "leave out the root and the .sls, and join folders with dots: /srv/salt/web/nginx.sls is web.nginx" }],
+    fix: [
+      { note: "leave out the root and the .sls, and join folders with dots: /srv/salt/web/nginx.sls is web.nginx" },
+    ],
   },
   {
     name: "extension-given",
@@ -119,7 +139,12 @@ export const SLS_SUSPECTS: Suspect[] = [
     title: "the file's name has a dot, which Salt reads as a folder",
     fault: "states",
     isRare: true,
-    favouredBy: [allOf(fact("missing", /\./), shows(["listing", "command", "prose"], /(?<![\w.-]){missing}(?:\.sls\b|\/init\.sls)/, "the file is named so"))],
+    favouredBy: [
+      allOf(
+        fact("missing", /\./),
+        shows(["listing", "command", "prose"], /(?<![\w.-]){missing}(?:\.sls\b|\/init\.sls)/, "the file is named so"),
+      ),
+    ],
     fix: [{ note: "rename it, with _ or - in place of the dot" }],
   },
   {
@@ -129,8 +154,18 @@ export const SLS_SUSPECTS: Suspect[] = [
     isRare: true,
     favouredBy: [
       allOf(
-        shows(["listing", "command", "prose"], /\/pillar\/(?:[\w-]+\/){0,4}{stem}(?:\/init)?\.sls/, "it lies in the pillar's tree"),
-        not(shows(["listing", "command", "prose"], /\/(?:salt|states)\/(?:(?!pillar)[\w-]+\/){0,4}{stem}(?:\/init)?\.sls/, "")),
+        shows(
+          ["listing", "command", "prose"],
+          /\/pillar\/(?:[\w-]+\/){0,4}{stem}(?:\/init)?\.sls/,
+          "it lies in the pillar's tree",
+        ),
+        not(
+          shows(
+            ["listing", "command", "prose"],
+            /\/(?:salt|states)\/(?:(?!pillar)[\w-]+\/){0,4}{stem}(?:\/init)?\.sls/,
+            "",
+          ),
+        ),
       ),
     ],
     fix: [{ note: "name it in the pillar's top.sls, and not in the states' top.sls or in state.apply" }],
@@ -141,9 +176,15 @@ export const SLS_SUSPECTS: Suspect[] = [
     title: "the formula's own folder is not among the file_roots",
     fault: "master",
     isRare: true,
-    favouredBy: [allOf(not(usesGit), shows(["listing", "command", "prose"], /\b[\w-]{1,60}-formula\b/, "it comes from a formula"))],
+    favouredBy: [
+      allOf(not(usesGit), shows(["listing", "command", "prose"], /\b[\w-]{1,60}-formula\b/, "it comes from a formula")),
+    ],
     check: SHOW_ROOTS,
-    fix: [{ note: "add the folder NAME-formula itself to file_roots, restart the master, and name the SLS without -formula" }],
+    fix: [
+      {
+        note: "add the folder NAME-formula itself to file_roots, restart the master, and name the SLS without -formula",
+      },
+    ],
   },
   outsideRoots("the file"),
   {
@@ -160,18 +201,24 @@ export const SLS_SUSPECTS: Suspect[] = [
     title: "the file is in another saltenv than the one searched",
     favouredBy: [
       worksElsewhere,
-      allOf(fact("env", /^(?!base$)./), typed(/^(?!.*env=).*\bstate\.(?:apply|sls) \w[\w.,]*(?: |$)/, "the command names no saltenv, and Salt did not look in base")),
-      allOf(fact("env", /^base$/), asker(/\b(?:dev|prod|qa|test|staging)\w* (?:salt)?env(?:ironment)?\b/i, "the asker speaks of another saltenv")),
+      allOf(
+        fact("env", /^(?!base$)./),
+        typed(
+          /^(?!.*env=).*\bstate\.(?:apply|sls) \w[\w.,]*(?: |$)/,
+          "the command names no saltenv, and Salt did not look in base",
+        ),
+      ),
+      allOf(
+        fact("env", /^base$/),
+        asker(/\b(?:dev|prod|qa|test|staging)\w* (?:salt)?env(?:ironment)?\b/i, "the asker speaks of another saltenv"),
+      ),
     ],
     check: OWN_SALTENV,
     fix: [{ note: "pass saltenv= with the one that holds it, or list it under that saltenv in top.sls" }],
   },
 ];
 
-const topIsServed = anyOf(
-  printedBy(LISTS, /^\s*- top(?:\.sls)?$/, "the file server has a top file"),
-  worksElsewhere,
-);
+const topIsServed = anyOf(printedBy(LISTS, /^\s*- top(?:\.sls)?$/, "the file server has a top file"), worksElsewhere);
 
 export const TOP_SUSPECTS: Suspect[] = [
   ...NOT_SERVED.map((suspect) => ({ ...suspect, ruledOutBy: [topIsServed] })),

@@ -37,7 +37,10 @@ const serviceRuns = allOf(
   not(serviceIsDown),
   anyOf(
     printedBy(/status salt-minion|salt-minion status/, /active \(running\)|is running/, "the minion's service runs"),
-    asker(/\b(?:salt[- ])?minions?(?: service| process| daemon)? (?:is|are) (?:still )?(?:up and )?running\b(?! (?:on|in|salt|v?\d))/i, "the minion runs"),
+    asker(
+      /\b(?:salt[- ])?minions?(?: service| process| daemon)? (?:is|are) (?:still )?(?:up and )?running\b(?! (?:on|in|salt|v?\d))/i,
+      "the minion runs",
+    ),
   ),
 );
 const restartHelps = asker(
@@ -101,7 +104,10 @@ const IDLE: Suspect = {
   fault: "link",
   why: "Jobs come over one long-lived connection to port 4505. salt-call opens a new one, so it works all the same.",
   favouredBy: [afterIdling, restartHelps, allOf(anyOf(afterIdling, restartHelps), callWorks)],
-  check: { master: "ss -tn state established sport = :4505", note: "whether the minion's address is still among those connected" },
+  check: {
+    master: "ss -tn state established sport = :4505",
+    note: "whether the minion's address is still among those connected",
+  },
   fix: [
     { note: "set tcp_keepalive_idle: 60, tcp_keepalive_intvl: 30 and master_alive_interval: 60 on the minion" },
     restartMinion("connects afresh, with those settings"),
@@ -134,10 +140,17 @@ const PARTICULAR: Suspect[] = [
     title: "the syndic between them does not pass the job or its return on in time",
     fault: "link",
     why: "The top master hears of such a minion only through salt-syndic, and waits syndic_wait, 5 s by default, for it.",
-    favouredBy: [anyOf(asker(/\bsyndics?\b|\bmaster of masters\b/i, "a syndic stands between"), shows("config", /^(?:syndic_master|order_masters):/, "a syndic stands between"))],
+    favouredBy: [
+      anyOf(
+        asker(/\bsyndics?\b|\bmaster of masters\b/i, "a syndic stands between"),
+        shows("config", /^(?:syndic_master|order_masters):/, "a syndic stands between"),
+      ),
+    ],
     check: { note: "on the syndic, see that salt-syndic runs, and read /var/log/salt/syndic" },
     fix: [
-      { note: "set order_masters: True on the top master and syndic_master on the syndic, and accept the syndic's key" },
+      {
+        note: "set order_masters: True on the top master and syndic_master on the syndic, and accept the syndic's key",
+      },
       { note: "restart salt-syndic; if returns only come late, raise syndic_wait" },
     ],
   },
@@ -150,7 +163,10 @@ const PARTICULAR: Suspect[] = [
     check: reachPort(4505, "whether it reaches the port for jobs"),
     fix: [
       { note: "open or forward TCP 4505 from the minion to the master" },
-      { ...restartMinion("if the port is open: the service may be stopped, or hold a dead connection"), tried: RESTARTED },
+      {
+        ...restartMinion("if the port is open: the service may be stopped, or hold a dead connection"),
+        tried: RESTARTED,
+      },
     ],
   },
   {
@@ -165,7 +181,9 @@ const PARTICULAR: Suspect[] = [
     ],
     check: CALL_MASTER,
     fix: [
-      { note: "correct master: on the minion; if it says that the master's key has changed, and you know why, remove its minion_master.pub" },
+      {
+        note: "correct master: on the minion; if it says that the master's key has changed, and you know why, remove its minion_master.pub",
+      },
       restartMinion("looks the master up, and signs in afresh"),
     ],
   },
@@ -173,9 +191,16 @@ const PARTICULAR: Suspect[] = [
     name: "id-shared",
     title: "it is a clone, and shares its id with another host",
     fault: "minion",
-    favouredBy: [asker(/\bclon(?:e|ed|es|ing)\b[^.]{0,30}\b(?:vms?|machines?|hosts?|servers?|minions?|template|image)\b|\bsame (?:minion[ _])?id\b/i, "hosts were cloned, or share an id")],
+    favouredBy: [
+      asker(
+        /\bclon(?:e|ed|es|ing)\b[^.]{0,30}\b(?:vms?|machines?|hosts?|servers?|minions?|template|image)\b|\bsame (?:minion[ _])?id\b/i,
+        "hosts were cloned, or share an id",
+      ),
+    ],
     check: { minion: "salt-call --local grains.get id", note: "the id that it really uses" },
-    fix: [{ note: "give each host its own id in minion_id, and a key of its own; then restart it and accept that key" }],
+    fix: [
+      { note: "give each host its own id in minion_id, and a key of its own; then restart it and accept that key" },
+    ],
   },
   {
     name: "master-busy",
@@ -188,7 +213,12 @@ const PARTICULAR: Suspect[] = [
       ),
     ],
     check: { salt: "-t 60 test.ping", note: "an answer now means that it was only late" },
-    fix: [{ note: "raise timeout, gather_job_timeout and worker_threads on the master, and send large jobs in batches (-b)" }, masterLog("signs of overload")],
+    fix: [
+      {
+        note: "raise timeout, gather_job_timeout and worker_threads on the master, and send large jobs in batches (-b)",
+      },
+      masterLog("signs of overload"),
+    ],
   },
 ].map((suspect) => ({ ...suspect, isRare: true }) as Suspect);
 
@@ -196,7 +226,10 @@ const otherIdAnswered = when(({ facts }) => facts.otherId, "{otherId} answered t
 
 const STALE_ID: Suspect = {
   name: "id-stale",
-  title: ["the host now answers as {otherId}, and this is its old key", "the host has a new id or is gone, and this is its old key"],
+  title: [
+    "the host now answers as {otherId}, and this is its old key",
+    "the host has a new id or is gone, and this is its old key",
+  ],
   fault: "master",
   isRare: true,
   why: "The master waits for every accepted key, even one that no minion uses any more.",
@@ -208,7 +241,14 @@ const STALE_ID: Suspect = {
     ),
   ],
   check: { master: "salt-key -L", note: "whether the host is listed under two ids" },
-  fix: [{ master: "salt-key -d {minion}", destroys: true, only: when(({ facts }) => facts.minion), note: "removes the old key" }],
+  fix: [
+    {
+      master: "salt-key -d {minion}",
+      destroys: true,
+      only: when(({ facts }) => facts.minion),
+      note: "removes the old key",
+    },
+  ],
 };
 
 const SLOW: Suspect = {
@@ -217,15 +257,31 @@ const SLOW: Suspect = {
   fault: "nobody",
   why: "The command gives up when a busy minion does not say in time that it still runs the job. The job goes on, and its result reaches the job cache.",
   favouredBy: [
-    allOf(not(isDisrupted), anyOf(hasAnswered, asker(/\b(?:test\.)?ping\b(?:(?!\bnot\b|n't)[^.]){0,30}\b(?:works|is fine|succeeds|returns true)/i, "it answers a ping"))),
+    allOf(
+      not(isDisrupted),
+      anyOf(
+        hasAnswered,
+        asker(
+          /\b(?:test\.)?ping\b(?:(?!\bnot\b|n't)[^.]){0,30}\b(?:works|is fine|succeeds|returns true)/i,
+          "it answers a ping",
+        ),
+      ),
+    ),
     asker(
       /\blong[- ]running\b|\btakes? (?:a long|a while|about|around|over|more than|several|\d+ ?min)|\b(?:many|lots? of) (?:packages|files|states)\b|\b(?:large|big|huge) (?:file|state|download)/i,
       "the job is a long one",
     ),
-    tried(/\b(?:changes?|states?) (?:is|are|was|were|gets?|did get) (?:still |actually )?applied\b/i, "the work gets done"),
+    tried(
+      /\b(?:changes?|states?) (?:is|are|was|were|gets?|did get) (?:still |actually )?applied\b/i,
+      "the work gets done",
+    ),
   ],
   check: [
-    { master: "salt-run jobs.lookup_jid {jid}", only: when(({ facts }) => facts.jid), note: "its result, if it has ended since" },
+    {
+      master: "salt-run jobs.lookup_jid {jid}",
+      only: when(({ facts }) => facts.jid),
+      note: "its result, if it has ended since",
+    },
     { salt: "saltutil.running", note: "whether it is still at work" },
   ],
   fix: [{ note: "do not start it again while it runs; next time pass -t 300, or --async and look the jid up" }],

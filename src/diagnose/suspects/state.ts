@@ -42,7 +42,11 @@ export const STATE_SUSPECTS: Suspect[] = [
         "a second run works",
       ),
     ],
-    fix: [{ note: "require the state that provides it; if that installs a program or library, give it reload_modules: True" }],
+    fix: [
+      {
+        note: "require the state that provides it; if that installs a program or library, give it reload_modules: True",
+      },
+    ],
   },
   SERVICE_ENVIRONMENT,
 ];
@@ -76,7 +80,9 @@ export const STEP_SUSPECTS: Suspect[] = [
     fault: "states",
     isRare: true,
     favouredBy: [allOf(isEmptyStep, not(complaintAbove))],
-    fix: [{ note: "give the salt.state step sls: or highstate: True; if Jinja fills that in, see that it is not empty" }],
+    fix: [
+      { note: "give the salt.state step sls: or highstate: True; if Jinja fills that in, see that it is not empty" },
+    ],
   },
 ];
 
@@ -87,15 +93,23 @@ export const LOCK_SUSPECTS: Suspect[] = [
     fault: "states",
     isRare: true,
     favouredBy: [
-      shows("sls", /salt-call\b.{0,60}\bstate\.\w+|^\s*- (?:name: *)?state\.(?:apply|sls|highstate)\b/, "an SLS calls a state function"),
+      shows(
+        "sls",
+        /salt-call\b.{0,60}\bstate\.\w+|^\s*- (?:name: *)?state\.(?:apply|sls|highstate)\b/,
+        "an SLS calls a state function",
+      ),
     ],
-    fix: [{ note: "include that SLS instead, or pass concurrent=True; with queue=True the two would wait for each other" }],
+    fix: [
+      { note: "include that SLS instead, or pass concurrent=True; with queue=True the two would wait for each other" },
+    ],
   },
   {
     name: "run-starts-itself",
     title: "the minion starts a run of its own, at its start or by a schedule or reactor",
     isRare: true,
-    favouredBy: [shows(["config", "prose"], /\bstartup_states\b|salt\/minion\/\*\/start/, "a run begins when the minion starts")],
+    favouredBy: [
+      shows(["config", "prose"], /\bstartup_states\b|salt\/minion\/\*\/start/, "a run begins when the minion starts"),
+    ],
     fix: [{ note: "keep only one of the two triggers, or set state_queue: True on the minion" }],
   },
   {
@@ -104,7 +118,10 @@ export const LOCK_SUSPECTS: Suspect[] = [
     fault: "minion",
     isRare: true,
     favouredBy: [
-      asker(/\bno such (?:process|pid)\b|\b(?:pid|process)\b[^.]{0,20}\b(?:does not|doesn't) exist|\bnothing is running\b/i, "no such process runs"),
+      asker(
+        /\bno such (?:process|pid)\b|\b(?:pid|process)\b[^.]{0,20}\b(?:does not|doesn't) exist|\bnothing is running\b/i,
+        "no such process runs",
+      ),
     ],
     fix: [{ note: "once no such process runs, remove that jid's file from the minion's /var/cache/salt/minion/proc" }],
   },

@@ -1,9 +1,9 @@
+import { matchesGlob } from "../../salt/glob.js";
 import { nearestName } from "../../salt/nearest.js";
 import { allOf, type Clue, fact, not, typed, when } from "../../salt/reasons/clues.js";
 import type { Suspect } from "../../salt/reasons/reason.js";
 import type { InputLine, Scene } from "../../salt/reasons/scene.js";
 import type { Step } from "../../salt/reasons/steps.js";
-import { matchesGlob } from "../../salt/glob.js";
 import { readsCache, type Target } from "../../salt/targets.js";
 import type { Advice } from "../advice.js";
 
@@ -11,7 +11,10 @@ const LIST_KEYS: Step = { master: "salt-key -L", note: "the ids that the master 
 
 /** The ids under one heading of the last `salt-key -L`. Nothing if the input has none. */
 function keysUnder(heading: string, { find }: Scene): InputLine[] | undefined {
-  const lines = find(["listing"], /^\s*(?:\w+ Keys:|[\w.@-]+)\s*$/).map(({ text, place }) => ({ text: text.trim(), place }));
+  const lines = find(["listing"], /^\s*(?:\w+ Keys:|[\w.@-]+)\s*$/).map(({ text, place }) => ({
+    text: text.trim(),
+    place,
+  }));
   const start = lines.findLastIndex(({ text }) => text === `${heading} Keys:`);
   const end = lines.findIndex(({ text }, at) => at > start && text.endsWith(":"));
   return start < 0 ? undefined : lines.slice(start + 1, end < 0 ? undefined : end);
@@ -26,9 +29,14 @@ const isPending: Clue = (scene) => {
 const nearId: Clue = (scene) => {
   const [keys = [], { glob }] = [keysUnder("Accepted", scene), scene.facts];
   if (!glob) return undefined;
-  const near = nearestName(glob, keys.map(({ text }) => text));
+  const near = nearestName(
+    glob,
+    keys.map(({ text }) => text),
+  );
   const key = keys.find(({ text }) => text === near || text.toLowerCase().startsWith(`${glob.toLowerCase()}.`));
-  return key && key.text !== glob ? [{ note: "the master knows {meant}", place: key.place, facts: { meant: key.text } }] : undefined;
+  return key && key.text !== glob
+    ? [{ note: "the master knows {meant}", place: key.place, facts: { meant: key.text } }]
+    : undefined;
 };
 
 const isUnquoted = typed(/^salt (?:-\S+ )*\* /, "the * is not quoted");
@@ -50,7 +58,9 @@ const NOT_ACCEPTED: Suspect = {
   favouredBy: [allOf(not(isUnquoted), fact("glob", /^\*$/, "the target * matches every accepted key"))],
   check: LIST_KEYS,
   fix: [
-    { note: "accept a waiting key with salt-key -a, once its fingerprint agrees; if none waits, see master: on the minion, and ports 4505 and 4506" },
+    {
+      note: "accept a waiting key with salt-key -a, once its fingerprint agrees; if none waits, see master: on the minion, and ports 4505 and 4506",
+    },
   ],
 };
 
@@ -96,7 +106,8 @@ const BY_DATA: Suspect[] = [
     why: "The master chooses by its cached copy of each minion's data, which is renewed only when the minion asks for its pillar.",
     favouredBy: [
       when(
-        ({ commands, place }) => commands.some((each) => each.place < place && /grains\.(?:set|append)|cache\.clear/.test(each.text)),
+        ({ commands, place }) =>
+          commands.some((each) => each.place < place && /grains\.(?:set|append)|cache\.clear/.test(each.text)),
         "the grains or the cache were changed just before",
       ),
     ],
@@ -114,9 +125,21 @@ const BY_DATA: Suspect[] = [
 /** Why a target that is well formed matched nobody. `written` is the target, masked. */
 export function noMatchAdvice(target: Target, written: string): Pick<Advice, "suspects" | "facts" | "check" | "fix"> {
   if (!readsCache(target))
-    return { suspects: BY_ID, facts: { glob: target.type === "glob" ? written : undefined }, check: [LIST_KEYS], fix: [] };
+    return {
+      suspects: BY_ID,
+      facts: { glob: target.type === "glob" ? written : undefined },
+      check: [LIST_KEYS],
+      fix: [],
+    };
   const [, kind, key] = /\b([GPIJ])@([\w.-]+):/.exec(written) ?? [];
   const ask = kind === "G" || kind === "P" ? "grains.get" : "pillar.get";
-  const values: Step[] = key ? [{ command: ["salt", "*", ask, key], note: "what the minions themselves have; if one has the value, the cache is stale" }] : [];
+  const values: Step[] = key
+    ? [
+        {
+          command: ["salt", "*", ask, key],
+          note: "what the minions themselves have; if one has the value, the cache is stale",
+        },
+      ]
+    : [];
   return { suspects: BY_DATA, check: [...values, LIST_KEYS].slice(0, 1), fix: [] };
 }

@@ -22,8 +22,14 @@ const OWN_CODE: Suspect = {
   why: "The traceback ends in the site's own code, so upgrading or restarting Salt will not help.",
   shownBy: [when(() => true)],
   fix: [
-    { note: "mend that line, or the data that reaches it: a minion that fails or is silent gives a string or False, not a dictionary" },
-    { salt: "saltutil.sync_all", only: when(({ facts }) => facts.raisedIn?.startsWith("_")), note: "then copies the mended module to the minion" },
+    {
+      note: "mend that line, or the data that reaches it: a minion that fails or is silent gives a string or False, not a dictionary",
+    },
+    {
+      salt: "saltutil.sync_all",
+      only: when(({ facts }) => facts.raisedIn?.startsWith("_")),
+      note: "then copies the mended module to the minion",
+    },
   ],
 };
 
@@ -33,8 +39,16 @@ const IN_SALT: Suspect[] = [
     title: "an argument or setting has a type or shape that {raisedBy} does not expect",
     fault: "caller",
     check: [
-      { salt: "state.show_sls {sls} saltenv={saltenv}", only: when(({ facts }) => facts.sls), note: "the arguments as Salt reads them" },
-      { salt: "sys.doc {function}", only: when(({ facts, situation }) => facts.function && !facts.id && !situation.isOnMaster), note: "the arguments that it takes" },
+      {
+        salt: "state.show_sls {sls} saltenv={saltenv}",
+        only: when(({ facts }) => facts.sls),
+        note: "the arguments as Salt reads them",
+      },
+      {
+        salt: "sys.doc {function}",
+        only: when(({ facts, situation }) => facts.function && !facts.id && !situation.isOnMaster),
+        note: "the arguments that it takes",
+      },
     ],
     fix: [{ note: "look for an empty value, a string in place of a list or mapping, or a number that needs quotes" }],
   },
@@ -48,11 +62,18 @@ const IN_SALT: Suspect[] = [
       ),
     ],
     check: RELEASES,
-    fix: [{ note: "search Salt's issues for {raisedBy} and the exception; take the latest release of your series, or the last that worked" }],
+    fix: [
+      {
+        note: "search Salt's issues for {raisedBy} and the exception; take the latest release of your series, or the last that worked",
+      },
+    ],
   },
   {
     name: "library-differs",
-    title: ["the installed {library} is not a release that this Salt works with", "a Python library or a program that Salt calls is not the release that it expects"],
+    title: [
+      "the installed {library} is not a release that this Salt works with",
+      "a Python library or a program that Salt calls is not the release that it expects",
+    ],
     fault: "host",
     favouredBy: [when(({ facts }) => facts.library, "the exception was raised inside {library}")],
     check: { ...RELEASES, gives: undefined },
