@@ -22,7 +22,7 @@ export const SERVICE_ENVIRONMENT: Suspect = {
   why: "The service has its own user, PATH, HOME, folder and proxy settings, no terminal, and reads no profile.",
   favouredBy: [
     asker(
-      /\b(?:works?|runs?|succeeds)\b(?<!(?:not|n't) \w+)(?:(?!\bnot\b|n't)[^.]){0,40}\b(?:manually|by hand|directly on|(?:from|in|on) (?:the |a )?(?:shell|terminal|command line|console)|with salt-call)|\b(?:manually|by hand)\b(?:(?!\bnot\b|n't)[^.]){0,40}\b(?:works|succeeds|fine)\b/i,
+      /\b(?:works?|runs?|succeeds)\b(?<!(?:not|n't) \w+)(?:(?!\bnot\b|n't).){0,40}\b(?:manually|by hand|directly on|(?:from|in|on) (?:the |a )?(?:shell|terminal|command line|console)|with salt-call)|\b(?:manually|by hand)\b(?:(?!\bnot\b|n't).){0,40}\b(?:works|succeeds|fine)\b/i,
       "it works by hand",
     ),
   ],

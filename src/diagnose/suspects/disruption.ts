@@ -40,7 +40,7 @@ const CAUSES: SelfInflicted[] = [
     why: "The host went down before the return was sent. Salt does not resume a job, so nothing after that step ran.",
     inSls: inStates(
       /\bsystem\.reboot\b|name: *['"]?(?:\/\w{1,9}\/){0,2}(?:reboot|shutdown [-/]r|Restart-Computer)\b/i,
-      /\b(?:state|sls|formula)\b[^.]{0,40}\breboots\b/i,
+      /\b(?:state|sls|formula)\b.{0,40}\breboots\b/i,
       "the states reboot the host",
     ),
     check: { salt: "status.uptime", note: "once it is back: whether it has just booted" },
@@ -79,7 +79,7 @@ const CAUSES: SelfInflicted[] = [
     inSls: anyOf(
       inStates(
         /\b(?:restart|stop) salt-minion|salt-minion restart/,
-        /\b(?:state|sls|formula)\b[^.]{0,40}\brestarts (?:the )?(?:salt[- ])?minion/i,
+        /\b(?:state|sls|formula)\b.{0,40}\brestarts (?:the )?(?:salt[- ])?minion/i,
         "the states restart the minion",
       ),
       allOf(
@@ -103,7 +103,7 @@ const CAUSES: SelfInflicted[] = [
     why: "The connection to the master broke under the job, so its return had no way back.",
     inSls: inStates(
       /\bnetwork\.(?:managed|system|routes)\b|netplan apply|\biptables\.(?:set_policy|flush)\b/,
-      /\b(?:state|sls|formula)\b[^.]{0,40}\bchanges (?:the |its )?(?:ip|network)/i,
+      /\b(?:state|sls|formula)\b.{0,40}\bchanges (?:the |its )?(?:ip|network)/i,
       "the states change the network or the firewall",
     ),
     check: { minion: "salt-call test.ping", note: "from its console: whether it still reaches the master" },

@@ -29,7 +29,7 @@ const RESTARTED = /\brestart\w* (?:the |both |all )?(?:salt[- ])?minions?\b|salt
 const callWorks = anyOf(
   worked(/^(?:\S*\/)?salt-call (?!.*--local)/, "salt-call reaches the master"),
   asker(
-    /\bsalt-call\b(?:(?!--local|\bnot\b|n't|\bfail)[^.]){0,60}\b(?:works?|working|succeeds|is fine|returns true)\b/i,
+    /\bsalt-call\b(?:(?!--local|\bnot\b|n't|\bfail).){0,60}\b(?:works?|working|succeeds|is fine|returns true)\b/i,
     "salt-call reaches the master",
   ),
 );
@@ -44,11 +44,11 @@ const serviceRuns = allOf(
   ),
 );
 const restartHelps = asker(
-  /\b(?:until|only (?:after|when|by)|(?:works?|fine|fixed|solved|back|responds?)\b[^.]{0,25}\b(?:after|by|with))\b[^.]{0,20}\brestart|\brestart\w*\b[^.]{0,30}\b(?<!not |n't )(?:fixes|helps|solves|brings)\b/i,
+  /\b(?:until|only (?:after|when|by)|(?:works?|fine|fixed|solved|back|responds?)\b.{0,25}\b(?:after|by|with))\b.{0,20}\brestart|\brestart\w*\b.{0,30}\b(?<!not |n't )(?:fixes|helps|solves|brings)\b/i,
   "a restart helps for a while",
 );
 const afterIdling = asker(
-  /\bidl(?:e|ing)\b|\binactiv(?:e|ity) for\b|\bafter (?:a while|some time|a (?:few|couple of) (?:minutes|hours|days))|\bsecond (?:ping|try|attempt|time)\b[^.]{0,30}\b(?:works|succeeds|responds|answers)/i,
+  /\bidl(?:e|ing)\b|\binactiv(?:e|ity) for\b|\bafter (?:a while|some time|a (?:few|couple of) (?:minutes|hours|days))|\bsecond (?:ping|try|attempt|time)\b.{0,30}\b(?:works|succeeds|responds|answers)/i,
   "it goes quiet after a pause",
 );
 const portShut = (port: string): Clue =>
@@ -63,7 +63,7 @@ const portShut = (port: string): Clue =>
 
 const RELEASE = "((?:30\\d\\d|201\\d\\.\\d{1,2})(?:\\.\\d{1,2})?)\\b";
 const releaseOf = (own: string, other: string): RegExp =>
-  new RegExp(`\\b${own}s?\\b(?:(?!${other})[^.,;]){0,30}?\\b${RELEASE}`, "i");
+  new RegExp(`\\b${own}s?\\b(?:(?!${other})[^,;]){0,30}?\\b${RELEASE}`, "i");
 
 /** The releases as the asker names them, or as `--version` prints them. */
 const minionIsNewer: Clue = (scene) => {
@@ -175,7 +175,7 @@ const PARTICULAR: Suspect[] = [
     fault: "minion",
     favouredBy: [
       asker(
-        /\b(?:new|rebuilt|reinstalled|re-installed|migrated|moved|replaced) (?:the |my |our |a |to a new )?(?:salt[- ])?master\b|\bmaster(?:'s)? (?:ip|address)\b[^.]{0,20}\bchanged/i,
+        /\b(?:new|rebuilt|reinstalled|re-installed|migrated|moved|replaced) (?:the |my |our |a |to a new )?(?:salt[- ])?master\b|\bmaster(?:'s)? (?:ip|address)\b.{0,20}\bchanged/i,
         "the master has changed",
       ),
     ],
@@ -193,7 +193,7 @@ const PARTICULAR: Suspect[] = [
     fault: "minion",
     favouredBy: [
       asker(
-        /\bclon(?:e|ed|es|ing)\b[^.]{0,30}\b(?:vms?|machines?|hosts?|servers?|minions?|template|image)\b|\bsame (?:minion[ _])?id\b/i,
+        /\bclon(?:e|ed|es|ing)\b.{0,30}\b(?:vms?|machines?|hosts?|servers?|minions?|template|image)\b|\bsame (?:minion[ _])?id\b/i,
         "hosts were cloned, or share an id",
       ),
     ],
@@ -208,7 +208,7 @@ const PARTICULAR: Suspect[] = [
     fault: "master",
     favouredBy: [
       asker(
-        /\b(?:different|random) (?:set of |ones|minions)|\b(?:\d{3,6}|thousands? of|hundreds of)\+? minions\b|\bmaster\b[^.]{0,30}\b(?:high (?:load|cpu)|100 ?%|overloaded)/i,
+        /\b(?:different|random) (?:set of |ones|minions)|\b(?:\d{3,6}|thousands? of|hundreds of)\+? minions\b|\bmaster\b.{0,30}\b(?:high (?:load|cpu)|100 ?%|overloaded)/i,
         "the fleet is large, or the silent ones vary",
       ),
     ],
@@ -262,7 +262,7 @@ const SLOW: Suspect = {
       anyOf(
         hasAnswered,
         asker(
-          /\b(?:test\.)?ping\b(?:(?!\bnot\b|n't)[^.]){0,30}\b(?:works|is fine|succeeds|returns true)/i,
+          /\b(?:test\.)?ping\b(?:(?!\bnot\b|n't).){0,30}\b(?:works|is fine|succeeds|returns true)/i,
           "it answers a ping",
         ),
       ),

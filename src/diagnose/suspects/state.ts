@@ -38,7 +38,7 @@ export const STATE_SUSPECTS: Suspect[] = [
     isRare: true,
     favouredBy: [
       asker(
-        /\b(?:works?|succeeds|passes|fine)\b(?<!(?:not|n't) \w+)[^.]{0,30}\bsecond (?:run|time|highstate)|\bsecond (?:run|time|highstate)\b(?:(?!\bnot\b|n't)[^.]){0,30}\b(?:works|succeeds|passes|fine)|\brun (?:it |the \w+ )?twice\b/i,
+        /\b(?:works?|succeeds|passes|fine)\b(?<!(?:not|n't) \w+).{0,30}\bsecond (?:run|time|highstate)|\bsecond (?:run|time|highstate)\b(?:(?!\bnot\b|n't).){0,30}\b(?:works|succeeds|passes|fine)|\brun (?:it |the \w+ )?twice\b/i,
         "a second run works",
       ),
     ],
@@ -119,7 +119,7 @@ export const LOCK_SUSPECTS: Suspect[] = [
     isRare: true,
     favouredBy: [
       asker(
-        /\bno such (?:process|pid)\b|\b(?:pid|process)\b[^.]{0,20}\b(?:does not|doesn't) exist|\bnothing is running\b/i,
+        /\bno such (?:process|pid)\b|\b(?:pid|process)\b.{0,20}\b(?:does not|doesn't) exist|\bnothing is running\b/i,
         "no such process runs",
       ),
     ],
