@@ -32,7 +32,7 @@ export const whenToDelete = (kind: string): string =>
 
 export function reasonOfRefusal(kind: string | undefined): ReasonMatch | undefined {
   const name = REASON_OF_REFUSAL[kind ?? ""];
-  return name === undefined ? undefined : reasonByRule(name);
+  return name === undefined ? undefined : reasonByRule(name, kind ? { refusal: kind } : {});
 }
 
 /** `salt-key -a` lists a key as unaccepted, and then says that it has accepted it. */

@@ -1,200 +1,68 @@
-import {
-  allOf,
-  alsoLogged,
-  anyOf,
-  asRoot,
-  not,
-  notAsRoot,
-  says,
-  shows,
-  tried,
-  typed,
-  typedBefore,
-  worksAsRoot,
-} from "./clues.js";
+import { allOf, asRoot, not, notAsRoot, says, shows } from "./clues.js";
+import { AFTER_UPGRADE, configured } from "./daemon-clues.js";
 import type { Reason } from "./reason.js";
-import { restartMaster } from "./steps.js";
+import { ownersOf } from "./steps.js";
 
-const WITH_EAUTH = typed(/ (?:-a ?|--e?auth[= ])\w+/, "the command logs in through external_auth");
-const OF_EAUTH = says(/of type "(?:eauth|token)"/);
-const AS_LOCAL_ROOT = allOf(asRoot, not(WITH_EAUTH));
+const USES_ACL = shows(
+  ["prose", "config", "command"],
+  /publisher_acl|client_acl|external_auth| -a (?:pam|ldap)\b/,
+  "other users are meant to run Salt",
+);
 
 export const CALLER_REASONS: Reason[] = [
   {
-    name: "not-permitted",
-    followsCause: true,
-    fault: "caller",
-    summary: "The master did not let this user run the command.",
-    patterns: [
-      { literal: "Authentication error occurred", from: "salt" },
-      { literal: "Authorization error occurred", from: "salt" },
-      { literal: "Failed to authenticate! This is most likely because this user is not permitted", from: "salt" },
-      { literal: "Authentication failure of type ", from: "master" },
-      {
-        literal: "does not have permissions to run ",
-        regex: /(?<user>\w[\w.@-]{0,63}) does not have permissions to run (?<function>\w{1,60}\.\w{1,60})/,
-        from: "master",
-      },
-    ],
-    facts: [/occurred for user (?<user>\w[\w.@-]{0,62}\w)/],
-    titles: [
-      "publisher_acl_blacklist forbids {user} to run {function}",
-      "the master refused the login or the rights of {user}",
-      "the master refused the caller's login or rights",
-    ],
-    why: "The master gives one answer to a wrong login, to a missing right, and to a key of root's that it no longer knows.",
-    suspects: [
-      {
-        name: "not-granted",
-        title: [
-          "{user} is not granted this function on this target",
-          "the user is not granted this function on this target",
-        ],
-        why: "A user other than root needs an entry in publisher_acl, or in external_auth for a login, with the function and the target.",
-        shownBy: [says(/Authorization error occurred|does not have permissions to run/)],
-        favouredBy: [worksAsRoot, allOf(notAsRoot, not(WITH_EAUTH))],
-        ruledOutBy: [AS_LOCAL_ROOT],
-        check: [
-          {
-            master: "salt-run config.get external_auth",
-            only: anyOf(WITH_EAUTH, OF_EAUTH),
-            note: "what those who log in may run",
-          },
-          { master: "salt-run config.get publisher_acl", note: "what local users may run" },
-        ],
-        fix: [
-          { note: "run the command with sudo", only: not(anyOf(WITH_EAUTH, OF_EAUTH)) },
-          { note: "grant the user that function and target in publisher_acl or external_auth" },
-          restartMaster("it reads them only at its start"),
-        ],
-      },
-      {
-        name: "login-wrong",
-        title: "the password or token is wrong, or its backend does not know the user",
-        ruledOutBy: [allOf(typed(/^salt/, "the command gave no login"), not(WITH_EAUTH))],
-        check: {
-          master: "salt-run -a pam test.arg",
-          note: "tries the login alone; name your own backend in place of pam",
-        },
-        fix: [{ note: "log in afresh; for PAM, the master's user must be able to read /etc/shadow" }],
-      },
-      {
-        name: "root-key-stale",
-        title: "the running master no longer knows root's key in /var/cache/salt/master",
-        fault: "master",
-        why: "The master writes .root_key into its cache only when it starts, and root's commands prove themselves with that file.",
-        shownBy: [
-          allOf(
-            typedBefore(/\brm .{0,20}\/var\/cache\/salt(?:\/master)?\/?\*?(?:\s|$)/, "the master's cache was removed"),
-            not(tried(/restart.{0,20}salt-master|salt-master restart/, "")),
-          ),
-        ],
-        favouredBy: [alsoLogged("master-down", "the master was stopped meanwhile")],
-        ruledOutBy: [WITH_EAUTH, OF_EAUTH],
-        check: {
-          master: "ls -l /var/cache/salt/master/.root_key",
-          note: "it must be there, and as old as the master's start",
-        },
-        fix: [restartMaster("it writes the key afresh")],
-      },
-      {
-        name: "cache-disk-full",
-        title: "the disk with the master's cache is full",
-        fault: "master",
-        isRare: true,
-        favouredBy: [alsoLogged(["disk-full", "job-cache-unwritable"], "the master cannot write")],
-        check: { master: "df -h /var/cache/salt/master", note: "and df -i, for its inodes" },
-        fix: [{ note: "make room there" }, restartMaster("it writes its keys afresh")],
-      },
-      {
-        name: "eauth-module-missing",
-        title: "the master has no authentication module {backend}",
-        fault: "master",
-        why: "The module did not load, so every login through it fails, whatever the password.",
-        isRare: true,
-        shownBy: [shows("log", /Could not LazyLoad (?<backend>\w{1,30})\.auth\b/, "{backend}.auth did not load")],
-        check: { master: "salt-pip list", note: "whether the library or extension for {backend} is in Salt's Python" },
-        fix: [
-          { note: "install it with salt-pip, or sync a module of your own with salt-run saltutil.sync_all" },
-          restartMaster("it loads the module"),
-        ],
-      },
-    ],
-    check: [
-      {
-        salt: "test.ping",
-        only: not(asRoot),
-        note: "run it as root: if even that is refused, the fault is the master's",
-      },
-    ],
-    fix: [],
-    samples: [
-      "Authentication error occurred.",
-      "Authorization error occurred.",
-      "Failed to authenticate! This is most likely because this user is not permitted to execute commands, but there is a small possibility that a disk error occurred (check disk/inode usage).",
-      'Authentication failure of type "eauth" occurred for user dana.',
-      "dana does not have permissions to run cmd.run. Please contact your local administrator if you believe this is in error.",
-    ],
-    nearMiss: "Failed to authenticate SSH session",
-  },
-  {
     name: "wrong-user",
+    explains: ["not-permitted", "key-file-unreadable", "master-not-responding"],
     fault: "caller",
-    summary: "A Salt command was run by a user who may not use Salt's files.",
-    patterns: [{ literal: "are you running as the correct user?", from: "salt" }],
+    summary: "A Salt command or daemon was run by a user who may not use Salt's files.",
+    patterns: [
+      { literal: "are you running as the correct user?", from: "salt" },
+      { literal: "Try running as user ", regex: /Could not access (?<path>\/\S{1,200})\. Try/, from: "salt" },
+    ],
     facts: [/No permissions to access "(?<path>\/[^"\n]{1,200})"/],
     titles: ["this user may not access {path}", "this user may not access Salt's files"],
-    why: "Salt's commands write to the daemon's log and cache, which belong to root or to the daemon's user.",
-    check: [{ host: "namei -l {path}", note: "who owns each part of the path" }],
-    fix: [
+    why: "Salt's commands use the daemon's keys, log and cache, which belong to root or to the daemon's user.",
+    suspects: [
       {
-        note: "run the command with sudo; a user in publisher_acl also needs access to Salt's log, cache and socket folders",
+        name: "not-root",
+        title: ["it was run as {user}, and not as root", "it was not run as root"],
+        shownBy: [allOf(notAsRoot, not(USES_ACL))],
+        favouredBy: [allOf(says(/correct user\?|Try running as user/), not(USES_ACL))],
+        ruledOutBy: [asRoot],
+        fix: [{ note: "run the command with sudo" }],
+      },
+      {
+        name: "files-not-owned",
+        title: "the daemon's own user does not own Salt's files",
+        fault: "host",
+        why: "Since 3006 the packages run the master as the user salt. An upgrade, or a command that root ran, can leave files that belong to root.",
+        favouredBy: [asRoot, AFTER_UPGRADE, configured(/^user: *(?!root\b)\w+/, "the daemon does not run as root")],
+        fix: [
+          {
+            note: "give that path, and the daemon's pki, cache, log and run folders, to the user that its user setting names; then restart it",
+          },
+        ],
+      },
+      {
+        name: "acl-folders-closed",
+        title: "users of publisher_acl are not let into Salt's folders",
+        fault: "master",
+        favouredBy: [allOf(USES_ACL, not(asRoot))],
+        ruledOutBy: [asRoot],
+        fix: [
+          {
+            note: "let them enter /var/cache/salt/master, its jobs folder and /var/run/salt/master, and write to the master's log",
+          },
+        ],
       },
     ],
-    samples: ['No permissions to access "/var/log/salt/master", are you running as the correct user?'],
-    nearMiss: "No permissions were changed",
-  },
-  {
-    name: "api-client-disabled",
-    fault: "master",
-    summary: "salt-api refuses a client interface that is not enabled.",
-    releases: "3006 and later",
-    patterns: [{ literal: "Add to 'netapi_enable_clients'", from: "salt" }],
-    facts: [/Client disabled: '(?<client>\w{1,30})'/],
-    titles: ["salt-api has the client {client} disabled", "salt-api has this client disabled"],
-    why: "Since 3006 every client interface is off until the master's configuration lists it.",
-    check: [{ master: "salt-run config.get netapi_enable_clients", note: "those that are on" }],
-    fix: [{ note: "add the client to netapi_enable_clients, and restart salt-master and salt-api" }],
-    samples: ["Client disabled: 'local'. Add to 'netapi_enable_clients' master config option to enable."],
-    nearMiss: "netapi_enable_clients: [local]",
-  },
-  {
-    name: "api-login-refused",
-    fault: "caller",
-    summary: "salt-api refused a login.",
-    patterns: [
-      { literal: "Could not authenticate using provided credentials", from: "salt" },
-      {
-        literal: "The specified external authentication system ",
-        regex: /system "(?<eauth>\w{1,30})" is not available/,
-        from: "master",
-      },
-    ],
-    titles: ["the master does not offer the authentication system {eauth}", "salt-api refused the login"],
-    why: "The password or eauth is wrong, or external_auth has no entry for the user. With PAM, a master that does not run as root cannot check other users' passwords.",
-    check: [
-      { master: "salt-run config.get external_auth", note: "the systems and users that are allowed" },
-      { master: "salt-run config.get user", note: "whether the master runs as root" },
-    ],
-    fix: [
-      { note: "list the user under that system in external_auth, and restart salt-master and salt-api" },
-      { note: "for PAM, run the master as root, or on Debian and Ubuntu add its user to the group shadow" },
-    ],
+    check: [ownersOf("{path}", "who owns each part of the path")],
+    fix: [],
     samples: [
-      "401 Unauthorized: Could not authenticate using provided credentials",
-      'The specified external authentication system "ldap" is not available',
+      'No permissions to access "/var/log/salt/master", are you running as the correct user?',
+      "Could not access /etc/salt/pki/master. Try running as user salt.",
     ],
-    nearMiss: "Could not authenticate to the database",
+    nearMiss: "No permissions were changed",
   },
   {
     name: "nodegroup-unknown",
@@ -232,11 +100,41 @@ export const CALLER_REASONS: Reason[] = [
     summary: "No minion answered a step of an orchestration.",
     patterns: [{ literal: "No minions returned", regex: /No minions returned(?! \w)/, from: "salt" }],
     titles: ["no minion answered this step of the orchestration"],
-    why: "Usually its target matched nobody. A step's tgt is a glob unless tgt_type says otherwise.",
-    check: [{ master: "salt -C TARGET --preview-target", note: "who matches the step's target" }],
-    fix: [
-      { note: "set tgt_type for a grain, list or compound target; if nobody need match, set expect_minions: False" },
+    why: "A step's tgt is a glob unless tgt_type says otherwise, and it is matched on the master when the step starts.",
+    suspects: [
+      {
+        name: "target-matches-nobody",
+        title: "its target matches nobody",
+        fix: [{ note: "correct tgt; if nobody need match, set expect_minions: False" }],
+      },
+      {
+        name: "tgt-type-missing",
+        title: "its target is not a glob, and it has no tgt_type",
+        favouredBy: [
+          allOf(
+            shows("sls", /- tgt: *['"]?(?:[GILEPNS]@|\w+:\w|[\w.*-]+(?:,| and | or ))/, "the target is not a glob"),
+            not(shows("sls", /tgt_type|expr_form/, "")),
+          ),
+        ],
+        ruledOutBy: [shows("sls", /- tgt_type: *\w+/, "the SLS sets tgt_type")],
+        fix: [{ note: "set tgt_type to grain, pillar, list or compound" }],
+      },
+      {
+        name: "not-ready",
+        title: "its minions were not connected yet",
+        fault: "minion",
+        favouredBy: [
+          shows(
+            ["sls", "prose"],
+            /system\.reboot|cloud\.(?:profile|create)|key\.accept|salt\/(?:auth|key|cloud)/,
+            "the minions are new, or have just restarted",
+          ),
+        ],
+        fix: [{ note: "put a salt.wait_for_event for salt/minion/*/start before the step" }],
+      },
     ],
+    check: [{ master: "salt -C TARGET --preview-target", note: "who matches the step's target" }],
+    fix: [],
     samples: ["No minions returned"],
     nearMiss: "No minions returned an error",
   },
@@ -250,7 +148,7 @@ export const CALLER_REASONS: Reason[] = [
       { literal: "saltutil returning errors on minion ", regex: /on minion (?<minion>\S{1,255})/, from: "salt" },
     ],
     titles: ["it answered saltutil.find_job with an error, so the command stopped waiting for it"],
-    why: "A waiting command asks each minion whether it still runs the job. A minion in blackout mode answers that with an error.",
+    why: "A waiting command asks each minion whether it still runs the job. A minion in blackout mode, or one whose modules did not load, answers that with an error.",
     check: [{ salt: "saltutil.running", note: "shows the error itself" }],
     fix: [{ master: "salt-run jobs.lookup_jid JID", note: "gets the job's own return, if one came" }],
     samples: ["saltutil returning errors on minion web1"],

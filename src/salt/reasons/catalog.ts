@@ -2,6 +2,7 @@ import { ACCOUNT_REASONS } from "./accounts.js";
 import { ARCHIVE_REASONS } from "./archives.js";
 import { ARGUMENT_REASONS } from "./arguments.js";
 import { CALLER_REASONS } from "./caller.js";
+import { CLOUD_REASONS } from "./cloud.js";
 import { COMMAND_REASONS } from "./commands.js";
 import { COMPILING_REASONS } from "./compiling.js";
 import { CONNECTION_REASONS } from "./connection.js";
@@ -16,13 +17,18 @@ import { GIT_REASONS } from "./git.js";
 import { GIT_LIBRARY_REASONS } from "./git-libraries.js";
 import { HOST_REASONS } from "./host.js";
 import { INSTALLING_REASONS } from "./installing.js";
+import { KEY_FILE_REASONS } from "./key-files.js";
 import { KEY_REASONS } from "./keys.js";
 import { LOADING_REASONS } from "./loading.js";
+import { LOGIN_REASONS } from "./logins.js";
 import { MASTER_REASONS } from "./master.js";
+import { MASTER_KEY_REASONS } from "./master-key.js";
+import { MASTER_NAME_REASONS } from "./master-name.js";
 import { MODULE_REASONS } from "./modules.js";
 import { MOUNT_REASONS } from "./mounts.js";
 import { NETWORK_REASONS } from "./network.js";
 import { NOISE_REASONS } from "./noise.js";
+import { NOTICE_REASONS } from "./notices.js";
 import { OWNER_REASONS } from "./owners.js";
 import { PACKAGE_NAME_REASONS } from "./package-names.js";
 import { PACKAGE_REASONS } from "./packages.js";
@@ -32,7 +38,9 @@ import { PILLAR_REASONS } from "./pillar.js";
 import { PIP_REASONS } from "./pip.js";
 import { PROTOCOL_REASONS } from "./protocol.js";
 import { PYTHON_REASONS } from "./python.js";
+import { REACTOR_REASONS } from "./reactor.js";
 import type { Reason } from "./reason.js";
+import { REPLY_REASONS } from "./replies.js";
 import { REPOSITORY_REASONS } from "./repositories.js";
 import { SERVICE_REASONS } from "./services.js";
 import { SHELL_REASONS } from "./shells.js";
@@ -45,6 +53,7 @@ import { UNIT_REASONS } from "./units.js";
 import { WINDOWS_REASONS } from "./windows.js";
 import { WINDOWS_SETTING_REASONS } from "./windows-settings.js";
 import { WINREPO_REASONS } from "./winrepo.js";
+import { WRAPPER_REASONS } from "./wrappers.js";
 import { YAML_REASONS } from "./yaml.js";
 
 interface ReasonGroup {
@@ -60,13 +69,19 @@ interface ReasonGroup {
 export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "A host's condition", reasons: HOST_REASONS, silences: true },
   { subject: "Keys", reasons: KEY_REASONS, silences: true, isAboutSalt: true },
+  { subject: "The master's key", reasons: MASTER_KEY_REASONS, silences: true, isAboutSalt: true },
+  { subject: "Key files", reasons: KEY_FILE_REASONS, silences: true, isAboutSalt: true },
   { subject: "Releases and protocol", reasons: PROTOCOL_REASONS, silences: true, isAboutSalt: true },
+  { subject: "Requests and replies", reasons: REPLY_REASONS, silences: true, isAboutSalt: true },
+  { subject: "The master's name", reasons: MASTER_NAME_REASONS, silences: true, isAboutSalt: true },
   { subject: "Reaching the master", reasons: CONNECTION_REASONS, silences: true, isAboutSalt: true },
   { subject: "The master", reasons: MASTER_REASONS, isAboutSalt: true },
+  { subject: "The reactor", reasons: REACTOR_REASONS, isAboutSalt: true },
   { subject: "The master's git library", reasons: GIT_LIBRARY_REASONS, isAboutSalt: true },
   { subject: "Git", reasons: GIT_REASONS },
   { subject: "salt-ssh", reasons: SSH_REASONS, isAboutSalt: true },
   { subject: "The caller", reasons: CALLER_REASONS, isAboutSalt: true },
+  { subject: "Logins and rights", reasons: LOGIN_REASONS, isAboutSalt: true },
   { subject: "Pillar", reasons: PILLAR_REASONS },
   { subject: "Starting a daemon", reasons: DAEMON_REASONS, silences: true, isAboutSalt: true },
   { subject: "Python and its libraries", reasons: PYTHON_REASONS, isAboutSalt: true },
@@ -74,7 +89,8 @@ export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "Jinja", reasons: TEMPLATE_REASONS },
   { subject: "YAML and the shape of an SLS", reasons: YAML_REASONS },
   { subject: "Compiling", reasons: COMPILING_REASONS },
-  { subject: "Installing Salt, and salt-cloud", reasons: INSTALLING_REASONS },
+  { subject: "Installing Salt", reasons: INSTALLING_REASONS },
+  { subject: "salt-cloud", reasons: CLOUD_REASONS },
   { subject: "Other servers", reasons: NETWORK_REASONS },
   { subject: "Containers", reasons: CONTAINER_REASONS },
   { subject: "Databases", reasons: DATABASE_REASONS },
@@ -104,7 +120,9 @@ export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "Mounts", reasons: MOUNT_REASONS },
   { subject: "System settings", reasons: SYSTEM_REASONS },
   { subject: "Salt's own services", reasons: UNIT_REASONS },
+  { subject: "Shells and provisioners around Salt", reasons: WRAPPER_REASONS },
   { subject: "Nothing wrong", reasons: NOISE_REASONS },
+  { subject: "Harmless warnings", reasons: NOTICE_REASONS },
 ];
 
 export const REASONS: readonly Reason[] = REASON_GROUPS.flatMap(({ reasons }) => reasons);

@@ -1,46 +1,47 @@
-import type { Reason } from "./reason.js";
+import { allOf, alsoLogged, asker, not, worksAsRoot } from "./clues.js";
+import { COMES_AND_GOES, keyListedAs, MINION_IS_NEWER, ON_MASTER, PORTS_ARE_OPEN, UNDER_LOAD } from "./daemon-clues.js";
+import {
+  LISTENS_ON_LOOPBACK,
+  MASTER_STOPPED,
+  MINION_NEWER,
+  NOT_MASTERLESS,
+  PORT_BLOCKED,
+  SOCKET_PERMISSIONS,
+  TRANSPORT_DIFFERS,
+  WORKERS_BUSY,
+} from "./link-suspects.js";
+import type { Reason, Suspect } from "./reason.js";
+import { MASTER_STATUS, reachPort, restartMinion } from "./steps.js";
+
+const CONNECTION_CUT: Suspect = {
+  ...PORT_BLOCKED,
+  title: "its connection to the master's port 4506 is cut or blocked",
+  fix: [restartMinion("it connects anew, once TCP 4505 and 4506 are open to the master")],
+};
+
+const IDLE_DROPPED: Suspect = {
+  name: "idle-connection-dropped",
+  title: "a firewall, NAT or load balancer drops the idle connection",
+  fault: "link",
+  why: "Such a device forgets a quiet connection and tells neither side, so the next request waits in vain.",
+  favouredBy: [
+    asker(
+      /\bidle\b|inactiv|\bNAT\b|\bazure\b|\bVPN\b|load[ -]?balancer|(?:second|2nd) (?:try|attempt|time) (?:it )?works/i,
+      "the link has a device that ends quiet connections, or fails after a pause",
+    ),
+  ],
+  ruledOutBy: [ON_MASTER],
+  check: { salt: "config.get tcp_keepalive_idle", note: "it must be below that device's idle timeout" },
+  fix: [
+    { note: "set tcp_keepalive_idle: 60 and master_alive_interval: 60 on the minion" },
+    restartMinion("it reads them"),
+  ],
+};
 
 export const CONNECTION_REASONS: Reason[] = [
   {
-    name: "master-unresolved",
-    fault: "minion",
-    summary: "The minion cannot resolve its master's name.",
-    patterns: [
-      {
-        literal: "Master hostname: ",
-        regex: /Master hostname: '(?<master>\w[\w.:-]{0,252})' not found/,
-        from: "minion",
-      },
-      {
-        literal: "Master address: ",
-        regex: /Master address: '?(?<master>\w[\w.:-]{0,252})'? could not be resolved/,
-        from: "minion",
-      },
-      {
-        literal: "DNS lookup or connection check of '",
-        regex: /check of '(?<master>\w[\w.:-]{0,252})' failed/,
-        from: "minion",
-      },
-    ],
-    titles: ["it cannot resolve the master's name, {master}", "it cannot resolve the master's name"],
-    why: "The name is that of its master setting, or salt if it has none. Some older releases say the same when the name resolves and the master's port is closed.",
-    check: [
-      { host: "getent hosts {master}", note: "whether the name resolves there" },
-      { host: "salt-call --local config.get master", note: "the name that it is set to use" },
-    ],
-    fix: [
-      { note: 'add the name to DNS or /etc/hosts; a minion that says "Retrying" then connects by itself' },
-      { note: "or set master: to the right name in /etc/salt/minion.d/master.conf, and restart the minion" },
-    ],
-    samples: [
-      "Master hostname: 'salt' not found or not responsive. Retrying in 30 seconds",
-      "Master address: 'salt.example.com' could not be resolved. Invalid or unresolveable address. Set 'master' value in minion config.",
-      "DNS lookup or connection check of 'salt' failed.",
-    ],
-    nearMiss: "Master hostname: salt.example.com",
-  },
-  {
     name: "master-unreachable",
+    explains: ["connection-refused", "server-unreachable"],
     fault: "link",
     summary: "The minion gets no answer when it signs in to the master.",
     patterns: [
@@ -58,18 +59,23 @@ export const CONNECTION_REASONS: Reason[] = [
     ],
     facts: [/Is master at (?<master>\w[\w.:-]{0,252}) responding/],
     titles: ["it gets no answer from the master at {master}", "it gets no answer from the master on port 4506"],
-    why: 'Port 4506 is blocked, or the master is down or too busy to answer in time. The log says "multi-master" even where there is only one master.',
+    why: 'Its sign-in timed out, which is not what a refused key looks like. The log says "multi-master" even where there is only one master.',
+    suspects: [
+      LISTENS_ON_LOOPBACK,
+      NOT_MASTERLESS,
+      { ...MINION_NEWER, favouredBy: [MINION_IS_NEWER, allOf(PORTS_ARE_OPEN, not(UNDER_LOAD))] },
+      TRANSPORT_DIFFERS,
+      PORT_BLOCKED,
+      MASTER_STOPPED,
+      { ...WORKERS_BUSY, favouredBy: [UNDER_LOAD, COMES_AND_GOES, PORTS_ARE_OPEN] },
+    ],
     check: [
-      { host: "nc -vz -w 5 {master} 4506", note: "the port for signing in and for returns" },
-      { host: "nc -vz -w 5 {master} 4505", note: "the port for jobs" },
-      { master: "systemctl status salt-master", note: "whether the master runs" },
+      reachPort(
+        4506,
+        "a timeout means a firewall, a refusal a stopped master, and an answer a master that is busy or older",
+      ),
     ],
-    fix: [
-      { note: "start the master, or open TCP 4505 and 4506 from the minion to it" },
-      {
-        note: "if both ports answer, see that both sides use the same transport, and raise auth_timeout for a slow master",
-      },
-    ],
+    fix: [],
     samples: [
       "Unable to sign_in to master: Attempt to authenticate with the salt master failed with timeout error",
       "Error while bringing up minion for multi-master. Is master at salt.example.com responding?",
@@ -86,12 +92,16 @@ export const CONNECTION_REASONS: Reason[] = [
     titles: ["it talks to the master but gets no jobs, so port 4505 is probably blocked"],
     why: "Sign-ins, returns and events use port 4506, and jobs come over 4505. With only 4505 cut off the minion looks alive, and no log says why.",
     check: [
-      { host: "nc -vz -w 5 MASTER 4505", note: "whether the port for jobs can be reached" },
-      { host: "ss -tn dport = :4505", note: "whether the minion is connected to it" },
+      reachPort(4505, "whether the port for jobs can be reached"),
+      {
+        minion: "ss -tn dport = :4505",
+        windows: "Get-NetTCPConnection -RemotePort 4505",
+        note: "whether the minion is connected to it",
+      },
     ],
     fix: [
       { note: "open TCP 4505 from the minion to the master" },
-      { host: "systemctl restart salt-minion", note: "if the port is open, as the connection may have gone stale" },
+      restartMinion("if the port is open, as the connection may have gone stale"),
     ],
     samples: [],
     nearMiss: "",
@@ -100,16 +110,16 @@ export const CONNECTION_REASONS: Reason[] = [
     name: "connection-stale",
     fault: "link",
     summary: "The minion's regular ping to the master got no answer.",
-    patterns: [{ literal: "Master Ping failed. Attempting to restart minion", from: "minion" }],
-    titles: ["its ping to the master failed, so it tries to restart"],
-    why: "The master was away, or a firewall or NAT dropped the idle connection without telling either side.",
-    check: [{ host: "nc -vz -w 5 MASTER 4506", note: "whether the master answers now" }],
-    fix: [
-      {
-        note: "set tcp_keepalive_idle below the firewall's idle timeout, and master_alive_interval so that the minion notices a lost connection",
-      },
+    patterns: [
+      { literal: "Master Ping failed. Attempting to restart minion", from: "minion" },
+      { literal: "Attempt to ping master failed", from: "minion" },
     ],
-    samples: ["** Master Ping failed. Attempting to restart minion**"],
+    titles: ["its regular ping to the master failed"],
+    why: "With ping_interval set, a minion asks the master for a sign of life, and may restart itself when none comes.",
+    suspects: [IDLE_DROPPED, MASTER_STOPPED, WORKERS_BUSY],
+    check: [reachPort(4506, "if the master answers now, the old connection was dropped")],
+    fix: [],
+    samples: ["** Master Ping failed. Attempting to restart minion**", "Attempt to ping master failed."],
     nearMiss: "Ping to the gateway failed",
   },
   {
@@ -128,17 +138,28 @@ export const CONNECTION_REASONS: Reason[] = [
       { literal: "Message timed out", from: "salt" },
       { literal: "SaltReqTimeoutError: ", from: "salt" },
       { literal: "TimeoutError: Request timed out", from: "salt" },
+      { literal: "Unable to send mine data to master", from: "minion" },
+      { literal: "Master is unavailable (Connection Cancelled)", from: "salt" },
     ],
     titles: ["the return of job {jid} timed out on its way to the master", "a request to the master timed out"],
-    why: "The connection to port 4506 was cut, or the master was down or had no free worker. A job whose return timed out has still run.",
+    why: "The request went to the master's port 4506, and no worker's answer came back. A job whose return timed out has still run.",
+    suspects: [
+      WORKERS_BUSY,
+      CONNECTION_CUT,
+      MASTER_STOPPED,
+      { ...IDLE_DROPPED, isRare: true },
+      MINION_NEWER,
+      TRANSPORT_DIFFERS,
+      { ...SOCKET_PERMISSIONS, isRare: true, favouredBy: [worksAsRoot] },
+    ],
     check: [
-      { host: "nc -vz -w 5 MASTER 4506", note: "whether the master's port answers" },
-      { master: "top -bcn 1", note: "whether the master runs, and its workers are all busy" },
+      {
+        ...reachPort(4506, "a timeout means the link, a refusal a stopped master, and an answer busy workers"),
+        only: not(ON_MASTER),
+      },
+      { ...MASTER_STATUS, only: ON_MASTER },
     ],
-    fix: [
-      { note: "if only some minions show it, restore their connection to port 4506" },
-      { note: "if many do, send large jobs in batches (-b), speed up the pillar, or raise worker_threads" },
-    ],
+    fix: [],
     samples: [
       "The minion failed to return the job information for job 20260301101500123456. This is often due to the master being shut down or overloaded.",
       "TimeoutError: Request timed out",
@@ -146,6 +167,8 @@ export const CONNECTION_REASONS: Reason[] = [
       "Request timed out while waiting for a response. reconnecting.",
       "Message timed out",
       "SaltReqTimeoutError: after 60 seconds. (Try 1 of 3)",
+      "Unable to send mine data to master.",
+      "Master is unavailable (Connection Cancelled).",
     ],
     nearMiss: "Connection timed out",
   },
@@ -167,7 +190,7 @@ export const CONNECTION_REASONS: Reason[] = [
     ],
     why: "A minion does not keep returns to send them later. The master will never hear of this one.",
     check: [
-      { host: "nc -vz -w 5 MASTER 4506", note: "whether the master answers now" },
+      reachPort(4506, "whether the master answers now"),
       { host: "salt-call --local saltutil.find_cached_job {jid}", note: "the result, if cache_jobs is on" },
     ],
     fix: [{ note: "restore the connection, and see what the job did before you send it again" }],
@@ -176,6 +199,7 @@ export const CONNECTION_REASONS: Reason[] = [
   },
   {
     name: "sign-in-failed",
+    followsCause: true,
     fault: "link",
     summary: "The minion has not managed to sign in to a master.",
     isSymptom: true,
@@ -187,16 +211,37 @@ export const CONNECTION_REASONS: Reason[] = [
       { literal: "Error while bringing up minion for multi-master", from: "minion" },
       { literal: "Attempt to authenticate with the salt master failed", from: "minion" },
       { literal: "Could not authenticate with master. Mine data", from: "minion" },
+      { literal: "No connection to master found. Scheduled jobs will not run", from: "minion" },
     ],
     facts: [/Is master at (?<master>\w[\w.:-]{0,252}) responding/],
     titles: ["it has not managed to sign in to the master at {master}", "it has not managed to sign in to a master"],
     why: "A minion logs this both when no master answers and when one refuses the minion. The lines before it in the log tell which.",
-    check: [
-      { host: "nc -vz -w 5 {master} 4506", note: "whether the master answers; try 4505 too, and each master" },
-      { master: "salt-key -f {minion}", note: "whether its key is accepted" },
-      { host: "salt-call -l debug test.ping", note: "shows the step at which signing in stops" },
+    suspects: [
+      MINION_NEWER,
+      LISTENS_ON_LOOPBACK,
+      NOT_MASTERLESS,
+      TRANSPORT_DIFFERS,
+      PORT_BLOCKED,
+      {
+        name: "key-not-accepted",
+        title: "the master has not accepted its key",
+        fault: "master",
+        favouredBy: [keyListedAs("Unaccepted"), keyListedAs("Denied")],
+        ruledOutBy: [alsoLogged("request-timeout", "its requests get no answer at all")],
+        check: { master: "salt-key -L", note: "where its key is listed" },
+        fix: [{ master: "salt-key -a {minion}", note: "on each master; for a denied key, delete the old one first" }],
+      },
+      MASTER_STOPPED,
     ],
-    fix: [{ note: "open TCP 4505 and 4506 to each master, and have the minion's key accepted on each" }],
+    check: [
+      {
+        minion: "salt-call -l debug test.ping",
+        gives: "debug-log",
+        note: "shows whether signing in times out, or the key is refused",
+      },
+      reachPort(4506, "whether the master answers; try 4505 too, and each master"),
+    ],
+    fix: [],
     samples: [
       "Minion unable to successfully connect to a Salt Master.",
       "No master could be reached or all masters denied the minion's connection attempt.",
@@ -205,6 +250,7 @@ export const CONNECTION_REASONS: Reason[] = [
       "Error while bringing up minion for multi-master. Is master at salt.example.com responding? The error message was Invalid nonce",
       "Attempt to authenticate with the salt master failed",
       "Could not authenticate with master. Mine data will not be transmitted.",
+      "No connection to master found. Scheduled jobs will not run.",
     ],
     nearMiss: "Minion is ready to receive requests!",
   },

@@ -1,4 +1,6 @@
+import { asker, frames, printedBy, says } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { freeSpace, refreshPillar } from "./steps.js";
 
 export const HOST_REASONS: Reason[] = [
   {
@@ -23,8 +25,25 @@ export const HOST_REASONS: Reason[] = [
       "a filesystem is full",
     ],
     why: "A filesystem with free bytes can still be out of inodes. Salt writes a file for every job, so a full cache folder stops jobs and their returns.",
+    suspects: [
+      {
+        name: "inodes-used-up",
+        title: "it is out of inodes",
+        isRare: true,
+        why: "Each file takes an inode, however small it is. A master's job cache makes several files for each return.",
+        shownBy: [printedBy(/^df .{0,10}-\w{0,3}i/, /\b100% \/\S{0,100}/, "df -i shows none free")],
+        favouredBy: [
+          asker(
+            /\b(?:plenty|lots?) of (?:free )?(?:disk ?)?space|\b(?:disk|partition|filesystem) (?:is not|isn't) full/i,
+            "there is said to be space",
+          ),
+        ],
+        check: { host: "df -i", note: "the filesystem with no free inodes" },
+        fix: [{ host: "du -x --inodes --max-depth=4 /var", note: "finds the folder with the many small files" }],
+      },
+    ],
     check: [
-      { host: "df -h", note: "which filesystem is out of space" },
+      { host: "df -h", windows: "Get-PSDrive -PSProvider FileSystem", note: "which filesystem is out of space" },
       { host: "df -i", note: "or out of inodes, which gives the same error" },
       { host: "du -xh --max-depth=2 /var/cache/salt /var/log/salt", note: "how much of it is Salt's" },
     ],
@@ -49,6 +68,34 @@ export const HOST_REASONS: Reason[] = [
     patterns: [{ literal: "Too many open files" }],
     titles: ["a process has run out of file descriptors"],
     why: "Sockets count as open files, and a master needs several for each minion. A daemon under systemd takes its limit from its unit, not from limits.conf.",
+    suspects: [
+      {
+        name: "inotify-instances",
+        title: "the user's inotify instances are used up",
+        isRare: true,
+        why: "The kernel gives this error for that limit too. Raising the limit of open files does not help.",
+        favouredBy: [says(/inotify|Failed to allocate directory watch/i), frames(/inotify/)],
+        check: { host: "sysctl fs.inotify.max_user_instances", note: "the limit" },
+        fix: [{ note: "raise fs.inotify.max_user_instances" }],
+      },
+      {
+        name: "leak",
+        title: "the daemon leaks them",
+        isRare: true,
+        favouredBy: [
+          asker(
+            /\bleak|after (?:a few|some|several|\d+) (?:hours|days|weeks)|keeps? (?:growing|increasing)/i,
+            "it builds up over time",
+          ),
+        ],
+        check: { host: "ls -l /proc/PID/fd", note: "what it holds so many of" },
+        fix: [
+          {
+            note: "upgrade to the latest release of the series; until then, restart the daemon before it reaches the limit",
+          },
+        ],
+      },
+    ],
     check: [
       {
         host: "systemctl show salt-master salt-minion -p Id -p LimitNOFILE -p MainPID",
@@ -76,7 +123,7 @@ export const HOST_REASONS: Reason[] = [
     titles: ["the kernel killed {process} for lack of memory", "a process ran out of memory"],
     why: "A minion starts a process for each job, so jobs that pile up can use all the memory. A container or a unit may have a lower limit than the host.",
     check: [
-      { host: "ps -eo pid,rss,etime,args --sort=-rss", note: "who holds the memory" },
+      { host: "ps -eo pid,rss,etime,args --sort=-rss", windows: "Get-Process", note: "who holds the memory" },
       { host: "journalctl -k -g memory", note: "whether the kernel has killed anything" },
     ],
     fix: [
@@ -146,11 +193,17 @@ export const HOST_REASONS: Reason[] = [
         regex: /Insufficient (?<resource>FD|memory) headroom, queuing job (?<jid>\w{1,40})/,
         from: "minion",
       },
+      {
+        literal: "Pausing queue processing",
+        regex: /(?<resource>FD|Memory) (?:critical )?limit reached/,
+        from: "minion",
+      },
+      { literal: "System resource limit reached while starting ", regex: /for jid (?<jid>\w{1,40})/, from: "minion" },
     ],
     titles: [
       "the job was queued, as the minion already runs its limit of {limit} jobs",
       "the job was queued for lack of {resource} headroom",
-      "the job was queued, as the minion is at process_count_max",
+      "the job was queued, as the minion is at process_count_max or a limit of the system",
     ],
     why: "The job runs once there is room. Probes and pings queue too, so meanwhile the minion looks dead.",
     check: [{ host: "salt-call --local saltutil.running", note: "the jobs that take up the room" }],
@@ -164,6 +217,8 @@ export const HOST_REASONS: Reason[] = [
       "Maximum number of processes reached while executing jid 20260301101500123456, waiting...",
       "Insufficient FD headroom, queuing job 20260301101500123456",
       "Insufficient memory headroom, queuing job 20260301101500123456",
+      "FD limit reached (Open: 900, Limit: 1024, Threshold: 819). Pausing queue processing.",
+      "System resource limit reached while starting process for jid 20260301101500123456, queuing job. Error: [Errno 11]",
     ],
     nearMiss: "Maximum number of retries reached",
   },
@@ -176,7 +231,7 @@ export const HOST_REASONS: Reason[] = [
     titles: ["a job could not be saved to the queue, and will not run"],
     why: "A busy minion keeps waiting jobs as files under its cachedir. That fails when the disk is full or the folder is not writable.",
     check: [
-      { host: "df -h /var/cache/salt/minion", note: "free space" },
+      freeSpace("/var/cache/salt/minion", "free space"),
       { host: "df -i /var/cache/salt/minion", note: "free inodes" },
     ],
     fix: [{ note: "make room there, or give the folder to the minion's user, then send the job again" }],
@@ -192,11 +247,11 @@ export const HOST_REASONS: Reason[] = [
     why: "Somebody set minion_blackout in its pillar or grains. It then runs only saltutil.refresh_pillar and what minion_blackout_whitelist lists.",
     check: [
       { master: "grep -rn minion_blackout /srv/pillar", note: "whether the pillar sets it" },
-      { host: "grep -rn minion_blackout /etc/salt", note: "whether a grain does" },
+      { minion: "salt-call --local grains.get minion_blackout", note: "whether a grain does" },
     ],
     fix: [
       { note: "find out why it was set, then remove minion_blackout; for a grain, restart the minion too" },
-      { salt: "saltutil.refresh_pillar", note: "makes it see the changed pillar" },
+      refreshPillar("makes it see the changed pillar"),
     ],
     samples: [
       "Minion in blackout mode. Set 'minion_blackout' to False in pillar or grains to resume operations. Only saltutil.refresh_pillar allowed in blackout mode.",
@@ -211,7 +266,11 @@ export const HOST_REASONS: Reason[] = [
     titles: ["the job reached this host twice, and one copy blocked the other"],
     why: "Either two minion daemons run under one id, or one daemon is connected to the same master twice. The first copy probably ran.",
     check: [
-      { host: "pgrep -af salt-minion", note: "more than one daemon, not counting its child processes" },
+      {
+        minion: "pgrep -af salt-minion",
+        windows: "Get-Process salt-minion",
+        note: "more than one daemon, not counting its child processes",
+      },
       { host: "salt-call --local config.get master", note: "the same master under two names" },
     ],
     fix: [{ note: "stop the extra daemon, or list each master once and restart the minion" }],

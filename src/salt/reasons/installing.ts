@@ -1,9 +1,18 @@
+import { typedAnywhere } from "./clues.js";
+import { printed } from "./daemon-clues.js";
 import type { Reason } from "./reason.js";
 
 export const INSTALLING_REASONS: Reason[] = [
   {
     name: "salt-repository-moved",
-    explains: ["name-unresolved", "repository-unreachable"],
+    explains: [
+      "name-unresolved",
+      "repository-unreachable",
+      "download-failed",
+      "server-unreachable",
+      "package-not-found",
+      "repository-key",
+    ],
     fault: "host",
     summary: "Something still fetches Salt from its former package server.",
     patterns: [
@@ -40,6 +49,7 @@ export const INSTALLING_REASONS: Reason[] = [
   },
   {
     name: "bootstrap-unsupported",
+    explains: ["salt-command-missing"],
     fault: "host",
     summary: "The bootstrap script does not support this system or this kind of install.",
     patterns: [
@@ -69,86 +79,75 @@ export const INSTALLING_REASONS: Reason[] = [
   },
   {
     name: "bootstrap-failed",
+    explains: ["wrapper-failed"],
     fault: "host",
     summary: "A step of the bootstrap script failed.",
     isSymptom: true,
     patterns: [{ literal: "()!!!", regex: /Failed to run (?!daemons_running)(?<step>\w{1,80})\(\)!!!/, from: "salt" }],
     titles: ["the bootstrap script failed in {step}", "a step of the bootstrap script failed"],
-    why: "The cause is in the lines above, from the package manager or a download. Often Salt has no packages of that release for this system, or the script predates the move to packages.broadcom.com.",
-    check: [{ host: "tail -n 60 /tmp/bootstrap-salt.log", note: "what the step printed; -D makes it say more" }],
-    fix: [
+    why: "The cause is in the lines above, from the package manager or a download.",
+    suspects: [
       {
-        note: "run the current script from github.com/saltstack/salt-bootstrap, and ask it for a release that is still served, as in stable 3006",
+        name: "script-old",
+        title: "this copy of the script is out of date",
+        why: "Copies from before November 2024 fetch from a server that is shut down. Vagrant, Packer and salt-cloud may bring such a copy.",
+        favouredBy: [
+          printed(/-- Version 20(?:1\d|2[0-3]|24\.0\d)[\d.]{0,6}/, "the script predates the move of Salt's packages"),
+        ],
+        ruledOutBy: [printed(/packages\.broadcom\.com/, "it uses the current package server")],
+        fix: [{ note: "run the current script from the releases of github.com/saltstack/salt-bootstrap" }],
+      },
+      {
+        name: "release-not-served",
+        title: "Salt has no packages of that release for this system",
+        favouredBy: [
+          printed(
+            /404 +Not Found|returned error: 404|does not have a Release file|Unable to locate package salt|No match for argument: salt/,
+            "a package or repository is not there",
+          ),
+          typedAnywhere(/\b(?:stable|onedir) (?:201\d|300[0-5])\b/, "only 3006 and later are served"),
+        ],
+        fix: [{ note: "ask for a release that is still served, as in stable 3006, on a system that it supports" }],
+      },
+      {
+        name: "package-manager-failed",
+        title: "the host's package manager or network fails by itself",
+        favouredBy: [
+          printed(
+            /Could not get lock|Temporary failure resolving|Could not resolve|Connection timed out|[Uu]nmet dependencies/,
+            "the package manager reports a fault of its own",
+          ),
+        ],
+        fix: [{ note: "make apt-get update or dnf makecache work by hand; behind a proxy, give the script -H" }],
       },
     ],
+    check: [{ host: "tail -n 60 /tmp/bootstrap-salt.log", note: "what the step printed; -D makes it say more" }],
+    fix: [],
     samples: [" * ERROR: Failed to run install_ubuntu_onedir_deps()!!!"],
     nearMiss: "INFO: Running install_ubuntu_onedir_deps()",
   },
   {
-    name: "cloud-driver-missing",
-    fault: "master",
-    summary: "salt-cloud could not load a provider's driver.",
-    patterns: [
-      { literal: "The cloud driver, '", regex: /driver, '(?<driver>\w{1,40})'/, from: "salt" },
-      { literal: "Missing dependency: '", regex: /The (?<driver>\w{1,40}) driver requires/, from: "salt" },
-    ],
-    titles: ["salt-cloud cannot load the driver {driver}", "salt-cloud cannot load a driver"],
-    why: "The driver's Python library is not in Salt's own Python, or the provider lacks a setting that the driver requires. From 3008 on, most drivers are extensions.",
-    check: [{ master: "salt-cloud --list-providers -l debug", note: "names the missing library or setting" }],
-    fix: [{ master: "salt-pip install PACKAGE", note: "the driver's library or extension" }],
-    samples: [
-      "The cloud driver, 'vmware', configured under the 'lab' cloud provider alias, could not be loaded. Please check your provider configuration files and ensure all required dependencies are installed for the 'vmware' driver.",
-      "Missing dependency: 'libcloud'. The gce driver requires 'libcloud' to be installed.",
-    ],
-    nearMiss: "The cloud driver was loaded",
-  },
-  {
-    name: "cloud-config-missing",
-    fault: "caller",
-    summary: "salt-cloud does not know the provider or the profile.",
-    isSymptom: true,
-    patterns: [
-      { literal: "There are no cloud providers configured", from: "salt" },
-      { literal: "No cloud providers matched '", from: "salt" },
-      { literal: " is not defined", regex: /\bProfile (?<profile>[\w.-]{1,100}) is not defined/, from: "salt" },
-    ],
-    titles: ["salt-cloud knows no profile {profile}", "salt-cloud does not know the provider"],
-    why: "It reads only files that end in .conf from cloud.providers.d and cloud.profiles.d. It also drops a provider whose driver does not load, along with its profiles.",
-    check: [
-      { master: "salt-cloud --list-providers", note: "the providers that loaded" },
-      { master: "salt-cloud --list-profiles all", note: "and their profiles" },
-    ],
-    fix: [{ note: "define it in a .conf file there, and let the profile's provider name the provider's own key" }],
-    samples: [
-      "Error: There are no cloud providers configured.",
-      "No cloud providers matched 'lab'. Available selections: prod",
-      "Profile small is not defined",
-    ],
-    nearMiss: "Profile small is defined twice",
-  },
-  {
-    name: "cloud-deploy-failed",
+    name: "bootstrap-not-a-script",
     fault: "host",
-    summary: "salt-cloud could not install Salt on a new machine.",
-    isSymptom: true,
+    explains: ["salt-command-missing"],
+    summary: "What was saved as the bootstrap script is a web page.",
     patterns: [
-      { literal: "Failed to deploy VM", from: "salt" },
-      { literal: " failed. Exit code: ", regex: /\.saltcloud[\w-]{0,40}\/deploy\.sh[^\n]{0,200} failed/, from: "salt" },
-    ],
-    titles: ["salt-cloud could not create the machine, or not install Salt on it"],
-    why: "salt-cloud creates the machine, logs in and runs its own copy of the bootstrap script, which may be out of date. The machine can be left running.",
-    check: [
-      { master: "salt-cloud -Q", note: "whether the machine exists" },
       {
-        master: "salt-cloud -p PROFILE NAME -l debug",
-        note: "the provider's answer and the script's output; it creates a machine",
+        literal: "yntax error",
+        regex:
+          /(?:bootstrap[\w-]{0,10}|install_salt|salt[_-]bootstrap)\.sh: (?:line )?[12]: (?:Syntax error: (?:newline|redirection) unexpected|syntax error near unexpected token `(?:newline|<)')/,
       },
     ],
-    fix: [{ master: "salt-cloud -u", note: "renews the bootstrap script, if that is what failed" }],
-    samples: [
-      "Error: There was a profile error: Failed to deploy VM",
-      "Error: There was a profile error: Command 'ssh -t -t root@192.0.2.7 /tmp/.saltcloud-a1/deploy.sh -c /tmp/.saltcloud-a1' failed. Exit code: 1",
+    titles: ["the downloaded bootstrap script is a web page, and no script"],
+    why: "The script's former addresses now lead to a page, and curl without -L saves a redirect. The shell stops at its first tag.",
+    check: [{ note: "look at the file's first line, which should be #!/bin/sh" }],
+    fix: [
+      {
+        host: "curl -fLO https://github.com/saltstack/salt-bootstrap/releases/latest/download/bootstrap-salt.sh",
+        note: "the current script; give Vagrant or Packer this address too",
+      },
     ],
-    nearMiss: "Deploying VM web1",
+    samples: ["bootstrap-salt.sh: 1: Syntax error: newline unexpected"],
+    nearMiss: "deploy.sh: 1: Syntax error: newline unexpected",
   },
 ];

@@ -1,6 +1,8 @@
-import { alsoLogged, asker, asRoot, notAsRoot, shows, worksAsRoot } from "./clues.js";
+import { allOf, alsoLogged, anyOf, asRoot, fact, not, notAsRoot, says, setupIs, shows, worksAsRoot } from "./clues.js";
+import { AFTER_UPGRADE, COMES_AND_GOES, MASTER_IS_STOPPED, MASTER_RUNS, UNDER_LOAD } from "./daemon-clues.js";
+import { MASTER_STOPPED, MINION_NEWER, PORT_BLOCKED, SOCKET_PERMISSIONS, WORKERS_BUSY } from "./link-suspects.js";
 import type { Reason } from "./reason.js";
-import { MASTER_STATUS, masterLog } from "./steps.js";
+import { MASTER_STATUS, masterLog, restartMaster } from "./steps.js";
 
 export const MASTER_REASONS: Reason[] = [
   {
@@ -13,16 +15,43 @@ export const MASTER_REASONS: Reason[] = [
       { literal: "Unable to connect to the salt master publisher", from: "salt" },
       { literal: "The salt master could not be contacted", from: "salt" },
     ],
-    titles: ["the master was stopped by {signal}", "the master is not running, or this user has no right to reach it"],
+    titles: ["the master was stopped by {signal}", "the command could not reach the master"],
     why: "No job goes out while the master is down. A user who may not open the master's sockets is told that it cannot be contacted, even while it runs.",
-    check: [
-      { master: "systemctl status salt-master", note: "whether it runs now, and since when" },
-      { master: "journalctl -u salt-master -n 50", note: "how it ended" },
+    suspects: [
+      {
+        name: "told-to-stop",
+        title: "a user or its service manager told it to stop",
+        isRare: true,
+        shownBy: [fact("signal")],
+        why: "A restart, an upgrade of the package and a shutdown all do this. No job goes out while the master is down.",
+        check: MASTER_STATUS,
+        fix: [{ master: "systemctl start salt-master", note: "if it is still down and should not be" }],
+      },
+      {
+        ...MASTER_STOPPED,
+        favouredBy: [...(MASTER_STOPPED.favouredBy ?? []), asRoot],
+        ruledOutBy: [allOf(not(fact("signal")), anyOf(worksAsRoot, MASTER_RUNS))],
+        check: MASTER_STATUS,
+      },
+      { ...SOCKET_PERMISSIONS, ruledOutBy: [allOf(not(fact("signal")), asRoot)] },
+      {
+        name: "other-sock-dir",
+        title: "the command looks for the master's sockets in another folder",
+        fault: "caller",
+        favouredBy: [allOf(MASTER_RUNS, asRoot)],
+        check: {
+          master: "ls -la /var/run/salt/master",
+          note: "the running master's .ipc files must be in the folder that the message names",
+        },
+        fix: [
+          {
+            note: "give the command the master's own configuration with -c; if the files were deleted, restart the master",
+          },
+        ],
+      },
     ],
-    fix: [
-      { master: "systemctl start salt-master", note: "if it is down and should not be" },
-      { note: "if it runs, give the command as root or as the master's user" },
-    ],
+    check: [MASTER_STATUS],
+    fix: [],
     samples: [
       "Master received a SIGTERM. Exiting.",
       "Unable to connect to the salt master publisher at /var/run/salt/master",
@@ -47,58 +76,27 @@ export const MASTER_REASONS: Reason[] = [
   },
   {
     name: "master-not-responding",
+    explains: ["event-socket-closed"],
     fault: "master",
     summary: "The master did not answer a command in time.",
     patterns: [{ literal: "Salt request timed out", from: "salt" }],
     titles: ["the master did not answer the command in time"],
     why: "The command could not hand its job to the master. One that timed out may still go out later, so look before you send it again.",
     suspects: [
+      { ...MASTER_STOPPED, title: "the master is stopped, or its workers have died", ruledOutBy: [worksAsRoot] },
+      WORKERS_BUSY,
+      SOCKET_PERMISSIONS,
       {
-        name: "master-stopped",
-        title: "the master is stopped, or its workers have died",
-        shownBy: [
-          shows(
-            "output",
-            /salt-master.{0,40}(?:failed|dead)|Active: (?:failed|inactive)/,
-            "the service is not running",
-          ),
-        ],
-        favouredBy: [
-          alsoLogged(["master-down", "master-preflight", "master-cannot-bind"], "the master stopped, or did not start"),
-        ],
-        ruledOutBy: [worksAsRoot],
-        check: masterLog("why it, or its workers, ended"),
-        fix: [{ note: "mend what its log names, and restart it" }],
-      },
-      {
-        name: "workers-busy",
-        title: "the master's workers are all busy",
-        why: "Slow pillar, or many sign-ins at once, can take up every worker. A job whose command timed out may still go out later.",
-        favouredBy: [
-          alsoLogged(["pillar-timeout", "fileserver-timeout", "return-repeated"], "minions wait for the master too"),
-          asker(
-            /\b(?:\d{3,}|hundreds of|thousands of) minions|under (?:heavy )?load|intermittent|from time to time/i,
-            "it comes with load, or comes and goes",
-          ),
-        ],
-        ruledOutBy: [worksAsRoot],
-        check: { master: "top -bcn 1", note: "whether the master's workers are all busy" },
+        name: "not-restarted",
+        title: "the master did not come up properly after its upgrade",
+        isRare: true,
+        why: "Since 3006 the packages run the master as the user salt, who may not own the old keys, cache and logs. A master that was not restarted still runs the old code.",
+        favouredBy: [allOf(AFTER_UPGRADE, not(worksAsRoot), not(notAsRoot), not(UNDER_LOAD), not(COMES_AND_GOES))],
+        check: [masterLog("what its workers fail on"), MASTER_STATUS],
         fix: [
-          { note: "speed up slow pillar or turn on pillar_cache, and send large jobs in batches (-b)" },
-          {
-            note: "if CPU and memory are to spare, raise worker_threads (or worker_pools in 3008) and restart the master",
-          },
+          { note: "give /etc/salt/pki/master and the master's cache, log and run folders to the user that it runs as" },
+          restartMaster("it runs the new code"),
         ],
-      },
-      {
-        name: "socket-permissions",
-        title: ["the user {user} may not open the master's sockets", "this user may not open the master's sockets"],
-        fault: "caller",
-        why: "A command talks to the master through the sockets in /var/run/salt/master, and waits in vain if it may not open them.",
-        favouredBy: [worksAsRoot, notAsRoot],
-        ruledOutBy: [asRoot],
-        check: { master: "ls -la /var/run/salt/master", note: "who may open the folder and its sockets" },
-        fix: [{ note: "let the user into that folder and its .ipc files, as through the master's group, or use sudo" }],
       },
     ],
     check: [MASTER_STATUS],
@@ -136,18 +134,43 @@ export const MASTER_REASONS: Reason[] = [
       { literal: "Pillar data could not be refreshed", from: "minion" },
     ],
     titles: ["the master did not deliver its pillar within {seconds} seconds", "the master did not deliver its pillar"],
-    why: "A worker on the master compiles the pillar for every state run, so a slow ext_pillar or many runs at once use them all up. A master that is down gives the same error.",
+    why: "A worker on the master compiles the pillar for every state run, and the minion waits only so long for it.",
+    suspects: [
+      {
+        name: "pillar-slow",
+        title: "its pillar takes too long to compile",
+        favouredBy: [
+          shows(
+            ["prose", "config"],
+            /\b(?:ext_pillar|git_pillar|vault|gpg|netbox)\b/i,
+            "the pillar has a source that can be slow",
+          ),
+        ],
+        check: {
+          master: "salt-run -l profile pillar.show_pillar {minion}",
+          note: "how long each file takes; it may print secrets",
+        },
+        fix: [
+          { note: "speed up the slow source, or turn on pillar_cache" },
+          { note: "to wait longer meanwhile, raise request_channel_timeout on the minion" },
+        ],
+      },
+      WORKERS_BUSY,
+      {
+        ...PORT_BLOCKED,
+        title: "the master is down, or its port 4506 is cut off",
+        favouredBy: [alsoLogged(["master-unreachable", "sign-in-failed"], "it cannot sign in either")],
+      },
+      { ...MASTER_STOPPED, isRare: true },
+      MINION_NEWER,
+    ],
     check: [
       {
         master: "salt-run -l profile pillar.show_pillar {minion}",
-        note: "how long it takes, and each file; it may print secrets",
+        note: "if this is quick, the master was busy or out of reach; it may print secrets",
       },
-      { master: "top -bcn 1", note: "whether the workers are all busy" },
     ],
-    fix: [
-      { note: "speed up the slow source or turn on pillar_cache, run in batches (-b), or raise worker_threads" },
-      { note: "to wait longer meanwhile, raise request_channel_timeout on the minion" },
-    ],
+    fix: [],
     samples: [
       "Pillar timed out after 180 seconds",
       "Pillar data could not be refreshed. One or more masters may be down!",
@@ -163,18 +186,30 @@ export const MASTER_REASONS: Reason[] = [
       "the master's file server did not answer within {seconds} seconds",
       "the master's file server did not answer in time",
     ],
-    why: "Files come from the same workers as pillar and returns. A large tree, or gitfs with many branches, makes listing them slow.",
-    check: [
-      { master: "top -bcn 1", note: "whether the workers are all busy" },
-      { master: "salt-run fileserver.envs", note: "how many environments it serves" },
+    why: "Files come from the same workers as pillar and returns.",
+    suspects: [
+      WORKERS_BUSY,
+      {
+        name: "tree-large",
+        title: "the file server has too many files or branches to list in time",
+        favouredBy: [
+          shows(["prose", "config"], /\b(?:gitfs|s3fs|NFS)/i, "the files come from a backend that can be slow"),
+        ],
+        check: { master: "salt-run fileserver.envs", note: "how many environments it serves" },
+        fix: [{ note: "limit the branches with gitfs_saltenv_whitelist, and keep large folders out of file_roots" }],
+      },
+      PORT_BLOCKED,
+      { ...MASTER_STOPPED, isRare: true },
+      MINION_NEWER,
     ],
-    fix: [{ note: "run in batches (-b), limit the branches with gitfs_saltenv_whitelist, or raise worker_threads" }],
+    check: [{ master: "salt-run fileserver.file_list", note: "if this is quick, the master was busy or out of reach" }],
+    fix: [],
     samples: ["File client timed out after 180 seconds"],
     nearMiss: "The client timed out",
   },
   {
     name: "job-cache-unwritable",
-    explains: ["permission-denied"],
+    explains: ["permission-denied", "not-permitted"],
     fault: "master",
     summary: "The master cannot write to its job cache.",
     isSymptom: true,
@@ -184,13 +219,32 @@ export const MASTER_REASONS: Reason[] = [
       { literal: "Could not write job invocation cache ", from: "master" },
     ],
     titles: ["the master cannot write to its job cache"],
-    why: "The disk is out of space or inodes, or the folder does not belong to the master's user. A job that gets no jid is not published.",
+    why: "A job that gets no jid is not published.",
+    suspects: [
+      {
+        name: "cache-disk-full",
+        title: "its disk is out of space or inodes",
+        check: { master: "df -i /var/cache/salt/master", note: "free inodes; and df -h, for space" },
+        ruledOutBy: [says(/Permission denied/, "the write was forbidden")],
+        fix: [{ note: "make room, and lower keep_jobs_seconds" }],
+      },
+      {
+        name: "cache-not-owned",
+        title: "the folder does not belong to the master's user",
+        shownBy: [says(/Permission denied/)],
+        favouredBy: [AFTER_UPGRADE],
+        check: {
+          master: "ls -l /var/cache/salt/master/jobs",
+          note: "the owner must be the user that the master runs as",
+        },
+        fix: [{ note: "give /var/cache/salt/master, with all in it, to that user" }],
+      },
+    ],
     check: [
       { master: "df -h /var/cache/salt/master", note: "free space" },
       { master: "df -i /var/cache/salt/master", note: "free inodes" },
-      { master: "ls -l /var/cache/salt/master/jobs", note: "the owner must be the user that the master runs as" },
     ],
-    fix: [{ note: "make room and lower keep_jobs_seconds, or give the folder back to the master's user" }],
+    fix: [],
     samples: [
       "Could not write out jid file for job 20260301101500123456. Retrying.",
       "prep_jid could not store a jid after 5 tries.",
@@ -226,83 +280,56 @@ export const MASTER_REASONS: Reason[] = [
     nearMiss: "max_open_files: 100000",
   },
   {
-    name: "reactor-overloaded",
-    fault: "master",
-    summary: "The reactor's queue was full, and a reaction was dropped.",
-    patterns: [{ literal: "TaskPool queue is full", from: "master" }],
-    titles: ["the reactor's queue is full, so reactions are dropped"],
-    why: "Runner and wheel reactions share a small pool of threads. Slow ones, or a reaction that triggers itself, fill its queue.",
-    check: [
-      { master: "salt-run config.get reactor", note: "which tags trigger reactions" },
-      { master: "salt-run jobs.list_jobs", note: "whether one of them repeats" },
+    name: "event-socket-closed",
+    fault: "host",
+    isSymptom: true,
+    severity: "warning",
+    summary: "A process could not use the local socket of a daemon's event bus.",
+    patterns: [
+      { literal: "Encountered StreamClosedException", from: "salt" },
+      { literal: "Unable to connect pusher: ", from: "salt" },
+      { literal: "An exception occurred connecting publisher: ", from: "salt" },
     ],
-    fix: [
+    titles: ["the local socket of the event bus is closed"],
+    why: "Commands and jobs hand their events to the daemon on the same host, through a socket in its sock_dir.",
+    suspects: [
       {
-        note: "narrow the tags or break the loop; if the load is real, raise reactor_worker_threads and reactor_worker_hwm",
+        name: "daemon-stopped",
+        title: "the daemon is stopped, or was restarting",
+        favouredBy: [MASTER_IS_STOPPED, setupIs("masterless")],
+        ruledOutBy: [worksAsRoot],
+        fix: [{ note: "start the daemon; a masterless salt-call works without it, and only its events are lost" }],
+      },
+      SOCKET_PERMISSIONS,
+    ],
+    check: [
+      {
+        host: "systemctl status salt-master salt-minion",
+        windows: "Get-Service salt-minion",
+        note: "whether the daemon runs, and since when",
       },
     ],
+    fix: [],
     samples: [
-      "Reactor 'deploy' failed  to execute runner 'state.orchestrate': TaskPool queue is full!Consider tuning reactor_worker_threads and/or reactor_worker_hwm",
+      "Encountered StreamClosedException",
+      "Unable to connect pusher: Stream is closed",
+      "An exception occurred connecting publisher: [Errno 111]",
     ],
-    nearMiss: "The mail queue is full",
+    nearMiss: "The stream was closed by the client",
   },
   {
-    name: "reactor-file-missing",
+    name: "push-too-large",
     fault: "master",
-    summary: "A reactor names an SLS file that is not there.",
-    patterns: [
-      {
-        literal: "Can not render SLS ",
-        regex: /Can not render SLS (?<path>\/\S{1,200})? ?for tag (?<tag>\S{1,200})\. File missing/,
-        from: "master",
-      },
-    ],
+    summary: "A file that a minion pushed is larger than the master accepts.",
+    patterns: [{ literal: "file_recv_max_size limit of ", regex: /limit of (?<limit>\d{1,9}) MB/, from: "master" }],
     titles: [
-      "the reactor file {path} is missing",
-      "the reactor file for {tag} is missing",
-      "a reactor file is missing",
+      "a pushed file was cut off at the master's limit of {limit} MB",
+      "a pushed file was cut off at the master's limit",
     ],
-    why: "The event matched, and nothing ran. For a salt:// file that is not found, the message leaves the name blank.",
-    check: [{ master: "salt-run config.get reactor", note: "the file that each tag is given" }],
-    fix: [{ note: "put the file there, or change the path under reactor and restart the master" }],
-    samples: [
-      "Can not render SLS /srv/reactor/start.sls for tag salt/minion/web1/start. File missing or not found.",
-      "Can not render SLS  for tag salt/minion/web1/start. File missing or not found.",
-    ],
-    nearMiss: "Compiling reactions for tag salt/minion/web1/start",
-  },
-  {
-    name: "reactor-failed",
-    wraps: true,
-    fault: "master",
-    summary: "A reaction did not render, or could not be started.",
-    patterns: [
-      { literal: 'Failed to render "', regex: /Failed to render "(?<path>\/[^"\n]{1,200})":/, from: "master" },
-      {
-        literal: "' failed to execute ",
-        regex: /Reactor '(?<reaction>[^'\n]{1,100})' failed to execute/,
-        from: "master",
-      },
-    ],
-    titles: [
-      "the reactor file {path} did not render",
-      "the reaction {reaction} could not be started",
-      "a reaction failed",
-    ],
-    why: "A reactor file is rendered on the master with the event as tag and data, and has no minion's grains or pillar. What a minion sends with event.send is under data['data'].",
-    check: [
-      { master: "salt-run state.event pretty=True", note: "what the event really holds" },
-      { master: "grep -A 40 -F salt.utils.reactor /var/log/salt/master", note: "the traceback" },
-    ],
-    fix: [
-      {
-        note: "use only fields that the event has, and the arguments that the function takes; the file is read anew for each event",
-      },
-    ],
-    samples: [
-      "Failed to render \"/srv/reactor/start.sls\": \nTraceback (most recent call last):\nsalt.exceptions.SaltRenderError: Jinja variable 'dict object' has no attribute 'role'",
-      "Reactor 'deploy' failed to execute local 'state.apply'",
-    ],
-    nearMiss: "Failed to render file path with error: unexpected end of template",
+    why: "cp.push stops at file_recv_max_size, and leaves the first part of the file on the master.",
+    check: [{ master: "salt-run config.get file_recv_max_size", note: "the limit, in megabytes" }],
+    fix: [{ note: "raise file_recv_max_size" }, restartMaster("then push the file again")],
+    samples: ["file_recv_max_size limit of 100 MB exceeded! ['var', 'dump.tar'] will be truncated."],
+    nearMiss: "file_recv_max_size: 100",
   },
 ];

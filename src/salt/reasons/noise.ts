@@ -1,4 +1,5 @@
 import type { Reason } from "./reason.js";
+import { MINION_STATUS, resolveName } from "./steps.js";
 
 export const NOISE_REASONS: Reason[] = [
   {
@@ -13,8 +14,14 @@ export const NOISE_REASONS: Reason[] = [
     ],
     titles: ["the minion was stopped by {signal}", "the minion was stopped"],
     why: "A restart, an upgrade of the package and a shutdown all do this. Jobs that are sent while it is down never reach it.",
-    check: [{ host: "journalctl -u salt-minion -n 30", note: "whether it started again" }],
-    fix: [{ host: "systemctl start salt-minion", note: "if it is still down and should not be" }],
+    check: [{ ...MINION_STATUS, note: "whether it started again" }],
+    fix: [
+      {
+        minion: "systemctl start salt-minion",
+        windows: "Start-Service salt-minion",
+        note: "if it is still down and should not be",
+      },
+    ],
     samples: ["Minion received a SIGTERM. Exiting."],
     nearMiss: "The minion is set to restart",
   },
@@ -28,6 +35,7 @@ export const NOISE_REASONS: Reason[] = [
       { literal: "Task was destroyed but it is pending!", from: "salt" },
       { literal: "unclosed MasterEvent ", from: "salt" },
       { literal: "unclosed Runner ", from: "salt" },
+      { literal: "TransportWarning: Unclosed transport!", from: "salt" },
     ],
     titles: ["a harmless message, which healthy daemons also log"],
     why: "Python reports a task or an object that Salt dropped without closing it. By itself it says nothing about any job.",
@@ -37,6 +45,7 @@ export const NOISE_REASONS: Reason[] = [
       "Task was destroyed but it is pending!",
       "unclosed MasterEvent <salt.utils.event.MasterEvent object at 0x7f0000000010>; call ``destroy()`` or use as a context manager",
       "unclosed Runner <salt.runner.Runner object at 0x7f0000000020>; call ``destroy()`` or use as a context manager",
+      "salt/transport/base.py:129: TransportWarning: Unclosed transport! <salt.transport.zeromq.RequestClient object at 0x7f0000000030>",
     ],
     nearMiss: "Task exception was never retrieved",
   },
@@ -58,6 +67,15 @@ export const NOISE_REASONS: Reason[] = [
         regex: /replacing distutils(?![\s\S]{0,1200}(?:Traceback|Error|ERROR|[Ff]ailed))/,
       },
       { literal: "is using its deprecated version and will expire", from: "salt" },
+      {
+        literal: "UserWarning: pkg_resources is deprecated",
+        regex: /is deprecated(?![\s\S]{0,1200}(?:Traceback|Error|ERROR|[Ff]ailed))/,
+      },
+      {
+        literal: "SyntaxWarning: ",
+        regex: /salt[\w./\\-]{0,150}\.py:\d{1,6}: SyntaxWarning: (?![\s\S]{0,1200}(?:Traceback|Error|ERROR|[Ff]ailed))/,
+        from: "salt",
+      },
     ],
     titles: ["a warning of a later change, which stops nothing now"],
     why: "The code still works in this release. If something failed, its cause is in other lines.",
@@ -71,6 +89,8 @@ export const NOISE_REASONS: Reason[] = [
       "/usr/lib/python3/dist-packages/salt/payload.py:145: DeprecationWarning: encoding is deprecated, Use raw=False instead.",
       "_distutils_hack/__init__.py:33: UserWarning: Setuptools is replacing distutils.",
       'The function "module.run" is using its deprecated version and will expire in version "Phosphorus".',
+      "salt/utils/pkg.py:9: UserWarning: pkg_resources is deprecated as an API.",
+      "/usr/lib/python3/dist-packages/salt/modules/mount.py:12: SyntaxWarning: invalid escape sequence",
     ],
     nearMiss: "/opt/app/run.py:3: DeprecationWarning: the option is deprecated",
   },
@@ -81,12 +101,16 @@ export const NOISE_REASONS: Reason[] = [
     severity: "info",
     isSymptom: true,
     patterns: [
-      { literal: "Failed to resolve address ", regex: /resolve address [\da-fA-F.:]{3,45}: /, from: "minion" },
+      {
+        literal: "Failed to resolve address ",
+        regex: /resolve address (?<address>[\da-fA-F.:]{3,45}): /,
+        from: "minion",
+      },
       { literal: "Exception during resolving address: ", from: "minion" },
     ],
     titles: ["the reverse lookup of one of its own addresses failed"],
     why: "The fqdns grain looks up every address of the host. A failure leaves a name out of that grain, and can make each start and salt-call slow.",
-    check: [{ host: "getent hosts ADDRESS", note: "whether it answers, and how fast" }],
+    check: [resolveName("{address}", "whether it answers, and how fast")],
     fix: [{ note: "set enable_fqdns_grains: False on the minion, or add the address to /etc/hosts" }],
     samples: [
       "Failed to resolve address 192.0.2.7: [Errno 2] Host name lookup failure",

@@ -1,8 +1,13 @@
+import { allOf, fact, not, says, shows } from "./clues.js";
+import { AFTER_UPGRADE, MINION_IS_NEWER, SEVERAL_MASTERS, unless } from "./daemon-clues.js";
+import { MINION_NEWER } from "./link-suspects.js";
 import type { Reason } from "./reason.js";
+import { masterLog, restartMinion } from "./steps.js";
 
 export const PROTOCOL_REASONS: Reason[] = [
   {
     name: "version-mismatch",
+    explains: ["master-unreachable"],
     fault: "minion",
     summary: "The master refuses the minion's sign-in protocol as too old.",
     releases: "masters that have minimum_auth_version",
@@ -20,16 +25,22 @@ export const PROTOCOL_REASONS: Reason[] = [
       'the master answered its sign-in with "bad load", as it does to a minion that is too old',
     ],
     why: "An upgraded master refuses the older sign-in protocol by default. No event fires, so on the bus the minion only looks dead.",
+    suspects: [{ ...MINION_NEWER, ruledOutBy: [fact("minimum")] }],
     check: [
-      { host: "salt-call --version", note: "its release" },
-      { master: "grep -F protocol /var/log/salt/master", note: "the sign-ins that were refused for this" },
+      { minion: "salt-call --version", gives: "release", note: "its release" },
+      {
+        master: "grep -F protocol /var/log/salt/master",
+        gives: "master-log",
+        note: "the sign-ins that were refused for this",
+      },
     ],
-    fix: [
+    fix: unless(
+      allOf(MINION_IS_NEWER, not(fact("minimum"))),
       { note: "upgrade the minion by other means than Salt, since jobs do not reach it" },
       {
         note: "or lower minimum_auth_version on the master and restart it, only until the upgrade: the old protocol is less safe",
       },
-    ],
+    ),
     samples: [
       "Rejected authentication attempt from minion 'web1' using protocol version 2 (minimum required: 3)",
       "Rejected authentication attempt using protocol version 2 (minimum required: 3)",
@@ -39,6 +50,7 @@ export const PROTOCOL_REASONS: Reason[] = [
   },
   {
     name: "algorithm-mismatch",
+    explains: ["master-unreachable", "master-key-changed"],
     fault: "link",
     summary: "The minion uses an encryption or signing algorithm that its master does not support.",
     patterns: [
@@ -55,8 +67,8 @@ export const PROTOCOL_REASONS: Reason[] = [
     ],
     why: "A master in FIPS mode refuses SHA-1, which is the minion's default. An older master knows nothing else.",
     check: [
-      { host: "salt-call --local config.get encryption_algorithm", note: "what the minion encrypts with" },
-      { host: "salt-call --local config.get signing_algorithm", note: "what the minion signs with" },
+      { minion: "salt-call --local config.get encryption_algorithm", note: "what the minion encrypts with" },
+      { minion: "salt-call --local config.get signing_algorithm", note: "what the minion signs with" },
     ],
     fix: [
       {
@@ -80,16 +92,43 @@ export const PROTOCOL_REASONS: Reason[] = [
     ],
     titles: ["it drops the master's messages, as their signature does not verify"],
     why: "The minion checks signatures against the master key that it saved. That fails if the sender has another key, or does not sign.",
-    check: [
-      { master: "salt-run config.get sign_pub_messages", note: "must be on if the minion's is" },
-      { master: "salt-key -F master", note: "the master's fingerprint" },
-      { host: "salt-call --local key.finger_master", note: "the one that the minion trusts" },
-    ],
-    fix: [
+    suspects: [
       {
-        note: "make sign_pub_messages agree, choose a publish_signing_algorithm that the minion knows, and give all masters behind one name the same key",
+        name: "other-master-key",
+        title: "the sender's key is not the one that the minion saved",
+        favouredBy: [SEVERAL_MASTERS],
+        ruledOutBy: [says(/has no signature/, "there is no signature to verify")],
+        check: {
+          master: "salt-key -F master",
+          note: "on each master; compare salt-call --local key.finger_master on the minion",
+        },
+        fix: [{ note: "give all of its masters the same master.pem and master.pub, and restart them and the minion" }],
+      },
+      {
+        name: "master-does-not-sign",
+        title: "the master does not sign what it publishes",
+        shownBy: [says(/has no signature/)],
+        check: { master: "salt-run config.get sign_pub_messages", note: "must be on if the minion's is" },
+        fix: [{ note: "set sign_pub_messages: True on the master, and restart it" }],
+      },
+      {
+        name: "algorithm-unknown",
+        title: "the master signs with an algorithm that the minion does not know",
+        favouredBy: [
+          shows(["config", "prose"], /publish_signing_algorithm|\bFIPS\b/i, "the algorithm is not the default"),
+        ],
+        check: {
+          master: "salt-run config.get publish_signing_algorithm",
+          note: "older minions know only PKCS1v15-SHA1",
+        },
+        fix: [{ note: "upgrade the minion, or choose a publish_signing_algorithm that it knows" }],
       },
     ],
+    check: [
+      { master: "salt-key -F master", note: "the master's fingerprint" },
+      { minion: "salt-call --local key.finger_master", note: "the one that the minion trusts" },
+    ],
+    fix: [],
     samples: [
       "salt.exceptions.AuthenticationError: Message signature failed to validate.",
       "salt.exceptions.AuthenticationError: Message signing is enabled but the payload has no signature.",
@@ -104,7 +143,7 @@ export const PROTOCOL_REASONS: Reason[] = [
     facts: [/in this payload from (?<minion>\S{1,255})\.(?!\S)/],
     titles: ["the master drops its returns, as they are not signed"],
     why: "The master has require_minion_sign_messages on. The job did run.",
-    check: [{ host: "salt-call --local config.get minion_sign_messages", note: "whether it signs" }],
+    check: [{ minion: "salt-call --local config.get minion_sign_messages", note: "whether it signs" }],
     fix: [{ note: "set minion_sign_messages: True on the minion, and restart it" }],
     samples: [
       "_return: Master is requiring minions to sign their messages, but there is no signature in this payload from web1.example.com.",
@@ -113,20 +152,33 @@ export const PROTOCOL_REASONS: Reason[] = [
   },
   {
     name: "job-undecryptable",
+    explains: ["session-key-stale"],
     fault: "link",
     summary: "The minion could not decrypt a job, even after signing in again.",
-    patterns: [{ literal: "Payload decryption failed even after re-authenticating", from: "minion" }],
+    patterns: [
+      { literal: "Payload decryption failed even after re-authenticating", from: "minion" },
+      { literal: "because it could not be decrypted", regex: /Discarding load from master /, from: "minion" },
+    ],
     facts: [/re-authenticating with master (?<master>\w[\w.:-]{0,252})/],
     titles: ["it cannot decrypt the jobs that it receives"],
     why: "The key for jobs comes over port 4506, and the jobs over 4505. Behind a load balancer the two can lead to different masters.",
-    check: [{ host: "ss -tnp", note: "where its connections to 4505 and 4506 go" }],
+    check: [
+      {
+        minion: "ss -tnp",
+        windows: "Get-NetTCPConnection -RemotePort 4505,4506",
+        note: "where its connections to 4505 and 4506 go",
+      },
+    ],
     fix: [
-      { host: "systemctl restart salt-minion", note: "it makes both connections anew" },
+      restartMinion("it makes both connections anew"),
       {
         note: "to fix it for good: send both ports to the same master, or list the masters in the minion's configuration",
       },
     ],
-    samples: ["Payload decryption failed even after re-authenticating with master 192.0.2.10"],
+    samples: [
+      "Payload decryption failed even after re-authenticating with master 192.0.2.10",
+      "Discarding load from master 192.0.2.10 because it could not be decrypted",
+    ],
     nearMiss: "Decryption of the backup failed",
   },
   {
@@ -136,105 +188,62 @@ export const PROTOCOL_REASONS: Reason[] = [
     patterns: [{ literal: "A message with an invalid serial was received", from: "minion" }],
     titles: ["it dropped a job as a replay"],
     why: "The master numbers what it publishes, and a minion refuses a number that it has passed. Masters that share an address, or jobs that arrive out of order, look like a replay.",
-    check: [{ host: "salt-call --local config.get master", note: "whether that name leads to more than one master" }],
-    fix: [{ host: "systemctl restart salt-minion", note: "it signs in afresh; then send the job again" }],
+    check: [{ minion: "salt-call --local config.get master", note: "whether that name leads to more than one master" }],
+    fix: [restartMinion("it signs in afresh; then send the job again")],
     samples: [
       "A message with an invalid serial was received.\nthis serial: 41\nlast serial: 57\nThe minion will not honor this request.",
     ],
     nearMiss: "The certificate has an invalid serial number",
   },
   {
-    name: "request-expired",
-    fault: "link",
-    summary: "The master dropped a request that seemed older than request_server_ttl.",
+    name: "master-too-old",
+    fault: "master",
+    explains: ["master-unreachable"],
+    summary: "The master answers a sign-in in a form that the minion no longer accepts.",
+    releases: "minions from 3002.8, 3003.4 and 3004.1 on, with a master from before those",
     patterns: [
-      {
-        literal: "with expired ttl: ",
-        regex: /Received request from (?<minion>\S{1,255}) with expired ttl/,
-        from: "master",
-      },
+      { literal: "Sign-in attempt failed: {", regex: /failed: \{(?:…|'enc': 'pub'|'pub_key')/, from: "minion" },
+      { literal: "KeyError: 'sig'", frame: /salt[/\\]crypt\.py/, from: "minion" },
     ],
-    titles: ["the master dropped its request as too old"],
-    why: "The master compares the request's time with its own clock. The minion's clock is behind, or the request waited too long for a worker.",
-    check: [
-      { master: "timedatectl", note: "the master's clock, and whether it is synchronised" },
-      { host: "timedatectl", note: "its clock" },
-    ],
-    fix: [{ note: "synchronise both clocks; if they agree, raise request_server_ttl" }],
-    samples: ["Received request from web1 with expired ttl: 412 > 300"],
-    nearMiss: "The DNS record has an expired ttl",
-  },
-  {
-    name: "request-unreadable",
-    fault: "link",
-    summary: "The master received something on its request port that it could not decode.",
-    severity: "warning",
-    isSymptom: true,
-    patterns: [{ literal: "Bad load from minion", from: "master" }],
-    titles: ["the master received a request that it could not decode"],
-    why: "The sender uses another transport or a very different release, or is no minion at all, such as a port scanner. The log does not name it.",
-    check: [
-      { master: "salt-run manage.versions", note: "minions on other releases, or not answering" },
-      { master: "ss -tn sport = :4506", note: "who is connected" },
-    ],
-    fix: [{ note: "give every minion the master's transport, and keep scanners and health checks off port 4506" }],
-    samples: ["Bad load from minion: UnpackValueError: Unpack failed: incomplete input"],
-    nearMiss: "Bad load average on web1",
-  },
-  {
-    name: "returns-differ",
-    silences: false,
-    fault: "minion",
-    summary: "The master received two different returns for one job from one id.",
-    releases: "3006.26, 3007.15, 3008.2 and later",
-    severity: "warning",
-    patterns: [
-      {
-        literal: "with a *differing* payload",
-        regex: /Duplicate return from minion (?<minion>\S{1,255}) for jid (?<jid>\w{1,40})/,
-        from: "master",
-      },
-    ],
-    titles: ["two different returns came for one job, and the master kept the first"],
-    why: "The job probably ran twice: in two daemons on one host, or on two hosts that share the id and the key.",
-    check: [
-      { host: "pgrep -af salt-minion", note: "more than one daemon, not counting child processes" },
-      {
-        master: "salt {minion} grains.item machine_id ipv4",
-        note: "answers that change from run to run mean two hosts",
-      },
-    ],
-    fix: [{ note: "stop the extra daemon, or give the second host an id and a key of its own" }],
+    titles: ["its master is too old for it, and does not sign its reply to a sign-in"],
+    why: "A security release made masters sign that reply, and minions demand it. A master must be upgraded before its minions.",
+    check: [{ master: "salt --version", note: "compare it with salt-call --version on the minion" }],
+    fix: MINION_NEWER.fix,
     samples: [
-      "Duplicate return from minion web1 for jid 20260301101500123456 with a *differing* payload; ignoring the second return.",
+      "Sign-in attempt failed: {'enc': 'pub', 'publish_port': 4505}",
+      'Traceback (most recent call last):\n  File "/usr/lib/python3/dist-packages/salt/crypt.py", line 754, in handle_signin_response\n    clear_signature = payload["sig"]\nKeyError: \'sig\'',
     ],
-    nearMiss:
-      "Duplicate return from minion web1 for jid 20260301101500123456; payload matches the cached return, ignoring",
+    nearMiss: "Sign-in attempt failed: None",
   },
   {
-    name: "return-repeated",
-    silences: false,
-    fault: "link",
-    summary: "The master received a second return for one job from one id.",
-    releases: "up to 3006.25, 3007.14 and 3008.1",
-    severity: "warning",
-    isSymptom: true,
-    patterns: [
+    name: "master-raised",
+    fault: "master",
+    explains: ["master-unreachable"],
+    summary: "The master raised an exception over a minion's request.",
+    patterns: [{ literal: "Some exception handling minion payload", from: "minion" }],
+    titles: ["the master raised an exception over its request"],
+    why: "The master did answer, so the ports are open. Only the master's log has the traceback.",
+    suspects: [
       {
-        literal: "An extra return was detected from minion ",
-        regex: /from minion (?<minion>[^\s,]{1,255})/,
-        from: "master",
+        name: "files-not-owned",
+        title: "the master's user may not use its keys or its cache",
+        favouredBy: [AFTER_UPGRADE],
+        fix: [{ note: "give /etc/salt/pki/master and /var/cache/salt/master to the user that the master runs as" }],
       },
-    ],
-    titles: ["a return reached the master twice"],
-    why: "A minion sends its return again when the master is slow to confirm it, so many minions at once point to a busy master. Always the same one points to a second daemon or a clone.",
-    check: [{ master: "grep -F replay /var/log/salt/master", note: "one minion, or many at once" }],
-    fix: [
       {
-        note: "for many, lighten the master's load or raise worker_threads; for one, stop the second daemon or host that uses its id",
+        name: "key-damaged",
+        title: "the minion's public key does not parse",
+        fix: [
+          {
+            note: "delete its key on the master, and its minion.pem and minion.pub; then restart it and accept the new key",
+          },
+        ],
       },
+      { ...MINION_NEWER, isRare: false },
     ],
-    samples: ["An extra return was detected from minion web1, please verify the minion, this could be a replay attack"],
-    nearMiss: "Got return from web1 for job 20260301101500123456",
+    check: [masterLog("the traceback under Some exception handling a payload from minion")],
+    fix: [],
+    samples: ["Sign-in attempt failed: Some exception handling minion payload"],
+    nearMiss: "Some exception was handled",
   },
 ];

@@ -1,4 +1,19 @@
+import { frames, not, says } from "./clues.js";
 import type { Reason } from "./reason.js";
+import type { Step } from "./steps.js";
+
+const IS_ONEDIR = frames(/\/opt\/saltstack\/|Salt Project/);
+
+const USE_ONEDIR: Step = {
+  note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+  only: not(IS_ONEDIR),
+};
+
+/** In Salt's own packages the libraries fit, until something is installed over them. */
+const UNDO_SALT_PIP: Step = {
+  note: "remove the copy that salt-pip put into Salt's extras folder, which hides the one that Salt brings",
+  only: IS_ONEDIR,
+};
 
 export const PYTHON_REASONS: Reason[] = [
   {
@@ -30,11 +45,11 @@ export const PYTHON_REASONS: Reason[] = [
     fix: [
       {
         host: "python3 -m pip install jinja2==3.0.3",
+        only: not(IS_ONEDIR),
         note: "with the Python of the traceback; it fits both old Salt and new MarkupSafe",
       },
-      {
-        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
-      },
+      USE_ONEDIR,
+      UNDO_SALT_PIP,
     ],
     samples: [
       "ImportError: cannot import name 'Markup' from 'jinja2'",
@@ -57,11 +72,11 @@ export const PYTHON_REASONS: Reason[] = [
     fix: [
       {
         host: "python3 -m pip install importlib_metadata==4.13.0",
+        only: not(IS_ONEDIR),
         note: "with the Python of the traceback; then restart the daemon",
       },
-      {
-        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
-      },
+      USE_ONEDIR,
+      UNDO_SALT_PIP,
     ],
     samples: [
       "AttributeError: 'EntryPoints' object has no attribute 'items'",
@@ -98,12 +113,7 @@ export const PYTHON_REASONS: Reason[] = [
     ],
     why: "Python 3.8, 3.10, 3.12 and 3.13 each removed things that older code uses. A Salt from pip or the distribution, and salt-ssh on a target, use the system's Python and break when that is upgraded.",
     check: [{ host: "python3 --version", note: "the system's Python; the traceback's paths show which one ran" }],
-    fix: [
-      {
-        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
-      },
-      { note: "for salt-ssh, upgrade the master, or give the target an older python3" },
-    ],
+    fix: [USE_ONEDIR, { note: "for salt-ssh, upgrade the master, or give the target an older python3" }],
     samples: [
       "ModuleNotFoundError: No module named 'crypt'",
       "AttributeError: module 'collections' has no attribute 'MutableMapping'",
@@ -128,9 +138,7 @@ export const PYTHON_REASONS: Reason[] = [
       {
         note: "install setuptools for the Python of the traceback, which supplies it, or python3-distutils before 3.12",
       },
-      {
-        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
-      },
+      USE_ONEDIR,
     ],
     samples: ["ModuleNotFoundError: No module named 'distutils.version'"],
     nearMiss: "DeprecationWarning: The distutils package is deprecated",
@@ -175,11 +183,11 @@ export const PYTHON_REASONS: Reason[] = [
     fix: [
       {
         host: "python3 -m pip install msgpack==0.6.2",
+        only: not(IS_ONEDIR),
         note: "for Salt 3000 and older, with the Python that it runs on; uninstall msgpack-python first",
       },
-      {
-        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
-      },
+      USE_ONEDIR,
+      UNDO_SALT_PIP,
     ],
     samples: [
       "TypeError: unpackb() got an unexpected keyword argument 'raw'",
@@ -189,6 +197,7 @@ export const PYTHON_REASONS: Reason[] = [
   },
   {
     name: "requirement-unmet",
+    explains: ["python-module-missing"],
     fault: "host",
     summary: "A Python program does not start, as a library that it requires is missing or of the wrong release.",
     patterns: [
@@ -211,9 +220,7 @@ export const PYTHON_REASONS: Reason[] = [
     ],
     fix: [
       { note: "install that requirement for the Python of the traceback, or remove the install that is left over" },
-      {
-        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
-      },
+      USE_ONEDIR,
     ],
     samples: [
       "pkg_resources.DistributionNotFound: The 'contextvars' distribution was not found and is required by salt",
@@ -230,19 +237,23 @@ export const PYTHON_REASONS: Reason[] = [
       { literal: "undefined symbol: OPENSSL_no_config" },
       { literal: "Invalid dylib load", regex: /libcrypto/ },
       { literal: "is loading libcrypto in an unsafe way" },
+      { literal: "Unable to locate libcrypto", from: "salt" },
     ],
-    titles: ["the libcrypto that was loaded cannot be used"],
-    why: "Salt loads OpenSSL's library by its name. Old releases do not know OpenSSL 1.1, and on macOS they pick the system's stub, which aborts the process.",
+    titles: ["Salt finds no libcrypto that it can use"],
+    why: "Salt loads OpenSSL's library by its name. It may be missing or off the search path, old releases do not know OpenSSL 1.1, and on macOS they pick the system's stub, which aborts the process.",
     check: [{ host: "openssl version", note: "the system's release" }],
     fix: [
       {
-        note: "to fix it for good, move to Salt's own packages of 3006 or later, which bring a Python and libraries that fit",
+        note: "install OpenSSL's shared library, and run ldconfig so that it is found",
+        only: says(/Unable to locate/),
       },
+      USE_ONEDIR,
     ],
     samples: [
       "AttributeError: /usr/lib/x86_64-linux-gnu/libcrypto.so.1.1: undefined symbol: OPENSSL_no_config",
       "Invalid dylib load. Clients should not load the unversioned libcrypto dylib as it does not have a stable ABI.",
       "WARNING: /usr/local/bin/python3 is loading libcrypto in an unsafe way",
+      "OSError: Unable to locate libcrypto",
     ],
     nearMiss: "undefined symbol: PyUnicode_AsUTF8",
   },

@@ -1,4 +1,71 @@
-import type { Reason } from "./reason.js";
+import { allOf, anyOf, asker, type Clue, not, printedBy, says } from "./clues.js";
+import { AFTER_UPGRADE, printed } from "./daemon-clues.js";
+import type { Reason, Suspect } from "./reason.js";
+
+function exitedWith(unit: string, status: string): Clue {
+  const [ending, note] = [`code=\\w{1,10}, (?:status|signal)=(?:${status})\\b`, "how the process ended"];
+  return anyOf(
+    says(new RegExp(ending)),
+    printed(new RegExp(`${unit}.{0,80}${ending}`), note),
+    printedBy(new RegExp(unit), new RegExp(`Main PID.{0,30}${ending}`), note),
+  );
+}
+
+/** The ways in which any of Salt's daemons ends. `own` are those of this one. */
+function endingsOf(unit: string, ...own: Suspect[]): Suspect[] {
+  return [
+    {
+      name: "not-started",
+      title: "it was stopped, or never started",
+      isRare: true,
+      why: "It did not fail. Packages for some systems neither start nor enable the service.",
+      shownBy: [allOf(says(/Active: inactive \(dead\)/), not(says(/status=[1-9]/)))],
+      fix: [{ host: `systemctl enable --now ${unit}`, note: "starts it, now and at each boot" }],
+    },
+    {
+      name: "program-missing",
+      title: "systemd cannot run the program that the unit names",
+      isRare: true,
+      shownBy: [exitedWith(unit, "203")],
+      check: { host: `systemctl cat ${unit}`, note: "its ExecStart, which may be that of an earlier install" },
+      fix: [{ note: "reinstall the package, and remove a unit of your own that names the old path" }],
+    },
+    {
+      name: "killed",
+      title: "it was killed, for lack of memory or as it did not stop in time",
+      isRare: true,
+      favouredBy: [exitedWith(unit, "9|KILL")],
+      check: { host: "journalctl -k -g memory", note: "whether the kernel killed it" },
+      fix: [{ note: "if so, add memory or find what grew; a kill at the end of a stop does no harm" }],
+    },
+    {
+      name: "never-ready",
+      title: "it did not tell systemd in time that it was ready",
+      isRare: true,
+      favouredBy: [printed(/start operation timed out|Result: timeout/, "the start timed out")],
+      check: {
+        host: `systemctl cat ${unit}`,
+        note: "Type=notify needs NotifyAccess=all, and systemd-notify or Python's systemd module",
+      },
+      fix: [{ note: "if the daemon works until then, set Type=simple in a drop-in for the unit" }],
+    },
+    ...own,
+    {
+      name: "config-broken",
+      title: "its configuration does not parse",
+      favouredBy: [
+        asker(/\b(?:edit|chang|add|modif)\w+ .{0,60}(?:config|\/etc\/salt)/i, "the configuration was changed"),
+      ],
+      fix: [{ note: "correct the file and line that it names when you run it in the foreground" }],
+    },
+    {
+      name: "import-fails",
+      title: "its Python cannot import Salt or one of its libraries",
+      favouredBy: [AFTER_UPGRADE],
+      fix: [{ note: "reinstall Salt's package, and remove what pip put over it" }],
+    },
+  ];
+}
 
 export const UNIT_REASONS: Reason[] = [
   {
@@ -23,16 +90,25 @@ export const UNIT_REASONS: Reason[] = [
       { literal: "Failed to start salt-minion.service - " },
     ],
     titles: ["the service salt-minion failed or is stopped"],
-    why: "systemd records only how the process ended. A minion exits over a bad configuration, a key that either side refuses, or a Python library that it cannot import. A masterless host needs no running service.",
+    why: "systemd records only how the process ended. A masterless host needs no running service.",
+    suspects: endingsOf("salt-minion", {
+      name: "key-refused",
+      title: "the minion and the master do not accept each other's keys",
+      why: "A minion exits with 77 when the master refuses its key, and with 42 when it refuses the master's.",
+      shownBy: [exitedWith("salt-minion", "77|42")],
+      check: {
+        master: "salt-key -f {minion}",
+        note: "whether its key is denied or rejected; salt-key -F master shows the master's own",
+      },
+      fix: [{ note: "for 77, delete the old key on the master and accept the new one; for 42, correct master_finger" }],
+    }),
     check: [
       {
-        host: "journalctl -u salt-minion -n 50 --no-pager",
-        note: "the last lines that it logged; see /var/log/salt/minion too",
-      },
-      {
-        host: "salt-minion -l debug",
+        minion: "salt-minion -l debug",
+        gives: "debug-log",
         note: "while the service is down: starts it in the foreground and shows where it stops",
       },
+      { minion: "journalctl -u salt-minion -n 50 --no-pager", note: "the last lines that it logged" },
     ],
     fix: [
       { host: "systemctl reset-failed salt-minion", note: "once that cause is gone; it lifts the limit on restarts" },
@@ -69,16 +145,34 @@ export const UNIT_REASONS: Reason[] = [
       { literal: "Failed to start salt-master.service - " },
     ],
     titles: ["the service salt-master failed or is stopped"],
-    why: "systemd records only how the process ended. A master exits over a bad configuration, ports that are taken, a gitfs that does not load, or files that its user may not read.",
+    why: "systemd records only how the process ended.",
+    suspects: endingsOf(
+      "salt-master",
+      {
+        name: "ports-taken",
+        title: "it cannot listen on its ports",
+        isRare: true,
+        shownBy: [exitedWith("salt-master", "4")],
+        check: { master: "ss -ltnp", note: "who listens on 4505 and 4506" },
+        fix: [{ note: "stop that process; if there is none, set interface to an address of this host" }],
+      },
+      {
+        name: "files-not-owned",
+        title: "its user may not use its keys, cache or log",
+        shownBy: [exitedWith("salt-master", "13")],
+        favouredBy: [AFTER_UPGRADE],
+        fix: [
+          { note: "give /etc/salt/pki/master and the master's cache, log and run folders to the user that it runs as" },
+        ],
+      },
+    ),
     check: [
       {
-        master: "journalctl -u salt-master -n 50 --no-pager",
-        note: "the last lines that it logged; see /var/log/salt/master too",
-      },
-      {
         master: "salt-master -l debug",
+        gives: "debug-log",
         note: "while the service is down: starts it in the foreground and shows where it stops",
       },
+      { master: "journalctl -u salt-master -n 50 --no-pager", note: "the last lines that it logged" },
     ],
     fix: [
       { master: "systemctl reset-failed salt-master", note: "once that cause is gone; it lifts the limit on restarts" },
@@ -114,7 +208,12 @@ export const UNIT_REASONS: Reason[] = [
       { literal: "Failed to start salt-api.service - " },
     ],
     titles: ["the service salt-api failed or is stopped"],
-    why: "systemd records only how the process ended. salt-api needs a rest_cherrypy or rest_tornado section, a free port, and a certificate that its user may read.",
+    why: "systemd records only how the process ended.",
+    suspects: endingsOf("salt-api", {
+      name: "server-not-started",
+      title: "it has no rest_cherrypy or rest_tornado with a free port and a certificate that it may read",
+      fix: [{ note: "give the master's configuration that section, with port, ssl_crt and ssl_key" }],
+    }),
     check: [
       {
         master: "journalctl -u salt-api -n 50 --no-pager",
@@ -125,12 +224,7 @@ export const UNIT_REASONS: Reason[] = [
         note: "while the service is down: starts it in the foreground and shows where it stops",
       },
     ],
-    fix: [
-      {
-        master: "systemctl restart salt-api",
-        note: "once the master's configuration has that section, with port, ssl_crt and ssl_key",
-      },
-    ],
+    fix: [{ master: "systemctl restart salt-api", note: "once that cause is gone" }],
     samples: [
       "salt-api.service: Main process exited, code=exited, status=1/FAILURE",
       "salt-api.service - The Salt API\n   Loaded: loaded (/lib/systemd/system/salt-api.service; enabled)\n   Active: failed (Result: exit-code)",
