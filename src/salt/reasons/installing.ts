@@ -129,7 +129,7 @@ export const INSTALLING_REASONS: Reason[] = [
   {
     name: "bootstrap-not-a-script",
     fault: "host",
-    explains: ["salt-command-missing"],
+    explains: ["salt-command-missing", "shell-syntax"],
     summary: "What was saved as the bootstrap script is a web page.",
     patterns: [
       {

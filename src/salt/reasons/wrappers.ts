@@ -75,6 +75,7 @@ export const WRAPPER_REASONS: Reason[] = [
   },
   {
     name: "shell-took-argument",
+    explains: ["shell-syntax"],
     fault: "caller",
     summary: "The shell read part of a command line as its own syntax.",
     patterns: [
