@@ -34,6 +34,8 @@ export interface AnalysisOptions extends AnalyzeOptions, ViewOptions, Omit<Readi
   thresholds?: Partial<Thresholds>;
 }
 
+const MOST_PILLAR_FILES = 1000;
+
 function planOf(options: AnalysisOptions): Plan {
   return {
     keepsData: options.showData === true,
@@ -55,6 +57,7 @@ export class Analysis {
   private readonly diagnosisOptions: DiagnosisOptions;
   /** With `keepsDetails`: the last report's, until the next observation. */
   private diagnosis: Diagnosis | undefined;
+  private hasUnreadPillar = false;
 
   constructor(private readonly options: AnalysisOptions = {}) {
     const { timeoutSeconds, saltVersion } = options;
@@ -94,6 +97,7 @@ export class Analysis {
 
   keepFiles(list: () => TreeFile[]): void {
     this.facts.files.add(list);
+    this.hasUnreadPillar = true;
     this.diagnosis = undefined;
   }
 
@@ -121,6 +125,12 @@ export class Analysis {
       { reading, correlator, retention, diagnosis },
       { ...this.options, ...view },
     ).build();
+    if (this.hasUnreadPillar && report.findings.length > 0) {
+      // Any error may repeat a secret of the pillar, and reading a file teaches the last pass its secrets.
+      const { tree } = diagnosis.context;
+      for (const file of tree.pillarFiles().slice(0, MOST_PILLAR_FILES)) file.lines();
+      this.hasUnreadPillar = false;
+    }
     const isMinion = (id: string): boolean => this.facts.findMinion(id) !== undefined;
     return this.facts.plan.keepsData ? report : reading.secrets.maskAll(report, isMinion);
   }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Analysis, type AnalysisOptions } from "../analysis.js";
 import type { Change } from "../report/changes.js";
 import type { ViewOptions } from "../report/options.js";
@@ -16,6 +17,7 @@ import { LiveDiagnosis, type Watcher } from "./live/live-diagnosis.js";
 import type { Log } from "./log.js";
 import type { Settings } from "./settings.js";
 import { MasterRecords } from "./sources/master-records.js";
+import { masterTree } from "./sources/master-tree.js";
 import { isRecorderFolder } from "./sources/recorder-folder.js";
 import { readBaseline, readIgnoreEntries } from "./stored-options.js";
 import { parseMoment } from "./values.js";
@@ -82,6 +84,9 @@ export class Session {
     this.analysis = new Analysis({ ...analysisOptions(settings), endless: plan.live !== undefined, now, ...options });
     this.records =
       settings.masterRoot === undefined ? undefined : new MasterRecords(settings.masterRoot, this.analysis.reading);
+    const { masterRoot, configDir } = settings;
+    if (masterRoot !== undefined) this.analysis.reading.keepFiles(masterTree(join(masterRoot, "etc/salt"), masterRoot));
+    else if (configDir !== undefined) this.analysis.reading.keepFiles(masterTree(configDir));
     const waitsForLive = live.waitsForLive === true && settings.metrics === undefined;
     const briefReport = (): Promise<Report> =>
       this.report({ countsHealthy: true, include: [], open: false, ...live.view?.() });

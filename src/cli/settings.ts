@@ -17,7 +17,7 @@ import {
   parseZone,
 } from "./values.js";
 
-export const FORMATS = ["text", "json", "ndjson", "ids", "html", "markdown"] as const;
+export const FORMATS = ["text", "json", "ndjson", "ids", "html", "markdown", "github"] as const;
 
 /** The options of every command, as commander has parsed them. */
 export interface Settings {
@@ -131,7 +131,7 @@ const diagnosisOptions = (): GuidedOption[] =>
     ),
     option(
       "--master-root <dir>",
-      "check suspected causes against the master's keys and cache under this root, which on the master is /",
+      "check suspected causes against the master's keys, cache and state tree under this root, which on the master is /",
     ).offers({ paths: "folders" }),
     option("--fail-on <severity>", "the lowest severity that gives exit status 1")
       .choices(["error", "warning", "never"])
@@ -157,7 +157,7 @@ const liveOptions = (): GuidedOption[] =>
       .argParser(parseAddress),
     option(
       "-c, --config-dir <dir>",
-      "the master's configuration folder, for the salt-run that saltscope starts",
+      "the master's configuration folder, for the salt-run that saltscope starts and to find the state tree",
     ).offers({
       paths: "folders",
     }),

@@ -1,7 +1,8 @@
 import type { GateResult } from "../report/gate.js";
 import type { GateMinion } from "../report/gate-minions.js";
-import type { Finding } from "../report/types.js";
+import type { Finding, Place } from "../report/types.js";
 import { addTo } from "../salt/values.js";
+import { adviceLines } from "./advice-lines.js";
 import { printable } from "./printable.js";
 
 /** XML 1.0 cannot hold these even as references. `printable` spells out the control characters. */
@@ -21,6 +22,7 @@ interface Case {
   type?: string;
   message?: string;
   lines?: string[];
+  place?: Place;
 }
 
 const RESULTS: Record<GateMinion["outcome"] | GateResult["state"], Case["result"]> = {
@@ -33,25 +35,35 @@ const RESULTS: Record<GateMinion["outcome"] | GateResult["state"], Case["result"
   ignored: "skipped",
 };
 
-function findingLines({ severity, code, title, why, check, fix }: Finding): string[] {
-  const steps = Object.entries({ check, fix }).flatMap(([label, suggestions]) =>
-    suggestions.map(({ command, note }) => `  ${label}: ${command ? `${command}  # ` : ""}${note}`),
-  );
-  return [`${severity}[${code}] ${title}`, ...(why ? [`  ${why}`] : []), ...steps];
-}
+const findingLines = (finding: Finding): string[] => [
+  `${finding.severity}[${finding.code}] ${finding.title}`,
+  ...adviceLines(finding).map((line) => `  ${line}`),
+];
 
-function caseXml(group: string, { name, seconds, result, type, message = "", lines = [] }: Case): string {
-  const head = `    <testcase classname="${group}" name="${escapeXml(name)}" time="${seconds.toFixed(3)}"`;
+function caseXml(group: string, { name, seconds, result, type, message = "", lines = [], place }: Case): string {
+  const where = place ? ` file="${escapeXml(place.file)}"${place.line ? ` line="${place.line}"` : ""}` : "";
+  const head = `    <testcase classname="${group}" name="${escapeXml(name)}"${where} time="${seconds.toFixed(3)}"`;
   if (!result) return `${head}/>\n`;
   const attributes = `message="${escapeXml(message)}"${type ? ` type="${escapeXml(type)}"` : ""}`;
   return `${head}>\n      <${result} ${attributes}>${lines.map(escapeXml).join("\n")}</${result}>\n    </testcase>\n`;
 }
 
 /** A case for each minion, and one for the verdict, so that a deploy which reached nobody does not show as green. */
-export function renderJunit(title: string, gate: GateResult, findings: Finding[]): string {
+export function renderJunit(
+  title: string,
+  gate: GateResult,
+  findings: Finding[],
+  pathOf = (file: string): string => file,
+): string {
   const named = new Map<string, Finding[]>();
   for (const finding of findings) for (const id of finding.minions) addTo(named, id, finding);
-  const linesOf = (own: Finding[] = []): string[] => own.slice(0, MOST_FINDINGS).flatMap(findingLines);
+  const told = (own: Finding[] = []): Pick<Case, "lines" | "place"> => {
+    const [place] = own.flatMap(({ places = [] }) => places);
+    return {
+      lines: own.slice(0, MOST_FINDINGS).flatMap(findingLines),
+      place: place && { ...place, file: pathOf(place.file) },
+    };
+  };
   const minions = gate.minions.map(({ id, outcome, cause, note, seconds }): Case => {
     const message = note ?? named.get(id)?.[0]?.title ?? cause ?? outcome;
     return {
@@ -60,7 +72,7 @@ export function renderJunit(title: string, gate: GateResult, findings: Finding[]
       result: RESULTS[outcome],
       type: cause,
       message,
-      lines: linesOf(named.get(id)),
+      ...told(named.get(id)),
     };
   });
   const verdict: Case = {
@@ -69,7 +81,7 @@ export function renderJunit(title: string, gate: GateResult, findings: Finding[]
     result: RESULTS[gate.state],
     type: gate.state,
     message: gate.reason,
-    lines: linesOf(findings.filter((finding) => finding.minions.length === 0)),
+    ...told(findings.filter((finding) => finding.minions.length === 0)),
   };
   const cases = [verdict, ...minions];
   const total = (result: Case["result"]): number => cases.filter((each) => each.result === result).length;

@@ -1,5 +1,5 @@
 import { type Document, isMap, isScalar, LineCounter, parseDocument } from "yaml";
-import { matchesPathGlob } from "./glob.js";
+import { exactPathGlob, matchesPathGlob } from "./glob.js";
 import { baseOf, folderOf, isAbsolute, normalized, withSlashes } from "./paths.js";
 import { compareText, type Data, isData, namesOf, setField, textOf } from "./values.js";
 
@@ -36,7 +36,7 @@ const USUAL_FOLDER = /(?<=^|\/)(?:usr\/local\/|opt\/local\/)?etc\/(?:salt|venv-s
 const QUOTED = /(?<![^\s[{,])(?:"(?:[^"\\]|\\.)*"|'[^']*')/g;
 
 /** The main file that a file of configuration is, or whose `.d` folder it lies in. */
-export const mainConfigOf = (path: string): string | undefined =>
+const mainConfigOf = (path: string): string | undefined =>
   /^((?:.*\/)?(?:master|minion))(?:\.d\/[^/]+\.conf)?$/s.exec(path)?.[1];
 
 /** Unlike the standard, Salt's YAML lets brackets and quotes go on in lines that are not indented. */
@@ -106,10 +106,10 @@ export function loadConfig<F extends ConfigFile>(main: string, find: (glob: stri
   const side = baseOf(main) === "master" ? "master" : "minion";
   const hostRoot = USUAL_FOLDER.test(folderOf(main)) ? folderOf(main).replace(USUAL_FOLDER, "") : undefined;
   const files: F[] = [];
-  const globOf = (path: string, from: string): string => {
-    if (!isAbsolute(path)) return normalized(exactFolder(folderOf(from)) + path);
-    if (hostRoot !== undefined) return exactFolder(hostRoot) + normalized(path).slice(1);
-    return path;
+  const matching = (path: string, from: string): F[] => {
+    if (!isAbsolute(path)) return find(normalized(exactPathGlob(folderOf(from)) + path));
+    const mapped = hostRoot === undefined ? [] : find(exactPathGlob(hostRoot) + normalized(path).slice(1));
+    return mapped.length > 0 ? mapped : find(path);
   };
   const load = (file: F): Settings<F> => {
     if (files.length >= MOST_FILES || files.includes(file)) return new Map();
@@ -118,7 +118,7 @@ export function loadConfig<F extends ConfigFile>(main: string, find: (glob: stri
   };
   const included = (patterns: unknown, from: string): Settings<F> => {
     const all: Settings<F> = new Map();
-    for (const file of (namesOf([patterns].flat()) ?? []).flatMap((each) => find(globOf(withSlashes(each), from)))) {
+    for (const file of (namesOf([patterns].flat()) ?? []).flatMap((each) => matching(withSlashes(each), from))) {
       const own = load(file);
       update(own, included(own.get("include")?.value, file.path), "replace");
       update(all, own, "merge");
@@ -132,8 +132,6 @@ export function loadConfig<F extends ConfigFile>(main: string, find: (glob: stri
     update(settings, included(patterns, main), "replace");
   return { side, settings, files, hostRoot };
 }
-
-const exactFolder = (folder: string): string => folder.replace(/[*?[]/g, "[$&]");
 
 /** The folders of each saltenv under `file_roots` or `pillar_roots`. */
 export function rootsIn(setting: Setting<unknown> | undefined): [saltenv: string, root: string][] {

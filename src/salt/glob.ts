@@ -47,3 +47,6 @@ export function matchesPathGlob(pattern: string, path: string): boolean {
   const fits = (glob: string, part = ""): boolean => matchesGlob(glob, part) && (part[0] !== "." || glob[0] === ".");
   return wanted.length === parts.length && wanted.every((glob, at) => fits(glob, parts[at]));
 }
+
+/** A glob for this one path. */
+export const exactPathGlob = (path: string): string => path.replace(/[*?[]/g, "[$&]");

@@ -83,7 +83,7 @@ test("a bundle gives Salt's logs, each for the host in its path, and nothing of 
     "web2/proc/1/status": "Name: systemd\n",
   });
   expect(findings).toMatchObject([{ minions: ["web2"], reason: "key-pending" }]);
-  expect(input).toMatchObject({ omissions: [], passedOverFiles: 4 });
+  expect(input).toMatchObject({ omissions: [], passedOverFiles: 3 });
 });
 
 test("a bundle's keys and nodegroups are evidence", async () => {

@@ -1,4 +1,5 @@
 import type { AnalysisOptions } from "../../analysis.js";
+import { renderGithub } from "../../render/github.js";
 import { renderIds } from "../../render/ids.js";
 import { jsonLine, renderJson } from "../../render/json.js";
 import type { Style } from "../../render/terminal/style.js";
@@ -7,6 +8,7 @@ import type { Report } from "../../report/types.js";
 import { EXIT } from "../errors.js";
 import { print, printView } from "../output.js";
 import type { Settings } from "../settings.js";
+import { inWorkspace } from "../workspace.js";
 
 export type View = (style: Style, report: Report) => string[];
 
@@ -45,6 +47,8 @@ export async function printReport(
       return print([renderIds(report, Boolean(settings.status ?? settings.cause))]);
     case "markdown":
       return print([(await import("../../render/triage.js")).renderTriage(report)]);
+    case "github":
+      return print([renderGithub(report, inWorkspace)]);
     case "html":
       return print((await import("../../render/html.js")).renderHtml(report, await emptyPage(), settings.tz));
     case "text":

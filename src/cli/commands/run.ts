@@ -33,7 +33,9 @@ export async function run({ files: words, settings, log }: Invocation): Promise<
   const command = parseSaltCommand(words);
   const bus = new Bus(command.configDir ?? settings.configDir, log);
   const supervisor = new Supervisor(command, settings, bus);
-  const session: Session = new Session({ paths: [], live: undefined, isRedirected: false }, settings, log, options, {
+  const configDir = command.configDir ?? settings.configDir ?? process.env.SALT_CONFIG_DIR ?? "/etc/salt";
+  const plan = { paths: [], live: undefined, isRedirected: false };
+  const session: Session = new Session(plan, { ...settings, configDir }, log, options, {
     feed: bus.feed,
     view: () => supervisor.view,
     watch: (_, stop) => [...livePrinter(settings, false), supervisor.watch(session, stop)],

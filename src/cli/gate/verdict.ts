@@ -8,6 +8,7 @@ import type { Report } from "../../report/types.js";
 import { EXIT, UserError } from "../errors.js";
 import { replaceFile } from "../replace-file.js";
 import type { Settings } from "../settings.js";
+import { inWorkspace } from "../workspace.js";
 
 /** A syndic's list or a batch's next wave may follow a job that looks done. A minion given up on may still answer. */
 const HOLDS_FOR_MS = { passed: 1500, failed: 5000, unfinished: 1500 };
@@ -56,7 +57,7 @@ export function holding(): (result: GateResult) => boolean {
 }
 
 function writeJunit({ junit }: Settings, title: string, result: GateResult, report?: Report): void {
-  if (junit !== undefined) replaceFile(junit, renderJunit(title, result, report?.findings ?? []));
+  if (junit !== undefined) replaceFile(junit, renderJunit(title, result, report?.findings ?? [], inWorkspace));
 }
 
 /** Prints the report, tells the verdict, and gives the exit status. */

@@ -1,9 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { parse } from "yaml";
-import { matchesGlob } from "../../salt/glob.js";
-import { type Data, isData, namesOf, textOf } from "../../salt/values.js";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { type Config, type ConfigFile, loadConfig } from "../../salt/config.js";
+import { exactPathGlob, hasWildcard, matchesPathGlob } from "../../salt/glob.js";
+import { withSlashes } from "../../salt/paths.js";
+import { type Data, splitLines, textOf } from "../../salt/values.js";
 import { codeOf, reasonOf, UserError } from "../errors.js";
+import { liesIn } from "./folders.js";
 
 const CACHE = "/var/cache/salt/master";
 
@@ -15,40 +17,52 @@ export function namesIn(folder: string): string[] | undefined {
   try {
     return readdirSync(folder).filter((name) => !name.startsWith("."));
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw new UserError(`${folder}: ${reasonOf(error)}; --master-root must be run as root or as the master's user`);
   }
 }
 
-function readSettings(path: string): Data {
+/** The paths that a glob matches, in order. With a `bound`, only those that lie in it once links are followed. */
+export function pathsMatching(glob: string, bound: string | undefined): string[] {
+  let paths = [""];
+  for (const part of glob.split("/")) {
+    const namesAt = (folder: string): string[] =>
+      hasWildcard(part) ? (namesIn(folder || ".") ?? []).filter((name) => matchesPathGlob(part, name)).sort() : [part];
+    paths = paths.flatMap((folder) => namesAt(folder).map((name) => `${folder}${name}/`));
+  }
+  const isInside = (path: string): boolean => bound === undefined || liesIn(realpathSync(path), realpathSync(bound));
+  return paths.map((path) => path.slice(0, -1)).filter((path) => existsSync(path) && isInside(path));
+}
+
+function linesOf(path: string): string[] {
   try {
-    const settings: unknown = parse(readFileSync(path, "utf8"), {
-      version: "1.1",
-      uniqueKeys: false,
-      logLevel: "error",
-    });
-    return isData(settings) ? settings : {};
+    return splitLines(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
-    // The parser's message quotes the file, which holds passwords.
     throw new UserError(
-      `${path}: ${codeOf(error)?.startsWith("E") ? reasonOf(error) : "not valid YAML"}; --master-root reads it to find the keys and the cache`,
+      `${path}: ${reasonOf(error)}; --master-root reads it to find the keys, the cache and the roots`,
     );
   }
 }
 
-/** The main file, overridden by what it includes. */
+/** The configuration of the master whose main file is in this folder. */
+export function masterConfigIn(folder: string, bound: string | undefined): Config<ConfigFile> {
+  const known = new Map<string, ConfigFile>();
+  const fileAt = (path: string): ConfigFile => {
+    const file = known.get(path) ?? { path, lines: () => linesOf(path) };
+    known.set(path, file);
+    return file;
+  };
+  const find = (glob: string): ConfigFile[] =>
+    pathsMatching(glob, bound)
+      .filter((path) => statSync(path).isFile())
+      .map(fileAt);
+  const main = withSlashes(join(folder, "master"));
+  return loadConfig(main, find, find(exactPathGlob(main)));
+}
+
 function settingsUnder(root: string): Data {
-  const main = join(root, "etc/salt/master");
-  const own = existsSync(main) ? readSettings(main) : {};
-  const patterns = [own.default_include ?? "master.d/*.conf", own.include ?? []].flatMap(
-    (each) => namesOf([each].flat()) ?? [],
-  );
-  const included = patterns.flatMap((pattern) => {
-    const path = isAbsolute(pattern) ? join(root, pattern) : join(dirname(main), pattern);
-    const paths = (namesIn(dirname(path)) ?? []).sort().map((name) => join(dirname(path), name));
-    return paths.filter((each) => matchesGlob(relative(dirname(path), path), relative(dirname(path), each)));
-  });
-  return Object.assign({}, own, ...included.map(readSettings));
+  const { settings } = masterConfigIn(join(root, "etc/salt"), root);
+  return Object.fromEntries([...settings].map(([name, { value }]) => [name, value]));
 }
 
 function folderOf(root: string, settings: Data, setting: unknown, fallback: string): Store {

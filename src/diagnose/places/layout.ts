@@ -25,12 +25,21 @@ export class Layout {
   private readonly formulas = new Set<string>();
   /** One SLS or template of each folder that has any. */
   private readonly samples = new Map<string, Located>();
+  /** For each folder or archive that was given, the folder that holds all of its files, if one does. */
+  private readonly onlyFolders = new Map<string, string | undefined>();
 
   constructor(files: readonly Located[]) {
     this.paths = new Set(files.map(({ path }) => path));
     for (const file of files) {
       const folder = folderOf(file.path);
       if (!this.folders.has(folder)) for (const each of foldersAround(folder)) this.folders.add(each);
+      if (file.folder) {
+        const first = file.path.slice(0, file.path.indexOf("/", file.folder.length) + 1);
+        const isSame = !this.onlyFolders.has(file.folder) || this.onlyFolders.get(file.folder) === first;
+        this.onlyFolders.set(file.folder, isSame ? first : undefined);
+      }
+      // Kitchen and virtual environments keep copies of states in hidden folders.
+      if (/(?:^|\/)\.[^./]/.test(folder.slice(file.folder?.length ?? folder.length))) continue;
       if (TEMPLATE.test(file.path)) this.samples.set(folder, file);
       else if (FORMULA_MARK.test(file.path.slice(folder.length))) this.formulas.add(folder);
     }
@@ -61,12 +70,14 @@ export class Layout {
     return { roots: found.flat(), hasAll: found.every((roots) => roots.length > 0) };
   }
 
-  /** The roots by the usual layouts: those with a top file first, and `base` before other saltenvs. */
+  /** The roots by the usual layouts: those with a top file first, `base` before other saltenvs, and a formula's tests last. */
   usual(): Root[] {
     const roots = new Map<string, Root>();
     for (const file of this.samples.values()) for (const root of this.rootsOf(file)) roots.set(root.folder, root);
     const rankOf = ({ folder, saltenv = "base" }: Root): number =>
-      Number(saltenv !== "base") * 2 + Number(!this.hasTop(folder));
+      Number(/(?:^|\/)tests?\/(?:salt|integration)\//.test(folder)) * 4 +
+      Number(saltenv !== "base") * 2 +
+      Number(!this.hasTop(folder));
     return [...roots.values()].sort((a, b) => rankOf(a) - rankOf(b));
   }
 
@@ -109,10 +120,12 @@ export class Layout {
     );
   }
 
-  /** A checkout is its own root, unless it is a single state. */
+  /** A checkout is its own root, unless it is a single state, or lies in the one folder of an archive. */
   private lastResort(around: string[], given: string | undefined): string {
     const own = around.at(-1) ?? "";
     const folder = given ?? (own.startsWith("/") || own.startsWith("../") ? own : "");
+    const inner = around[around.indexOf(folder) + 1];
+    if (inner !== undefined && this.onlyFolders.get(folder) === inner && !this.samples.has(inner)) return inner;
     return this.isState(folder) ? folderOf(folder) : folder;
   }
 

@@ -4,7 +4,7 @@ import { folderOf, foldersAround } from "../../salt/paths.js";
 import { addTo, groupBy, namesOf, splitLines } from "../../salt/values.js";
 import type { FactsView } from "../../store/facts.js";
 import { Layout, type Root } from "./layout.js";
-import { type PastedFile, pastedFiles } from "./pasted-files.js";
+import { type PastedFile, pastedFiles, pastedListings } from "./pasted-files.js";
 
 /** A file of the state tree, the pillar or the configuration. Its text is not masked. */
 export interface SourceFile {
@@ -15,7 +15,7 @@ export interface SourceFile {
   /** Undefined where nothing shows it. Such a file is taken to be in every saltenv. */
   saltenv: string | undefined;
   isPillar: boolean;
-  /** Read on first use. Empty if the file cannot be read. */
+  /** Read on first use. Empty if the file cannot be read, or only a pasted listing shows it. */
   lines(): readonly string[];
   /** The number to show for `lines()[index]`. In a pasted block with no name it is the input's own line. */
   lineOf(index: number): number;
@@ -66,6 +66,8 @@ export class Tree {
   /** Every file that has a path, in or out of the roots. These have no `name`. */
   readonly all: SourceFile[];
   readonly layout: Layout;
+  private readonly listedFolders: Set<string>;
+  private readonly givenFolders: Set<string>;
   /** By name, in the order of the roots. */
   private readonly states = new Map<string, SourceFile[]>();
   private readonly pillars = new Map<string, SourceFile[]>();
@@ -77,6 +79,11 @@ export class Tree {
     const paths = new Set(listed.map(({ path }) => path));
     const pasted = pastedFiles(blocks, sourceNames).filter(({ path, isNamed }) => !isNamed || !paths.has(path));
     const given = [...listed, ...pasted.filter(({ isNamed }) => isNamed).map(fromPaste)];
+    const listings = pastedListings(blocks);
+    for (const { path } of given) paths.add(path);
+    for (const path of new Set(listings.files)) if (!paths.has(path)) given.push(fromFolder({ path, read: () => "" }));
+    this.listedFolders = listings.folders;
+    this.givenFolders = new Set(listed.flatMap(({ folder }) => folder ?? []));
     const nameless = pasted.filter(({ isNamed }) => !isNamed).map(fromPaste);
     this.all = given.map(({ source }) => source);
     this.unnamed = nameless.flatMap(({ isConfig, source }) => (isConfig ? [] : source));
@@ -105,6 +112,11 @@ export class Tree {
       ) &&
       (states?.hasAll ?? true) &&
       backends.every((backend) => backend === "roots");
+  }
+
+  /** Whether every name in this folder is known, so that one which is missing is not there. */
+  isListed(folder: string): boolean {
+    return this.listedFolders.has(folder) || foldersAround(folder).some((each) => this.givenFolders.has(each));
   }
 
   /** Everything that `salt://` serves. Of files with one name in one saltenv, the first root's wins. */
