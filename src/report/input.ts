@@ -27,7 +27,8 @@ export function inputOf(reading: Reading, { facts, version }: RuleContext, unkno
   const omissions = omissionsOf(reading);
   // A log at the default level is quiet for hours, and misses nothing in them.
   const listened = stretches === facts.coverage.other.all ? [] : stretches;
-  const texts = sources.filter(({ lines, forms }) => lines > 0 || [...forms].every((form) => FORMS[form].hasLines));
+  const searched = sources.filter(({ isTreeFile, forms }) => !isTreeFile || forms.size > 0);
+  const texts = searched.filter(({ lines, forms }) => lines > 0 || [...forms].every((form) => FORMS[form].hasLines));
   return {
     events,
     damagedEvents,
