@@ -19,6 +19,7 @@ import { withMessages } from "./messages.js";
 import { type OrchestrationStep, orchestrationsOf } from "./orchestrations.js";
 import { asOverdue } from "./overdue.js";
 import { jobLabel, jobName } from "./phrases.js";
+import { isOnlyPrinted } from "./printed-silence.js";
 import type { Recovery } from "./recovery.js";
 import { findingKey, type Occurrence, type SilenceRule } from "./rule.js";
 import { loggedError } from "./rules/logged-error.js";
@@ -106,7 +107,8 @@ function silenceAdvice(silence: Silence, rule: SilenceRule, fit: Confidence, bat
   const isEveryone = job.answered === 0 && job.size > 1 && !silence.provedUp && !silence.worked;
   let advice = rule.advise(silence);
   if (mayBeSlow(silence, fit)) advice = asOverdue(advice, silence);
-  else if (isEveryone && rule.isUnexplained?.(silence, fit)) advice = withMasterFirst(advice, job);
+  else if (isEveryone && !isOnlyPrinted(silence) && rule.isUnexplained?.(silence, fit))
+    advice = withMasterFirst(advice, job);
   const wave = batch?.waves[0];
   return wave
     ? { ...advice, remarks: `It missed a batch's opening ping, so ${jobLabel(wave)} was never sent to it.` }

@@ -1,6 +1,6 @@
 import type { Advice } from "./advice.js";
 import type { Silence } from "./silence.js";
-import { UNFINISHED, UNREACHABLE } from "./suspects/silence.js";
+import { INTERMITTENT, UNFINISHED, UNREACHABLE } from "./suspects/silence.js";
 
 const hostOf = (id: string): string => id.toLowerCase().replace(/(?<=[a-z].*)\..*/, "");
 
@@ -15,13 +15,17 @@ function otherIdOf({ job, minion, context }: Silence): string | undefined {
 export const isOnlyPrinted = ({ detail, job }: Silence): boolean =>
   detail.gaveUp !== undefined && job.probes.length === 0;
 
+/** `isAway` says that the silence is not one that a slow job would explain. */
 export function printedSilenceAdvice(silence: Silence, isAway: boolean): Omit<Advice, "title" | "evidence"> {
-  return {
-    ...(isAway ? UNREACHABLE : UNFINISHED),
-    why: isAway
-      ? "Salt prints the same for a minion that is stopped, one that cannot sign in, and one whose connection has died."
-      : "That means only that the command stopped waiting. The job may have run, or may still be running.",
-    facts: { id: silence.minion.id, otherId: otherIdOf(silence) },
-    fix: [],
-  };
+  const { job, minion, published } = silence;
+  const allSilent = job.answered === 0 && job.size > 1 ? String(job.size) : undefined;
+  const common = { facts: { id: minion.id, otherId: otherIdOf(silence), allSilent }, fix: [] };
+  if (!isAway) {
+    const why = "That means only that the command stopped waiting. The job may have run, or may still be running.";
+    return { ...common, ...UNFINISHED, why };
+  }
+  if (silence.signAfter(published)) return { ...common, ...INTERMITTENT, why: "It answered later, so it is not down." };
+  const why =
+    "Salt prints the same for a minion that is stopped, one that cannot sign in, and one whose connection has died.";
+  return { ...common, ...UNREACHABLE, why };
 }

@@ -61,10 +61,16 @@ export function storyWithoutFault({ summary, jobs }: Report): string {
   );
 }
 
+const OUTSIDE_JOBS: Partial<Record<string, string>> = {
+  "logged-error": "an error from Salt's log",
+  "printed-error": "an error that a command printed",
+  "suspicious-answer": "an answer that Salt counts as a success, though something is amiss",
+};
+
 function eventOf({ jobs, summary }: Report, lead: Finding, minions: string[]): string {
   const job = jobs.find(({ key }) => key === lead.jobs[0]);
   if (!job) {
-    const what = lead.code === "logged-error" ? "an error from Salt's log" : "a fault";
+    const what = OUTSIDE_JOBS[lead.code] ?? "a fault";
     const often = lead.count > 1 ? `, which appears ${count(lead.count, "time")}` : "";
     return `${summary.jobs > 0 ? "It also" : "What you sent"} shows ${what}${often}.`;
   }

@@ -7,7 +7,7 @@ import type { Advice, Citation } from "../advice.js";
 import { adviceOfReason } from "../reason-advice.js";
 import type { Rule } from "../rule.js";
 import { UNREACHABLE } from "../suspects/silence.js";
-import { tracebackSuspects } from "../suspects/traceback.js";
+import { OWN_CODE, tracebackSuspects } from "../suspects/traceback.js";
 
 export const loggedError: Rule = {
   code: "logged-error",
@@ -63,7 +63,9 @@ function unknownErrorSteps(message: Message): Pick<Advice, "suspects" | "facts" 
   const again = isOfDaemon
     ? `set log_level_logfile: debug on the ${side ?? "host"}, and send its log when the error comes again`
     : "run the command again with -l debug, and send what it prints";
-  return { ...tracebackSuspects(message), check: [release], fix: [{ note: again, gives: "debug-log" }] };
+  const raised = tracebackSuspects(message);
+  if (raised.suspects?.includes(OWN_CODE)) return { ...raised, check: [], fix: [] };
+  return { ...raised, check: [release], fix: [{ note: again, gives: "debug-log" }] };
 }
 
 const UNKNOWN_WHY: Record<Message["shape"], string> = {
@@ -87,7 +89,7 @@ function unknownErrorAdvice(
   const text = shape === "command-log" && detail ? `${message.message} (${detail})` : message.message;
   const isLogged = shape === "error" || shape === "command-log";
   const writer = isLogged ? `${side === "master" ? "the master" : (minion?.id ?? host ?? "Salt")} logged: ` : "";
-  const evidence = [{ ...citation, note: isLogged ? "logged here" : "is printed here" }];
+  const evidence = [{ ...citation, note: isLogged ? "the error is logged here" : "the error is printed here" }];
   const steps = unknownErrorSteps(message);
   if (isBareExcerpt(message)) {
     const title = `a template does not render at this line: ${text}`;

@@ -24,7 +24,7 @@ const RULE: Omit<SilenceRule, "fits" | "advise"> = {
   meaning:
     "The host is off, its `salt-minion` is stopped or hung, or it cannot reach the master's ports 4505 and 4506. The bus cannot tell these apart. Salt does not resend jobs, so a minion that comes back does not run what it missed.",
   detection:
-    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once (as is assumed where the command is not shown and all the others answered `True`), or by several silences in a row. Where the only evidence is how long it has been silent, confidence is low: it may just be slow.",
+    "There is no sign of life since the publish, or since it last worked on the job; or its first sign of life afterwards is to sign in and start; or it left a probe unanswered and was next heard of only after Salt had given up. Printed output shows this only by `[Not connected]`, by a function that answers at once (as is assumed where the command is not shown and all the others answered `True`), or by several silences in a row. Where the only evidence is how long it has been silent, confidence is low: it may just be slow. For printed output the causes are weighed as suspects, against the commands, files and prose around it.",
   remedy:
     "Start the minion or mend its connection, then run the job on it again. If the host is gone for good, delete its key, which makes every minion sign in again.",
 };
@@ -92,15 +92,15 @@ export const offline: SilenceRule = {
         check: HOST_CHECKS.slice(0, 1),
         fix: [{ note: "if it is down, start it; then run the job on it again" }],
       };
-    if (isOnlyPrinted(silence) && !next && !worked)
-      return { ...printedSilenceAdvice(silence, true), title: `${minion.id} is not answering`, evidence };
+    const title = next
+      ? `${minion.id} did not answer for a time`
+      : worked
+        ? `${minion.id} went silent while it ran ${jobLabel(job)}`
+        : `${minion.id} is not answering`;
+    if (isOnlyPrinted(silence) && !worked) return { ...printedSilenceAdvice(silence, true), title, evidence };
     return {
+      title,
       suspects: disruptions(),
-      title: next
-        ? `${minion.id} did not answer for a time`
-        : worked
-          ? `${minion.id} went silent while it ran ${jobLabel(job)}`
-          : `${minion.id} is not answering`,
       why: `${next ? "It was" : "It is"} most likely down, hung, or cut off from the master.${proof ? " The master's cache is not to blame." : ""}`,
       evidence,
       alsoFits: silence.answers.unanswered

@@ -24,7 +24,7 @@ export const renderError: FailureRule = {
         ? `${sls} does not render${line ? ` at line ${line}` : ""}: ${message}`
         : `the states do not compile: ${message}`,
       why: stateId === undefined ? "" : `The file defines the ID '${stateId}' twice, often through a loop.`,
-      remarks: "No state ran.",
+      remarks: `No state ran${sls?.includes(":") ? `: Salt stopped ${line ? `at line ${line} of` : "in"} ${sls}` : ""}.`,
       check: [
         ...(args ? [SHOW_RENDERED] : []),
         { command: onMinion(minion, ...show), note: "renders it without running anything" },

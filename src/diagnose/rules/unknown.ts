@@ -1,3 +1,4 @@
+import { answersAtOnce } from "../../salt/functions.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import { minionLog } from "../../salt/reasons/steps.js";
 import type { Minion } from "../../store/minion.js";
@@ -52,7 +53,8 @@ export const unknown: SilenceRule = {
     const stillRunning = job.jid ? stillAtWork(minion, job, "is it still at work?") : [];
     const symptom = `${minion.id} did not return ${jobLabel(job)}`;
     const evidence = [...story, ...cite(worked, "was running the job"), ...cite(next, "showed a sign of life")];
-    if (isOnlyPrinted(silence)) return { ...printedSilenceAdvice(silence, false), title: symptom, evidence };
+    if (isOnlyPrinted(silence))
+      return { ...printedSilenceAdvice(silence, answersAtOnce(job.fun)), title: symptom, evidence };
     return {
       title: `${symptom}, and the input does not say why`,
       symptom,

@@ -33,20 +33,6 @@ const usesGit = shows(["config", "prose", "log"], /\bgitfs(?:_remotes)?\b/i, "th
 /** Why the file server lacks a file that its owner believes to be there. */
 const NOT_SERVED: Suspect[] = [
   {
-    name: "local-roots",
-    title: "a masterless run reads only this host's own file_roots, and the file is not under them",
-    fault: "host",
-    isRare: true,
-    why: "salt-call --local ignores the master's settings and the current folder. Unless the minion's configuration says otherwise, it looks in /srv/salt.",
-    favouredBy: [isMasterless],
-    check: { host: "salt-call config.get file_roots", note: "the folders in which it looks" },
-    fix: [
-      {
-        note: "pass --file-root with the folder that holds the states, or set file_roots in the minion's configuration",
-      },
-    ],
-  },
-  {
     name: "git-not-served",
     title: "gitfs has not fetched the file, or serves it under another saltenv or path",
     fault: "master",
@@ -81,11 +67,13 @@ const NOT_SERVED: Suspect[] = [
 const outsideRoots = (file: string, ruledOutBy: Clue[] = []): Suspect => ({
   name: "outside-roots",
   title: `${file} is not under file_roots`,
-  fault: "master",
+  why: "A masterless run ignores the master's settings and the current folder. Unless the minion's own configuration says otherwise, it looks in /srv/salt.",
+  favouredBy: [isMasterless],
   ruledOutBy: [worksElsewhere, ...ruledOutBy],
   check: SHOW_ROOTS,
   fix: [
     { note: "move it under one of those folders (/srv/salt by default), or add its folder to file_roots" },
+    { note: "for one run, pass --file-root with the folder that holds the states", only: isMasterless },
     {
       ...restartMaster("a change of file_roots counts only after this"),
       tried: /\brestart\w* (?:the )?(?:salt[- ])?master/i,

@@ -1,3 +1,4 @@
+import { answersAtOnce } from "../../salt/functions.js";
 import {
   allOf,
   anyOf,
@@ -13,7 +14,7 @@ import {
 } from "../../salt/reasons/clues.js";
 import type { Suspect } from "../../salt/reasons/reason.js";
 import type { Part } from "../../salt/reasons/scene.js";
-import { MINION_STATUS, masterLog, reachPort, restartMinion, type Step } from "../../salt/reasons/steps.js";
+import { MINION_STATUS, masterLog, minionLog, reachPort, restartMinion, type Step } from "../../salt/reasons/steps.js";
 import { compareReleases } from "../../salt/versions.js";
 import { disruptions, isDisrupted, JOB_DIED, serviceIsDown } from "./disruption.js";
 
@@ -89,10 +90,17 @@ const STOPPED: Suspect = {
 
 const CUT_OFF: Suspect = {
   name: "cannot-sign-in",
-  title: "it cannot reach the master, or cannot sign in",
+  title: "it cannot reach the master's ports 4505 and 4506, or cannot sign in",
   fault: "link",
   why: "A minion needs the right address in master:, both ports 4505 and 4506, and keys that the two sides agree on.",
-  favouredBy: [portShut("4506"), allOf(portShut("4506"), portShut("4505"))],
+  favouredBy: [
+    portShut("4506"),
+    allOf(portShut("4506"), portShut("4505")),
+    allOf(
+      not(anyOf(afterIdling, restartHelps, isDisrupted)),
+      when(({ facts }) => facts.allSilent, "none of the {allSilent} minions answered"),
+    ),
+  ],
   ruledOutBy: [callWorks],
   check: CALL_MASTER,
   fix: [{ note: "correct master: in its configuration, or open TCP 4505 and 4506 on the master and the way to it" }],
@@ -104,9 +112,10 @@ const IDLE: Suspect = {
   fault: "link",
   why: "Jobs come over one long-lived connection to port 4505. salt-call opens a new one, so it works all the same.",
   favouredBy: [afterIdling, restartHelps, allOf(anyOf(afterIdling, restartHelps), callWorks)],
+  ruledOutBy: [allOf(not(anyOf(afterIdling, restartHelps)), tried(RESTARTED, "a restart did not help"))],
   check: {
-    master: "ss -tn state established sport = :4505",
-    note: "whether the minion's address is still among those connected",
+    master: "salt-run manage.alived",
+    note: "the minions that still hold a connection; it cannot tell behind NAT",
   },
   fix: [
     { note: "set tcp_keepalive_idle: 60, tcp_keepalive_intvl: 30 and master_alive_interval: 60 on the minion" },
@@ -175,7 +184,7 @@ const PARTICULAR: Suspect[] = [
     fault: "minion",
     favouredBy: [
       asker(
-        /\b(?:new|rebuilt|reinstalled|re-installed|migrated|moved|replaced) (?:the |my |our |a |to a new )?(?:salt[- ])?master\b|\bmaster(?:'s)? (?:ip|address)\b.{0,20}\bchanged/i,
+        /\b(?:to a new|rebuilt|reinstalled|re-installed|migrated|moved|replaced) (?:the |my |our |a |to a new )?(?:salt[- ])?master\b|\bmaster(?:'s)? (?:ip|address)\b.{0,20}\bchanged/i,
         "the master has changed",
       ),
     ],
@@ -258,6 +267,7 @@ const SLOW: Suspect = {
   why: "The command gives up when a busy minion does not say in time that it still runs the job. The job goes on, and its result reaches the job cache.",
   favouredBy: [
     allOf(
+      when(({ facts }) => !answersAtOnce(facts.function)),
       not(isDisrupted),
       anyOf(
         hasAnswered,
@@ -289,8 +299,30 @@ const SLOW: Suspect = {
 
 /** For a job that a working minion answers at once, or a minion that the master sees no connection from. */
 export const UNREACHABLE = {
-  suspects: [...disruptions(), ...PARTICULAR, STALE_ID, STOPPED, CUT_OFF, IDLE],
+  suspects: [...disruptions(), ...PARTICULAR, STALE_ID, { ...SLOW, isRare: true }, STOPPED, CUT_OFF, IDLE],
   check: [MINION_STATUS, CALL_MASTER],
+};
+
+/** For a minion that missed a quick job, and answered a later one. */
+export const INTERMITTENT = {
+  suspects: [
+    ...disruptions(),
+    ...PARTICULAR.filter(({ name }) => /^(?:key-just-accepted|syndic-between|id-shared|master-busy)$/.test(name)),
+    { ...IDLE, title: "its idle connection had been dropped, and it has reconnected since", ruledOutBy: [] },
+    {
+      name: "answer-late",
+      title: "it answered too late, as when it must sign in again after the master's key rotation",
+      check: { salt: "-t 60 test.ping", note: "the next time: an answer means that it is only late" },
+      fix: [{ note: "raise timeout and gather_job_timeout on the master, and set ping_on_rotate: True" }],
+    },
+    {
+      name: "minion-restarting",
+      title: "it was restarting at that moment",
+      fault: "minion",
+      fix: [{ note: "run the job on it again" }],
+    },
+  ] satisfies Suspect[],
+  check: [minionLog("a restart or a new sign-in at that time; a dropped connection leaves no line")],
 };
 
 /** For a job that may take long, so that its silence does not show that the minion is away. */

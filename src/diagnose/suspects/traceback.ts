@@ -1,6 +1,6 @@
 import type { ParsedError } from "../../salt/errors/parsed-error.js";
 import { isSaltsFile } from "../../salt/errors/traceback.js";
-import { asker, when } from "../../salt/reasons/clues.js";
+import { asker, frames, when } from "../../salt/reasons/clues.js";
 import type { Suspect } from "../../salt/reasons/reason.js";
 import type { Step } from "../../salt/reasons/steps.js";
 import type { Advice } from "../advice.js";
@@ -15,15 +15,17 @@ const RELEASES: Step = {
   note: "the releases of Salt and its libraries",
 };
 
-const OWN_CODE: Suspect = {
+export const OWN_CODE: Suspect = {
   name: "own-code",
   title: "line {raisedLine} of {raisedIn} raised it, and that code is not Salt's",
   fault: "states",
   why: "The traceback ends in the site's own code, so upgrading or restarting Salt will not help.",
   shownBy: [when(() => true)],
   fix: [
+    { note: "mend that line, or the data that reaches it" },
     {
-      note: "mend that line, or the data that reaches it: a minion that fails or is silent gives a string or False, not a dictionary",
+      note: "if that data is minions' answers: one that fails or is silent gives a string or False in place of its result",
+      only: frames(/runners[/\\]/),
     },
     {
       salt: "saltutil.sync_all",
