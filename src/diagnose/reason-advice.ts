@@ -14,6 +14,13 @@ export function adviceOfReason({ name, facts, inner }: ReasonMatch, settled?: st
   if (shown)
     return { title, why: shown.why ?? why, facts, check: [shown.check ?? check].flat(), fix: [...shown.fix, ...fix] };
   if (!inner) return { title, why, suspects, facts, check, fix };
-  const within = adviceOfReason(inner);
-  return { ...within, title: `${title}: ${within.title}`, facts: { ...facts, ...within.facts } };
+  // The outer title names the file, and the inner one says what is wrong with it.
+  const { sls: _sls, ...ownFacts } = inner.facts;
+  const { detail: _detail, ...outerFacts } = facts;
+  const within = adviceOfReason({ ...inner, facts: ownFacts });
+  return {
+    ...within,
+    title: `${firstKnown(titles, outerFacts)}: ${within.title}`,
+    facts: { ...facts, ...inner.facts },
+  };
 }

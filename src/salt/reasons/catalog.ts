@@ -15,6 +15,8 @@ import { FILE_EDIT_REASONS } from "./file-edits.js";
 import { FILE_REASONS } from "./files.js";
 import { GIT_REASONS } from "./git.js";
 import { GIT_LIBRARY_REASONS } from "./git-libraries.js";
+import { GITFS_REASONS } from "./gitfs.js";
+import { GITFS_SETTING_REASONS } from "./gitfs-settings.js";
 import { HOST_REASONS } from "./host.js";
 import { INSTALLING_REASONS } from "./installing.js";
 import { KEY_FILE_REASONS } from "./key-files.js";
@@ -35,6 +37,7 @@ import { PACKAGE_REASONS } from "./packages.js";
 import { PEER_REASONS } from "./peers.js";
 import { PERMISSION_REASONS } from "./permissions.js";
 import { PILLAR_REASONS } from "./pillar.js";
+import { PILLAR_SOURCE_REASONS } from "./pillar-sources.js";
 import { PIP_REASONS } from "./pip.js";
 import { PROTOCOL_REASONS } from "./protocol.js";
 import { PYTHON_REASONS } from "./python.js";
@@ -42,10 +45,13 @@ import { REACTOR_REASONS } from "./reactor.js";
 import type { Reason } from "./reason.js";
 import { REPLY_REASONS } from "./replies.js";
 import { REPOSITORY_REASONS } from "./repositories.js";
+import { SALT_SSH_REASONS } from "./salt-ssh.js";
+import { SCHEDULE_REASONS } from "./schedules.js";
 import { SERVICE_REASONS } from "./services.js";
 import { SHELL_REASONS } from "./shells.js";
 import { SOURCE_REASONS } from "./sources.js";
 import { SSH_REASONS } from "./ssh.js";
+import { STATE_SHAPE_REASONS } from "./state-shapes.js";
 import { SYSTEM_REASONS } from "./system.js";
 import { TEMPLATE_VALUE_REASONS } from "./template-values.js";
 import { TEMPLATE_REASONS } from "./templates.js";
@@ -78,16 +84,18 @@ export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "The master", reasons: MASTER_REASONS, isAboutSalt: true },
   { subject: "The reactor", reasons: REACTOR_REASONS, isAboutSalt: true },
   { subject: "The master's git library", reasons: GIT_LIBRARY_REASONS, isAboutSalt: true },
+  { subject: "gitfs and git_pillar", reasons: [...GITFS_REASONS, ...GITFS_SETTING_REASONS] },
   { subject: "Git", reasons: GIT_REASONS },
-  { subject: "salt-ssh", reasons: SSH_REASONS, isAboutSalt: true },
+  { subject: "salt-ssh", reasons: [...SSH_REASONS, ...SALT_SSH_REASONS], isAboutSalt: true },
   { subject: "The caller", reasons: CALLER_REASONS, isAboutSalt: true },
   { subject: "Logins and rights", reasons: LOGIN_REASONS, isAboutSalt: true },
-  { subject: "Pillar", reasons: PILLAR_REASONS },
+  { subject: "Pillar", reasons: [...PILLAR_REASONS, ...PILLAR_SOURCE_REASONS] },
   { subject: "Starting a daemon", reasons: DAEMON_REASONS, silences: true, isAboutSalt: true },
   { subject: "Python and its libraries", reasons: PYTHON_REASONS, isAboutSalt: true },
   { subject: "Values and renderers of templates", reasons: TEMPLATE_VALUE_REASONS },
   { subject: "Jinja", reasons: TEMPLATE_REASONS },
-  { subject: "YAML and the shape of an SLS", reasons: YAML_REASONS },
+  { subject: "YAML", reasons: YAML_REASONS },
+  { subject: "The shape of an SLS", reasons: STATE_SHAPE_REASONS },
   { subject: "Compiling", reasons: COMPILING_REASONS },
   { subject: "Installing Salt", reasons: INSTALLING_REASONS },
   { subject: "salt-cloud", reasons: CLOUD_REASONS },
@@ -103,6 +111,7 @@ export const REASON_GROUPS: readonly ReasonGroup[] = [
   { subject: "Windows", reasons: WINDOWS_REASONS },
   { subject: "Windows settings", reasons: WINDOWS_SETTING_REASONS },
   { subject: "Proxies, syndics and other features", reasons: FEATURE_REASONS },
+  { subject: "Schedules, beacons and the mine", reasons: SCHEDULE_REASONS },
   { subject: "Certificates and Vault", reasons: PEER_REASONS },
   { subject: "Loading modules and caches", reasons: LOADING_REASONS, isAboutSalt: true },
   { subject: "The arguments of particular states", reasons: ARGUMENT_REASONS },

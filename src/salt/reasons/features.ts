@@ -1,4 +1,6 @@
+import { alsoLogged, fact, releaseFrom, says } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { masterLog } from "./steps.js";
 
 export const FEATURE_REASONS: Reason[] = [
   {
@@ -6,30 +8,85 @@ export const FEATURE_REASONS: Reason[] = [
     fault: "pillar",
     summary: "A proxy minion has no proxy settings.",
     silences: true,
-    patterns: [{ literal: "No proxy key found in pillar", from: "minion" }],
+    patterns: [
+      { literal: "No proxy key found in pillar", from: "minion" },
+      { literal: 'No "proxy" configuration key found', from: "minion" },
+    ],
     facts: [/ for id (?<minion>\w[\w.-]{0,252}\w)/],
     titles: ["the proxy minion found no proxy key in its pillar, and exited"],
-    why: "The pillar's top file does not match the id given with --proxyid, or that pillar does not render.",
-    check: [{ master: "salt-run pillar.show_top {minion}", note: "the pillar files that this id is given" }],
-    fix: [{ note: "give that id a pillar with proxy: and its proxytype, then start salt-proxy again" }],
+    why: "A proxy minion takes its settings from the pillar of the id that --proxyid gives.",
+    suspects: [
+      {
+        name: "proxy-pillar-not-assigned",
+        title: "the pillar's top file gives that id no file with proxy: at its top level",
+        fix: [{ note: "match that id in the pillar's top.sls, and give it a file with proxy: and its proxytype" }],
+      },
+      {
+        name: "proxy-pillar-broken",
+        title: "its pillar does not render",
+        favouredBy: [
+          alsoLogged(["pillar-render-error", "pillar-sls-missing", "pillar-decryption"], "the pillar has an error"),
+        ],
+        fix: [{ note: "mend the pillar's error" }],
+      },
+    ],
+    check: [
+      {
+        master: "salt-run pillar.show_pillar {minion}",
+        note: "the pillar of this id, with any errors; it may print secrets",
+      },
+    ],
+    fix: [{ note: "then start salt-proxy again" }],
     samples: [
       "No proxy key found in pillar or opts for id switch1. Check your pillar/opts configuration and contents.  Salt-proxy aborted.",
+      'No "proxy" configuration key found in pillar or opts dictionaries for id switch1. Check your pillar/options configuration and contents. Salt-proxy aborted.',
     ],
     nearMiss: "No proxy is configured",
   },
   {
     name: "proxy-module-missing",
+    explains: ["python-module-missing", "moved-to-extension"],
     fault: "minion",
     summary: "A proxy minion could not load the module for its proxytype.",
     silences: true,
-    patterns: [{ literal: " is missing an init() or a shutdown()", from: "minion" }],
-    facts: [/Proxymodule (?<proxytype>\w{1,60}) is/],
-    titles: ["the proxy module {proxytype} did not load", "the proxy module did not load"],
-    why: "Despite the message, the module usually did not load at all: proxytype is misspelt, its library is not in Salt's own Python, or it is an extension that is not installed.",
+    patterns: [
+      { literal: " is missing an init() or a shutdown()", from: "minion" },
+      { literal: "Proxymodule ", regex: /Proxymodule \w{1,60} could not be loaded/, from: "minion" },
+    ],
+    facts: [
+      /Proxymodule (?<proxytype>\w{1,60}) (?:is|could)/,
+      /returned False: (?<detail>[^\n]{3,160}?)\.? +Salt-proxy/,
+    ],
+    titles: [
+      "the proxy module {proxytype} did not load ({detail})",
+      "the proxy module {proxytype} did not load",
+      "the proxy module did not load",
+    ],
+    why: "Salt also says that init() or shutdown() is missing of a module that did not load at all.",
+    suspects: [
+      {
+        name: "proxy-library-missing",
+        title: "its library is not in Salt's own Python",
+        shownBy: [fact("detail", /not installed|[Mm]issing|install|import/)],
+        fix: [{ host: "salt-pip install PACKAGE", note: "its library, on the host that runs the proxy" }],
+      },
+      {
+        name: "proxy-not-present",
+        title: "it is an extension that is not installed, or a module of your own that is not synced",
+        fix: [{ note: "install its extension with salt-pip, or put your own in _proxy under file_roots" }],
+      },
+      {
+        name: "proxytype-misspelt",
+        title: "proxytype is misspelt",
+        ruledOutBy: [fact("detail")],
+        fix: [{ note: "correct proxytype in the pillar" }],
+      },
+    ],
     check: [{ host: "salt-proxy --proxyid={minion} -l debug", note: "shows why the module is skipped" }],
-    fix: [{ host: "salt-pip install PACKAGE", note: "its library or extension, on the host that runs the proxy" }],
+    fix: [{ note: "then start salt-proxy again" }],
     samples: [
       "Proxymodule napalm is missing an init() or a shutdown() or both. Check your proxymodule.  Salt-proxy aborted.",
+      "Proxymodule junos could not be loaded: 'junos' __virtual__ returned False: Missing dependency. Salt-proxy aborted.",
     ],
     nearMiss: "Proxymodule napalm loaded",
   },
@@ -43,13 +100,31 @@ export const FEATURE_REASONS: Reason[] = [
     ],
     titles: ["the syndic is not connected to its upper master"],
     why: "The syndic signs in to syndic_master as a minion does, so it needs both ports and an accepted key there. Until then the upper master hears nothing from the minions below.",
+    suspects: [
+      {
+        name: "syndic-key-pending",
+        title: "the upper master has not accepted its key",
+        favouredBy: [alsoLogged("key-pending", "a key is pending")],
+        check: { master: "salt-key -L", note: "the upper one: whether the syndic's key is accepted" },
+        fix: [{ note: "accept the key there, where order_masters must be True" }],
+      },
+      {
+        name: "upper-master-unreachable",
+        title: "the upper master is down, or its ports are closed",
+        check: { host: "nc -vz -w 5 SYNDIC_MASTER 4506", note: "from the syndic; try 4505 too" },
+        fix: [{ note: "start it, or open both ports" }],
+      },
+      {
+        name: "syndic-not-reconnected",
+        title: "salt-syndic has not reconnected since a master restarted",
+        fix: [{ host: "systemctl restart salt-syndic", note: "on the syndic" }],
+      },
+    ],
     check: [
-      { host: "nc -vz -w 5 MASTER 4506", note: "from the syndic; try 4505 too" },
-      { master: "salt-key -L", note: "on the upper master: whether the syndic's key is accepted" },
+      { host: "nc -vz -w 5 SYNDIC_MASTER 4506", note: "from the syndic; try 4505 too" },
+      { master: "salt-key -L", note: "the upper one: whether the syndic's key is accepted" },
     ],
-    fix: [
-      { note: "accept the key, set order_masters: True on the upper master, and restart that master and salt-syndic" },
-    ],
+    fix: [],
     samples: [
       "Unable to call _fire_master on salt.example.com, that syndic is not connected",
       "Unable to call _fire_master on any masters!",
@@ -73,122 +148,157 @@ export const FEATURE_REASONS: Reason[] = [
     nearMiss: "master_type: failover",
   },
   {
-    name: "mine-function-failed",
-    fault: "minion",
-    summary: "A function that should fill the mine is missing or failed.",
-    patterns: [
-      { literal: " in mine_functions not available", from: "minion" },
-      {
-        literal: " failed to execute",
-        regex: / in mine(?:\.update|\.send|_functions) failed to execute/,
-        from: "minion",
-      },
-    ],
-    facts: [/Function (?<function>[\w.-]{1,100}) in mine/],
-    titles: ["the mine function {function} is missing or failed", "a mine function is missing or failed"],
-    why: "The entry's arguments do not fit the function, or its name is an alias without mine_function. Other minions then get old data from the mine, or none.",
-    check: [
-      { salt: "config.get mine_functions", note: "the entries that it has" },
-      { host: "salt-call -l debug mine.update", note: "shows the function's own error" },
-    ],
-    fix: [
-      {
-        note: "give an alias its mine_function, and a function without arguments an empty list; then refresh the pillar and run mine.update",
-      },
-    ],
-    samples: [
-      "Function addresses in mine_functions not available",
-      "Function network.ip_addrs in mine.update failed to execute",
-    ],
-    nearMiss: "Reactor 'web' failed to execute",
-  },
-  {
-    name: "beacon-not-running",
-    fault: "minion",
-    summary: "A beacon did not load, or its configuration is not valid.",
-    severity: "warning",
-    patterns: [
-      { literal: "Unable to process beacon ", regex: /process beacon (?<beacon>\w{1,60})/, from: "minion" },
-      {
-        literal: " configuration invalid, not running",
-        regex: /Beacon (?<beacon>\w{1,60}) configuration/,
-        from: "minion",
-      },
-      { literal: "Configuration for beacon must be a list", from: "minion" },
-    ],
-    titles: ["the beacon {beacon} is not running", "a beacon is not running"],
-    why: '"Unable to process" means that its module did not load, as inotify does not without pyinotify. Otherwise its settings are wrong: they must be a list, not a mapping.',
-    check: [
-      { salt: "beacons.list_available", note: "the beacons that loaded" },
-      { salt: "beacons.list", note: "their settings" },
-    ],
-    fix: [
-      {
-        note: "install its library with salt-pip and restart the minion, or write each of its settings as a list item",
-      },
-    ],
-    samples: [
-      "Unable to process beacon inotify",
-      "Beacon diskusage configuration invalid, not running.\nConfiguration for diskusage beacon must be a list.",
-      "Configuration for beacon must be a list.",
-    ],
-    nearMiss: "Processing beacon inotify",
-  },
-  {
-    name: "schedule-ignored",
-    fault: "host",
-    summary: "The scheduler skips a job whose time it cannot work out.",
-    patterns: [
-      { literal: "Missing python-croniter", from: "salt" },
-      { literal: "Missing python-dateutil", from: "salt" },
-      { literal: "Invalid cron string", from: "salt" },
-      { literal: "Invalid date string", regex: /Ignoring/, from: "salt" },
-      { literal: '" options together. Ignoring', from: "salt" },
-    ],
-    facts: [/Ignoring job (?<job>[\w-]{1,100})/],
-    titles: ["the scheduled job {job} never runs", "a scheduled job never runs"],
-    why: "cron needs the library croniter, and when and range need dateutil. A time that does not parse, or two ways of giving the time, also make the scheduler skip the job.",
-    check: [{ salt: "schedule.list", note: "the jobs and their times" }],
-    fix: [
-      { host: "salt-pip install croniter", note: "if that is missing; then restart the daemon" },
-      { note: "otherwise give the job one valid when, cron, once or interval" },
-    ],
-    samples: [
-      "Missing python-croniter. Ignoring job backup.",
-      "Missing python-dateutil. Ignoring job backup.",
-      "Invalid cron string. Ignoring job backup.",
-      "Invalid date string 25:00. Ignoring job backup.",
-      'Unable to use "when", "cron" options together. Ignoring.',
-    ],
-    nearMiss: "Running scheduled job: backup",
-  },
-  {
     name: "returner-missing",
-    explains: ["moved-to-extension"],
+    explains: ["moved-to-extension", "python-module-missing"],
     fault: "host",
     summary: "A returner did not load, or cannot serve as a job cache.",
     patterns: [
       { literal: "' does not support function ", regex: /Returner '(?<returner>\w{1,60})' does not/, from: "salt" },
       { literal: ".returner could not be loaded", regex: /Returner (?<returner>\w{1,60})\.returner/, from: "minion" },
+      {
+        literal: " does not have a save_load function",
+        regex: /job cache "(?<returner>\w{1,60})" does not/,
+        from: "master",
+      },
+      {
+        literal: "Failed to allocate a jid. The requested returner ",
+        regex: /returner '(?<returner>\w{1,60})/,
+        from: "master",
+      },
     ],
-    titles: ["the returner {returner} did not load, or lacks what is asked of it", "a returner did not load"],
-    why: "Its client library is not in Salt's own Python, or it is an extension that is not installed. Only some returners have the functions that a job cache needs.",
+    titles: ["the returner {returner} cannot be used", "a returner cannot be used"],
+    why: "Salt also says that a function is missing of a returner that did not load at all.",
+    suspects: [
+      {
+        name: "returner-library-missing",
+        title: "its client library is not in Salt's own Python",
+        favouredBy: [
+          fact("returner", /^(?:mysql|postgres\w*|pgjsonb|redis|mongo|cassandra\w*|etcd|couchbase|odbc)$/),
+          says(/returned False/),
+        ],
+        fix: [{ host: "salt-pip install PACKAGE", note: "the database's client library; then restart the daemon" }],
+      },
+      {
+        name: "returner-not-present",
+        title: "this release has no returner of that name",
+        why: "Most returners left Salt in 3008, for extensions.",
+        favouredBy: [releaseFrom("3008")],
+        fix: [{ note: "name it as the manual does, with no _return; install its extension, or sync one of your own" }],
+      },
+      {
+        name: "returner-not-a-cache",
+        title: "it cannot serve as a job cache",
+        ruledOutBy: [says(/\.returner could not be loaded/)],
+        fix: [
+          {
+            note: "use it as event_return or with --return, and leave the job cache to one that has prep_jid, save_load and get_load",
+          },
+        ],
+      },
+    ],
     check: [
       {
         host: "salt-call --local sys.list_returner_functions {returner}",
         note: "its functions; there are none if it did not load",
       },
     ],
-    fix: [
-      {
-        host: "salt-pip install PACKAGE",
-        note: "its library or extension, on the master for master_job_cache; then restart the daemon",
-      },
-    ],
+    fix: [],
     samples: [
       "Returner 'mysql' does not support function prep_jid",
       "Returner redis.returner could not be loaded: 'redis.returner' is not available.",
+      'The specified returner used for the master job cache "redis" does not have a save_load function!',
+      "Failed to allocate a jid. The requested returner 'mysql' could not be loaded.",
     ],
     nearMiss: "The driver does not support function calls",
+  },
+  {
+    name: "returner-failed",
+    fault: "master",
+    summary: "The returner of the job cache or of the events raised an exception.",
+    isSymptom: true,
+    patterns: [
+      { literal: " returner threw a stack trace", from: "master" },
+      { literal: "Could not store events - returner ", from: "master" },
+    ],
+    facts: [/(?:The specified|- returner) '(?<returner>\w{1,60})/],
+    titles: [
+      "the returner {returner} could not store a job or an event",
+      "a returner could not store a job or an event",
+    ],
+    why: "The jobs themselves run, but what was not stored cannot be looked up later.",
+    suspects: [
+      {
+        name: "store-unreachable",
+        title: "its database is down, or refuses the master",
+        favouredBy: [says(/[Cc]onnect|denied|authentication|gone away/)],
+        fix: [{ note: "restore the database, or correct the returner's host and login in the master's settings" }],
+      },
+      {
+        name: "schema-differs",
+        title: "its tables are missing, or do not take the data",
+        favouredBy: [says(/(?:doesn't|does not) exist|too long|[Dd]uplicate|Unknown column/)],
+        fix: [{ note: "create the tables as the returner's manual for this release gives them" }],
+      },
+      {
+        name: "data-not-storable",
+        title: "a job holds data that it cannot encode",
+        favouredBy: [says(/serializable|codec|\\u0000/)],
+        fix: [{ note: "keep binary data out of that job's arguments and return, or upgrade Salt" }],
+      },
+    ],
+    check: [masterLog("the exception below that line")],
+    fix: [],
+    samples: [
+      "The specified 'mysql' returner threw a stack trace",
+      "Could not store events - returner 'pgjsonb.event_return' raised exception: no such table",
+    ],
+    nearMiss: "The returner stored the job",
+  },
+  {
+    name: "file-transfer-broken",
+    fault: "master",
+    summary: "A minion got no file, or a damaged one, from the master's file server.",
+    patterns: [
+      { literal: "Data transport is broken, got: ", from: "minion" },
+      { literal: "Bad download of file ", from: "minion" },
+    ],
+    titles: ["a file did not arrive whole from the master"],
+    why: "The minion fetches a file in pieces, compares its hash, and tries three times.",
+    suspects: [
+      {
+        name: "file-server-raised",
+        title: "the master failed to read the file",
+        favouredBy: [says(/transport is broken/)],
+        fix: [{ note: "mend what the master logged; its user must be able to read the file" }],
+      },
+      {
+        name: "file-changed-meanwhile",
+        title: "the file changed while it was fetched, or the master's hash of it is old",
+        favouredBy: [says(/Bad download/)],
+        fix: [{ master: "salt-run fileserver.update", note: "then run the job again" }],
+      },
+    ],
+    check: [masterLog("its error at that time")],
+    fix: [],
+    samples: [
+      "Data transport is broken, got: , type: <class 'str'>, exception: string indices must be integers, attempt 1 of 3",
+      "Bad download of file salt://app.tar, attempt 1 of 3",
+    ],
+    nearMiss: "Fetching file from saltenv 'base'",
+  },
+  {
+    name: "proxy-option-ignored",
+    fault: "nobody",
+    summary: "A proxy minion turns off a setting that only ordinary minions have.",
+    severity: "info",
+    patterns: [{ literal: "is not supported for proxy minions. Setting to False", from: "minion" }],
+    titles: ["a proxy minion ignores a setting, and goes on"],
+    why: "A proxy gets its settings from the pillar, so it can start beacons and schedules only once it has connected.",
+    check: [],
+    fix: [
+      { note: "take beacons_before_connect and scheduler_before_connect out of the proxy's settings to silence it" },
+    ],
+    samples: ["'beacons_before_connect' is not supported for proxy minions. Setting to False"],
+    nearMiss: "The function is not supported for proxy minions",
   },
 ];

@@ -1,9 +1,13 @@
+import { says, shows } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { restartMaster } from "./steps.js";
+
+const FETCH_FAILED = ["git-remote", "git-ref-missing", "master-preflight"];
 
 export const GIT_LIBRARY_REASONS: Reason[] = [
   {
     name: "git-provider-mismatch",
-    explains: ["git-remote"],
+    explains: FETCH_FAILED,
     fault: "master",
     summary: "The master's pygit2 or GitPython does not fit this release of Salt.",
     patterns: [
@@ -20,9 +24,7 @@ export const GIT_LIBRARY_REASONS: Reason[] = [
         from: "master",
       },
     ],
-    titles: [
-      "the master's git library raised a Python error, most likely because it does not fit this release of Salt",
-    ],
+    titles: ["the master's git library does not fit this release of Salt"],
     why: "pygit2 often changes its interface, as 0.27.4 and 1.15 did, and must also match libgit2. Old GitPython cannot parse the output of newer git.",
     check: [{ master: "salt --versions-report", note: "the releases of Salt, pygit2, libgit2 and GitPython" }],
     fix: [
@@ -41,21 +43,37 @@ export const GIT_LIBRARY_REASONS: Reason[] = [
   },
   {
     name: "git-no-ssh",
-    explains: ["git-remote"],
+    explains: FETCH_FAILED,
     fault: "master",
     summary: "The master's libgit2 cannot speak the protocol of a remote's URL.",
     patterns: [
       { literal: "Unable to fetch SSH-based ", from: "master" },
       { literal: "nsupported URL protocol", regex: /(?:gitfs|git_pillar|winrepo) remote|GitError/, from: "master" },
     ],
-    titles: ["pygit2 does not support the protocol of the remote's URL"],
-    why: "The libgit2 behind it was built without SSH or HTTPS, as some distributions' are, or the URL is not of a form that it knows.",
-    check: [{ master: "salt --versions-report", note: "which pygit2 and libgit2 it uses" }],
-    fix: [
+    titles: ["pygit2 cannot fetch over the protocol of the remote's URL"],
+    why: "pygit2 does not run git or ssh, so a remote that works by hand can still fail.",
+    suspects: [
       {
-        note: "write the URL as ssh://git@host/path; if that fails too, install pygit2's wheel with salt-pip, or use GitPython, which runs the system's git",
+        name: "built-without-protocol",
+        title: "its libgit2 was built without SSH or HTTPS",
+        favouredBy: [says(/remote '(?:\S{1,100} )?(?:ssh|https):\/\//)],
+        fix: [{ note: "install pygit2's wheel with salt-pip, or use GitPython, which runs the system's git" }],
+      },
+      {
+        name: "url-form-unknown",
+        title: "the URL is not of a form that it knows",
+        favouredBy: [says(/remote '(?:\S{1,100} )?git\+\w+:/)],
+        ruledOutBy: [says(/remote '(?:\S{1,100} )?https:\/\//)],
+        fix: [{ note: "write it as ssh://git@host/path, with a slash after the host" }],
       },
     ],
+    check: [
+      {
+        master: "/opt/saltstack/salt/bin/python3 -c print(__import__('pygit2').features)",
+        note: "the sum has 2 for HTTPS and 4 for SSH",
+      },
+    ],
+    fix: [restartMaster("afterwards")],
     samples: [
       "Unable to fetch SSH-based gitfs remote 'git@git.example.com:states.git'. You may need to add ssh:// to the repo string or libgit2 must be compiled with libssh2 to support SSH authentication.",
       "Error occurred fetching gitfs remote 'https://git.example.com/states.git': unsupported URL protocol",
@@ -64,6 +82,7 @@ export const GIT_LIBRARY_REASONS: Reason[] = [
   },
   {
     name: "git-ssh-key-type",
+    explains: [...FETCH_FAILED, "git-access"],
     fault: "master",
     summary: "The master's libssh2 and the git server share no key type or algorithm.",
     patterns: [
@@ -85,22 +104,58 @@ export const GIT_LIBRARY_REASONS: Reason[] = [
     nearMiss: "Started the SSH session",
   },
   {
-    name: "git-ref-missing",
+    name: "git-provider-missing",
+    explains: ["master-preflight", "python-module-missing"],
     fault: "master",
-    summary: "A git_pillar or winrepo remote has no branch or tag of the configured name.",
-    patterns: [{ literal: "remote ref does not exist", from: "master" }],
-    facts: [/Failed to checkout (?<ref>[\w./-]{1,100}) from/],
-    titles: ["the remote has no branch or tag {ref}", "the remote has no such branch or tag"],
-    why: "Salt's default is master, while many repositories have main. A remote that was never fetched has no branches at all.",
-    check: [{ master: "git ls-remote URL", note: "the branches that exist" }],
-    fix: [
+    summary: "The master has no working Python library for gitfs or git_pillar.",
+    patterns: [
       {
-        note: "put an existing branch before the URL, or set git_pillar_branch and git_pillar_base; then restart the master",
+        literal: "is configured but could not be loaded, ",
+        regex: /(?<role>gitfs|git_pillar|winrepo) is configured but/,
+        from: "master",
+      },
+      {
+        literal: " provider module is installed",
+        regex: /No suitable (?<role>gitfs|git_pillar|winrepo) provider/,
+        from: "master",
       },
     ],
-    samples: [
-      "Failed to checkout master from git_pillar remote 'master https://git.example.com/pillar.git': remote ref does not exist",
+    titles: ["{role} cannot load pygit2 or GitPython", "the master cannot load pygit2 or GitPython"],
+    why: "Salt's packages bring their own Python, which does not see the system's libraries. An upgrade to a newer Python leaves behind what salt-pip had installed.",
+    check: [{ master: "salt --versions-report", note: "whether Salt sees pygit2 or GitPython" }],
+    suspects: [
+      {
+        name: "installed-for-other-python",
+        title: "the library was installed for the system's Python, and not for Salt's",
+        isRare: true,
+        favouredBy: [
+          shows(
+            ["prose", "command"],
+            /(?<!salt-)\b(?:apt(?:-get)?|yum|dnf|pip3?) (?:-y )?install.{0,60}(?:pygit2|[Gg]it[Pp]ython|python3-git)\b/,
+            "it was installed this way",
+          ),
+        ],
+        fix: [
+          { master: "salt-pip install pygit2", note: "or GitPython, if that is your provider" },
+          restartMaster("afterwards"),
+        ],
+      },
     ],
-    nearMiss: "The remote ref exists",
+    fix: [
+      {
+        master: "salt-pip install pygit2",
+        tried: /salt-pip install.{0,40}pygit2/,
+        note: "or GitPython, if that is your provider",
+      },
+      {
+        note: "if it is installed, import it in Salt's Python as the master's user, which shows why it does not load",
+      },
+      { note: "then restart the master" },
+    ],
+    samples: [
+      "gitfs is configured but could not be loaded, are pygit2 and libgit2 installed?",
+      "No suitable git_pillar provider module is installed.",
+    ],
+    nearMiss: "gitfs_provider: pygit2",
   },
 ];

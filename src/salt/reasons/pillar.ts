@@ -1,39 +1,15 @@
+import { fact, not, onWindows, printedBy, says, setupIs, shows, typed } from "./clues.js";
 import type { Reason } from "./reason.js";
+import { RENDER_PILLAR } from "./rendering.js";
+import { masterLog, PILLAR_KEYS, refreshPillar } from "./steps.js";
+
+const IS_IN_FRESH_PILLAR = printedBy(/pillar\.items/, /^\s*{leaf}:/, "pillar.items has the key");
+const PILLAR_ROOTS = { master: "salt-run config.get pillar_roots", note: "where it is looked for" };
 
 export const PILLAR_REASONS: Reason[] = [
   {
-    name: "pillar-decryption",
-    explains: ["pillar-render-error"],
-    fault: "master",
-    summary: "A GPG-encrypted value could not be decrypted.",
-    patterns: [
-      { literal: "Could not decrypt cipher ", from: "salt" },
-      { literal: "GPG unavailable", from: "salt" },
-      { literal: "Failed to decrypt pillar key ", from: "salt" },
-    ],
-    titles: ["an encrypted pillar value could not be decrypted"],
-    why: "The master's user cannot use the keyring or gpg, or the value was encrypted for another key. Unless gpg_decrypt_must_succeed is on, minions then get the ciphertext as the value.",
-    check: [
-      {
-        master: "sudo -u USER gpg --homedir /etc/salt/gpgkeys --list-secret-keys",
-        note: "the keys that the master's user can use",
-      },
-    ],
-    fix: [
-      {
-        note: "install gpg and give the keyring to the master's user, or encrypt the value again for one of those keys",
-      },
-      { note: "then look for ciphertext in files that states wrote meanwhile" },
-    ],
-    samples: [
-      "Could not decrypt cipher b'-----BEGIN PGP MESSAGE-----', received: b'gpg: decryption failed: No secret key'",
-      "Rendering SLS 'secrets' failed, render error:\nGPG unavailable",
-      "Failed to decrypt pillar key 'secrets:db': no key",
-    ],
-    nearMiss: "gpg: encrypted with 4096-bit RSA key",
-  },
-  {
     name: "pillar-sls-missing",
+    explains: ["pillar-render-error", "template-not-fetched"],
     fault: "pillar",
     summary: "The pillar's top file or an include names an SLS that does not exist.",
     patterns: [
@@ -44,52 +20,63 @@ export const PILLAR_REASONS: Reason[] = [
         from: "salt",
       },
     ],
-    titles: ["the pillar SLS {sls} does not exist in environment {saltenv}", "a pillar SLS does not exist"],
+    titles: ["the pillar SLS {sls} was not found in environment {saltenv}", "a pillar SLS was not found"],
     why: "The name is looked up under pillar_roots, with dots for folders, as NAME.sls or NAME/init.sls. One missing file stops every state run on the minions that are given it.",
-    check: [
-      { master: "salt-run pillar.show_top {minion}", note: "the pillar files that it is given" },
-      { master: "salt-run config.get pillar_roots", note: "where the master looks" },
+    suspects: [
+      {
+        name: "name-not-in-list",
+        title: "a name in the top file is not in a list, so each of its letters is looked up",
+        isRare: true,
+        shownBy: [fact("sls", /^.$/)],
+        fix: [{ note: 'make it a list: put "- " before the name under its target' }],
+      },
+      {
+        name: "name-has-suffix",
+        title: "an SLS is named without .sls",
+        isRare: true,
+        shownBy: [fact("sls", /\.sls$/)],
+        fix: [{ note: "take .sls off the name" }],
+      },
+      {
+        name: "pillar-file-absent",
+        title: "no file has that name, counted from the root of the pillar",
+        check: { master: "find /srv/pillar -name *.sls -ls", note: "the files, and who may read them" },
+        fix: [
+          {
+            note: "create it, or name it from the root with dots for folders; an include from the same folder is .{sls}",
+          },
+          {
+            note: "if some minions are meant to have no such file, add ignore_missing: True under its target in top.sls",
+            only: not(shows("sls", /^include:/, "")),
+          },
+        ],
+      },
+      {
+        name: "other-pillar-source",
+        title: "the file is in another environment or source than the top file that names it",
+        why: "Each environment of pillar_roots, and each branch of git_pillar, has only its own files.",
+        favouredBy: [
+          says(/git_pillar top file/),
+          shows("config", /^\s*- git:|^pillarenv/, "the pillar has several sources or environments"),
+        ],
+        check: PILLAR_ROOTS,
+        fix: [
+          { note: "name it in the top file of the branch or environment that holds it, under that environment's name" },
+        ],
+      },
+      {
+        name: "pillar-file-unreadable",
+        title: "the master's user may not read its folder",
+        ruledOutBy: [setupIs("masterless")],
+        check: { master: "namei -l /srv/pillar/{slsFile}", note: "who may read it" },
+        fix: [{ note: "let the master's user, which from 3006 is salt, read the file and the folders above it" }],
+      },
     ],
-    fix: [
-      { note: "create the file where the master's user can read it, or take its name out of top.sls or the include" },
-      { note: "if it may be absent, add ignore_missing: True under its target in top.sls" },
-    ],
+    check: [{ master: "find /srv/pillar -name *.sls -ls", note: "the files, and who may read them" }, PILLAR_ROOTS],
+    fix: [],
     samples: ["Specified SLS 'secrets.web1' in environment 'base' is not available on the salt master"],
     nearMiss:
       "Specified SLS app.config in saltenv base is not available on the salt master or through a configured fileserver",
-  },
-  {
-    name: "ext-pillar-failed",
-    wraps: true,
-    fault: "master",
-    summary: "An external pillar failed, or could not be loaded.",
-    patterns: [
-      { literal: "Exception caught loading ext_pillar ", regex: /ext_pillar '(?<source>\w{1,60})'/, from: "master" },
-      { literal: "Failed to load ext_pillar ", regex: /ext_pillar (?<source>\w{1,60}):/, from: "salt" },
-      {
-        literal: "ext_pillar interface ",
-        regex: /ext_pillar interface (?:named )?(?<source>\w{1,60}) is unavailable/,
-        from: "master",
-      },
-    ],
-    titles: ["the external pillar {source} failed on the master", "an external pillar failed on the master"],
-    why: "Its service is unreachable or refuses the master, or its module is not installed. Its values are missing from the pillar meanwhile.",
-    check: [
-      { master: "grep -A 20 -F ext_pillar /var/log/salt/master", note: "the source's own error" },
-      { master: "salt-run config.get ext_pillar", note: "how it is set up; this may print secrets" },
-    ],
-    fix: [
-      {
-        note: "restore the service or renew the master's credentials for it; for a missing module, install its library or extension with salt-pip",
-      },
-      { salt: "saltutil.refresh_pillar", note: "afterwards" },
-    ],
-    samples: [
-      "Exception caught loading ext_pillar 'vault':\n  File \"pillar/__init__.py\", line 1180, in ext_pillar",
-      "Failed to load ext_pillar netbox: [Errno 111] Connection refused",
-      "Specified ext_pillar interface consul is unavailable",
-    ],
-    nearMiss: "ext_pillar:\n  - git: []",
   },
   {
     name: "pillar-render-error",
@@ -109,33 +96,44 @@ export const PILLAR_REASONS: Reason[] = [
       },
       { literal: "Rendering Primary Top file failed", regex: /Rendering Primary (?<top>Top) file/, from: "salt" },
       { literal: "Pillar render error: ", from: "master" },
+      { literal: "Pillar rendering failed for minion ", regex: /Pillar rendering failed/, from: "master" },
     ],
-    facts: [/render error:\s{1,20}(?<detail>Jinja (?:variable|syntax error:) [^\n;]{1,160})/],
+    facts: [/render error:\s{1,20}(?<detail>[A-Za-z][^\n;]{1,160})/],
     titles: [
       "the pillar SLS {sls} does not render: {detail}",
       "the pillar SLS {sls} does not render",
       "the pillar's {top} file does not render",
       "the pillar does not render",
     ],
-    why: "Pillar is rendered on the master, which keeps the error from the minion since it may quote secrets. No state runs on a minion whose pillar has errors.",
-    check: [
+    why: "No state runs on a minion whose pillar has errors. The error may quote secrets, so by default it is only logged, where the pillar is rendered.",
+    suspects: [
       {
-        master: "salt-run pillar.show_pillar {minion}",
-        note: "renders it again and logs the error with its line; it may print secrets",
+        name: "pillar-jinja",
+        title: "its Jinja fails, as when it reads a missing grain or another pillar file's value",
+        fix: [
+          { note: "mend the line that the error names; a pillar file cannot count on values from other pillar files" },
+        ],
       },
-      { master: "grep -A 15 -F render /var/log/salt/master", note: "the error as it was logged" },
-    ],
-    fix: [
       {
-        note: "edit that file under pillar_roots, or revert its last change; a pillar file cannot count on values from other pillar files",
+        name: "pillar-yaml",
+        title: "it is not valid YAML, or has a key twice",
+        fix: [{ note: "mend the indent or the key there, and quote values with special characters" }],
       },
-      { salt: "saltutil.refresh_pillar", note: "afterwards" },
+      {
+        name: "pillar-secret",
+        title: "a secret in it cannot be decrypted or fetched",
+        favouredBy: [shows("sls", /^#!.{0,30}\bgpg\b/, "a file is rendered with gpg")],
+        fix: [{ note: "let the master's user read the keyring, or reach the store of secrets" }],
+      },
     ],
+    check: [...RENDER_PILLAR, masterLog("the error as it was logged")],
+    fix: [refreshPillar("afterwards")],
     samples: [
       "Rendering SLS 'app.db' failed. Please see master log for details.",
       "Rendering SLS 'app.db' failed, render error:\nJinja variable 'dict object' has no attribute 'site'; line 2",
       "Rendering Primary Top file failed, render error:\nmapping values are not allowed in this context",
       "Pillar render error: SLS 'app.db' does not render to a dictionary",
+      "Pillar rendering failed for minion web1",
     ],
     nearMiss: "Rendering SLS 'base:app' failed: mapping values are not allowed in this context",
   },
@@ -152,17 +150,94 @@ export const PILLAR_REASONS: Reason[] = [
         from: "salt",
       },
     ],
+    facts: [/Pillar (?:key not found: )?(?:[\w./-]{1,100}:){0,8}(?<leaf>\w[\w./-]{0,100})/],
     titles: ["its pillar has no key {key}", "its pillar lacks a key that is asked for"],
-    why: "The pillar's top file does not give this minion the file with that key, or the key is spelt or nested differently.",
-    check: [
-      { salt: "pillar.ls", note: "its top-level keys, without their values" },
-      { master: "salt-run pillar.show_top {minion}", note: "the pillar files that it is given" },
+    why: "The pillar that the minion holds has nothing at that path.",
+    suspects: [
+      {
+        name: "pillar-not-assigned",
+        title: "the pillar's top file does not give it the file with that key",
+        ruledOutBy: [IS_IN_FRESH_PILLAR],
+        fix: [{ note: "list that file under a target that matches this minion, in the pillar's top.sls" }],
+      },
+      {
+        name: "pillar-path-differs",
+        title: "the key is spelt or nested differently",
+        fix: [{ note: "write the whole path from the top-level key, with colons; the file's name is no part of it" }],
+      },
+      {
+        name: "pillar-stale",
+        title: "the minion's copy of the pillar is old",
+        fault: "minion",
+        why: "pillar.items asks the master anew, while pillar.get reads what the minion fetched last.",
+        favouredBy: [IS_IN_FRESH_PILLAR],
+        fix: [],
+      },
     ],
-    fix: [
-      { note: "add the key, or give the minion that file in the pillar's top.sls" },
-      { salt: "saltutil.refresh_pillar", note: "afterwards" },
-    ],
+    check: [PILLAR_KEYS],
+    fix: [refreshPillar("fetches the pillar anew")],
     samples: ["KeyError: 'Pillar key not found: app:port'", "Pillar tls:cert does not exist"],
     nearMiss: "The file /srv/pillar does not exist",
+  },
+  {
+    name: "pillar-not-delivered",
+    fault: "master",
+    summary: "The master answered a request for pillar with something that is no pillar.",
+    patterns: [{ literal: "Got a bad pillar from master", from: "minion" }],
+    titles: ["the master sent no pillar"],
+    why: "Only the master's log says why. Some releases go on with an empty pillar, so a run may succeed with the templates' defaults.",
+    suspects: [
+      {
+        name: "compiling-raised",
+        title: "compiling the pillar raised an exception on the master",
+        favouredBy: [says(/type (?:str|unicode)/)],
+        check: { master: "grep -A 40 -F _pillar /var/log/salt/master", gives: "master-log", note: "the traceback" },
+        fix: [{ note: "mend what the traceback names, which is often an external pillar or the master's cache" }],
+      },
+      {
+        name: "request-refused",
+        title: "the master did not accept the request as this minion's",
+        favouredBy: [says(/type bool/)],
+        fix: [
+          {
+            note: "see that the minion's id is that of its accepted key, and that the master's release is not the older; then restart the minion",
+          },
+        ],
+      },
+    ],
+    check: [masterLog("what it logged at that time")],
+    fix: [refreshPillar("afterwards"), { note: "then apply again whatever ran without its pillar" }],
+    samples: ["Got a bad pillar from master, type str, expecting dict: "],
+    nearMiss: "Got a pillar from master",
+  },
+  {
+    name: "pillar-argument-invalid",
+    fault: "caller",
+    summary: "What was passed as pillar= is not a dictionary.",
+    patterns: [
+      { literal: "Pillar data must be formatted as a dictionary", from: "salt" },
+      { literal: "Pillar override was not passed as a dictionary", from: "salt" },
+      { literal: "Pillar data must be a dictionary", from: "salt" },
+    ],
+    titles: ["what was passed as pillar= is not read as a dictionary"],
+    why: "The value is parsed as YAML after the shell has taken its quotes off. If that fails, it stays plain text.",
+    check: [{ salt: "test.arg_type pillar=SAME_AS_IN_THE_JOB", note: "how Salt reads the value" }],
+    fix: [
+      { note: `write it as JSON in single quotes: pillar='{"key": "value"}'`, only: not(onWindows) },
+      {
+        note: `on Windows, put double quotes outside and single ones inside: pillar="{'key': 'value'}"`,
+        only: onWindows,
+      },
+      {
+        note: "in an SLS, indent its keys by four spaces, or pass the variable through tojson",
+        only: not(typed(/pillar=/, "")),
+      },
+    ],
+    samples: [
+      "Pillar data must be formatted as a dictionary, unless pillar_enc is specified.",
+      "Pillar override was not passed as a dictionary",
+      "Pillar data must be a dictionary",
+    ],
+    nearMiss: "Pillar data was refreshed",
   },
 ];

@@ -1,7 +1,7 @@
 import { reasonNamed } from "./catalog.js";
 import type { Reason, ReasonMatch } from "./reason.js";
 
-type Named = Pick<Reason, "name">;
+type Named = Pick<ReasonMatch, "name" | "inner">;
 
 /** A cause, a symptom, or what is harmless, which must never hide a fault. */
 const rankOf = ({ severity, isSymptom }: Reason): number => (severity === "info" ? 2 : isSymptom ? 1 : 0);
@@ -11,6 +11,8 @@ export const declaresToExplain = (cause: Reason | undefined, effect: Reason | un
 
 /** Whether the second only follows from the first, where the two come together. */
 export function explains(first: Named | undefined, second: Named | undefined): boolean {
+  // Salt logs a template's error by itself, and then again with the name of the pillar or reactor file.
+  if (first?.inner && first.inner.name === second?.name) return true;
   const [cause, effect] = [reasonNamed(first?.name), reasonNamed(second?.name)];
   if (!cause || !effect || declaresToExplain(effect, cause)) return false;
   const isDeepest = cause.explains === "any" && effect.explains !== "any";

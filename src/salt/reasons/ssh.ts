@@ -1,9 +1,13 @@
+import { allOf, fact, not, says, setupIs, shows } from "./clues.js";
 import type { Reason } from "./reason.js";
+
+/** salt-cloud logs in by SSH too, and has no roster. */
+const HAS_ROSTER = not(setupIs("salt-cloud"));
 
 export const SSH_REASONS: Reason[] = [
   {
     name: "ssh-unreachable",
-    explains: ["name-unresolved"],
+    explains: ["name-unresolved", "connection-refused", "server-unreachable", "ssh-no-data", "ssh-deploy-failed"],
     fault: "link",
     summary: "SSH could not connect to the host.",
     patterns: [
@@ -19,12 +23,43 @@ export const SSH_REASONS: Reason[] = [
       "ssh cannot resolve the name {host}",
       "ssh cannot connect to the host",
     ],
-    why: "The host is down or firewalled, sshd is not listening, or the address or port is wrong. Nothing ran there.",
-    check: [
-      { master: "getent hosts {host}", note: "what the name resolves to" },
-      { master: "nc -vz -w 5 {host} {port}", note: "whether sshd answers, from where ssh ran" },
+    why: "The connection failed before any login, so nothing ran there.",
+    suspects: [
+      {
+        name: "name-unknown",
+        title: "the machine that runs ssh does not know that name",
+        isRare: true,
+        shownBy: [says(/Could not resolve hostname/)],
+        check: { master: "getent hosts {host}", note: "what the name resolves to" },
+        fix: [
+          { note: "give the host its address as host: in the roster", only: HAS_ROSTER },
+          { note: "or add the name to DNS" },
+        ],
+      },
+      {
+        name: "sshd-not-on-port",
+        title: "no sshd accepts connections on that port",
+        isRare: true,
+        shownBy: [fact("detail", /refused/)],
+        fix: [
+          { note: "start sshd there, or see that no firewall rejects the port" },
+          { note: "if sshd has another port, set port: in the roster", only: HAS_ROSTER },
+        ],
+      },
+      {
+        name: "host-not-there",
+        title: "no host is up at that address",
+        favouredBy: [fact("detail", /No route|unreachable|is down/)],
+        fix: [{ note: "start the host, or correct its address" }],
+      },
+      {
+        name: "ssh-port-blocked",
+        title: "a firewall keeps this machine from the port",
+        fix: [{ note: "open the port, or go through the jump host with ProxyJump under ssh_options" }],
+      },
     ],
-    fix: [{ note: "start the host or its sshd, open the port, or change host and port in the roster" }],
+    check: [{ master: "nc -vz -w 5 {host} {port}", note: "whether sshd answers; if not, see whether ping does" }],
+    fix: [],
     samples: [
       "ssh: connect to host 192.0.2.44 port 22: No route to host",
       "ssh: Could not resolve hostname web1.example.com: Name or service not known",
@@ -33,6 +68,7 @@ export const SSH_REASONS: Reason[] = [
   },
   {
     name: "ssh-host-key",
+    explains: ["ssh-refused", "ssh-no-data", "ssh-deploy-failed"],
     fault: "link",
     summary: "SSH does not know the host's key, or the key has changed.",
     patterns: [
@@ -40,16 +76,31 @@ export const SSH_REASONS: Reason[] = [
       { literal: "REMOTE HOST IDENTIFICATION HAS CHANGED" },
       { literal: "Host key verification failed" },
     ],
-    titles: ["ssh does not trust the host's key: it is new, or has changed"],
-    why: "The host is not in known_hosts, or was rebuilt since it was added. An impostor would look the same.",
+    titles: ["ssh does not trust the host's key"],
+    why: "ssh compares the key with the known_hosts of the user who runs it. An impostor would look the same, so compare the fingerprints.",
+    suspects: [
+      {
+        name: "host-key-new",
+        title: "it has not seen this host before",
+        shownBy: [says(/needs to be accepted|No \w+ host key is known/)],
+        fix: [
+          {
+            note: "connect once with ssh as the same user, and accept the key if its fingerprint is the true one; salt-ssh -i accepts it unseen",
+          },
+        ],
+      },
+      {
+        name: "host-key-changed",
+        title: "the key has changed, as it does when a host is rebuilt",
+        shownBy: [says(/HAS CHANGED|has changed and you/)],
+        fix: [{ master: "ssh-keygen -R {host}", note: "drops the old entry, once you know that the host was rebuilt" }],
+      },
+    ],
     check: [
-      { master: "ssh-keygen -l -F HOST", note: "the fingerprint on record, if any" },
-      { host: "ssh-keygen -l -f /etc/ssh/ssh_host_ed25519_key.pub", note: "from its console: the true one" },
+      { minion: "ssh-keygen -l -f /etc/ssh/ssh_host_ed25519_key.pub", note: "from its console: the true fingerprint" },
+      { master: "ssh-keygen -l -F {host}", note: "the one on record, if any" },
     ],
-    fix: [
-      { master: "ssh-keygen -R HOST", note: "drops an old entry, once you know that the host was rebuilt" },
-      { note: "connect once with ssh as the same user, and accept the key if its fingerprint is the true one" },
-    ],
+    fix: [],
     samples: [
       "The host key needs to be accepted, to auto accept run salt-ssh with the -i flag:",
       "@    WARNING: REMOTE HOST IDENTIFICATION HAS CHANGED!     @",
@@ -59,6 +110,7 @@ export const SSH_REASONS: Reason[] = [
   },
   {
     name: "ssh-refused",
+    explains: ["permission-denied", "ssh-no-data", "ssh-deploy-failed"],
     fault: "caller",
     summary: "The host refused the SSH login.",
     patterns: [
@@ -73,19 +125,67 @@ export const SSH_REASONS: Reason[] = [
     facts: [/(?<user>\w[\w.-]{0,31})@[\w.:-]{1,253}: Permission denied/],
     titles: ["the host refused the SSH login of {user}", "the host refused the SSH login"],
     why: "Unless the roster says otherwise, salt-ssh logs in as root with a key of its own, not with yours.",
+    suspects: [
+      {
+        name: "private-key-unusable",
+        title: "ssh could not use the private key",
+        isRare: true,
+        shownBy: [says(/UNPROTECTED PRIVATE KEY|bad permissions|Load key |Identity file \S{1,200} not accessible/)],
+        fix: [{ note: "name a private key that exists, with mode 0600, which the user who runs the command owns" }],
+      },
+      {
+        name: "key-not-deployed",
+        title: "the host does not have the key that was offered",
+        favouredBy: [says(/deploy the salt-ssh key|no authentication information/)],
+        fix: [
+          {
+            note: "set priv in the roster to a key that the host accepts, or to agent-forwarding for your agent",
+            only: HAS_ROSTER,
+          },
+          {
+            master: "salt-ssh {minion} --key-deploy --askpass test.ping",
+            only: HAS_ROSTER,
+            note: "or install salt-ssh's key there, with a password",
+          },
+          {
+            note: "see that the profile's key is the one that the machine was created with",
+            only: setupIs("salt-cloud"),
+          },
+        ],
+      },
+      {
+        name: "user-not-allowed",
+        title: "that user may not log in, as root often may not",
+        fix: [
+          { note: "set user in the roster to one that may, with sudo: True", only: HAS_ROSTER },
+          { note: "set ssh_username to the image's own user", only: setupIs("salt-cloud") },
+        ],
+      },
+      {
+        name: "password-not-accepted",
+        title: "the password is wrong, or the host takes none",
+        favouredBy: [
+          allOf(
+            says(/denied \(publickey(?:,gssapi[\w-]*)*\)/),
+            shows(
+              ["config", "sls", "command"],
+              /\bpasswd(?=[:= ])/,
+              "a password is given, and the host takes only keys",
+            ),
+          ),
+        ],
+        fix: [{ note: "use a key, or quote the password and allow PasswordAuthentication there" }],
+      },
+    ],
     check: [
       {
-        master: "ssh -v -i /etc/salt/pki/master/ssh/salt-ssh.rsa USER@HOST true",
+        master: "ssh -v -i /etc/salt/pki/master/ssh/salt-ssh.rsa LOGIN@HOST true",
+        only: HAS_ROSTER,
         note: "the same login, with the default key",
       },
+      { master: "ssh -v -i KEY_FILE LOGIN@HOST true", only: setupIs("salt-cloud"), note: "the same login" },
     ],
-    fix: [
-      { note: "set user, and priv or passwd, for this host in the roster" },
-      {
-        master: "salt-ssh {minion} --key-deploy --askpass test.ping",
-        note: "or install salt-ssh's key there, with a password",
-      },
-    ],
+    fix: [],
     samples: [
       "root@web1: Permission denied (publickey,password).",
       "Permission denied, no authentication information",
@@ -96,6 +196,7 @@ export const SSH_REASONS: Reason[] = [
   },
   {
     name: "ssh-sudo",
+    explains: ["ssh-no-data", "ssh-deploy-failed"],
     fault: "host",
     summary: "sudo wanted a password or a terminal, and had neither.",
     patterns: [
@@ -108,7 +209,13 @@ export const SSH_REASONS: Reason[] = [
     titles: ["sudo wants a password or a terminal"],
     why: "Salt runs sudo with nobody there to answer it.",
     check: [{ host: "sudo -l -U USER", note: "what the login's user may run, and whether with NOPASSWD" }],
-    fix: [{ note: "give that user NOPASSWD in sudoers; where sudoers has requiretty, set tty: True in the roster" }],
+    fix: [
+      { note: "give that user NOPASSWD in sudoers", only: not(says(/must have a tty/)) },
+      {
+        note: "take requiretty out of sudoers, or for salt-ssh set tty: True in the roster",
+        only: says(/must have a tty/),
+      },
+    ],
     samples: [
       "sudo expected a password, NOPASSWD required",
       "sudo: a password is required",
@@ -117,79 +224,5 @@ export const SSH_REASONS: Reason[] = [
       "sudo: sorry, you must have a tty to run sudo",
     ],
     nearMiss: "sudo: True",
-  },
-  {
-    name: "ssh-python",
-    fault: "host",
-    summary: "The host has no Python that salt-ssh can use.",
-    patterns: [
-      { literal: "Python version error. Recommendation", from: "salt" },
-      { literal: "Unable to locate appropriate python command", from: "salt" },
-    ],
-    titles: ["the host has no Python that salt-ssh can use"],
-    why: "salt-ssh copies Salt to the host and runs it with the Python that it finds there.",
-    check: [{ master: "salt-ssh {minion} -r which python3", note: "a raw command, which needs no Python" }],
-    fix: [
-      { note: "install a Python 3 that this release of Salt supports, by salt-ssh -r or an ssh_pre_flight script" },
-    ],
-    samples: [
-      "Python version error. Recommendation(s) follow:\n- Install Python 3 on the target machine(s)",
-      "ERROR: Unable to locate appropriate python command",
-    ],
-    nearMiss: "Python version: 3.11.9",
-  },
-  {
-    name: "ssh-not-in-roster",
-    fault: "caller",
-    summary: "The target matches no host in salt-ssh's roster.",
-    patterns: [{ literal: "No matching targets found in roster", from: "salt" }],
-    titles: ["the target matches no host in the roster"],
-    why: "salt-ssh knows only the hosts in its roster, not the master's minions.",
-    check: [{ master: "grep -E ^[^[:space:]#] /etc/salt/roster", note: "the ids in the default roster" }],
-    fix: [{ note: "add the host to the roster, or name another file with --roster-file" }],
-    samples: ["No matching targets found in roster."],
-    nearMiss: "Matched minions: web1",
-  },
-  {
-    name: "ssh-no-data",
-    fault: "master",
-    summary: "The salt-ssh process for one host ended without a result.",
-    isSymptom: true,
-    patterns: [{ literal: "did not return any data, probably due to an error", from: "salt" }],
-    facts: [/Target '(?<minion>[^'\s]{1,255})' did not/],
-    titles: ["salt-ssh's process for this host ended without a result"],
-    why: "The process that handles the host died on the calling machine, usually of an exception. The job may have run in part.",
-    check: [
-      { master: "salt-ssh {minion} -l debug test.ping", note: "shows the traceback, if it happens for every job" },
-      { master: "tail -n 100 /var/log/salt/ssh", note: "the traceback of the run that failed" },
-    ],
-    fix: [
-      {
-        master: "salt-ssh {minion} --regen-thin test.ping",
-        note: "rebuilds what salt-ssh deploys, in case an upgrade left it stale",
-      },
-    ],
-    samples: ["Target 'web1' did not return any data, probably due to an error."],
-    nearMiss: "master_tops ext_nodes call did not return any data",
-  },
-  {
-    name: "qube-failed",
-    fault: "host",
-    summary: "qubesctl, which runs salt-ssh for each qube, reports that a run did not succeed.",
-    isSymptom: true,
-    patterns: [
-      {
-        literal: ": ERROR (exit code ",
-        regex:
-          /(?<qube>[\w.-]{1,100}): ERROR \(exit code \d{1,3}, details in (?<path>\/var\/log\/qubes\/[\w.-]{1,120})\)/,
-        from: "salt",
-      },
-    ],
-    titles: ["the run in the qube {qube} did not succeed", "the run in a qube did not succeed"],
-    why: "qubesctl prints only dom0's own states, and keeps each qube's output in a log. A run to which the top file gave no states ends the same way.",
-    check: [{ host: "tail -n 200 {path}", note: "the qube's output; saltscope can read it too" }],
-    fix: [{ note: "mend what that log shows; qubesctl --show-output prints it at once" }],
-    samples: ["work: ERROR (exit code 20, details in /var/log/qubes/mgmt-work.log)"],
-    nearMiss: "backup: ERROR (exit code 2, details in /var/log/backup.log)",
   },
 ];

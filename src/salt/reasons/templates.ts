@@ -1,139 +1,13 @@
-import { allOf, anyOf, fact, marked, not, says, shows, typed, when, worksElsewhere } from "./clues.js";
-import type { Reason, Suspect } from "./reason.js";
-import { PILLAR_KEYS, refreshPillar, SHOW_SLS } from "./steps.js";
+import { allOf, anyOf, fact, not, releaseFrom, says, setupIs, shows } from "./clues.js";
+import { JINJA_MISTAKES } from "./jinja-mistakes.js";
+import type { Reason } from "./reason.js";
+import { inPillar, inReactor, inTemplate, RENDER_AGAIN, written } from "./rendering.js";
+import { minionRelease, SYNC_MODULES } from "./steps.js";
+import { UNDEFINED_SUSPECTS } from "./undefined-values.js";
 
-const SLS =
-  /Rendering SLS ['"]?(?:(?<saltenv>\w[\w./-]{0,60}):)?(?<sls>\w[\w./-]{0,200})['"]? failed(?:, render error)?:\s{1,40}/;
-
-/** The error of an SLS that did not render. One expression takes both, so the name is never that of a neighbour. */
-export const inSls = (error: RegExp): RegExp => new RegExp(SLS.source + error.source);
-
-/** The same for an error that a file's template can raise too, in which case no SLS is named. */
-export const inTemplate = (error: RegExp): RegExp => new RegExp(`(?:${SLS.source})?${error.source}`);
-
-const reads = (source: string): ReturnType<typeof when> =>
-  when(({ error }) => error?.reads?.some((each) => each.source === source));
-const OF_KEY = fact("key");
-const OF_VARIABLE = fact("variable");
-const SYSTEM =
-  /^(?:Debian|Ubuntu|RedHat|CentOS|AlmaLinux|Rocky|Fedora|Amazon|Oracle|OEL|Suse|SUSE|openSUSE|SLES|Leap|Arch|Gentoo|Alpine|FreeBSD|OpenBSD|MacOS|Windows|Raspbian|Mint)\b/;
-
-const UNDEFINED_SUSPECTS: Suspect[] = [
-  {
-    name: "given-as-pillar",
-    title: "the command gives '{variable}' as pillar, and the template reads it as a bare variable",
-    why: "What pillar= passes is only in the pillar. It does not become a variable of the template.",
-    isRare: true,
-    shownBy: [
-      typed(/pillar=.{0,500}?["'{, ]{variable}["']? ?:/, "'{variable}' is a key of pillar= here"),
-      when(
-        ({ givenPillar, facts }) => givenPillar.includes(facts.variable ?? ""),
-        "the job was given '{variable}' in pillar=",
-      ),
-    ],
-    fix: [{ note: "write pillar['{variable}'] in the template, or first set {variable} to that" }],
-  },
-  {
-    name: "event-lacks-key",
-    title: ["the event has no field '{key}' at that level", "the event lacks a field that the reactor reads"],
-    why: "A reactor file gets the event as data. What a minion sends with event.send is under data['data'], and not every event has an id.",
-    isRare: true,
-    favouredBy: [allOf(OF_KEY, anyOf(marked(/\bdata(?:\[|\.)/), says(/reactor/i)))],
-    check: { master: "salt-run state.event pretty=True", note: "the fields that the event really has" },
-    fix: [{ note: "read the field where the event has it; the file is read anew for each event" }],
-  },
-  {
-    name: "event-outside-reactor",
-    title: "'{variable}' exists only in the reactor file itself",
-    why: "Only the file that the reactor setting names is given data and tag. An SLS or orchestration that it starts, or that is run by hand, has neither.",
-    isRare: true,
-    shownBy: [fact("variable", /^(?:data|tag)$/)],
-    fix: [{ note: "pass what is needed from the reactor file as pillar, and read it here with salt['pillar.get']" }],
-  },
-  {
-    name: "map-lacks-system",
-    title: "the formula's map has no entry for '{key}'",
-    why: "A map picks its values by the os or os_family grain, and this system is not among its keys.",
-    isRare: true,
-    shownBy: [fact("key", SYSTEM)],
-    check: { salt: "grains.item os os_family osfinger", note: "the names by which the map is looked up" },
-    fix: [{ note: "add an entry for {key} to the map, or look it up by os_family, with a default" }],
-  },
-  {
-    name: "lookup-found-nothing",
-    title: "a lookup gave None, as grains.filter_by does for a system that its map lacks",
-    isRare: true,
-    favouredBy: [says(/Jinja variable 'None' has no attribute/)],
-    check: { salt: "grains.item os os_family", note: "whether the map has a key for these" },
-    fix: [{ note: "add this system to the map or give it a default; a pillar key with nothing after it is None too" }],
-  },
-  {
-    name: "mine-empty",
-    title: "mine.get gave nothing for a host that the template asks for",
-    why: "The mine has nothing for a minion that is gone, has lost its key, or has sent no such data.",
-    isRare: true,
-    favouredBy: [reads("mine")],
-    check: { salt: "mine.get * {mineFunction}", note: "whether every host that the template asks for is there" },
-    fix: [
-      {
-        note: "take hosts that are gone out of the list that the template loops over (often in pillar), or skip an empty result",
-      },
-    ],
-  },
-  {
-    name: "grain-missing",
-    title: ["the minion has no grain '{key}'", "the minion lacks a grain that the template reads"],
-    isRare: true,
-    shownBy: [marked(/\bgrains(?:\[['"]|\.){key}\b/)],
-    favouredBy: [allOf(reads("grains"), not(OF_VARIABLE))],
-    check: { salt: "grains.ls", note: "the grains that it has" },
-    fix: [{ note: "set the grain, or read it with a default: salt['grains.get']('name', 'default')" }],
-  },
-  {
-    name: "pillar-lacks-key",
-    title: ["its pillar has no key '{key}' there", "its pillar lacks a value that the template reads"],
-    fault: "pillar",
-    why: "The key is spelt or nested differently in the pillar, or the pillar's top file does not give this minion the file that has it.",
-    shownBy: [marked(/\bpillar(?:\[[^\]]{1,60}\]|\.\w+){0,5}?(?:\[['"]|\.){key}\b/)],
-    favouredBy: [
-      reads("pillar"),
-      worksElsewhere,
-      shows("sls", /\bpillar\S{0,100}\b{key}\b/, "reads '{key}' from the pillar"),
-    ],
-    ruledOutBy: [OF_VARIABLE],
-    check: PILLAR_KEYS,
-    fix: [
-      { note: "spell the key as the pillar has it, or give this minion that pillar file in the pillar's top.sls" },
-      { note: "if the value is optional, read it with a default: salt['pillar.get']('a:b', 'default')" },
-      refreshPillar("afterwards"),
-    ],
-  },
-  {
-    name: "map-lacks-key",
-    title: [
-      "a map or a list that the template builds has no '{key}'",
-      "a map or a list that the template builds lacks that entry",
-    ],
-    ruledOutBy: [OF_VARIABLE],
-    check: SHOW_SLS,
-    fix: [{ note: "add the entry to the map or its defaults, or read it with .get()" }],
-  },
-  {
-    name: "variable-not-set",
-    title: "nothing sets '{variable}' before that line",
-    why: 'It is misspelt, or set only inside a loop, a condition or another file. A file\'s template sees only what its state passes as context or defaults, and an imported file needs "with context".',
-    isRare: true,
-    favouredBy: [OF_VARIABLE],
-    check: { master: "grep -rnw -e {variable} /srv/salt", note: "where it is set, and where it is used" },
-    fix: [
-      {
-        note: "pass it in the state's context:, or import it in the template",
-        only: when(({ error }) => error?.cause === "state-failed"),
-      },
-      { note: "set or import it above that line; if it is meant as plain text, put it in quotes" },
-    ],
-  },
-];
+const ON_MASTER = anyOf(inPillar, inReactor);
+const ANSIBLE_FILTERS =
+  /^(?:(?:to|from)_(?:nice_)?(?:json|yaml)|b64(?:en|de)code|bool|combine|dict2items|items2dict|ternary|mandatory|basename|dirname|(?:password_)?hash|regex_findall|type_debug)$/;
 
 export const TEMPLATE_REASONS: Reason[] = [
   {
@@ -150,19 +24,63 @@ export const TEMPLATE_REASONS: Reason[] = [
         from: "salt",
       },
     ],
+    facts: [/object' has no attribute u?'(?<module>\w{1,60})/],
     titles: [
       "the SLS {sls} calls {function}, which is not available there",
       "a template calls {function}, which is not available there",
       "a template calls a Salt function that is not available there",
     ],
-    why: "The name is wrong, a custom module is not synced, or the module lacks a program or library. Jinja runs before any state, so it cannot use what the same run installs.",
-    check: [{ salt: "sys.list_functions {function}", note: "whether the minion has it" }],
-    fix: [
-      { salt: "saltutil.sync_modules", note: "for a module of your own" },
+    why: "Jinja can call only the modules that have loaded where the file is rendered, before any state of the run.",
+    suspects: [
       {
-        note: "otherwise install what the module needs in an earlier run, or guard the call with {% if 'module.function' in salt %}",
+        name: "not-synced",
+        title: "it is a module of your own that has not been synced",
+        favouredBy: [
+          shows(
+            ["prose", "command", "listing"],
+            /_modules\/{module}\b|\bcustom (?:execution )?module/i,
+            "it is a custom module",
+          ),
+        ],
+        check: { salt: "cp.list_master prefix=_modules", note: "whether the master serves the module" },
+        fix: [
+          { ...SYNC_MODULES, only: not(ON_MASTER) },
+          {
+            master: "salt-run saltutil.sync_modules",
+            only: ON_MASTER,
+            note: "this file is rendered there, so the master needs the module",
+          },
+        ],
+      },
+      {
+        name: "module-not-loaded",
+        title: "the module lacks a program or a library when the file is rendered",
+        why: "Jinja runs before any state, so it cannot use what the same run installs.",
+        favouredBy: [
+          fact("module", /^(?:mysql|postgres|docker|git|pip|npm|mongodb|rabbitmq|boto\w*|redis|x509|lvm|zfs|virt)$/),
+        ],
+        fix: [
+          {
+            note: "install what the module needs in an earlier run, or guard the call with {% if 'module.function' in salt %}",
+          },
+        ],
+      },
+      {
+        name: "name-wrong",
+        title: "this release of Salt has no function of that name",
+        favouredBy: [
+          allOf(releaseFrom("3008"), fact("module", /^(?:mysql|docker|mongodb|boto\w*|redis|vault|zfs|virt|consul)$/)),
+        ],
+        check: { salt: "sys.list_functions {module}", note: "the functions that the module has" },
+        fix: [
+          {
+            note: "call it as salt['module.function'], by the name of an execution function; from 3008, many modules need their extension",
+          },
+        ],
       },
     ],
+    check: [{ salt: "sys.list_functions {module}", note: "nothing if the whole module is missing" }],
+    fix: [],
     samples: [
       "Rendering SLS 'base:app' failed: Jinja variable 'salt.utils.templates.AliasedLoader object' has no attribute 'inventory.lookup'; line 1",
     ],
@@ -187,6 +105,11 @@ export const TEMPLATE_REASONS: Reason[] = [
       },
       { literal: "Jinja variable ", regex: inTemplate(/Jinja variable [^\n]{1,100} has no element/), from: "salt" },
       { literal: "Jinja error: ", regex: inTemplate(/Jinja error: [^\n]{0,100}StrictUndefined/), from: "salt" },
+      {
+        literal: "Jinja variable No ",
+        regex: inTemplate(/Jinja variable No (?:first|last) item, sequence was empty/),
+        from: "salt",
+      },
     ],
     titles: [
       "the SLS {sls} uses the key {key}, which is not defined (line {line})",
@@ -206,6 +129,7 @@ export const TEMPLATE_REASONS: Reason[] = [
       "Unable to manage file: Jinja variable 'port' is undefined; line 12",
       "Rendering SLS 'base:app' failed: Jinja variable list object has no element 0",
       "Rendering SLS 'base:app' failed: Jinja error: argument of type 'StrictUndefined' is not iterable",
+      "Rendering SLS 'base:app' failed: Jinja variable No first item, sequence was empty.",
     ],
     nearMiss: "AttributeError: 'NoneType' object has no attribute 'send'",
   },
@@ -221,18 +145,62 @@ export const TEMPLATE_REASONS: Reason[] = [
         from: "salt",
       },
     ],
+    facts: [/(?:filter|test) named '(?<prefix>[a-z]{3,30})_/],
     titles: [
       "the SLS {sls} uses the unknown Jinja {kind} {name}",
       "a template uses the unknown Jinja {kind} {name}",
       "a template uses an unknown Jinja filter or test",
     ],
-    why: "The filters are those of the Salt and Jinja that render the file, which for states are the minion's. Ansible's filters are mostly not among them.",
-    check: [{ salt: "test.versions_report", note: "its releases of Salt and Jinja" }],
-    fix: [
+    why: "The filters are those of the Salt and Jinja that render the file, which for states are the minion's.",
+    suspects: [
       {
-        note: "use a filter that those releases have, such as json or yaml for Ansible's to_json and to_yaml, or upgrade the minion",
+        name: "filter-of-ansible",
+        title: "it is Ansible's, and Salt does not have it",
+        isRare: true,
+        shownBy: [fact("name", ANSIBLE_FILTERS)],
+        fix: [
+          {
+            note: "use Salt's own: tojson, yaml, load_json, load_yaml, to_bool, base64_encode, or salt['slsutil.merge'] for combine",
+          },
+        ],
+      },
+      {
+        name: "filter-too-new",
+        title: "its Salt or Jinja is older than the {kind}",
+        favouredBy: [
+          fact(
+            "name",
+            /^(?:tojson|equalto|eq|in|match|unique|items|boolean|regex_\w+|json_query|traverse|flatten|\w+_dict_key_value|to_bool|yaml_\w+)$/,
+          ),
+        ],
+        check: minionRelease("its releases of Salt and Jinja"),
+        fix: [
+          {
+            note: "upgrade the minion, or its Jinja; until then, json does for tojson, and a loop with an if for a test",
+          },
+        ],
+      },
+      {
+        name: "filter-misspelt",
+        title: "no {kind} has that name",
+        fix: [
+          {
+            note: "spell it as the manual of Jinja or Salt does; a method of Python, such as split, is called with a dot",
+          },
+        ],
+      },
+      {
+        name: "filter-not-loaded",
+        title: "it comes from a module of your own, which has not loaded",
+        favouredBy: [written(/salt(?:\[['"]|\.){prefix}_\w{1,40}\./, "calls a module with the same prefix")],
+        fix: [
+          SYNC_MODULES,
+          { note: "a filter exists only once its module is imported, so call a function of that module instead" },
+        ],
       },
     ],
+    check: [minionRelease("its releases of Salt and Jinja")],
+    fix: [],
     samples: ["Rendering SLS 'base:app' failed: Jinja syntax error: No filter named 'to_nice_json'.; line 1"],
     nearMiss: "Jinja syntax error: unexpected '}'; line 4",
   },
@@ -255,17 +223,16 @@ export const TEMPLATE_REASONS: Reason[] = [
       "a template has a Jinja error: {detail}",
       "a template is not valid Jinja",
     ],
-    why: "Usually a block or a bracket is not closed, or {{ }} stands inside another tag. Jinja also reads lines that YAML's # comments out.",
-    check: [{ salt: "cp.get_file_str salt://PATH", note: "the file as the minion gets it" }],
-    fix: [
-      { note: "close the block or bracket at or before that line, and write variables inside tags without braces" },
-      { note: "put text that only looks like Jinja, such as {# in a shell script, between {% raw %} and {% endraw %}" },
-    ],
+    why: "Jinja reads the whole file before YAML does, and names the line at which it could not go on.",
+    suspects: JINJA_MISTAKES,
+    check: RENDER_AGAIN,
+    fix: [],
     samples: ["Rendering SLS 'base:app' failed: Jinja syntax error: expected token ':', got '}'; line 4"],
     nearMiss: "bash: syntax error near unexpected token `fi'",
   },
   {
     name: "template-not-found",
+    explains: ["template-not-fetched"],
     fault: "states",
     summary: "A template imports or includes a file that the file server does not have.",
     patterns: [
@@ -283,68 +250,48 @@ export const TEMPLATE_REASONS: Reason[] = [
       "an imported template was not found",
     ],
     why: "The path counts from the root of the saltenv, not from the importing file, unless it starts with ./ or ../.",
-    check: [{ salt: "cp.list_master saltenv={saltenv} prefix={template}", note: "whether the master serves it" }],
-    fix: [
-      { note: "import it by its whole path from the root, or add the file to that saltenv" },
-      { note: "with salt-ssh, send it along with --extra-filerefs" },
+    suspects: [
+      {
+        name: "path-on-disk",
+        title: "an import takes neither a path on disk nor salt://",
+        isRare: true,
+        shownBy: [fact("template", /^\/(?:srv|etc|opt|home|var)\//), says(/TemplateNotFound: salt:\/\//)],
+        fix: [{ note: "write the path from the root of the saltenv, as in app/map.jinja" }],
+      },
+      {
+        name: "not-sent-by-ssh",
+        title: "salt-ssh did not send the file along",
+        isRare: true,
+        why: "salt-ssh sends only the files that states name, and not those that a file's template imports.",
+        favouredBy: [setupIs("salt-ssh")],
+        fix: [{ note: "add --extra-filerefs salt://{template}, or list it under extra_filerefs in the Saltfile" }],
+      },
+      {
+        name: "not-in-pillar-roots",
+        title: "a pillar file imports from pillar_roots, and not from the states",
+        isRare: true,
+        favouredBy: [inPillar],
+        check: { master: "salt-run config.get pillar_roots", note: "where the path counts from" },
+        fix: [{ note: "put the file under pillar_roots, and import it by its whole path from there" }],
+      },
+      {
+        name: "path-not-from-root",
+        title: "the path is not counted from the root of the saltenv",
+        favouredBy: [allOf(fact("template", /^[^/]+$/), not(anyOf(inPillar, setupIs("salt-ssh"))))],
+        fix: [{ note: "import it by its whole path from the root, or as tpldir ~ '/NAME' if it lies beside the SLS" }],
+      },
+      {
+        name: "template-not-served",
+        title: "the file, or its formula, is not in that saltenv",
+        fix: [{ note: "add the file, or add the folder above the formula's own to file_roots or gitfs_remotes" }],
+      },
     ],
+    check: [{ salt: "cp.list_master saltenv={saltenv}", note: "the paths that the master serves" }],
+    fix: [],
     samples: [
       "jinja2.exceptions.TemplateNotFound: app/map.jinja",
       "Rendering SLS 'base:app' failed: Jinja error: app/map.jinja",
     ],
     nearMiss: "Jinja error: division by zero",
-  },
-  {
-    name: "text-encoding",
-    fault: "states",
-    summary: "Text is not in the encoding in which it was read or written.",
-    isSymptom: true,
-    patterns: [{ literal: " codec can't ", regex: /'(?<codec>[\w-]{1,20})' codec can't (?:de|en)code/ }],
-    titles: ["some text is not valid {codec}", "some text is not in the expected encoding"],
-    why: "A file was saved in another encoding, or a binary file is treated as a template. With ascii or charmap, the process runs without a UTF-8 locale.",
-    check: [
-      { master: "file --mime-encoding PATH", note: "the encoding of the SLS or template" },
-      { host: "salt-call --local grains.item locale_info", note: "the locale there" },
-    ],
-    fix: [{ note: "save the file as UTF-8, drop template: for a binary file, or start the daemon with LANG=C.UTF-8" }],
-    samples: [
-      "Rendering SLS app failed, render error: 'utf-8' codec can't decode byte 0xe9 in position 5: invalid continuation byte",
-    ],
-    nearMiss: "LookupError: unknown encoding: utf-9",
-  },
-  {
-    name: "template-raised",
-    fault: "states",
-    summary: "Code in a template raised an error while it was rendered.",
-    isSymptom: true,
-    patterns: [
-      { literal: "Jinja error: ", regex: inTemplate(/Jinja error: /), from: "salt" },
-      {
-        literal: "Problem running salt function in Jinja template",
-        regex: inTemplate(/Problem running salt function/),
-        from: "salt",
-      },
-    ],
-    titles: [
-      "an expression or a call in {sls} failed while it was rendered",
-      "an expression or a call in a template failed while it was rendered",
-    ],
-    why: "A value has another type than the template expects, or a function that it calls failed. Jinja runs before any state, so it cannot use what the same run creates.",
-    check: [
-      {
-        salt: "state.show_sls {sls} saltenv={saltenv}",
-        note: "renders it again without applying it, and marks the line",
-      },
-    ],
-    fix: [
-      {
-        note: "convert the value with a filter such as int or string, or move the call into a state or a slot so that it runs in its turn",
-      },
-    ],
-    samples: [
-      "Rendering SLS 'base:app' failed: Jinja error: can only concatenate str (not \"int\") to str",
-      "Rendering SLS 'base:app' failed: Problem running salt function in Jinja template: Unable to read the inventory; line 1",
-    ],
-    nearMiss: "Jinja syntax error: unexpected '}'",
   },
 ];

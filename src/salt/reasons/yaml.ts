@@ -1,209 +1,139 @@
-import type { Reason } from "./reason.js";
-import { inSls } from "./templates.js";
+import { fact } from "./clues.js";
+import type { Pattern, Reason } from "./reason.js";
+import { inTemplate, RENDER_AGAIN, RENDER_JINJA, SLS } from "./rendering.js";
+import { BAD_CHARACTERS, YAML_MISTAKES } from "./yaml-mistakes.js";
+
+/** Other programs use YAML's words too, so they count only after these of Salt's, as a top file or a reactor's has them. */
+const LEADS = ["Unable to render top file: ", "Top file failed, render error:", "SaltRenderError: "];
+
+function inYaml(error: RegExp, samples: string[]): Pick<Reason, "patterns" | "samples"> {
+  const after = (literal: string, lead: string): Pattern => ({
+    literal,
+    regex: new RegExp(`${lead}(?:while [\\s\\S]{1,200}?)?${error.source}`),
+    from: "salt",
+  });
+  const [first] = samples;
+  return {
+    patterns: [after("Rendering SLS ", SLS.source), ...LEADS.map((lead) => after(lead, `${lead}\\s{0,40}`))],
+    samples: [
+      ...samples.map((sample) => `Rendering SLS 'base:app' failed: ${sample}`),
+      ...LEADS.map((lead) => lead + first),
+    ],
+  };
+}
+
+const NOT_YAML = [
+  "the SLS {sls} is not valid YAML: {detail}",
+  "the file is not valid YAML: {detail}",
+  "a file is not valid YAML",
+];
 
 export const YAML_REASONS: Reason[] = [
   {
     name: "yaml-duplicate-key",
     fault: "states",
     summary: "One file has the same key twice in a mapping.",
-    patterns: [
+    ...inYaml(/(?:found c|C)onflicting ID u?['"](?<key>[^'"\n]{1,200})['"]/, [
+      'while constructing a mapping\n  in "<unicode string>", line 1, column 1\nfound conflicting ID \'nginx\'\n  in "<unicode string>", line 3, column 1',
+    ]),
+    titles: [
+      "the SLS {sls} has the key {key} twice",
+      "the file has the key {key} twice",
+      "a file has the same key twice",
+    ],
+    why: "Salt refuses a repeated key, be it a state's ID or a key further in. A Jinja loop repeats a key that does not hold the loop's variable.",
+    check: RENDER_JINJA,
+    suspects: [
       {
-        literal: "Rendering SLS ",
-        regex: inSls(/(?:while [\s\S]{1,160}?)?(?:found c|C)onflicting ID u?['"](?<key>[^'"\n]{1,200})['"]/),
-        from: "salt",
+        name: "function-twice",
+        title: "one ID calls that function twice",
+        isRare: true,
+        shownBy: [
+          fact(
+            "key",
+            /^(?:file|pkg|cmd|service|user|group|module|git|pip)\.(?:managed|directory|installed|run|running|present|absent|latest|append|replace|symlink|recurse|removed|wait)$/,
+          ),
+        ],
+        fix: [
+          { note: "move the second state under an ID of its own; if a loop repeats it, start the loop above the ID" },
+        ],
+      },
+      {
+        name: "section-twice",
+        title: "a file may have only one such section",
+        isRare: true,
+        shownBy: [fact("key", /^(?:include|extend|exclude|base)$/)],
+        fix: [{ note: "write {key}: once, with all the entries, and any loop or condition, under it" }],
       },
     ],
-    titles: ["the SLS {sls} has the key {key} twice", "an SLS has the same key twice"],
-    why: "Salt refuses a repeated key, be it a state's ID or a key further in. A Jinja loop repeats an ID that does not hold the loop's variable.",
-    check: [
-      {
-        salt: "slsutil.renderer salt://PATH.sls default_renderer=jinja",
-        note: "the text that YAML is given; it may hold secrets",
-      },
-    ],
-    fix: [{ note: "give each state an ID of its own, and put what they share in name:" }],
-    samples: [
-      "Rendering SLS 'base:app' failed: while constructing a mapping\n  in \"<unicode string>\", line 1, column 1\nfound conflicting ID 'nginx'\n  in \"<unicode string>\", line 3, column 1",
-    ],
+    fix: [{ note: "merge the two, or give each a key of its own; in a loop, put the loop's variable in the ID" }],
     nearMiss: "The conflicting ID is 'nginx' and is found in SLS 'base:a' and SLS 'base:b'",
   },
   {
     name: "yaml-bad-character",
     fault: "states",
     summary: "An SLS has a tab, or a value that starts with a character that YAML reserves.",
-    patterns: [
-      {
-        literal: "Rendering SLS ",
-        regex: inSls(
-          /(?:while [\s\S]{1,160}?)?(?:Illegal tab character|found a tab character|found character (?:\S{1,6} )?that cannot start any token)/,
-        ),
-        from: "salt",
-      },
-    ],
-    titles: [
-      "the SLS {sls} has a tab, or an unquoted value that starts with %, @ or a backtick",
-      "an SLS has a tab, or an unquoted value that starts with %, @ or a backtick",
-    ],
-    why: "YAML is indented with spaces only, and reserves those characters. A value that Jinja fills in can bring them too.",
-    check: [{ master: "grep -rnP \\t --include=*.sls /srv/salt", note: "the lines with tabs" }],
-    fix: [{ note: "replace the tabs with spaces, and quote such values, or pass them through the yaml_encode filter" }],
-    samples: [
-      "Rendering SLS 'base:app' failed: found character that cannot start any token",
-      "Rendering SLS 'base:app' failed: Illegal tab character; line 2",
-    ],
+    ...inYaml(
+      /(?<detail>Illegal tab character|found a tab character|found character (?:\S{1,6} )?that cannot start any token)/,
+      ["found character that cannot start any token", "Illegal tab character; line 2"],
+    ),
+    titles: NOT_YAML,
+    why: "YAML is indented with spaces only, and reserves some characters. A value that Jinja fills in can bring them too.",
+    suspects: BAD_CHARACTERS,
+    check: RENDER_JINJA,
+    fix: [],
     nearMiss: "yaml: line 2: found character that cannot start any token",
   },
   {
     name: "yaml-syntax",
     fault: "states",
     summary: "What an SLS renders to is not valid YAML.",
-    patterns: [
-      {
-        literal: "Rendering SLS ",
-        regex: inSls(
-          /(?:while [\s\S]{1,160}?)?(?<detail>mapping values are not allowed|(?:could not|did not) f(?:i|ou)nd expected (?:'.'(?: or '.')?(?: indicator)?|<[a-z ]{1,20}>|key|node content|alphabetic or numeric character|comment or line break)|expected <block end>|(?:block )?sequence entries are not allowed|found (?:unacceptable key|unhashable key|undefined alias|unknown escape character|unexpected end of stream|unexpected ':'))/,
-        ),
-        from: "salt",
-      },
-    ],
-    titles: ["the SLS {sls} is not valid YAML: {detail}", "an SLS is not valid YAML"],
-    why: 'The usual causes are a wrong indent, a missing colon, and an unquoted value that holds ": " or several lines. Line numbers count in the text that Jinja produced, not in the file.',
-    check: [
-      {
-        salt: "slsutil.renderer salt://PATH.sls default_renderer=jinja",
-        note: "the text that YAML is given; it may hold secrets",
-      },
-    ],
-    fix: [
-      {
-        note: "line up the indents there, and quote the value, or pass it through the json filter if Jinja fills it in",
-      },
-    ],
-    samples: [
-      "Rendering SLS 'base:app' failed: mapping values are not allowed in this context",
-      "Rendering SLS 'base:app' failed: could not find expected ':'; line 7",
-      "Rendering SLS 'base:app' failed: while parsing a block mapping\n  in \"<unicode string>\", line 2, column 3\ndid not find expected key",
-    ],
+    ...inYaml(
+      /(?<detail>mapping values are not allowed|(?:could not|did not) f(?:i|ou)nd expected (?:'.'(?: or '.')?(?: indicator)?|<[a-z ]{1,20}>|key|node content|alphabetic or numeric character|comment or line break|hex\w{1,10} number)|expected (?:<block end>|',' or '.'|alphabetic or numeric character)|(?:block )?sequence entries are not allowed|found (?:unacceptable key|unhashable key|undefined alias|unknown escape character|unexpected end of stream|unexpected ':'))/,
+      [
+        "mapping values are not allowed in this context",
+        "could not find expected ':'; line 7",
+        'while parsing a block mapping\n  in "<unicode string>", line 2, column 3\ndid not find expected key',
+      ],
+    ),
+    titles: NOT_YAML,
+    why: "YAML reads what Jinja produced, so its line numbers count in that text, and not in the file.",
+    suspects: YAML_MISTAKES,
+    check: RENDER_JINJA,
+    fix: [],
     nearMiss: "error converting YAML to JSON: yaml: line 4: mapping values are not allowed in this context",
   },
   {
-    name: "state-not-a-list",
+    name: "imported-data-invalid",
+    explains: ["jinja-syntax", "yaml-syntax", "yaml-bad-character", "yaml-duplicate-key"],
     fault: "states",
-    summary: "A state's arguments are not written as a list.",
+    summary: "The YAML or JSON that a template imports or loads is not valid.",
     patterns: [
       {
-        literal: "is not formed as a list",
-        regex: /State '(?<id>[^\n]{1,200}?)' in SLS '(?<sls>\w[\w./-]{0,200})' is not formed as a list/,
+        literal: "Encountered error loading yaml: ",
+        regex: inTemplate(
+          /(?:Jinja [a-z ]{5,12}: )?Encountered error loading yaml: (?:while [^\n]{1,80}\n[^\n]{1,80}\n\s{0,40})?(?<detail>[a-z][^\n;]{1,100})?/,
+        ),
         from: "salt",
       },
       {
-        literal: "contains a short declaration",
-        regex: /ID '(?<id>[^\n]{1,200}?)' in SLS '(?<sls>\w[\w./-]{0,200})' contains a short/,
+        literal: "Unable to load json from ",
+        regex: inTemplate(/(?:Jinja [a-z ]{5,12}: )?Unable to load json/),
         from: "salt",
       },
     ],
     titles: [
-      "the state {id} in {sls} has no list of arguments after its colon",
-      "a state has no list of arguments after its colon",
+      "the data that the SLS {sls} imports is not valid: {detail}",
+      "the data that a template imports is not valid: {detail}",
+      "the data that a template imports is not valid",
     ],
-    why: 'After "module.function:" Salt expects lines that start with a dash and a space. A Jinja condition that leaves them all out has the same effect.',
-    check: [{ master: "grep -rnF -A 5 -e {id} /srv/salt", note: "the state as it is written" }],
-    fix: [{ note: 'start each argument with "- "; for a state without any, drop the colon or write []' }],
+    why: "Salt calls it a Jinja error, but the fault is in what import_yaml, import_json or a load filter was given. An imported file is rendered with Jinja first.",
+    check: RENDER_AGAIN,
+    fix: [{ note: "mend the imported file, or what the loaded command prints; the line that imports it is fine" }],
     samples: [
-      "State 'nginx' in SLS 'web' is not formed as a list",
-      "ID 'nginx' in SLS 'web' contains a short declaration (pkg.installed) with a trailing colon. When not passing any arguments to a state, the colon must be omitted.",
+      "Rendering SLS 'base:app' failed: Jinja syntax error: Encountered error loading yaml: could not find expected ':'",
+      "Rendering SLS 'base:app' failed: Jinja error: Unable to load json from nothing",
     ],
-    nearMiss: "The require statement in state 'nginx' in SLS 'web' needs to be formed as a list",
-  },
-  {
-    name: "state-too-many-functions",
-    fault: "states",
-    summary: "A state seems to name more than one function.",
-    patterns: [
-      {
-        literal: "Too many functions declared in state ",
-        regex: /in state '(?<id>[^\n]{1,200}?)' in SLS '(?<sls>\w[\w./-]{0,200})'/,
-        from: "salt",
-      },
-    ],
-    titles: [
-      "the state {id} in {sls} has an argument that reads as a second function",
-      "a state has an argument that reads as a second function",
-    ],
-    why: 'Any plain string among the arguments is taken for a function\'s name. That is what "- name:value" is, without a space after the colon.',
-    check: [{ master: "grep -rnF -A 10 -e {id} /srv/salt", note: "the state as it is written" }],
-    fix: [{ note: 'write every argument as "- key: value", with the colon and the space' }],
-    samples: [
-      "Too many functions declared in state 'motd' in SLS 'base'. Please choose one of the following: mode:644, managed",
-    ],
-    nearMiss: "Too many open files",
-  },
-  {
-    name: "state-no-function",
-    fault: "states",
-    summary: "A state names a module and no function.",
-    patterns: [
-      {
-        literal: "No function declared in state ",
-        regex: /in state '(?<id>[^\n]{1,200}?)' in SLS '(?<sls>\w[\w./-]{0,200})'/,
-        from: "salt",
-      },
-    ],
-    titles: ["the state {id} in {sls} names no function", "a state names no function"],
-    why: "Directly under its ID a state needs module.function. An argument that is indented to that level is taken for a module too.",
-    check: [{ master: "grep -rnF -A 10 -e {id} /srv/salt", note: "the state as it is written" }],
-    fix: [{ note: "write the function after the module, as in pkg.installed, with the arguments as a list under it" }],
-    samples: ["No function declared in state 'nginx' in SLS 'web'"],
-    nearMiss: "No function named nginx",
-  },
-  {
-    name: "state-module-twice",
-    fault: "states",
-    summary: "One ID has two states of the same module.",
-    patterns: [
-      {
-        literal: "contains multiple state declarations of the same type",
-        regex: /ID '(?<id>[^\n]{1,200}?)' in SLS '(?<sls>\w[\w./-]{0,200})' contains multiple/,
-        from: "salt",
-      },
-    ],
-    titles: ["the ID {id} in {sls} uses one state module twice", "an ID uses one state module twice"],
-    why: "An ID may hold pkg.installed and service.running, but not both file.directory and file.managed.",
-    check: [{ master: "grep -rnF -A 15 -e {id} /srv/salt", note: "the states under that ID" }],
-    fix: [{ note: "move the second state under an ID of its own" }],
-    samples: ["ID 'app' in SLS 'web' contains multiple state declarations of the same type"],
-    nearMiss: "ID 'app' in SLS 'web' contains a requisite",
-  },
-  {
-    name: "sls-not-a-mapping",
-    fault: "states",
-    summary: "An SLS, or an ID in it, renders to text or a list where states should be.",
-    patterns: [
-      {
-        literal: "does not render to a dictionary",
-        regex: /SLS (?<sls>\w[\w./-]{0,200}) does not render to/,
-        from: "salt",
-      },
-      {
-        literal: " is not a dictionary",
-        regex: /ID (?<id>[^\n]{1,200}?) in SLS (?<sls>\w[\w./-]{0,200}) is not a dictionary/,
-        from: "salt",
-      },
-    ],
-    titles: [
-      "{id} in {sls} holds no state",
-      "the SLS {sls} does not render to a mapping of IDs to states",
-      "an SLS does not render to a mapping of IDs to states",
-    ],
-    why: "A colon is missing, a state's lines are not indented under its ID, or Jinja printed stray text. Pillar data in a state file reads the same.",
-    check: [
-      {
-        salt: "slsutil.renderer salt://PATH.sls default_renderer=jinja",
-        note: "the text that YAML is given; it may hold secrets",
-      },
-    ],
-    fix: [{ note: 'start each state with "ID:" at the margin, and indent "module.function:" under it' }],
-    samples: ["SLS web does not render to a dictionary", "ID port in SLS web is not a dictionary"],
-    nearMiss: "The value of context is not a dictionary",
+    nearMiss: "Encountered error loading the page",
   },
 ];

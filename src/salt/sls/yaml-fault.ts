@@ -39,8 +39,12 @@ function slipsIn(lines: readonly string[], index: number): Repair[] {
   const [, head, value = ""] = /^(\s*(?:- )?[^\s:][^:]*: +)(\S.*)$/.exec(line) ?? [];
   const next = lines.slice(index + 1).find(isContent) ?? "";
   const quoted = `${head}${JSON.stringify(value)}`;
+  // A value of several lines goes on at the margin, where only an ID with its function below may stand.
+  const isRestOfValue =
+    indentOf(line) === 0 && /^\s+\S.*: +\S/.test(lines[index - 1] ?? "") && !/^\s+[\w.]+(?::|\s*$)/.test(next);
   const repairs: (Repair | false)[] = [
-    !/:(?:\s|$)/.test(line) &&
+    !isRestOfValue &&
+      !/:(?:\s|$)/.test(line) &&
       !/^[\s-]*[\w.]+:\S/.test(line) &&
       indentOf(next) >= indentOf(line) && {
         line: `${line}:`,
