@@ -1,7 +1,7 @@
-import { JOB_FILE, KEY_FILE } from "../intake/roles.js";
+import { JOB_FILE, KEY_FILE, KIND_FILE } from "../intake/roles.js";
 import type { RecordFile } from "../intake/survey.js";
 import { groupBy } from "../salt/values.js";
-import { type CachedJob, type ListedJob, readCachedJobs } from "./job-cache.js";
+import { type CachedJob, jobsByKind, type ListedJob, readCachedJobs } from "./job-cache.js";
 import type { Provenance } from "./observation.js";
 import type { Reading } from "./reading.js";
 import { KEY_FOLDERS } from "./terminal/records.js";
@@ -27,7 +27,11 @@ function jobIn(folder: string, files: RecordFile[], reading: Reading): ListedJob
 }
 
 function readJobs(files: RecordFile[], reading: Reading): void {
-  const folders = [...groupBy(files, (file) => partsOf(JOB_FILE, file)[1] ?? "")];
+  const isInFolder = (file: RecordFile): boolean => partsOf(JOB_FILE, file).length > 0;
+  const byKind = files.filter((file) => !isInFolder(file));
+  for (const cache of groupBy(byKind, ({ name }) => name.replaceAll("\\", "/").replace(KIND_FILE, "")).values())
+    readCachedJobs(jobsByKind(cache.map((file) => ({ ...file, open: () => file }))), reading);
+  const folders = [...groupBy(files.filter(isInFolder), (file) => partsOf(JOB_FILE, file)[1] ?? "")];
   for (const cache of groupBy(folders, ([folder]) => folder.replace(/(?:\/[0-9a-f]{2})?\/\w+$/, "")).values())
     readCachedJobs(
       cache.flatMap(([folder, inside]) => jobIn(folder, inside, reading)),

@@ -1,7 +1,8 @@
-import { decode } from "@msgpack/msgpack";
+import { type DecoderOptions, decode } from "@msgpack/msgpack";
+import { KIND_FILE } from "../intake/roles.js";
 import { functionName } from "../salt/functions.js";
 import { HOUR, jidTime, MINUTE, SECOND } from "../salt/time.js";
-import { clip, type Data, groupBy, isData, namesOf, textOf } from "../salt/values.js";
+import { clip, compareText, type Data, groupBy, isData, namesOf, textOf } from "../salt/values.js";
 import type { Provenance, ReportedJob, ReportedResult } from "./observation.js";
 import type { Reading } from "./reading.js";
 import type { Source } from "./source.js";
@@ -11,14 +12,30 @@ export interface CachedFile {
   modifiedAt: number;
 }
 
-/** One folder of `/var/cache/salt/master/jobs`. */
+/** The files of one job in `/var/cache/salt/master/jobs`. */
 export interface CachedJob {
   jid: string;
+  /** `salt_cache` files its jobs by kind, where the default job cache has a folder for each. */
+  isByKind?: boolean;
   load: CachedFile | undefined;
   /** The master's list, and one for each syndic. */
   lists: CachedFile[];
   returns: Map<string, CachedFile>;
 }
+
+/** The decoder refuses the key `__proto__`, so it is given a stand-in that no valid UTF-8 can spell. */
+const [PROTO, STAND_IN] = ["__proto__", "\ud800"];
+const safeKey = (key: unknown): string => {
+  const text = String(withText(key, 0));
+  return text === PROTO ? STAND_IN : text;
+};
+const DECODING: DecoderOptions = {
+  mapKeyConverter: safeKey,
+  keyDecoder: {
+    canBeCached: (length) => length === PROTO.length,
+    decode: (bytes, from, length) => safeKey(bytes.subarray(from, from + length)),
+  },
+};
 
 /** Python 2 packed text as bytes. */
 function withText(value: unknown, depth: number): unknown {
@@ -26,14 +43,16 @@ function withText(value: unknown, depth: number): unknown {
   if (depth > 100) return undefined;
   if (Array.isArray(value)) return value.map((item) => withText(item, depth + 1));
   return isData(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withText(item, depth + 1)]))
+    ? Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [key === STAND_IN ? PROTO : key, withText(item, depth + 1)]),
+      )
     : value;
 }
 
 /** Reads one of Salt's `.p` files; nothing if it is damaged. */
 export function unpack(bytes: Uint8Array): unknown {
   try {
-    return withText(decode(bytes, { mapKeyConverter: (key) => String(withText(key, 0)) }), 0);
+    return withText(decode(bytes, DECODING), 0);
   } catch {
     return undefined;
   }
@@ -61,8 +80,9 @@ function zoneOfCache(jobs: { jid: string; writtenAt: number }[]): number | undef
 
 /** Reads one job of the master's job cache, and gives the times of its publish and its last return. */
 function readCachedJob(source: Source, cached: CachedJob, zone: number | undefined): [number, number] | undefined {
-  const { jid } = cached;
-  const earliest = [cached.load, ...cached.returns.values()].reduce(
+  const { jid, isByKind } = cached;
+  // `salt_cache` writes each return over the load, so only its list of minions is as old as the publish.
+  const earliest = [cached.load, ...cached.lists, ...cached.returns.values()].reduce(
     (at, file) => Math.min(at, file?.modifiedAt ?? at),
     Number.POSITIVE_INFINITY,
   );
@@ -82,13 +102,13 @@ function readCachedJob(source: Source, cached: CachedJob, zone: number | undefin
     if (file && value === undefined) source.complain(null, `${name} is not valid msgpack`);
     return value;
   };
-  const unpacked = read(cached.load, ".load.p");
+  const unpacked = read(cached.load, isByKind ? `loads/${jid}.p` : ".load.p");
   const load: Data = isData(unpacked) ? unpacked : {};
   const fun = functionName(load.fun);
   const isRunner = /^(runner|wheel)\./.test(fun ?? "");
-  const lists = cached.lists.map((file) => namesOf(read(file, ".minions.p")));
+  const lists = cached.lists.map((file) => namesOf(read(file, isByKind ? `minions/${jid}.p` : ".minions.p")));
   const results = [...cached.returns].map(([minion, file]): ReportedResult => {
-    const ret = read(file, `${minion}/return.p`);
+    const ret = read(file, isByKind ? `returns/${jid}/${minion}.p` : `${minion}/return.p`);
     // A runner stores its whole `ret` event as its return.
     if (isRunner && isData(ret) && isData(ret.return) && "return" in ret.return)
       return { minion, provenance: provenanceOf(file), ret: ret.return };
@@ -128,6 +148,30 @@ export interface ListedJob {
   writtenAt: number;
   /** Gives nothing if the job cannot be had any more. */
   load(source: Source): CachedJob | undefined;
+}
+
+/** The jobs of `master_job_cache: salt_cache`, from the paths of its files. `open` gives nothing for one that is gone. */
+export function jobsByKind(
+  files: { name: string; modifiedAt: number; open(source: Source): CachedFile | undefined }[],
+): ListedJob[] {
+  const parts = files.flatMap((file) => {
+    const { kind, jid, minion = "" } = KIND_FILE.exec(file.name.replaceAll("\\", "/"))?.groups ?? {};
+    return jid ? { ...file, kind, jid, minion } : [];
+  });
+  return [...groupBy(parts, ({ jid }) => jid)].map(([jid, own]) => ({
+    jid,
+    writtenAt: own.reduce((at, { modifiedAt }) => Math.min(at, modifiedAt), Number.POSITIVE_INFINITY),
+    load(source) {
+      const cached: CachedJob = { jid, isByKind: true, load: undefined, lists: [], returns: new Map() };
+      for (const { kind, minion, open } of own.toSorted((a, b) => compareText(a.minion, b.minion))) {
+        const file = open(source);
+        if (kind === "loads") cached.load = file;
+        else if (file && kind === "minions") cached.lists.push(file);
+        else if (file && kind === "returns") cached.returns.set(minion, file);
+      }
+      return cached;
+    },
+  }));
 }
 
 /** Reads one job cache. `wholeUntil` is the present, for a master's own folder; a copy ends at its last return. */

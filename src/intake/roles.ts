@@ -23,6 +23,9 @@ export type Role =
 
 /** Gives the job's folder, and the file's path inside it. */
 export const JOB_FILE = /^(.*\/[0-9a-f]{30,128})\/(jid|\.load\.p|\.minions\.[^/]*p|[^/]+\/return\.p)$/s;
+/** A file of `master_job_cache: salt_cache`, which has a folder for each kind of file. */
+export const KIND_FILE =
+  /(?:^|\/)(?<kind>loads|minions|returns|endtimes|nocache)\/(?<jid>\d{20}(?:_\d{1,10})?)(?:\/(?<minion>[^/]+))?\.p$/;
 /** Gives the folder of keys, its own name and the minion's id. */
 export const KEY_FILE = /^(.*\/pki\/master\/(minions(?:_pre|_rejected|_denied)?))\/([^/.][^/]*)$/s;
 
@@ -56,7 +59,7 @@ export const isClutter = (name: string, path: string): boolean =>
 /** `name` includes the folder or archive around `path`. Folders that the user named hide nothing. */
 export function roleOf(name: string, path: string): Role {
   if (isClutter(name, path)) return "clutter";
-  if (JOB_FILE.test(name)) return "job";
+  if (JOB_FILE.test(name) || KIND_FILE.test(name)) return "job";
   if (KEY_FILE.test(name)) return "key";
   if (isConfigPath(name)) return "config";
   if (TEMPLATE.test(path) || (BESIDE_CONFIG.test(name) && !CAPTURE.test(path))) return "tree";

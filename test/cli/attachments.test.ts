@@ -111,6 +111,17 @@ test("a job cache in an archive keeps its times", async () => {
   expect(input.omissions).toEqual([]);
 });
 
+test("a job cache of salt_cache in an archive is read, whatever keys a return has", async () => {
+  const { jobs, input } = await reportOn({
+    [`jobs/returns/${ping.jid}/web1.p`]: [encode(JSON.parse('{"return": {"__proto__": 1}, "retcode": 3}')), 7],
+    [`jobs/loads/${ping.jid}.p`]: encode({ fun: "test.arg", tgt: "web*" }),
+    [`jobs/minions/${ping.jid}.p`]: encode(["web1"]),
+    [`jobs/endtimes/${ping.jid}.p`]: [encode("7"), 7],
+  });
+  expect(jobs).toMatchObject([{ fun: "test.arg", minions: [{ id: "web1", status: "failed", seconds: 7 }] }]);
+  expect(input).toMatchObject({ omissions: [], problems: [] });
+});
+
 const BOMB = Buffer.concat(Array(1000).fill(gzipSync(Buffer.alloc(1 << 20))));
 const deep = (bytes, layers) => (layers === 0 ? bytes : deep(gzipSync(bytes), layers - 1));
 

@@ -119,6 +119,23 @@ test("the job cache gives jobs, probes and causes, and says what it cannot show"
   expect(input.problems).toMatchObject([{ message: "a/return.p is not valid msgpack" }]);
 });
 
+test("the job cache of salt_cache gives the same job as the default one", () => {
+  const { jid } = job(0, "", []);
+  const load = { fun: "cmd.run", arg: ["x"], tgt: "*", tgt_type: "glob" };
+  const returns = { a: { return: "ok", retcode: 0 }, "c.example": { return: "no", retcode: 3 } };
+  const minions = ["a", "b", "c.example"];
+  const byKind = folderWith({
+    [`jobs/loads/${jid}.p`]: { content: load, at: 0 },
+    [`jobs/minions/${jid}.p`]: { content: minions, at: 0 },
+    ...Object.fromEntries(
+      Object.entries(returns).map(([id, content]) => [`jobs/returns/${jid}/${id}.p`, { content, at: 1 }]),
+    ),
+  });
+  const { jobs } = reportOf([byKind]);
+  expect(jobs[0].minions).toHaveLength(3);
+  expect(jobs).toEqual(reportOf([folderWith(cached("0a", 0, load, minions, returns, true))]).jobs);
+});
+
 test("a minion that missed a run in the job cache, and answered a later job, was silent in it", () => {
   const ok = { return: true, retcode: 0 };
   const { jobs, minions } = reportOf([

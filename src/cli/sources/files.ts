@@ -56,7 +56,9 @@ export function findPlaces(paths: string[], reading: Reading): Places {
     }
   }
   const takesJobCache = (path: string, names: string[]): boolean => {
-    const jobCache = names.some((name) => /^(?:jobs|jid|[0-9a-f]{2})$/.test(name)) ? findJobCache(path) : undefined;
+    const jobCache = names.some((name) => /^(?:jobs|jid|loads|[0-9a-f]{2})$/.test(name))
+      ? findJobCache(path)
+      : undefined;
     if (jobCache) places.jobCaches.push(jobCache);
     return jobCache !== undefined;
   };

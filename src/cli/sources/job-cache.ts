@@ -1,7 +1,9 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import type { CachedFile, CachedJob, ListedJob } from "../../input/job-cache.js";
 import type { Reading } from "../../input/reading.js";
+import type { Source } from "../../input/source.js";
+import { KIND_FILE } from "../../intake/roles.js";
 import { codeOf, reasonOf } from "../errors.js";
 
 /** A file that was copied has changed since it was written, as far as the file system is concerned. */
@@ -22,11 +24,20 @@ function jobFoldersIn(path: string): string[] {
     .filter(isJobFolder);
 }
 
+/** The files of `master_job_cache: salt_cache`, if this folder has its layout. */
+const kindFilesIn = (path: string): string[] =>
+  foldersIn(path)
+    .filter((kind) => /^(?:loads|minions|returns)$/.test(kind) && existsSync(join(path, "loads")))
+    .flatMap((kind) =>
+      readdirSync(join(path, kind), { recursive: true, encoding: "utf8" }).map((name) => join(path, kind, name)),
+    )
+    .filter((file) => KIND_FILE.test(file.replaceAll("\\", "/")));
+
 /** The job cache, if this folder is one, one job of one, or the master's cache folder around one. */
 export function findJobCache(path: string): string | undefined {
   const inner = join(path, "jobs");
   return [path, ...(statSync(inner, { throwIfNoEntry: false })?.isDirectory() ? [inner] : [])].find(
-    (each) => jobFoldersIn(each).length > 0,
+    (each) => jobFoldersIn(each).length > 0 || kindFilesIn(each).length > 0,
   );
 }
 
@@ -45,43 +56,62 @@ function readFolder(folder: string, jid: string): CachedJob {
   };
 }
 
-interface JobFolder {
-  folder: string;
-  jid: string;
-  writtenAt: number;
-  isOriginal: boolean;
-}
-
-function describe(folder: string, reading: Reading): JobFolder[] {
+/** Gives nothing if that fails. A file that is gone is no fault: the master clears old jobs away while we read. */
+function attempt<T>(path: string, sourceOf: () => Source, read: () => T): T | undefined {
   try {
-    const [own, load] = [statSync(join(folder, "jid")), statSync(join(folder, ".load.p"), { throwIfNoEntry: false })];
-    const { mtimeMs, ctimeMs } = load && load.mtimeMs < own.mtimeMs ? load : own;
-    const jid = readFileSync(join(folder, "jid"), "utf8").trim();
-    return [{ folder, jid, writtenAt: mtimeMs * 1000, isOriginal: Math.abs(ctimeMs - mtimeMs) < SAME_MOMENT_MS }];
+    return read();
   } catch (error) {
-    // The master clears old jobs away while we read.
-    if (codeOf(error) !== "ENOENT") reading.addSource(folder).complain(null, reasonOf(error));
-    return [];
+    if (codeOf(error) !== "ENOENT") sourceOf().complain(null, `${path}: ${reasonOf(error)}`);
+    return undefined;
   }
 }
 
+function describe(folder: string): { folder: string; jid: string; stats: Stats } {
+  const [own, load] = [statSync(join(folder, "jid")), statSync(join(folder, ".load.p"), { throwIfNoEntry: false })];
+  const jid = readFileSync(join(folder, "jid"), "utf8").trim();
+  return { folder, jid, stats: load && load.mtimeMs < own.mtimeMs ? load : own };
+}
+
 export async function readJobCache(path: string, reading: Reading): Promise<void> {
-  const { readCachedJobs } = await import("../../input/job-cache.js");
+  const { jobsByKind, readCachedJobs } = await import("../../input/job-cache.js");
   const readAt = Date.now() * 1000;
-  const folders = jobFoldersIn(path).flatMap((folder) => describe(folder, reading));
-  const jobs = folders.map(
-    ({ folder, jid, writtenAt }): ListedJob => ({
+  const listed = <T>(paths: string[], look: (path: string) => T): T[] =>
+    paths.flatMap(
+      (each) =>
+        attempt(
+          each,
+          () => reading.addSource(each),
+          () => [look(each)],
+        ) ?? [],
+    );
+  const folders = listed(jobFoldersIn(path), describe);
+  const files = listed(kindFilesIn(path), (name) => ({ name, stats: statSync(name) }));
+  const inFolders = folders.map(
+    ({ folder, jid, stats }): ListedJob => ({
       jid,
-      writtenAt,
-      load(source) {
-        try {
-          return readFolder(folder, jid);
-        } catch (error) {
-          if (codeOf(error) !== "ENOENT") source.complain(null, `${folder}: ${reasonOf(error)}`);
-          return undefined;
-        }
-      },
+      writtenAt: stats.mtimeMs * 1000,
+      load: (source) =>
+        attempt(
+          folder,
+          () => source,
+          () => readFolder(folder, jid),
+        ),
     }),
   );
-  readCachedJobs(jobs, reading, folders.every(({ isOriginal }) => isOriginal) ? readAt : undefined);
+  const byKind = jobsByKind(
+    files.map(({ name, stats }) => ({
+      name,
+      modifiedAt: stats.mtimeMs * 1000,
+      open: (source) =>
+        attempt(
+          name,
+          () => source,
+          () => readFile(name),
+        ),
+    })),
+  );
+  const isOriginal = [...folders, ...files].every(
+    ({ stats }) => Math.abs(stats.ctimeMs - stats.mtimeMs) < SAME_MOMENT_MS,
+  );
+  readCachedJobs([...inFolders, ...byKind], reading, isOriginal ? readAt : undefined);
 }
