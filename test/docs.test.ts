@@ -9,14 +9,21 @@ import { Style } from "../src/render/terminal/style.js";
 import { ROOT, saltscope } from "./support/command.js";
 import { explore } from "./support/explorer.js";
 import { ALL_FOLDERS, cases, samplePath, textOf } from "./support/fixtures.js";
-import { commandsPage, findingsPage, reasonsPage } from "./support/manual.js";
+import { commandsPage, findingsPage, reasonPages } from "./support/manual.js";
 import { hasTranscripts, isBroken, linksOf, PAGES, pageText, replay } from "./support/pages.js";
 
 const doc = (name) => join(ROOT, "docs", name);
 
+const MADE_REASONS = reasonPages();
+const isOfReasons = (page) => page.startsWith("docs/reasons/");
+
+test("no page is left of a subject that is gone", () => {
+  expect(PAGES.filter((page) => isOfReasons(page) && !MADE_REASONS.has(page.slice("docs/".length)))).toEqual([]);
+});
+
 test("the pages on findings, reasons and commands are those that the code gives", async () => {
   await expect(findingsPage()).toMatchFileSnapshot(doc("findings.md"));
-  await expect(reasonsPage()).toMatchFileSnapshot(doc("reasons.md"));
+  for (const [path, text] of MADE_REASONS) await expect(text).toMatchFileSnapshot(doc(path));
   await expect(commandsPage()).toMatchFileSnapshot(doc("commands.md"));
 });
 
@@ -55,8 +62,8 @@ test("the screen in the page on watch is the one that its sample gives", async (
 
 test.each(PAGES)("the links in %s lead to a file, and to a heading in it", (page) => {
   // `npm run docs` writes its pages only after the tests, so a link to a new heading is held against the code.
-  const made = { "docs/findings.md": findingsPage, "docs/reasons.md": reasonsPage, "docs/commands.md": commandsPage };
-  const texts = new Map();
+  const made = { "docs/findings.md": findingsPage, "docs/commands.md": commandsPage };
+  const texts = new Map([...MADE_REASONS].map(([path, text]) => [`docs/${path}`, text]));
   const read = (file) => {
     if (!texts.has(file)) texts.set(file, made[file]?.() ?? pageText(file));
     return texts.get(file);
@@ -64,9 +71,9 @@ test.each(PAGES)("the links in %s lead to a file, and to a heading in it", (page
   expect(linksOf(page).filter((link) => isBroken(link, read))).toEqual([]);
 });
 
-test("the README links to every page", () => {
+test("the README links to every page, but for those that the index of reasons lists", () => {
   const linked = linksOf("README.md").map(({ file }) => file);
-  expect(PAGES.filter((page) => page !== "README.md" && !linked.includes(page))).toEqual([]);
+  expect(PAGES.filter((page) => page !== "README.md" && !isOfReasons(page) && !linked.includes(page))).toEqual([]);
 });
 
 test.each(RULES)("$code has its explanation", (rule) => {
@@ -81,8 +88,9 @@ test.each(RULES)("$code has its explanation", (rule) => {
   expect(renderRule(style, rule).join("\n")).toContain(rule.summary);
 });
 
-test("explain lists the reasons, and tells of a rule or a reason", () => {
+test("explain lists the reasons, and tells of a rule, a reason or a known fault", () => {
   expect(saltscope(["explain", RULES[0].code]).stdout).toContain(RULES[0].summary);
   expect(saltscope(["explain"]).stdout).toContain("master-key-changed");
+  expect(saltscope(["explain", "64477"]).stdout).toContain("upgrade Salt to 3006.3");
   expect(saltscope(["explain", "master-key-changed"]).stdout).toContain("salt-key -F master");
 });

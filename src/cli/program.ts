@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command, Help } from "commander";
 import { Style } from "../render/terminal/style.js";
+import { KNOWN_FAULTS } from "../salt/known-faults/catalog.js";
 import { explain } from "./commands/explain.js";
 import type { Generated } from "./commands/generate.js";
 import { job } from "./commands/job.js";
@@ -156,7 +157,11 @@ export function createProgram(version: string, finish: (status: number) => void)
   addReader("events", async (invocation) => (await import("./commands/events.js")).events(invocation), eventOptions());
   add(
     "explain",
-    [new GuidedArgument("[code]", "a finding's code or reason; with none, all are listed", { words: names })],
+    [
+      new GuidedArgument("[code]", "a finding's code or reason, or a known fault; with none, all are listed", {
+        words: [...names, ...KNOWN_FAULTS.map(({ name }) => name)],
+      }),
+    ],
     (command, code?: string) => explain(code, command.optsWithGlobals<Settings>()),
   );
   add(

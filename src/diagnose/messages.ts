@@ -2,6 +2,7 @@ import { type Message, sourceOf } from "../input/observation.js";
 import { isInSameFile, isSameError, quotedLine } from "../salt/errors/identity.js";
 import { type Failure, isFailure } from "../salt/errors/parsed-error.js";
 import { digest, generalize, openingOf } from "../salt/fingerprint.js";
+import { isKnownNoise } from "../salt/known-faults/catalog.js";
 import { reasonNamed } from "../salt/reasons/catalog.js";
 import { declaresToExplain, explains, thingOf } from "../salt/reasons/precedence.js";
 import { MINUTE, SECOND } from "../salt/time.js";
@@ -27,7 +28,7 @@ const isLogged = ({ shape }: Message): boolean => shape === "error" || shape ===
 
 function severityOf(message: Message): Severity {
   const reason = reasonNamed(message.reason?.name);
-  if (reason?.severity === "info") return "info";
+  if (reason ? reason.severity === "info" : isKnownNoise(message)) return "info";
   // Another program's words prove less: they may be a quotation, or come from a check that was meant to fail.
   if (message.shape === "mention" || message.shape === "command-log")
     return reason && !reason.isSymptom ? "error" : "warning";

@@ -59,6 +59,7 @@ export const FAULTS: Partial<Record<string, string>> = {
   caller: "the caller's fault",
   states: "a fault in the states",
   pillar: "a fault in the pillar",
+  salt: "a fault in Salt itself",
 };
 
 export const reasonText = ({ reason, fault }: Finding): string | undefined =>

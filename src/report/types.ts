@@ -92,7 +92,7 @@ export interface Outage {
   code: string;
   /** Why it happened, where that is known. An open set. */
   reason?: string;
-  /** Whose fault it is, where that is known: `minion`, `master`, `host`, `link`, `caller`, `states`, `pillar` or `nobody`. */
+  /** Whose fault it is, where that is known: `minion`, `master`, `host`, `link`, `caller`, `states`, `pillar`, `salt` or `nobody`. */
   fault?: string;
   severity: Severity;
   /** What it is about: one minion, one error on any number of them, one target, or the fleet. An open set. */

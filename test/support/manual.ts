@@ -4,6 +4,8 @@ import { RULE_GROUPS } from "../../src/diagnose/catalog.js";
 import { explanationOf } from "../../src/diagnose/explanation.js";
 import { codeBlock, escapeMarkdown } from "../../src/render/markdown.js";
 import { FAULTS } from "../../src/render/wording.js";
+import { KNOWN_FAULT_GROUPS, KNOWN_FAULTS } from "../../src/salt/known-faults/catalog.js";
+import { issueAddress, releasesOf } from "../../src/salt/known-faults/known-fault.js";
 import { REASON_GROUPS } from "../../src/salt/reasons/catalog.js";
 
 const table = (head, rows) =>
@@ -27,32 +29,64 @@ export function findingsPage() {
   ].join("\n\n")}\n`;
 }
 
-export function reasonsPage() {
+function reasonSection(reason) {
   const step = ({ command, note }) => `- ${command ? `\`${command}\`: ` : ""}${escapeMarkdown(note)}`;
   const list = (heading, steps) => (steps.length > 0 ? [`${heading}:\n\n${steps.map(step).join("\n")}`] : []);
-  const section = (each) => {
-    const { reason, fault, summary, releases, why, example, suspects, check, fix } = explanationOf(each);
-    const facts = [FAULTS[fault], releases && `releases: ${releases}`].filter(Boolean).join("; ");
-    return [
-      `### ${reason}`,
-      `${escapeMarkdown(`${summary} ${why}`)}${facts ? ` (${facts})` : ""}`,
-      ...(example ? [codeBlock(example.split("\n"), "text")] : []),
-      ...list("Check", check),
-      ...suspects.flatMap((each) => list(`If ${escapeMarkdown(each.title)}`, [...each.check, ...each.fix])),
-      ...list(suspects.length > 0 ? "Afterwards" : "Fix", fix),
-    ].join("\n\n");
-  };
-  const links = (reasons) => reasons.map(({ name }) => `[${name}](#${name})`).join(", ");
-  return `${[
+  const { fault, summary, releases, why, example, suspects, check, fix } = explanationOf(reason);
+  const facts = [FAULTS[fault], releases && `releases: ${releases}`].filter(Boolean).join("; ");
+  return [
+    `## ${reason.name}`,
+    `${escapeMarkdown(`${summary} ${why}`)}${facts ? ` (${facts})` : ""}`,
+    ...(example ? [codeBlock(example.split("\n"), "text")] : []),
+    ...list("Check", check),
+    ...suspects.flatMap((each) => list(`If ${escapeMarkdown(each.title)}`, [...each.check, ...each.fix])),
+    ...list(suspects.length > 0 ? "Afterwards" : "Fix", fix),
+  ].join("\n\n");
+}
+
+const pageOf = (...parts) => `${parts.join("\n\n")}\n`;
+
+function knownFaultsPage() {
+  const row = (fault) => [
+    `\`${fault.name}\``,
+    escapeMarkdown(fault.title),
+    releasesOf(fault),
+    escapeMarkdown(fault.workaround ?? ""),
+    `[${fault.issue}](${issueAddress(fault)})`,
+  ];
+  return pageOf(
+    "# Known faults",
+    "<!-- Made from src/salt/known-faults by `npm run docs`. -->",
+    `These are the ${KNOWN_FAULTS.length} faults of Salt that saltscope knows. [Faults in Salt](../faults-in-salt.md) says how they are weighed, and where they come from. \`saltscope explain NAME\` also shows how one reads.`,
+    ...KNOWN_FAULT_GROUPS.flatMap(({ subject, faults }) => [
+      `## ${subject}`,
+      table(["name", "what goes wrong", "releases", "way around", "issue"], faults.map(row)),
+    ]),
+  );
+}
+
+/** The index of reasons, a page for each subject and one for known faults, by their paths under `docs/`. */
+export function reasonPages() {
+  const made = "<!-- Made from src/salt/reasons by `npm run docs`. -->";
+  const pathOf = (subject) => `reasons/${subject.toLowerCase().replaceAll("'", "").replace(/\W+/g, "-")}.md`;
+  const index = pageOf(
     "# Reasons",
-    "<!-- Made from src/salt/reasons by `npm run docs`. -->",
+    made,
     "A finding's [code](findings.md) says what happened, and its reason says why. `saltscope explain REASON` prints the same texts. In a report, the words in capitals are filled in where the input shows them. The remedies follow from Salt's source and manuals, and few have been tried on a broken host.",
+    "Bugs in particular releases of Salt are listed under [Known faults](reasons/known-faults.md).",
     table(
       ["subject", "reasons"],
-      REASON_GROUPS.map(({ subject, reasons }) => [subject, links(reasons)]),
+      REASON_GROUPS.map(({ subject, reasons }) => [
+        `[${subject}](${pathOf(subject)})`,
+        reasons.map(({ name }) => `[${name}](${pathOf(subject)}#${name})`).join(", "),
+      ]),
     ),
-    ...REASON_GROUPS.flatMap(({ subject, reasons }) => [`## ${subject}`, ...reasons.map(section)]),
-  ].join("\n\n")}\n`;
+  );
+  const pages = REASON_GROUPS.map(({ subject, reasons }) => [
+    pathOf(subject),
+    pageOf(`# ${subject}`, made, "One subject of the [reasons](../reasons.md).", ...reasons.map(reasonSection)),
+  ]);
+  return new Map([["reasons.md", index], ["reasons/known-faults.md", knownFaultsPage()], ...pages]);
 }
 
 export function commandsPage() {

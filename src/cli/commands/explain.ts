@@ -2,6 +2,8 @@ import { RULES, ruleOf } from "../../diagnose/catalog.js";
 import { explanationOf } from "../../diagnose/explanation.js";
 import type { Rule } from "../../diagnose/rule.js";
 import { renderCodes, renderReason, renderRule } from "../../render/terminal/explain.js";
+import { KNOWN_FAULTS, knownFaultNamed } from "../../salt/known-faults/catalog.js";
+import { asReason } from "../../salt/known-faults/suspects.js";
 import { nearestName } from "../../salt/nearest.js";
 import { REASONS, reasonNamed } from "../../salt/reasons/catalog.js";
 import { EXIT, UserError } from "../errors.js";
@@ -19,7 +21,7 @@ const textsOf = ({ code, severity, summary, meaning, detection, remedy }: Rule):
 
 function noSuchName(name: string): UserError {
   const words = name.split(/\W/).filter((word) => word.length > 2);
-  const names = [...RULES.map(({ code }) => code), ...REASONS.map((each) => each.name)];
+  const names = [...RULES.map(({ code }) => code), ...[...REASONS, ...KNOWN_FAULTS].map((each) => each.name)];
   const nearest = nearestName(name, names);
   const similar = nearest ? [nearest] : names.filter((other) => words.some((word) => other.includes(word)));
   const hint =
@@ -28,7 +30,8 @@ function noSuchName(name: string): UserError {
 }
 
 export async function explain(name: string | undefined, settings: Settings): Promise<number> {
-  const [rule, reason] = [ruleOf(name), reasonNamed(name)];
+  const fault = knownFaultNamed(name);
+  const [rule, reason] = [ruleOf(name), reasonNamed(name) ?? (fault && asReason(fault))];
   if (name !== undefined && !rule && !reason) throw noSuchName(name);
   if (settings.format === "json") {
     const data = rule ? textsOf(rule) : reason ? explanationOf(reason) : RULES.map(textsOf);

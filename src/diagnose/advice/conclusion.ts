@@ -1,4 +1,5 @@
 import type { Provenance } from "../../input/observation.js";
+import { faultsOfSalt } from "../../salt/known-faults/suspects.js";
 import { reasonNamed } from "../../salt/reasons/catalog.js";
 import type { Sign } from "../../salt/reasons/clues.js";
 import type { Fault } from "../../salt/reasons/reason.js";
@@ -63,17 +64,18 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   const advice = occurrence.advise();
   const scene = sceneOf(context, occurrence, advice.facts);
   const { places, cause } = examine(context, occurrence, scene);
-  const { ranked, confidence: earned } = weigh(
-    [...(cause ? [suspectOf(cause)] : []), ...(advice.suspects ?? [])],
-    scene,
-  );
-  const sure = ranked.length > 0 ? earned : occurrence.confidence;
+  const own = [...(cause ? [suspectOf(cause)] : []), ...(advice.suspects ?? [])];
+  const { ranked, confidence: earned } = weigh([...faultsOfSalt(scene), ...own], scene);
+  // A fault of Salt's that nothing speaks for takes nothing from a finding with no suspects of its own.
+  const isWeighed = earned !== "low" || ranked.some(({ suspect }) => own.includes(suspect));
+  const sure = isWeighed ? earned : occurrence.confidence;
   const confidence = advice.isInferred && sure === "high" ? "medium" : sure;
   const suspects = ranked.map((each) => accountOf(each, scene, job, message?.provenance ?? citation.provenance));
   const first = suspects[0]?.standing === "ruled-out" ? undefined : suspects[0];
-  const lead = confidence === "low" ? undefined : first;
-  // What the files prove needs no check.
-  const general = cause?.isSure ? [] : checksOf(advice.check, scene, job);
+  const lead = confidence === "low" || !isWeighed ? undefined : first;
+  const isSalts = lead?.standing === "shown" && ranked[0]?.suspect.fault === "salt";
+  // What the files or the release prove needs no check.
+  const general = cause?.isSure || isSalts ? [] : checksOf(advice.check, scene, job);
   const supposed = first?.fix.map((step, at) => (at > 0 ? step : { ...step, note: `if ${first.title}: ${step.note}` }));
   const lacksTree = scene.error?.cause === "render-error" && !scene.error.source && context.tree.isEmpty;
   // With no suspects of its own, the advice's fix is a guess at the cause, which a proven one replaces.
@@ -88,7 +90,7 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
       lacksTree ? "Given the state tree too, saltscope would name the line." : undefined,
     ),
     confidence,
-    fault: faultOf(ranked, confidence, reasonNamed(reason?.name)?.fault),
+    fault: faultOf(isWeighed ? ranked : [], confidence, reasonNamed(reason?.name)?.fault),
     evidence: [...advice.evidence, ...suspects.flatMap(({ evidence }) => evidence)],
     alsoFits: advice.alsoFits ?? [],
     suspects,

@@ -17,7 +17,7 @@ export const loggedError: Rule = {
   meaning:
     "With a reason, the finding says what the error means. Without one, saltscope does not know it, and only quotes it. A line that healthy daemons also log is `info`, and a command's exit status alone is a warning, since Salt logs that even where a state expects it.",
   detection:
-    "A line of Salt's log at error or critical level, with its traceback and continued lines; or one at warning level that has a reason. Repeats are counted, and a symptom is left out beside its cause.",
+    "A line of Salt's log at error or critical level, with its traceback and continued lines; or one at warning level that has a reason or is a known fault of Salt. Repeats are counted, and a symptom is left out beside its cause.",
   remedy: "Follow the reason. For an unknown error, repeat the work with `-l debug`, which logs what led up to it.",
 };
 
@@ -70,7 +70,7 @@ function unknownErrorSteps(message: Message): Pick<Advice, "suspects" | "facts" 
 
 const UNKNOWN_WHY: Record<Message["shape"], string> = {
   error: "saltscope does not know this error, so it cannot say how much it matters.",
-  warning: "",
+  warning: "saltscope knows this warning only from other releases of Salt.",
   mention: "Another program printed this, and the input does not show an error of Salt's behind it.",
   printed: "saltscope does not know this error, and the input holds no job that it belongs to.",
   "command-log":

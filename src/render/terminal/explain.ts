@@ -1,6 +1,7 @@
 import { RULE_GROUPS } from "../../diagnose/catalog.js";
 import { type ExplainedSteps, explanationOf } from "../../diagnose/explanation.js";
 import type { Rule } from "../../diagnose/rule.js";
+import { KNOWN_FAULT_GROUPS } from "../../salt/known-faults/catalog.js";
 import { REASON_GROUPS } from "../../salt/reasons/catalog.js";
 import type { Reason } from "../../salt/reasons/reason.js";
 import { FAULTS } from "../wording.js";
@@ -15,13 +16,19 @@ export function renderCodes(style: Style): string[] {
       style.hang(`  ${style.pad(style.severity(severity)(code), CODE_WIDTH)}`, summary),
     ),
   ]);
-  const reasons = REASON_GROUPS.flatMap(({ subject, reasons: group }) =>
-    style.hang(`  ${style.color.dim(`${subject}:`)} `, group.map(({ name }) => name).join(", "), undefined, 4),
-  );
+  const names = (subject: string, group: readonly { name: string }[]): string[] =>
+    style.hang(`  ${style.color.dim(`${subject}:`)} `, group.map(({ name }) => name).join(", "), undefined, 4);
   return sections(
     ...groups,
-    [style.color.bold("Reasons, which say why"), ...reasons],
-    style.aside('"saltscope explain NAME" tells more of a code or a reason.'),
+    [
+      style.color.bold("Reasons, which say why"),
+      ...REASON_GROUPS.flatMap(({ subject, reasons }) => names(subject, reasons)),
+    ],
+    [
+      style.color.bold("Known faults of Salt"),
+      ...KNOWN_FAULT_GROUPS.flatMap(({ subject, faults }) => names(subject, faults)),
+    ],
+    style.aside('"saltscope explain NAME" tells more of any of these.'),
   );
 }
 

@@ -3,9 +3,9 @@ import type { Step } from "./steps.js";
 
 /**
  * Whose fault it is. `host` is the machine on which the error arose, be it a minion or the master;
- * `link` is the way between the two; `states` and `pillar` are what somebody wrote there.
+ * `link` is the way between the two; `states` and `pillar` are what somebody wrote there; `salt` is Salt's own code.
  */
-export type Fault = "minion" | "master" | "host" | "link" | "caller" | "states" | "pillar" | "nobody";
+export type Fault = "minion" | "master" | "host" | "link" | "caller" | "states" | "pillar" | "salt" | "nobody";
 
 export interface Pattern {
   /** Text that every such message holds, on one line. It is searched for first, so most text meets no expression. */

@@ -1,6 +1,7 @@
 import { quotedLine } from "../../../salt/errors/identity.js";
 import { isCommandLog } from "../../../salt/errors/loose.js";
 import { TRACEBACK } from "../../../salt/errors/traceback.js";
+import { hasKnownFault } from "../../../salt/known-faults/catalog.js";
 import { detach } from "../../../salt/values.js";
 import { wholeText } from "../../messages/loose-errors.js";
 import { journalOf } from "../../messages/speaker.js";
@@ -29,7 +30,7 @@ function readRecord(rows: Rows, log: LogLine, { source, speaker, clock, errors }
   // The pillar's renderer words its errors just as that of the states does.
   const isOfPillar = log.fields.includes("[salt.pillar") && text.startsWith("Rendering SLS");
   const error = errors.read(isOfPillar ? `Pillar render error: ${text}` : text);
-  if (log.level === "warning" && !error.reason) return;
+  if (log.level === "warning" && !error.reason && !hasKnownFault(error)) return;
   const from = error.reason?.from;
   speaker.minion = REQUEST_ID.exec(text)?.[1] ?? speaker.minion;
   if (from === "minion" || from === "master") speaker.side = from;

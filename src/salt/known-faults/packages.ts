@@ -1,0 +1,88 @@
+import type { KnownFault } from "./known-fault.js";
+
+export const PACKAGE_FAULTS: KnownFault[] = [
+  {
+    name: "pkg-sources-saltenv-twice",
+    issue: 64118,
+    title: "pkg.installed with sources passes saltenv twice",
+    literal: "cache_file() got multiple values for keyword argument 'saltenv'",
+    since: ["3006.0"],
+    fixedIn: ["3006.1"],
+    workaround: "fetch the package with file.managed, and install it with cmd.run",
+    sample: "TypeError: salt.loaded.int.module.cp.cache_file() got multiple values for keyword argument 'saltenv'",
+  },
+  {
+    name: "apt-source-lacks-repo-line",
+    issue: 62546,
+    title: "pkgrepo.managed calls a method that python3-apt does not have",
+    literal: "'SourceEntry' object has no attribute 'repo_line'",
+    since: ["3005.0"],
+    fixedIn: ["3005.1"],
+    workaround: "write the file in sources.list.d with file.managed",
+    sample:
+      "Failed to configure repo 'deb https://repo.example/debian stable main': 'SourceEntry' object has no attribute 'repo_line'",
+  },
+  {
+    name: "windows-dry-run-lists-repo",
+    issue: 67171,
+    title: "a dry run of pkg.installed calls a function that Windows lacks",
+    literal: "KeyError: 'pkg.list_repo_pkgs'",
+    since: ["3007.0"],
+    fixedIn: ["3007.2"],
+    workaround: "run that state without test=True",
+    sample: "KeyError: 'pkg.list_repo_pkgs'",
+  },
+  {
+    name: "missing-package-source-crashes",
+    issue: 68002,
+    title: "a package whose salt:// source is missing ends in a crash, and not in a message",
+    literal: "TypeError: ",
+    frame: /salt\/modules\/dpkg_lowpkg\.py in bin_pkg_info$/,
+    fixedIn: ["3006.28", "3007.15", "3008.3"],
+    workaround: "the file that sources names is not on the master: correct its path",
+    sample:
+      'Traceback (most recent call last):\n  File "salt/modules/dpkg_lowpkg.py", line 36, in bin_pkg_info\nTypeError: expected str, bytes or os.PathLike object, not bool',
+  },
+  {
+    name: "dnf-group-with-spaces",
+    issue: 60276,
+    title: "an environment group is not expanded if a member's name has several words",
+    literal: "Group '@",
+    regex: /Group '@[^' ]{1,80} [^']{1,120}' not found/,
+    fixedIn: ["3006.26", "3007.15", "3008.2"],
+    workaround: "install the member groups one by one",
+    sample: "Group '@Common NetworkManager submodules' not found",
+  },
+  {
+    name: "kernel-name-with-plus",
+    issue: 69131,
+    title: "kernelpkg cannot parse a kernel's name such as Debian 13's",
+    literal: "'NoneType' object has no attribute 'group'",
+    frame: /salt\/modules\/kernelpkg_linux_apt\.py in _kernel_type$/,
+    fixedIn: ["3006.27", "3007.15", "3008.2"],
+    workaround: "upgrade the kernel's package with pkg.latest",
+    sample:
+      "Traceback (most recent call last):\n  File \"salt/modules/kernelpkg_linux_apt.py\", line 259, in _kernel_type\nAttributeError: 'NoneType' object has no attribute 'group'",
+  },
+  {
+    name: "pip-uninstall-extra-args",
+    issue: 65870,
+    title: "pip.uninstall does not take extra_args, as pip.install does",
+    literal: "keyword arguments are not valid: extra_args",
+    fun: "pip.uninstall",
+    fixedIn: ["3006.26", "3007.15", "3008.2"],
+    workaround: "set pip's option in the environment or in pip.conf",
+    sample: "The following keyword arguments are not valid: extra_args=[]",
+  },
+  {
+    name: "pip-odd-version-on-index",
+    issue: 66686,
+    title: "one version on the index that is not well formed fails the whole list",
+    literal: "InvalidVersion",
+    frame: /salt\/modules\/pip\.py in list_all_versions$/,
+    fixedIn: ["3008.7"],
+    workaround: "pin the version, and leave out upgrade: True",
+    sample:
+      "Traceback (most recent call last):\n  File \"salt/modules/pip.py\", line 1596, in list_all_versions\npackaging.version.InvalidVersion: Invalid version: '2013b'",
+  },
+];
