@@ -43,7 +43,10 @@ function mostSpecific(found: FoundState[], textOf: (each: FoundState) => string)
   const texts = found.map(textOf);
   return found.filter((_, at) => {
     const own = texts[at] as string;
-    return !texts.some((other) => canRenderTo(own, other) && !canRenderTo(other, own));
+    // Two files need not be in one run, so there a pattern that spells out most of the text is as good.
+    const mayYield = (other: string, to: number): boolean =>
+      found[to]?.sls === found[at]?.sls || own.replaceAll(BLANK, "").length * 2 < other.length;
+    return !texts.some((other, to) => canRenderTo(own, other) && !canRenderTo(other, own) && mayYield(other, to));
   });
 }
 

@@ -1,6 +1,6 @@
 import { reasonNamed } from "../reasons/catalog.js";
 import { findReason } from "../reasons/match.js";
-import type { Mask } from "../secrets.js";
+import { type Mask, quoteTypedCommand } from "../secrets.js";
 import { keepError } from "./keep.js";
 import { parseMessage, parseOutput } from "./parse.js";
 import type { Failure, ParsedError } from "./parsed-error.js";
@@ -22,7 +22,8 @@ export const isCommandLog = (text: string): boolean => COMMAND_FAILED.test(text.
 
 /** The command's arguments may hold anything, so only its program is named. */
 function parseCommandLog(text: string): ParsedError {
-  const [, command, status] = COMMAND_FAILED.exec(text.slice(0, 5000)) ?? [];
+  const [, first = "", status] = COMMAND_FAILED.exec(text.slice(0, 5000)) ?? [];
+  const command = quoteTypedCommand(first);
   const [stdout, stderr] = [STDOUT, STDERR].map((pattern) => pattern.exec(text)?.[1]);
   const output = parseOutput({ stdout, stderr, command, exitCode: Number(status) || undefined });
   const message = `Command '${command}' failed with return code: ${status}`;

@@ -6,10 +6,13 @@ const QUOTATIONS = [
   /\bExecuting command (?!['"[])([^\n]{1,4000}?) (?:in directory|as user) /g,
   /^(?:.{0,200}?(?:stdout|stderr|output|ERROR): )?\s{0,40}(.{1,4000}) : Timed out after /gm,
   /: line \d{1,6}: `(.{1,4000})'$/gm,
+  // The compiler calls a state by its name, which for a command is its command line.
+  /\] in state \[([^\n]{1,4000}?)\] in SLS \[/g,
+  /'NAME': '([^\n]{1,4000}?)'\}/g,
   // A shell's trace, or PowerShell's copy of the line that failed.
   /^(?:\s{0,40}|.{0,200}?\bstderr: )\+{1,4} (?![A-Za-z]+ +: |[ ~]+$)(.{1,4000})$/gm,
 ];
-const QUOTES_COMMAND = /ommand|Timed out after|: `|\+ /;
+const QUOTES_COMMAND = /ommand|in state \[|'NAME'|Timed out after|: `|\+ /;
 
 /** The command lines that a message quotes. */
 export function commandsIn(text: string): string[] {

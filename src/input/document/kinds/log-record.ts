@@ -57,7 +57,7 @@ export const logRecord: Kind = (first) => {
     const { words } = row;
     if (words === RULE || OUTPUT.test(words) || beginsOutput(row)) return true;
     // A console shows a command's own output between its records, and there a bare word heads a minion's part.
-    if (!log.time && row.indent <= first.indent && /^(?!errors:|changes:)[^\s:]+:$|^\{$/.test(words)) return true;
+    if (!log.time && row.indent <= first.indent && /^(?!errors:|changes:)[^\s:(]+:$|^\{$/.test(words)) return true;
     if (log.level !== "quiet" || isInTraceback) return false;
     isInTraceback = words.startsWith(TRACEBACK);
     if (isInTraceback) return !ANNOUNCES_TRACEBACK.test(log.message);
