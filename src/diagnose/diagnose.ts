@@ -1,6 +1,6 @@
 import type { JoinedFacts } from "../correlate/joins.js";
 import type { Provenance } from "../input/observation.js";
-import type { ReasonMatch } from "../salt/reasons/reason.js";
+import type { ReasonMatch } from "../salt/reasons/reason-match.js";
 import { masterLog } from "../salt/reasons/steps.js";
 import type { ReturnResult } from "../salt/returns.js";
 import { MINUTE } from "../salt/time.js";

@@ -2,7 +2,7 @@ import { type Message, type Provenance, sourceOf } from "../input/observation.js
 import { quotedLine } from "../salt/errors/identity.js";
 import { reasonNamed, silencesMinion } from "../salt/reasons/catalog.js";
 import { unexplained } from "../salt/reasons/precedence.js";
-import type { ReasonMatch } from "../salt/reasons/reason.js";
+import type { ReasonMatch } from "../salt/reasons/reason-match.js";
 import { HOUR, isRealTime, MINUTE } from "../salt/time.js";
 import { addTo, groupBy } from "../salt/values.js";
 import { LIFE } from "../store/activity.js";

@@ -1,5 +1,6 @@
 import { reasonNamed } from "../salt/reasons/catalog.js";
-import type { Reason, ReasonMatch } from "../salt/reasons/reason.js";
+import type { Reason } from "../salt/reasons/reason.js";
+import type { ReasonMatch } from "../salt/reasons/reason-match.js";
 import { firstKnown } from "./advice/templates.js";
 import type { Advice } from "./advice.js";
 

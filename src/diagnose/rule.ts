@@ -1,6 +1,6 @@
 import type { Message, Provenance } from "../input/observation.js";
 import type { Failure } from "../salt/errors/parsed-error.js";
-import type { ReasonMatch } from "../salt/reasons/reason.js";
+import type { ReasonMatch } from "../salt/reasons/reason-match.js";
 import { groupBy } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";

@@ -70,7 +70,9 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   const isWeighed = earned !== "low" || ranked.some(({ suspect }) => own.includes(suspect));
   const sure = isWeighed ? earned : occurrence.confidence;
   const confidence = advice.isInferred && sure === "high" ? "medium" : sure;
-  const suspects = ranked.map((each) => accountOf(each, scene, job, message?.provenance ?? citation.provenance));
+  // That the kind of message excludes a suspect is not worth a line.
+  const listed = ranked.filter(({ standing, signs }) => standing !== "ruled-out" || signs.some(({ note }) => note));
+  const suspects = listed.map((each) => accountOf(each, scene, job, message?.provenance ?? citation.provenance));
   const first = suspects[0]?.standing === "ruled-out" ? undefined : suspects[0];
   const lead = confidence === "low" || !isWeighed ? undefined : first;
   const isSalts = lead?.standing === "shown" && ranked[0]?.suspect.fault === "salt";
@@ -85,7 +87,8 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   return {
     title: lead ? `${advice.symptom ?? advice.title}, ${because}` : advice.title,
     why: sentences(
-      (lead && ranked[0]?.suspect.why && fill(ranked[0].suspect.why, ranked[0].facts)) ?? advice.why,
+      (lead && ranked[0]?.suspect.why && fill(ranked[0].suspect.why, ranked[0].facts)) ??
+        (cause?.isSure ? undefined : advice.why),
       advice.remarks,
       lacksTree ? "Given the state tree too, saltscope would name the line." : undefined,
     ),

@@ -1,7 +1,7 @@
 import type { Provenance } from "../../input/observation.js";
 import { exactGlob } from "../../salt/glob.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
-import type { ReasonMatch } from "../../salt/reasons/reason.js";
+import type { ReasonMatch } from "../../salt/reasons/reason-match.js";
 import { MINUTE } from "../../salt/time.js";
 import { LIFE, REFUSALS } from "../../store/activity.js";
 import { cite } from "../advice.js";

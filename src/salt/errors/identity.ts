@@ -1,6 +1,6 @@
 import { generalize } from "../fingerprint.js";
 import { thingOf } from "../reasons/precedence.js";
-import type { ReasonMatch } from "../reasons/reason.js";
+import type { ReasonMatch } from "../reasons/reason-match.js";
 import type { ParsedError } from "./parsed-error.js";
 
 /** A shorter text may stand in two errors by chance. */

@@ -1,4 +1,4 @@
-import type { ReasonMatch } from "../reasons/reason.js";
+import type { ReasonMatch } from "../reasons/reason-match.js";
 import type { Excerpt, TemplateRead } from "./excerpt.js";
 import type { PythonException } from "./traceback.js";
 

@@ -4,7 +4,8 @@ import type { Mask } from "../secrets.js";
 import { clip, compareText, groupBy } from "../values.js";
 import { concernsSalt, REASONS } from "./catalog.js";
 import { explains, unexplained } from "./precedence.js";
-import type { Pattern, Reason, ReasonMatch } from "./reason.js";
+import type { Pattern, Reason } from "./reason.js";
+import type { ReasonMatch } from "./reason-match.js";
 
 /** An expression sees only this much around its literal, so that matching stays linear whatever the text. */
 const [BEFORE, AFTER] = [400, 1200];

@@ -1,5 +1,6 @@
 import { reasonNamed } from "./catalog.js";
-import type { Reason, ReasonMatch } from "./reason.js";
+import type { Reason } from "./reason.js";
+import type { ReasonMatch } from "./reason-match.js";
 
 type Named = Pick<ReasonMatch, "name" | "inner">;
 

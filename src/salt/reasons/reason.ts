@@ -1,4 +1,5 @@
 import type { Clue } from "./clues.js";
+import type { Writer } from "./reason-match.js";
 import type { Step } from "./steps.js";
 
 /**
@@ -15,7 +16,7 @@ export interface Pattern {
   /** The exception must have come through a frame like this, as `file in function`. */
   frame?: RegExp;
   /** Which of Salt's programs writes these words. Absent for another program's, such as apt's or ssh's. */
-  from?: "minion" | "master" | "salt";
+  from?: Writer;
 }
 
 /** One of the causes that a message, or a silence, can have. */
@@ -83,17 +84,4 @@ export interface Reason {
   samples: string[];
   /** Text that looks alike, and has another cause or none. */
   nearMiss: string;
-}
-
-export interface ReasonMatch {
-  /** The reason's name. */
-  name: string;
-  facts: Record<string, string>;
-  literal: string;
-  /** The line that holds the literal, and the lines from which the same match can be made again. */
-  line: string;
-  excerpt: string;
-  from?: Pattern["from"];
-  /** The reason of the error that this one wraps. */
-  inner?: ReasonMatch;
 }
