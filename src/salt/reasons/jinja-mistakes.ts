@@ -98,15 +98,15 @@ export const JINJA_MISTAKES: Suspect[] = [
       says(/unexpected '[%)\]}]'(?:, expected|;|$)|unexpected char u?(?:"'"|'"')|expected token '[,)\]]'/m),
       marked(/\{%[^%]{1,200}(?:[^%}]\}|% \})\s*$|\{\{[^}]{1,200}\}(?:[^}]{0,100})$/),
     ],
-    ruledOutBy: [marked(NESTED_BRACES)],
+    ruledOutBy: [allOf(WANTS_COLON, marked(NESTED_BRACES))],
     fix: [{ note: "pair the brackets and quotes there, put commas between items, and end each tag with %} or }}" }],
   },
   {
     name: "braces-inside-tag",
     title: "{{ }} stands inside another tag",
     why: "Inside a tag a variable needs no braces. Jinja takes them for the start of a dictionary.",
-    shownBy: [marked(NESTED_BRACES), allOf(WANTS_COLON, atFault(NESTED_BRACES, "has {{ inside a tag"))],
-    favouredBy: [WANTS_COLON],
+    shownBy: [allOf(WANTS_COLON, atFault(NESTED_BRACES, "has {{ inside a tag"))],
+    favouredBy: [WANTS_COLON, marked(NESTED_BRACES)],
     fix: [{ note: "write the bare name there, and join it to text with ~, as in 'users:' ~ name" }],
   },
   {

@@ -110,6 +110,11 @@ export const TEMPLATE_REASONS: Reason[] = [
         regex: inTemplate(/Jinja variable No (?:first|last) item, sequence was empty/),
         from: "salt",
       },
+      {
+        literal: "Jinja error: 'dict object' has no attribute ",
+        regex: inTemplate(/Jinja error: 'dict object' has no attribute u?'(?<key>[^'\n]{1,100})'/),
+        from: "salt",
+      },
     ],
     titles: [
       "the SLS {sls} uses the key {key}, which is not defined (line {line})",
@@ -130,6 +135,7 @@ export const TEMPLATE_REASONS: Reason[] = [
       "Rendering SLS 'base:app' failed: Jinja variable list object has no element 0",
       "Rendering SLS 'base:app' failed: Jinja error: argument of type 'StrictUndefined' is not iterable",
       "Rendering SLS 'base:app' failed: Jinja variable No first item, sequence was empty.",
+      "Rendering SLS 'base:app' failed: Jinja error: 'dict object' has no attribute 'port'",
     ],
     nearMiss: "AttributeError: 'NoneType' object has no attribute 'send'",
   },

@@ -11,6 +11,8 @@ const SYSTEM =
 const FROM_PILLAR = /\bpillar(?:\[[^\]]{1,60}\]|\.\w+){0,5}?(?:\[['"]|\.){key}\b/;
 const FROM_EVENT = /\bdata(?:\[[^\]]{1,60}\]|\.\w+){0,5}?(?:\[['"]|\.){key}\b/;
 const READS_PILLAR = anyOf(marked(FROM_PILLAR), shows("sls", FROM_PILLAR, "reads '{key}' from the pillar"));
+/** The grain is only the key here, so it is the mapping that lacks something. */
+const BY_GRAIN = marked(/[\w\])]\[ *(?:salt\[['"])?grains\b/);
 const IS_EMPTY = says(/(?:list|tuple) object has no element|sequence was empty/);
 const IS_SET = shows("sls", /\{%-? *(?:set|for|import\w* \S+ as|from \S+ import) {variable}\b/, "sets '{variable}'");
 
@@ -200,7 +202,7 @@ const OF_KEYS: Suspect[] = [
     isRare: true,
     shownBy: [marked(/\bgrains(?:\[['"]|\.){key}\b(?!-)/)],
     favouredBy: [
-      allOf(reads("grains"), not(OF_VARIABLE), not(IS_EMPTY)),
+      allOf(reads("grains"), not(anyOf(OF_VARIABLE, IS_EMPTY, BY_GRAIN))),
       shows("sls", /\bgrains(?:\[['"]|\.){key}\b/, "reads the grain '{key}'"),
     ],
     check: { salt: "grains.ls", note: "the grains that it has" },
@@ -252,6 +254,7 @@ export const UNDEFINED_SUSPECTS: Suspect[] = [
       "a map or a list that the template builds has no '{key}'",
       "a map or a list that the template builds lacks that entry",
     ],
+    favouredBy: [allOf(BY_GRAIN, not(reads("pillar")), not(marked(/\bgrains(?:\[['"]|\.){key}\b/)))],
     ruledOutBy: [OF_VARIABLE],
     check: RENDER_AGAIN,
     fix: [{ note: "add the entry to the map or its defaults, or read it with .get()" }],
