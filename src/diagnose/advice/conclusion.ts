@@ -81,7 +81,7 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   const supposed = first?.fix.map((step, at) => (at > 0 ? step : { ...step, note: `if ${first.title}: ${step.note}` }));
   const lacksTree = scene.error?.cause === "render-error" && !scene.error.source && context.tree.isEmpty;
   // With no suspects of its own, the advice's fix is a guess at the cause, which a proven one replaces.
-  const isReplaced = confidence === "high" && lead && !advice.suspects?.some(({ isRare }) => !isRare);
+  const isReplaced = isSalts || (confidence === "high" && lead && !advice.suspects?.some(({ isRare }) => !isRare));
   const remaining = [...(isReplaced ? [] : advice.fix), ...(advice.afterwards ?? [])];
   const because = `${confidence === "high" ? "" : "probably "}because ${lead?.title}`;
   return {

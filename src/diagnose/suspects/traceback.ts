@@ -1,6 +1,8 @@
 import type { ParsedError } from "../../salt/errors/parsed-error.js";
 import { isSaltsFile } from "../../salt/errors/traceback.js";
-import { asker, frames, when } from "../../salt/reasons/clues.js";
+import { TRACKER } from "../../salt/known-faults/known-fault.js";
+import { noKnownFault } from "../../salt/known-faults/suspects.js";
+import { allOf, asker, frames, when } from "../../salt/reasons/clues.js";
 import type { Suspect } from "../../salt/reasons/reason.js";
 import type { Step } from "../../salt/reasons/steps.js";
 import type { Advice } from "../advice.js";
@@ -8,6 +10,11 @@ import type { Advice } from "../advice.js";
 /** Python raises these for a mistake in code, or for data of a shape that the code does not expect. */
 const SLIP = /^(?:Type|Key|Index|Attribute|Name|UnboundLocal|Value|Unicode\w+|Recursion)Error\b/;
 const LIBRARY = /(?:site|dist)-packages[/\\](\w{1,60})/;
+/** Templates, custom modules, extensions and libraries. Tornado is as good as a part of Salt. */
+const OTHERS_CODE = /-packages[/\\](?!(?:salt|tornado)[/\\])|[/\\](?:extras-|extmods[/\\])|^<template>/;
+/** This is how the loader says that a function did not load, which is seldom a bug. */
+const NOT_LOADED = /^KeyError: u?'\w+\.\w+'/;
+const LOADERS_NAME = /name '__(?:salt|opts|grains|pillar|env|context|utils|states|low|proxy)__' is not defined/;
 
 const RELEASES: Step = {
   host: "salt-call --local --versions-report",
@@ -38,7 +45,10 @@ export const OWN_CODE: Suspect = {
 const IN_SALT: Suspect[] = [
   {
     name: "value-malformed",
-    title: "an argument or setting has a type or shape that {raisedBy} does not expect",
+    title: [
+      "an argument or setting has a type or shape that {raisedBy} does not expect",
+      "an argument leads Salt down a path that is seldom taken",
+    ],
     fault: "caller",
     check: [
       {
@@ -56,18 +66,19 @@ const IN_SALT: Suspect[] = [
   },
   {
     name: "salt-defect",
-    title: "this release of Salt has a defect in {raisedIn}",
+    title: ["this release of Salt has a defect in {raisedIn}", "this release of Salt has a defect"],
+    fault: "salt",
     favouredBy: [
+      when(({ facts }) => facts.isSaltsOwn, "the error arose wholly in Salt's own code"),
       asker(
         /\b(?:after|since) (?:\w+ ){0,2}(?:upgrad|updat)\w+ (?:salt|to (?:salt )?v?[23]0\d\d|from (?:salt )?v?[23]0\d\d)|\bregression\b|\b(?:work(?:s|ed)|fine) (?:\w+ ){0,2}(?:on|in|with) (?:salt )?v?[23]0\d\d/i,
         "it came with a change of release",
       ),
-    ],
+    ].map((clue) => allOf(noKnownFault, clue)),
     check: RELEASES,
     fix: [
-      {
-        note: "search Salt's issues for {raisedBy} and the exception; take the latest release of your series, or the last that worked",
-      },
+      { note: `search ${TRACKER} for {searchWords}` },
+      { note: "try the latest version of your series on one host, or the last that worked" },
     ],
   },
   {
@@ -84,9 +95,17 @@ const IN_SALT: Suspect[] = [
 ];
 
 /** What the frames say of an exception that the catalogue does not know. */
-export function tracebackSuspects({ exceptions, file, isForeign }: ParsedError): Pick<Advice, "suspects" | "facts"> {
+export function tracebackSuspects({
+  exceptions,
+  file,
+  isForeign,
+  words,
+  cause,
+}: ParsedError): Pick<Advice, "suspects" | "facts"> {
   const raised = exceptions?.at(-1);
   const frame = raised?.frames.at(-1);
+  const name = cause && !exceptions && !isForeign && LOADERS_NAME.exec(words)?.[0];
+  if (name) return { suspects: IN_SALT.slice(0, 2), facts: { isSaltsOwn: "yes", searchWords: `"${name}"` } };
   if (!raised || !frame) return {};
   if (file?.line === frame.line && file.path.endsWith(".py"))
     return { suspects: [OWN_CODE], facts: { raisedIn: file.path, raisedLine: String(file.line) } };
@@ -94,5 +113,17 @@ export function tracebackSuspects({ exceptions, file, isForeign }: ParsedError):
   if (isForeign || !salts || !SLIP.test(raised.line ?? "")) return {};
   const library = salts === frame ? undefined : LIBRARY.exec(frame.file)?.[1];
   const raisedIn = salts.file.replaceAll("\\", "/").replace(/^.*\/salt\//, "salt/");
-  return { suspects: IN_SALT, facts: { raisedIn, raisedBy: `${salts.function}()`, library } };
+  const isSaltsOwn =
+    !file && !NOT_LOADED.test(raised.line ?? "") && !raised.frames.some((each) => OTHERS_CODE.test(each.file));
+  const searchWords = `"${raised.line?.slice(0, 100)}" and ${salts.function}`;
+  return {
+    suspects: IN_SALT,
+    facts: {
+      raisedIn,
+      raisedBy: `${salts.function}()`,
+      library,
+      searchWords,
+      isSaltsOwn: isSaltsOwn ? "yes" : undefined,
+    },
+  };
 }
