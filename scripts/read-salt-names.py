@@ -24,6 +24,8 @@ kubernetes ldap mongodb mysql redis vault virt zabbix zfs""".split()
 TRUSTED_HOME = re.compile(r"^(?:Project-URL|Home-page):.*github\.com/(?:salt-extensions|saltstack)/", re.M)
 FOLDERS = {"state": "states", "execution": "modules", "runner": "runners"}
 LOADERS = {"__salt__": "execution", "__states__": "state"}
+# These serve only Salt's example proxies, and would make pkg.installed pass for an execution function.
+EXAMPLES = re.compile(r"modules/(?:dummyproxy|rest|ssh)_(?:pkg|service)\.py")
 TABLES = Path(__file__).parent.parent / "src/salt/names/tables.ts"
 
 
@@ -166,7 +168,7 @@ class Release:
         self.sources = {
             path: Source(Path(path).stem, text)
             for path, text in files.items()
-            if path.split("/")[0] in FOLDERS.values() and not path.endswith("__init__.py")
+            if path.split("/")[0] in FOLDERS.values() and not path.endswith("__init__.py") and not EXAMPLES.match(path)
         }
         self.modules = defaultdict(list)
         for kind, folder in FOLDERS.items():

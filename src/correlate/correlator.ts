@@ -141,8 +141,10 @@ export class Correlator {
   private observeContext(context: Context): void {
     const { facts } = this;
     const { provenance } = context;
-    if (context.about === "version") facts.version ??= { text: context.version, provenance };
-    else if (context.about === "all-keys") facts.allKeys = provenance;
+    if (context.about === "version") {
+      const { version: text, side, host } = context;
+      facts.releases.noteReport({ text, side, host, how: "a versions report", provenance });
+    } else if (context.about === "all-keys") facts.allKeys = provenance;
     else if (context.about === "fresh-records") for (const minion of facts.minions) minion.keyRecords = undefined;
     else if (context.about === "cache")
       facts.minion(context.minion).cacheRecord = { holdsData: context.holdsData, provenance };

@@ -52,12 +52,13 @@ export function recordStateRun(
 export function recordRelease(facts: Facts, { fun }: Job, { minion, ret, result, provenance }: JudgedReturn): void {
   const isShown = result.outcome === "succeeded" && showsRelease(fun, () => JSON.stringify(ret.fun_args ?? ""));
   const release = isShown ? releaseIn(ret.return) : undefined;
-  if (release) facts.releases.noteMinion(minion, release, provenance);
+  if (release) facts.releases.noteMinion(minion, { text: release, how: `its answer to ${fun}`, provenance });
 }
 
 export function recordFleetReleases(facts: Facts, { fun }: Job, body: unknown, provenance: Provenance): void {
   if (fun !== "runner.manage.versions") return;
   const { master, minions } = fleetReleasesIn(body);
-  if (master) facts.releases.noteMaster(master, provenance);
-  for (const [id, release] of minions) facts.releases.noteMinion(facts.minion(id).index, release, provenance);
+  const how = "salt-run manage.versions";
+  if (master) facts.releases.noteMaster({ text: master, how, provenance });
+  for (const [id, text] of minions) facts.releases.noteMinion(facts.minion(id).index, { text, how, provenance });
 }

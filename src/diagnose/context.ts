@@ -12,6 +12,7 @@ import { CacheListings } from "./cache-evidence.js";
 import { SlsFiles } from "./places/sls-files.js";
 import { Tree } from "./places/tree.js";
 import { type Probing, probingOf, UNPROBED } from "./probing.js";
+import { KnownReleases } from "./releases.js";
 import { Reruns } from "./reruns.js";
 import { RuleErrors } from "./rule-errors.js";
 import { type Schedule, schedulesOf } from "./schedules.js";
@@ -33,6 +34,8 @@ export class RuleContext {
   readonly jobs: Job[];
   /** The jobs but for quiet scheduled runs, in which no rule could find anything. */
   readonly eventful: Job[];
+  readonly releases: KnownReleases;
+  /** The master's release. */
   readonly version: string | undefined;
   readonly isSince3008: boolean;
   readonly cacheListings: CacheListings;
@@ -58,7 +61,8 @@ export class RuleContext {
     this.jobs = [...facts.jobs.values()].filter((job) => !job.probe && !isListener(job));
     this.jobs.sort((a, b) => a.start.at - b.start.at || a.start.place - b.start.place);
     this.eventful = this.jobs.filter((job) => !job.isQuietRun);
-    this.version = options.saltVersion ?? facts.version?.text;
+    this.releases = new KnownReleases(facts, options.saltVersion);
+    this.version = this.releases.master?.text;
     this.isSince3008 = facts.hasResources || (parseVersion(this.version)?.[0] ?? 0) >= 3008;
     this.cacheListings = new CacheListings(this.eventful, listsUncachedMinions(this.version));
     this.activities = new Array(facts.minions.length).fill(undefined);

@@ -15,6 +15,7 @@ import { type Batch, batchesOf } from "./batches.js";
 import { SILENCE_RULES, SURVEY_RULES } from "./catalog.js";
 import { type DiagnosisOptions, RuleContext } from "./context.js";
 import { failureOccurrences, unplacedFailure } from "./failures.js";
+import { withLeftModule } from "./left-modules.js";
 import { withMessages } from "./messages.js";
 import { type OrchestrationStep, orchestrationsOf } from "./orchestrations.js";
 import { asOverdue } from "./overdue.js";
@@ -172,7 +173,9 @@ function failuresIn(context: RuleContext, job: Job, awaited: Map<Minion, Awaited
 }
 
 const withLogs = (context: RuleContext, found: Occurrence[], used: Set<Episode>): Occurrence[] =>
-  context.ruleErrors.attempt(loggedError.code, () => withMessages(context, found, new Set(used))) ?? found;
+  (context.ruleErrors.attempt(loggedError.code, () => withMessages(context, found, new Set(used))) ?? found).map(
+    (each) => withLeftModule(context, each),
+  );
 
 /** Weighs the messages again as if the window held all that went wrong, so that nothing outside it can stand for one. */
 function errorsIn(window: TimeWindow, context: RuleContext, found: Occurrence[], ofMaster: Set<Episode>): Occurrence[] {

@@ -27,6 +27,7 @@ const USUAL: Scene = {
     usesSudo: false,
     isDryRun: false,
     release: undefined,
+    releaseBasis: undefined,
     holds: new Set(),
   },
   error: undefined,

@@ -144,7 +144,7 @@ export type KeyState = "accepted" | "pending" | "rejected" | "denied";
 
 /** What is true of the fleet, as opposed to what happened in it. */
 export type Context = { kind: "context"; provenance: Provenance } & (
-  | { about: "version"; version: string }
+  | { about: "version"; version: string; side?: Side; host?: string }
   | { about: "nodegroup"; name: string; expression: string }
   | { about: "top-entry"; expression: string; matcher: string }
   | { about: "key"; minion: string; state: KeyState }

@@ -169,7 +169,7 @@ const SIGN_IN_MESSAGES: Record<string, (id: string) => string> = {
 function contextLines(context: Context): string[] {
   switch (context.about) {
     case "version":
-      return [`Salt: ${context.version}`];
+      return [context.side ? `salt-${context.side} ${context.version}` : `Salt: ${context.version}`];
     case "nodegroup":
       return ["nodegroups:", `  ${context.name}: '${context.expression}'`];
     case "top-entry":

@@ -68,7 +68,6 @@ export class Facts {
   readonly sourceNames: string[] = [];
   readonly syndics = new Set<string>();
   readonly definitions: TargetDefinition[] = [];
-  version: { text: string; provenance?: Provenance } | undefined;
   /** Where the master's records named every accepted key. */
   allKeys: Provenance | undefined;
   /** Events of other kinds than jobs got through, so a minion's lack of them means something. */

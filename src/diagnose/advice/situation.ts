@@ -1,4 +1,5 @@
 import type { Holding, Situation, Typed } from "../../salt/reasons/scene.js";
+import { describeRange, isInRange, rangeOf } from "../../salt/release-marks.js";
 import type { RuleContext } from "../context.js";
 import type { Occurrence } from "../rule.js";
 
@@ -58,9 +59,23 @@ function holdingsOf(
   return holds;
 }
 
-function releaseOf({ facts, version }: RuleContext, { minion }: Occurrence, isOnMaster: boolean): string | undefined {
-  const own = facts.releases.minions.get(facts.findMinion(minion ?? "")?.index ?? -1)?.text;
-  return isOnMaster ? (facts.releases.master?.text ?? version) : (own ?? facts.version?.text);
+/** The release on the machine where the error arose. The error's own marks count before a release that is assumed. */
+function releaseOf(
+  { releases }: RuleContext,
+  { minion, message, failure }: Occurrence,
+  host: string | undefined,
+  isOnMaster: boolean,
+): Pick<Situation, "release" | "releaseBasis"> {
+  const known = isOnMaster ? releases.master : releases.ofMinion(minion, message?.host ?? host);
+  const error = message ?? failure;
+  const range = error && rangeOf(error);
+  if (known && !(known.isAssumed && range && !isInRange(known.text, range))) {
+    const { text, how, provenance, isAssumed = false } = known;
+    const note = `${isAssumed ? "it is taken to run" : "it runs"} Salt ${text}, by ${how}`;
+    return { release: text, releaseBasis: { note, place: provenance?.place, isAssumed } };
+  }
+  const note = range && `its Salt is ${describeRange(range)}, by ${range.how}`;
+  return { release: undefined, releaseBasis: note ? { note, range, isAssumed: false } : undefined };
 }
 
 export function situationOf(context: RuleContext, occurrence: Occurrence, command: Typed | undefined): Situation {
@@ -72,7 +87,8 @@ export function situationOf(context: RuleContext, occurrence: Occurrence, comman
     ? message.side === "master" || (!message.side && message.shape !== "silence" && command?.words[0] === "salt")
     : rule.scope === "fleet";
   const isOnMaster = setup !== "masterless" && (isMastersOwn || (isOfRunner && (minion === undefined || !job)));
-  const release = releaseOf(context, occurrence, isOnMaster);
+  const host = command?.words[0]?.includes("salt-call") ? command.host : undefined;
+  const { release, releaseBasis } = releaseOf(context, occurrence, host, isOnMaster);
   return {
     setup,
     isOnMaster,
@@ -84,6 +100,7 @@ export function situationOf(context: RuleContext, occurrence: Occurrence, comman
     usesSudo: command !== undefined && pasted.blockAt(command.place)?.command?.text.startsWith("sudo ") === true,
     isDryRun: job?.call?.isDryRun ?? /\btest=true\b/i.test(command?.text ?? ""),
     release,
+    releaseBasis,
     holds: holdingsOf(context, occurrence, release),
   };
 }

@@ -23,7 +23,7 @@ export function proofOfCache(silence: Silence): Citation | undefined {
   const isSubnet = dataTerms(job.target).some((term) => term.type === "ipcidr");
   if (listsUncachedMinions(context.version) === false && !isSubnet) {
     return {
-      provenance: context.facts.version?.provenance ?? published,
+      provenance: context.releases.master?.provenance ?? published,
       note: `Salt ${context.version} lists only minions whose data it holds`,
     };
   }

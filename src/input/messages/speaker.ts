@@ -5,11 +5,11 @@ import type { LogLine } from "../text/log-line.js";
 export const FROM_MINION = /salt-minion|\[salt\.(?:minion|cli\.caller)\b|MinionEvent P/;
 export const FROM_MASTER =
   /salt-(?:master|api|syndic)|\[salt\.(?:master|client|utils\.job|channel\.server)\b|MasterEvent P/;
-/** What people type, or write, just before they show a log or an error. */
+/** What people type, or write, just before they show a log or an error. A package's name says nothing of that. */
 const ABOUT_MINION =
-  /salt-(?:call|minion)\b|log[/\\](?:salt[/\\])?minion|minion(?:'s)?[ ._-](?:debug )?log|log (?:from|on|of) (?:the |a )?minion/i;
+  /salt-(?:call|minion)\b(?![-_]\d)|log[/\\](?:salt[/\\])?minion|(?:minion|client)(?:'s|s)?[ ._-](?:debug )?log|log (?:from|on|of) (?:the |a )?minion/i;
 const ABOUT_MASTER =
-  /salt-(?:master|run|key|api)\b|log\/salt\/master|master(?:'s)?[ ._-](?:debug )?log|log (?:from|on|of) (?:the )?master/i;
+  /salt-(?:master|run|key|api)\b(?![-_]\d)|log\/salt\/master|master(?:'s)?[ ._-](?:debug )?log|log (?:from|on|of) (?:the )?master/i;
 const PROMPT_HOST = /^\s{0,8}(?:\([\w.-]{1,40}\) )?\[?[\w.-]{1,40}@([\w.-]{1,100})[: \]]/;
 const JOURNAL = /(?:^|\d\d:\d\d[\d:.+Z-]{0,20}) (?![A-Z]{4,8} )([\w.-]{1,255}) ([\w./@-]{1,60})(?:\[\d{1,10}\])?: ?$/;
 
@@ -55,7 +55,7 @@ export class Speaker {
   noteText({ text, prefix }: Line, isPrompt: boolean): void {
     const start = text.slice(0, 300);
     if (isPrompt) this.promptHost = PROMPT_HOST.exec(start)?.[1];
-    if (!/salt|minion|master/i.test(prefix + start)) return;
+    if (!/salt|minion|master|client/i.test(prefix + start)) return;
     this.hasMentionedSalt ||= /salt|minion/i.test(prefix + start);
     const isCaption = isPrompt || start.length < 100 || start.endsWith(":");
     const side =

@@ -1,3 +1,4 @@
+import type { ReleaseRange } from "../release-marks.js";
 import { maskSecrets } from "../secrets.js";
 import { clip } from "../values.js";
 import { compareReleases } from "../versions.js";
@@ -180,8 +181,25 @@ export const onWindows = when(({ situation }) => situation.isWindows);
 export const inContainer = when(({ situation }) => situation.isContainer);
 export const inDryRun = when(({ situation }) => situation.isDryRun, "this was a dry run");
 
-const ofRelease = (holds: (difference: number) => boolean) => (other: string) =>
-  when(({ situation: { release } }) => release && holds(compareReleases(release, other)), "it runs Salt {release}");
+/** The release is such, or the range that the error's own marks leave. It cites how that is known. */
+export const ofRelease =
+  (holds: (release: string) => boolean, holdsForRange: (range: ReleaseRange) => unknown = () => false): Clue =>
+  ({ situation: { release, releaseBasis: basis } }) =>
+    basis && (release ? holds(release) : holdsForRange(basis.range ?? {}))
+      ? [{ note: basis.note, place: basis.place }]
+      : undefined;
 
-export const releaseFrom = ofRelease((difference) => difference >= 0);
-export const releaseBefore = ofRelease((difference) => difference < 0);
+export const releaseFrom = (first: string): Clue =>
+  ofRelease(
+    (release) => compareReleases(release, first) >= 0,
+    ({ from }) => from && compareReleases(`${from}.0`, first) >= 0,
+  );
+
+export const releaseBefore = (other: string): Clue =>
+  ofRelease(
+    (release) => compareReleases(release, other) < 0,
+    ({ before }) => before && compareReleases(before, other) <= 0,
+  );
+
+/** The release is this host's own, and not another's that is taken for it. Proof that rests on a release needs this. */
+export const releaseIsSure: Clue = ({ situation }) => (situation.releaseBasis?.isAssumed === false ? [] : undefined);

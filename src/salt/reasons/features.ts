@@ -45,7 +45,7 @@ export const FEATURE_REASONS: Reason[] = [
   },
   {
     name: "proxy-module-missing",
-    explains: ["python-module-missing", "moved-to-extension"],
+    explains: ["python-module-missing"],
     fault: "minion",
     summary: "A proxy minion could not load the module for its proxytype.",
     silences: true,
@@ -149,7 +149,7 @@ export const FEATURE_REASONS: Reason[] = [
   },
   {
     name: "returner-missing",
-    explains: ["moved-to-extension", "python-module-missing"],
+    explains: ["python-module-missing"],
     fault: "host",
     summary: "A returner did not load, or cannot serve as a job cache.",
     patterns: [

@@ -1,50 +1,24 @@
+import { allOf, asker, fact, frames, not, releaseBefore, says, tried, typed, when } from "./clues.js";
+import { leftSalt, missingFunction } from "./missing-function.js";
 import type { Reason } from "./reason.js";
+import { WRONG_ARGUMENTS, wrongKeyword } from "./wrong-arguments.js";
+import { inTables, listFunctions } from "./wrong-function.js";
 
 export const MODULE_REASONS: Reason[] = [
   {
     name: "moved-to-extension",
-    explains: ["state-unavailable"],
-    fault: "minion",
+    fault: "host",
     summary: "A module that is no longer part of Salt in 3008 is not available.",
     releases: "3008 and later",
-    patterns: [
-      // Only the modules in wide use are listed. The two lists differ, as some modules stayed while their states left.
-      {
-        literal: "' is not available",
-        regex:
-          /Reason: '(?<function>(?<module>acme|alternatives|augeas|boto3?_\w{1,30}|consul|docker_(?:container|image|network|volume)|gem|glusterfs|grafana4_\w{1,20}|helm|influxdb_\w{1,20}|kubernetes|lxc|mongodb_\w{1,20}|mysql_\w{1,20}|npm|rsync|supervisord|vault|virt|zabbix_\w{1,20}|zfs|zpool)\.\w{1,60})' is not available/,
-        from: "salt",
-      },
-      {
-        literal: "' is not available",
-        regex:
-          /(?<!(?:False|Reason|LazyLoad [\w.]{1,80}): )'(?<function>(?<module>acme|augeas|boto3?_\w{1,30}|consul|docker|dockercompose|gem|glusterfs|haproxy|helm|kubernetes|lxc|mongodb|nginx|postfix|redis|vault|virt|zabbix|zfs|zpool)\.\w{1,60})' is not available/,
-        from: "salt",
-      },
-    ],
-    titles: [
-      "{function} is not available; from 3008 on, {module} is not part of Salt",
-      "a module that left Salt in 3008 is not available",
-    ],
-    why: "Many modules moved to extensions that are installed separately, and some have none. Before 3008 the same message means a misspelt function, or a missing program or library.",
-    check: [
-      { salt: "test.version", note: "whether this minion runs 3008 or later" },
-      { host: "salt-pip list", note: "the extensions and libraries that it has" },
-    ],
-    fix: [
-      {
-        host: "salt-pip install EXTENSION",
-        note: "on 3008, such as saltext-mysql or saltext-dockermod; then restart the minion",
-      },
-      {
-        note: "where there is no extension, copy the module from 3007 into _modules or _states, and run saltutil.sync_all",
-      },
-    ],
-    samples: [
-      "State 'mysql_user.present' was not found in SLS 'db'\nReason: 'mysql_user.present' is not available.",
-      "'docker.ps' is not available.",
-    ],
-    nearMiss: "Reason: 'docker_container' __virtual__ returned False: 'docker.version' is not available.",
+    // `diagnose/left-modules.ts` gives it, by the tables of names and the host's release.
+    patterns: [],
+    titles: ["a function is not available"],
+    why: "Many modules moved to extensions that are installed separately, and some have none.",
+    suspects: [leftSalt("state")],
+    check: [{ salt: "test.version", note: "whether this minion runs 3008 or later" }],
+    fix: [],
+    samples: [],
+    nearMiss: "",
   },
   {
     name: "state-unavailable",
@@ -67,22 +41,16 @@ export const MODULE_REASONS: Reason[] = [
         from: "salt",
       },
     ],
-    facts: [/Reason: (?:'\w{1,60}' __virtual__ returned False: )?(?<detail>[^\n]{1,200}?)\.?(?= {2}|\\n|\n|$)/],
+    facts: [/__virtual__ returned False: (?<detail>[^\n]{1,200}?)\.?(?= {2}|\\n|\n|$)/],
     titles: [
-      "the state {function} cannot be used: {detail}",
+      "the state {function} cannot be used ({detail})",
       "the state {function} is not available",
       "a state's function is not available",
     ],
-    why: 'If the reason is "not available", the name is misspelt, not in this release, or a custom state that is not synced. Any other reason means that the module lacks a library or a program on this minion.',
-    check: [
-      { salt: "sys.list_state_functions {module}", note: "the functions that it has; none if the module did not load" },
-    ],
-    fix: [
-      { note: "for a wrong name, use one of those; for a custom state, run saltutil.sync_all" },
-      {
-        note: "for a library, install it into Salt's own Python with salt-pip; a state that installs it in the same run needs reload_modules: True",
-      },
-    ],
+    why: "The minion has no state function by that name, or its module did not load.",
+    suspects: missingFunction("state"),
+    check: [listFunctions("state")],
+    fix: [],
     samples: [
       "State 'file.manged' was not found in SLS 'app'\nReason: 'file.manged' is not available.",
       "State 'mysql_user.present' was not found in SLS 'db'\nReason: 'mysql_user' __virtual__ returned False: mysql module could not be loaded",
@@ -103,7 +71,8 @@ export const MODULE_REASONS: Reason[] = [
       },
       {
         literal: "are invalid keyword arguments for '",
-        regex: /keyword arguments for '(?<function>\w{1,60}\.\w{1,60})'/,
+        regex:
+          /'(?<argument>[^'\n]{1,60})'(?:,| and) (?<others>(?:'[^'\n]{1,60}'(?:,| and) ){0,20}'[^'\n]{1,60}') are invalid keyword arguments for '(?<function>\w{1,60}\.\w{1,60})'/,
         from: "salt",
       },
       {
@@ -113,14 +82,20 @@ export const MODULE_REASONS: Reason[] = [
       },
     ],
     titles: [
+      "{function} takes no argument {argument} (nor {others})",
       "{function} takes no argument {argument}",
       "{function} needs the argument {missing}",
-      "{function} was given arguments that it does not take",
       "a state was given the wrong arguments",
     ],
-    why: "The argument is misspelt, belongs to another function, or is not in this minion's release. A wrong indent can also turn part of a value into an argument.",
+    why: "Salt checks a state's arguments against those of its function, in this minion's release.",
+    suspects: wrongKeyword(() => "state"),
     check: [{ salt: "sys.state_argspec {function}", note: "the arguments that it takes on this minion" }],
-    fix: [{ note: "spell the state's arguments as in that list, and give each one that has no default" }],
+    fix: [
+      {
+        note: "give each argument that has no default, and only those that it takes",
+        only: not(inTables("state", ({ known }, { facts }) => known && !facts.missing)),
+      },
+    ],
     samples: [
       "'bakcup' is an invalid keyword argument for 'file.comment'",
       "'usr' and 'grp' are invalid keyword arguments for 'file.comment'",
@@ -141,13 +116,19 @@ export const MODULE_REASONS: Reason[] = [
       },
       { literal: "The following keyword arguments are not valid", from: "salt" },
     ],
-    titles: ["{function} did not accept its arguments", "the function did not accept its arguments"],
-    why: "Salt reads each argument as YAML, so a value can arrive as a number or a mapping, and a word with = as a keyword. It also says this of any TypeError inside the function.",
-    check: [
-      { salt: "sys.argspec {function}", note: "the arguments that it takes" },
-      { salt: "test.arg ARGUMENTS", note: "how the same arguments arrive" },
+    facts: [
+      /ERROR executing '(?<function>\w{1,60}\.\w{1,60})'/,
+      /(?:arguments are not valid: |unexpected keyword argument ')(?<argument>\w{1,60})[=']/,
     ],
-    fix: [{ note: "pass them as keyword=value, with a second pair of quotes around text that YAML would change" }],
+    titles: [
+      "{function} did not accept the argument {argument}",
+      "{function} did not accept its arguments",
+      "the function did not accept its arguments",
+    ],
+    why: "Salt reads each argument as YAML, so a value can arrive as a number or a mapping, and a word with = as a keyword. It also says this of any TypeError inside the function.",
+    suspects: [...wrongKeyword(({ situation }) => (situation.isOnMaster ? "runner" : "execution")), ...WRONG_ARGUMENTS],
+    check: [{ salt: "sys.argspec {function}", note: "the arguments that it takes" }],
+    fix: [],
     samples: [
       "Passed invalid arguments to file.copy: copy() missing 1 required positional argument: 'dst'",
       "ERROR executing 'test.echo': The following keyword arguments are not valid: txt=hello",
@@ -161,18 +142,32 @@ export const MODULE_REASONS: Reason[] = [
     patterns: [
       {
         literal: "Unavailable function: ",
-        regex: /Unavailable function: (?<function>\w{1,60}(?:\.\w{1,60})?)/,
+        regex: /Unavailable function: (?<function>(?<module>\w[\w-]{0,60})(?:\.\w{1,60})?)/,
         from: "salt",
       },
-      { literal: "Module function ", regex: /Module function (?<function>\S{1,120}) is not available/, from: "salt" },
+      {
+        literal: "Module function ",
+        regex: /Module function (?<function>(?<module>[^\s.]{1,120})(?:\.\S{1,120})?) is not available/,
+        from: "salt",
+      },
     ],
     titles: ["module.run found no function {function}", "module.run did not find its function"],
-    why: 'The function is misspelt or its module did not load. Before 3005 the form "- module.function:" needs use_superseded, or the state\'s ID is taken for the function.',
-    check: [{ salt: "sys.list_functions {function}", note: "whether the minion has it" }],
-    fix: [
-      { note: "name a function that it has, and run saltutil.sync_modules for one of your own" },
-      { note: 'before 3005, write "- name: module.function", or set use_superseded: [module.run] on the minion' },
+    why: "module.run calls an execution function, and the minion has none by that name.",
+    suspects: [
+      {
+        name: "other-syntax",
+        title: "it is written in the other of module.run's two forms",
+        why: 'Before 3005 the form "- module.function:" needs use_superseded, or the ID of the state is taken for the function.',
+        isRare: true,
+        shownBy: [fact("function", /^[^.]+$/, "that is no function's name")],
+        fix: [
+          { note: 'write "- name: module.function", or before 3005 set use_superseded: [module.run] on the minion' },
+        ],
+      },
+      ...missingFunction("indirect"),
     ],
+    check: [listFunctions("indirect")],
+    fix: [],
     samples: ["Unavailable function: inventory.update.", "Module function inventory.update is not available"],
     nearMiss: "Module function test.ping executed",
   },
@@ -194,12 +189,26 @@ export const MODULE_REASONS: Reason[] = [
       "a shared library cannot be found",
     ],
     why: "The program or module was built for other libraries than this host has. What salt-pip compiled can break when Salt or the system is upgraded.",
-    check: [{ host: "ldd PATH", note: "which libraries the failing program or .so file lacks" }],
-    fix: [
+    suspects: [
       {
-        note: "install the package with that library, or a build for this system; for a module of Salt's, salt-pip install --force-reinstall it",
+        name: "built-for-newer-system",
+        title: "the program was built for a newer system than this",
+        why: "The C and C++ libraries cannot be upgraded apart from the system.",
+        isRare: true,
+        shownBy: [fact("version", /^(?:GLIBC|GLIBCXX|CXXABI)_/)],
+        check: { host: "ldd --version", note: "this system's C library" },
+        fix: [{ note: "install a build for this system's release, or build it here" }],
+      },
+      {
+        name: "module-built-earlier",
+        title: "a Python module was compiled against a library that has been replaced since",
+        isRare: true,
+        favouredBy: [allOf(says(/ImportError: /), frames(/\/extras-3\.\d+\//, "salt-pip installed this module"))],
+        fix: [{ host: "salt-pip install --force-reinstall --no-cache-dir PACKAGE", note: "then restart the daemon" }],
       },
     ],
+    check: [{ host: "ldd PATH", note: "which libraries the failing program or .so file lacks" }],
+    fix: [{ note: "install the system's package with that library", only: not(fact("version")) }],
     samples: [
       "ImportError: libgit2.so.1.5: cannot open shared object file: No such file or directory",
       "/opt/app/bin/agent: /lib64/libc.so.6: version `GLIBC_2.34' not found (required by /opt/app/bin/agent)",
@@ -217,16 +226,52 @@ export const MODULE_REASONS: Reason[] = [
     ],
     titles: ["the Python module {module} cannot be imported", "a Python module cannot be imported"],
     why: "Since 3006 Salt's packages bring their own Python, which does not see what apt, dnf or the system's pip installed. An upgrade to a newer Python leaves behind what salt-pip had installed.",
+    suspects: [
+      {
+        name: "script-lacks-it",
+        title: "the Python of the command that was run lacks it",
+        why: "The error is that program's own. It does not run on Salt's Python, nor in a login shell's virtual environment.",
+        isRare: true,
+        shownBy: [when(({ error }) => error?.isForeign)],
+        check: { note: "see which Python the command starts" },
+        fix: [{ note: "install the package for that Python, or start the script with its virtual environment's" }],
+      },
+      {
+        name: "in-other-python",
+        title: "it was installed for the system's Python, and Salt has its own",
+        isRare: true,
+        favouredBy: [
+          allOf(
+            not(releaseBefore("3006")),
+            tried(
+              /(?<![\w-])pip3? install\b|\b(?:apt|apt-get|dnf|yum) install .{0,60}\bpython3?-/,
+              "this does not reach Salt's Python",
+            ),
+          ),
+        ],
+        fix: [],
+      },
+      {
+        name: "lost-in-upgrade",
+        title: "an upgrade brought a new Python, and left it behind in the old one",
+        isRare: true,
+        favouredBy: [
+          allOf(not(releaseBefore("3006")), asker(/\b(?:after|since) .{0,30}\bupgrad\w+/i, "it began with an upgrade")),
+        ],
+        fix: [],
+      },
+    ],
     check: [{ host: "salt-pip list", note: "what Salt's own Python has" }],
     fix: [
       {
         host: "salt-pip install PACKAGE",
-        note: "if the traceback is Salt's: the package that provides the module; then restart the daemon",
+        note: "the package that provides {module}, or with pip before 3006; then restart the daemon",
+        only: when(({ error }) => !error?.isForeign),
       },
       {
-        note: "if this same run installs it, give that state reload_modules: True, or restart the minion and run again",
+        note: "if this same run installs it, give that state reload_modules: True",
+        only: when(({ error }) => error?.stateId && !error.isForeign),
       },
-      { note: "if it comes from a script that a state ran, install the package for that script's Python" },
     ],
     samples: [
       "ModuleNotFoundError: No module named 'pymysql'",
@@ -251,16 +296,40 @@ export const MODULE_REASONS: Reason[] = [
       },
     ],
     titles: ["the Python module {module} has no {name}", "a Python module lacks a name that is expected of it"],
-    why: "It is a newer or older release than the code was written for, another package of the same name hides it, or an upgrade has left a daemon running old code.",
-    check: [
-      { host: "salt-call --versions-report", note: "Salt's release, its Python and its libraries" },
-      { host: "salt-pip list", note: "what was installed beside Salt; before 3006, pip list" },
-    ],
-    fix: [
+    why: "The module that Python found is not the one that the code was written for.",
+    suspects: [
       {
-        note: "uninstall the copy that pip added, or pin the release that this Salt requires; then restart the daemon",
+        name: "other-release",
+        title: "it is a newer or older release than the code was written for",
+        favouredBy: [frames(/\/(?:extras-3\.\d+|usr\/local\/lib|\.local\/lib)\//, "pip installed this code")],
+        fix: [
+          {
+            note: "uninstall the copy that pip added, or pin the release that the code requires; then restart the daemon",
+          },
+        ],
+      },
+      {
+        name: "hidden-by-namesake",
+        title: "another file or package of the same name hides it",
+        favouredBy: [
+          says(/partially initialized module|\(unknown location\)|\/extmods\//),
+          frames(/\/extmods\/\w+\/{module}\.py/, "a custom module has the same name"),
+        ],
+        fix: [{ note: "rename your own file, or uninstall the other package; then sync and restart the daemon" }],
+      },
+      {
+        name: "old-code-running",
+        title: "the daemon has run since before an upgrade",
+        favouredBy: [asker(/\b(?:after|during|while) .{0,30}\b(?:upgrad|updat)\w+/i, "it began with an upgrade")],
+        ruledOutBy: [
+          tried(/\brestart\w*|\breboot\w*/i, "it was restarted"),
+          typed(/^salt-call\b/, "salt-call starts afresh"),
+        ],
+        fix: [{ note: "restart the daemon" }],
       },
     ],
+    check: [{ host: "salt-pip list -v", note: "each library's release and folder; before 3006, pip list -v" }],
+    fix: [],
     samples: [
       "AttributeError: module 'tides' has no attribute 'ebb'",
       "ImportError: cannot import name 'ebb' from 'tides'",

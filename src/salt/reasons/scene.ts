@@ -1,5 +1,6 @@
 import type { Disruption } from "../disruption.js";
 import type { ParsedError } from "../errors/parsed-error.js";
+import type { ReleaseRange } from "../release-marks.js";
 
 /** Named values that fill the `{name}` in titles, notes and commands. */
 export type Facts = Partial<Record<string, string>>;
@@ -41,6 +42,8 @@ export interface Situation {
   isDryRun: boolean;
   /** The release of Salt on that machine. */
   release: string | undefined;
+  /** How that is known, to be cited. Where only the error's own marks tell, there is a range and no release. */
+  releaseBasis: { note: string; place?: number; isAssumed: boolean; range?: ReleaseRange } | undefined;
   holds: ReadonlySet<Holding>;
 }
 

@@ -1,3 +1,4 @@
+import type { Side } from "../../observation.js";
 import type { Kind, Scene } from "../kind.js";
 
 const RELEASE =
@@ -6,18 +7,19 @@ const HEADING =
   /^(?:(?:Salt|Python) Version|Dependency Versions|System Versions|Salt Extensions|Salt Package Information):$/;
 const ENTRY = /^[\w.-]{1,40}(?: \w+)?:(?: |$)/;
 
-/** A report is the master's, unless its command or its caption says that it is a minion's. */
-function isOfMinion({ command, caption }: Scene): boolean {
-  const [program = "", ...words] = command?.words ?? [];
+/** Whose report it is, by the program that printed it or by its caption. */
+function sideOf({ command, caption }: Scene, firstLine: string): Side | undefined {
+  const [program = "", ...words] = firstLine.startsWith("salt") ? firstLine.split(" ") : (command?.words ?? []);
   if (program.includes("salt"))
-    return /salt-(?:call|minion)/.test(program) || words.some((word) => word.startsWith("test."));
-  return /minion|salt-call/i.test(caption) && !/master/i.test(caption);
+    return /salt-(?:call|minion)/.test(program) || words.some((word) => word.startsWith("test.")) ? "minion" : "master";
+  const [isMinions, isMasters] = [/minion|salt-call|client/i.test(caption), /master/i.test(caption + firstLine)];
+  return isMinions === isMasters ? undefined : isMinions ? "minion" : "master";
 }
 
 /** A versions report, or the one line of `--version`. */
 export const versions: Kind = (first, scene) => {
   if (!HEADING.test(first.words) && !RELEASE.test(first.words)) return undefined;
-  const isMasters = !isOfMinion(scene) && !/^salt-(?:minion|call)/.test(first.words);
+  const side = sideOf(scene, first.words);
   return {
     kind: "versions",
     fits({ words, isAfterPause }) {
@@ -33,8 +35,9 @@ export const versions: Kind = (first, scene) => {
       const row = rows.find(({ words }) => RELEASE.test(words));
       const version = row && RELEASE.exec(row.words)?.[1];
       if (row) source.usedLines++;
-      if (row && version && isMasters)
-        source.emit("context", { kind: "context", about: "version", version, provenance: source.cite(row) });
+      if (!row || !version) return;
+      const [host, provenance] = [speaker.hostOf(row), source.cite(row)];
+      source.emit("context", { kind: "context", about: "version", version, side, host, provenance });
     },
   };
 };
