@@ -109,6 +109,8 @@ function stepAdvice({ stateId, message, detail }: Failure, job: Job | undefined)
 
 /** A paste may hold only the states that were skipped, and not the one that failed. */
 function unseenRootAdvice({ stateId, followers = 0 }: Failure, requisite: string, minion: Minion): FailureAdvice {
+  // Both an SLS and an ID may hold dots, so only a single dot surely divides them.
+  const [, sls, id] = /^(\w[\w-]*)\.(\w[\w-]*)$/.exec(requisite) ?? [];
   return {
     title: `state '${stateId}' was skipped, because its requisite ${requisite} failed`,
     why: sentences(
@@ -117,8 +119,8 @@ function unseenRootAdvice({ stateId, followers = 0 }: Failure, requisite: string
     ),
     check: [
       {
-        command: onMinion(minion, "state.sls_id", "ID", "SLS", "test=True"),
-        note: `take SLS and ID from ${requisite}, which has the form SLS.ID`,
+        command: onMinion(minion, "state.sls_id", id ?? "ID", sls ?? "SLS", "test=True"),
+        note: id ? "tries just that state" : `take SLS and ID from ${requisite}, which has the form SLS.ID`,
       },
     ],
     fix: [

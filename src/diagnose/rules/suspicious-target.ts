@@ -4,11 +4,13 @@ import { asCompound, parseTarget, type Quirk, quirkOf, type Target } from "../..
 import { clip, hashText } from "../../salt/values.js";
 import type { TargetDefinition } from "../../store/facts.js";
 import type { Job } from "../../store/job.js";
-import type { Citation } from "../advice.js";
+import type { Advice, Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { jobName } from "../phrases.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
 import { noMatchAdvice } from "../suspects/target.js";
+
+const NO_MATCH = "No minions matched the target";
 
 type Oddity = Quirk | { kind: "no-match"; intended?: undefined };
 
@@ -94,6 +96,24 @@ export function oddDefinitions({ facts }: RuleContext): Occurrence[] {
   });
 }
 
+/** Salt's words for a target that matched nobody, where the input does not show the command. */
+function unknownTarget({ eventful, pasted }: RuleContext): Occurrence[] {
+  const jobs = eventful.filter(({ printed }) => printed?.matchedNobody);
+  const job = jobs.find(({ target }) => !target);
+  const [line] = jobs.length > 0 ? [] : pasted.find(["prose"], new RegExp(NO_MATCH));
+  const block = line && pasted.blockAt(line.place);
+  const provenance = job?.start ?? (block && { ...block.provenance, place: line.place, quote: NO_MATCH });
+  if (!provenance) return [];
+  const citation = { provenance, note: "Salt sent nothing" };
+  const advise = (): Advice => ({
+    title: "a target matched no minion",
+    why: TEXTS["no-match"][1],
+    evidence: [citation],
+    ...noMatchAdvice(undefined, ""),
+  });
+  return [{ rule: suspiciousTarget, subject: "no-match", job, confidence: "low", citation, advise }];
+}
+
 export const suspiciousTarget: SurveyRule = {
   code: "suspicious-target",
   severity: "warning",
@@ -123,6 +143,6 @@ export const suspiciousTarget: SurveyRule = {
           ]
         : [];
     });
-    return [...oddDefinitions(context), ...ofJobs];
+    return [...oddDefinitions(context), ...ofJobs, ...unknownTarget(context)];
   },
 };

@@ -98,21 +98,23 @@ const BY_ID: Suspect[] = [
   NOT_ACCEPTED,
 ];
 
+const CACHE_STALE: Suspect = {
+  name: "cache-stale",
+  title: "the master's cache lacks the grain or pillar value that is targeted",
+  fault: "master",
+  why: "The master chooses by its cached copy of each minion's data, which is renewed only when the minion asks for its pillar.",
+  favouredBy: [
+    when(
+      ({ commands, place }) =>
+        commands.some((each) => each.place < place && /grains\.(?:set|append)|cache\.clear/.test(each.text)),
+      "the grains or the cache were changed just before",
+    ),
+  ],
+  fix: [{ command: ["salt", "*", "saltutil.refresh_grains"], note: "renews the master's copy of grains and pillar" }],
+};
+
 const BY_DATA: Suspect[] = [
-  {
-    name: "cache-stale",
-    title: "the master's cache lacks that grain or pillar value",
-    fault: "master",
-    why: "The master chooses by its cached copy of each minion's data, which is renewed only when the minion asks for its pillar.",
-    favouredBy: [
-      when(
-        ({ commands, place }) =>
-          commands.some((each) => each.place < place && /grains\.(?:set|append)|cache\.clear/.test(each.text)),
-        "the grains or the cache were changed just before",
-      ),
-    ],
-    fix: [{ command: ["salt", "*", "saltutil.refresh_grains"], note: "renews the master's copy of grains and pillar" }],
-  },
+  CACHE_STALE,
   {
     name: "value-differs",
     title: "no minion has that value under that key",
@@ -123,7 +125,11 @@ const BY_DATA: Suspect[] = [
 ];
 
 /** Why a target that is well formed matched nobody. `written` is the target, masked. */
-export function noMatchAdvice(target: Target, written: string): Pick<Advice, "suspects" | "facts" | "check" | "fix"> {
+export function noMatchAdvice(
+  target: Target | undefined,
+  written: string,
+): Pick<Advice, "suspects" | "facts" | "check" | "fix"> {
+  if (!target) return { suspects: [...BY_ID, CACHE_STALE], check: [LIST_KEYS], fix: [] };
   if (!readsCache(target))
     return {
       suspects: BY_ID,
@@ -141,5 +147,5 @@ export function noMatchAdvice(target: Target, written: string): Pick<Advice, "su
         },
       ]
     : [];
-  return { suspects: BY_DATA, check: [...values, LIST_KEYS].slice(0, 1), fix: [] };
+  return { suspects: BY_DATA, check: key ? values : [LIST_KEYS], fix: [] };
 }

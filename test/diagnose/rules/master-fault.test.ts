@@ -119,9 +119,9 @@ test("a login that is refused just after a stop in the master's log shows a rest
   expect(reasonsOf(reportOn(log))).toEqual(["master-restarted"]);
 });
 
-test("where no minion of a job answers, each finding points at the master first", () => {
-  expect(reportOn(printedSilence).findings.map(({ check }) => check[0].argv.at(-1))).toEqual(
-    FLEET.map(() => "/var/log/salt/master"),
+test("where no minion of a job answers, each finding points at the way to the master first", () => {
+  expect(reportOn(printedSilence).findings.map(({ suspects }) => suspects[0])).toMatchObject(
+    FLEET.map(() => ({ name: "cannot-sign-in", standing: "likely" })),
   );
 });
 
