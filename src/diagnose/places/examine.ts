@@ -3,11 +3,12 @@ import type { Scene } from "../../salt/reasons/scene.js";
 import type { RuleContext } from "../context.js";
 import type { Occurrence } from "../rule.js";
 import type { Examination, Examiner, FileCause, Located } from "./examiner.js";
-import { failedState, malformedState } from "./failed-state.js";
+import { failedState } from "./failed-state.js";
 import { jinjaError, missingPillarArgument } from "./jinja-errors.js";
+import { malformedState } from "./malformed-state.js";
 import { missingSls, missingSource, missingTemplate } from "./missing-files.js";
 import { duplicateId, missingRequisite, requisiteLoop } from "./requisites.js";
-import { duplicateKey, yamlError } from "./yaml-errors.js";
+import { duplicateKey, importedYamlError, withheldPillarError, yamlError } from "./yaml-errors.js";
 
 /** With no file to look in, the error may still name one. */
 const namedByError: Examiner = ({ scene: { error } }) => {
@@ -27,6 +28,8 @@ const EXAMINERS: readonly Examiner[] = [
   duplicateId,
   duplicateKey,
   yamlError,
+  importedYamlError,
+  withheldPillarError,
   jinjaError,
   malformedState,
   failedState,

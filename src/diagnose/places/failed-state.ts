@@ -51,14 +51,11 @@ function shallowMapping({ scene: { error, facts } }: Examination, { sls, state }
 
 /** A misspelt argument is ignored. It is the cause if the one that was meant is what the error calls for. */
 function misspelling({ scene, occurrence }: Examination, { sls, state }: FoundState): Located | undefined {
-  const { why, fix, suspects = [] } = occurrence.advise();
-  const advice = [
-    scene.error?.words,
-    why,
-    ...[...fix, ...suspects.flatMap((each) => each.fix)].map(({ note }) => note),
-  ].join(" ");
-  const slip = misspeltArguments(state, scene.situation.release).find(({ entry, meant }) =>
-    [meant, entry.key].some((name) => new RegExp(`\\b${name}\\b`).test(advice)),
+  const { fix, suspects = [] } = occurrence.advise();
+  const advice = [...fix, ...suspects.flatMap((each) => each.fix)].map(({ note }) => note).join(" ");
+  const isNamed = (name = ""): boolean => new RegExp(`\\b${name}\\b`).test(scene.error?.words ?? "");
+  const slip = misspeltArguments(state, scene.situation.release).find(
+    ({ entry, meant }) => isNamed(entry.key) || isNamed(meant) || advice.includes(` ${meant}: `),
   );
   return (
     slip && {
@@ -85,33 +82,9 @@ export const failedState: Examiner = (examination) => {
   }
   const own = placeIn(sls, lineOf(examination, state).index, `is in the state ${examination.scene.facts.id}`);
   const slip = misspelling(examination, found) ?? shallowMapping(examination, found);
-  return slip?.cause?.isSure ? slip : { places: [own, ...(slip?.places ?? []), ...extensionsOf(examination, found)] };
-};
-
-/** The argument of a state that is not written as `- key: value`. */
-export const malformedState: Examiner = (examination) => {
-  const [found, other] = /^state-(?:not-a-list|too-many-functions|no-function)$/.test(
-    examination.occurrence.reason?.name ?? "",
-  )
-    ? stateOf(examination)
-    : [];
-  if (!found || other) return undefined;
-  const { sls, state } = found;
-  const stray = state.idEntry.children.find(
-    ({ key = "", isItem }) => isItem || (key !== "" && !key.includes(".") && key !== state.module),
+  if (slip?.cause?.isSure) return slip;
+  const ignored = misspeltArguments(state, examination.scene.situation.release).map(({ entry, meant }) =>
+    placeIn(sls, entry.index, `also has ${entry.key}, which may be meant for ${meant}`),
   );
-  const entry = state.arguments.find(({ isItem, key }) => !isItem || key === undefined) ?? stray;
-  const isBare =
-    !entry && state.arguments.length === 0 && state.functionEntry.key !== undefined && state.functionEntry.value === "";
-  if (!entry && !isBare) return undefined;
-  const [fault, fix] = !entry
-    ? ["ends in a colon, with no argument under it", "drop the colon, or write [] after it"]
-    : entry === stray
-      ? ["stands beside the function, and not under it", 'indent it under the function, as "- key: value"']
-      : ['is not written as "- key: value"', "write it with a dash, a space, the key, a colon and a space"];
-  const place = placeIn(sls, (entry ?? state.functionEntry).index, fault);
-  return {
-    places: [place],
-    cause: { name: "argument-malformed", title: `line ${place.line} ${fault}`, fix: [{ note: fix }], isSure: true },
-  };
+  return { places: [own, ...(slip?.places ?? []), ...ignored, ...extensionsOf(examination, found)] };
 };

@@ -2,11 +2,14 @@ import { nearestName } from "../../salt/nearest.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { argumentOf } from "../../salt/sls/declarations.js";
 import { withDescendants } from "../../salt/sls/outline.js";
-import { canRenderTo, variablesOf } from "../../salt/sls/template.js";
+import { canRenderTo, type JinjaTag, openAt, variablesOf } from "../../salt/sls/template.js";
 import type { Examination, Examiner, Located } from "./examiner.js";
 import { type FoundState, stateOf } from "./find-state.js";
-import { missingPillarKey, pillarPathsIn } from "./pillar-keys.js";
+import { missingPillarKey, pillarKeysAt, pillarPathsIn } from "./pillar-keys.js";
 import { placeIn, type Sls } from "./sls-files.js";
+
+/** What the files add to a marked line. With `isFirst`, their place is the one to edit. */
+type Explained = Partial<Located> & { isFirst?: boolean };
 
 const GLOBALS = ["pillar", "grains", "salt", "opts", "saltenv", "sls", "slspath", "tpldir", "tplfile"];
 
@@ -66,7 +69,7 @@ function faultyLine(examination: Examination, state: FoundState | undefined): { 
   return uses.length === 1 ? uses[0] : undefined;
 }
 
-function misspelt(name: string, candidates: string[], isSure: boolean): Partial<Located> {
+function misspelt(name: string, candidates: string[], isSure: boolean): Explained {
   const meant = nearestName(name, candidates);
   const fix = [{ note: `change ${name} to ${meant}` }];
   return meant === undefined || meant === name
@@ -74,27 +77,48 @@ function misspelt(name: string, candidates: string[], isSure: boolean): Partial<
     : { cause: { name: "name-misspelt", title: `${meant} is misspelt as ${name}`, fix, isSure } };
 }
 
-function whyUndefined(
-  examination: Examination,
-  sls: Sls,
-  index: number,
-  state: FoundState | undefined,
-): Partial<Located> {
+/** Of two near spellings, the one that the file uses less often is the slip. */
+function unsetVariable(name: string, sls: Sls, given: string[]): Explained {
+  const set = variablesOf(sls.template);
+  const meant = nearestName(name, [...set, ...given, ...GLOBALS]);
+  const usesOf = (word = ""): JinjaTag[] =>
+    sls.template.tags.filter(({ code }) => code.split(/[^\w./]+|\.(?=\w)/).includes(word));
+  const [setting, use] = usesOf(meant);
+  if (!meant || !setting || use || !set.includes(meant) || usesOf(name).length < 2)
+    return misspelt(name, meant ? [meant] : [], true);
+  return { ...misspelt(meant, [name], true), places: [placeIn(sls, setting.index, `sets ${meant}`)], isFirst: true };
+}
+
+/** A block that is never closed is marked where Jinja gives up, and mended where it begins. */
+function unclosedBlock({ scene }: Examination, sls: Sls, index: number): number | undefined {
+  const wanted = /innermost block that needs to be closed is '(\w+)'/.exec(scene.error?.words ?? "")?.[1];
+  const end = scene.error?.words.includes("Unexpected end of template") ? Number.POSITIVE_INFINITY : index;
+  return openAt(sls.template, end).findLast(({ code }) => wanted && code.startsWith(wanted))?.index;
+}
+
+function whyUndefined(examination: Examination, sls: Sls, index: number, state: FoundState | undefined): Explained {
   const { variable, key } = examination.scene.facts;
   if (variable) {
     const given = ["context", "defaults"].flatMap((name) => (state && argumentOf(state.state, name)?.children) ?? []);
-    return misspelt(
+    return unsetVariable(
       variable,
-      [...variablesOf(sls.template), ...given.flatMap((each) => each.key ?? []), ...GLOBALS],
-      true,
+      sls,
+      given.flatMap((each) => each.key ?? []),
     );
   }
   if (!key) return {};
   const path = pillarPathsIn(sls.file.lines()[index] ?? "").find((each) => each.includes(key));
-  if (path) return missingPillarKey(examination, path.slice(0, path.indexOf(key) + 1));
+  const inPillar = path && missingPillarKey(examination, path.slice(0, path.indexOf(key) + 1));
+  if (inPillar) return { ...inPillar, isFirst: inPillar.cause?.name === "pillar-not-in-top" };
   // A formula's map has its keys in the files that it imports: as YAML, or in Jinja's own dictionaries.
+  // A loop's variable may hold any part of the pillar that the file reads.
   const maps = examination.files.withImports(sls);
-  const inYaml = maps.slice(1).flatMap(({ outline }) => withDescendants(outline).flatMap((entry) => entry.key ?? []));
+  const roots = sls.template.tags.flatMap(({ code }) => pillarPathsIn(code));
+  const data = [
+    ...maps.slice(1).flatMap(({ outline }) => outline),
+    ...roots.flatMap((root) => pillarKeysAt(examination, root).map(({ entry }) => entry)),
+  ];
+  const inYaml = withDescendants(data).flatMap((entry) => entry.key ?? []);
   const inJinja = maps.flatMap(({ template }) =>
     template.tags.flatMap(({ code }) => code.match(/(?<=['"])[\w-]+(?=['"]\s*:)/g) ?? []),
   );
@@ -108,11 +132,12 @@ export const jinjaError: Examiner = (examination) => {
   const [state] = error?.cause === "state-failed" ? stateOf(examination) : [];
   const found = faultyLine(examination, state);
   if (!found) return undefined;
-  const { places = [], cause } = whyUndefined(examination, found.sls, found.index, state);
-  const own = placeIn(found.sls, found.index, "does not render");
+  const { places = [], cause, isFirst } = whyUndefined(examination, found.sls, found.index, state);
+  const opening = unclosedBlock(examination, found.sls, found.index);
+  const own = placeIn(found.sls, opening ?? found.index, opening === undefined ? "does not render" : "is never closed");
   const user = state ? [placeIn(state.sls, state.state.idEntry.index, "renders that template")] : [];
   return {
-    places: cause?.name === "pillar-not-in-top" ? [...places, { ...own, note: "reads it" }] : [own, ...places, ...user],
+    places: isFirst ? [...places, { ...own, note: "reads it" }] : [own, ...places, ...user],
     cause,
   };
 };
@@ -129,3 +154,14 @@ export const missingPillarArgument: Examiner = (examination) => {
     entry && { places: [placeIn(state.sls, entry.index, `reads the pillar key ${facts.key}`), ...places], cause }
   );
 };
+
+/** A minion is not told why its pillar file fails. A name that the file uses and never sets may show it. */
+export function withheldJinjaError(sls: Sls): Located | undefined {
+  const known = [...variablesOf(sls.template), ...GLOBALS, "loop"];
+  const [slip] = sls.template.tags.flatMap(({ index, isStatement, code }) => {
+    const name = isStatement ? undefined : /^[a-z_]\w{2,}(?![\w(])/i.exec(code)?.[0];
+    const { cause } = name === undefined || known.includes(name) ? {} : misspelt(name, known, false);
+    return cause ? { places: [placeIn(sls, index, `uses ${name}, which nothing sets`)], cause } : [];
+  });
+  return slip;
+}

@@ -5,11 +5,14 @@ import type { Examination, Examiner, FileCause, Located } from "./examiner.js";
 import { stateOf } from "./find-state.js";
 import { placeIn, type Sls, slsNameOf, splitSls } from "./sls-files.js";
 
-/** The name that was meant: one that is a slip away, or the only one with the same end in another folder. */
+/** The name that was meant: one that is a slip away, or the only one that differs just in its folder or its ending. */
 function meantOf(name: string, names: string[], separator: string): string | undefined {
   const end = separator + name.split(separator).at(-1);
   const [moved, another] = names.filter((each) => (separator + each).endsWith(end));
-  return nearestName(name, names) ?? (another ? undefined : moved);
+  const stem = separator === "/" ? name.replace(/(?<=[^/])\.[^./]+$/, "") : name;
+  const [retyped, second] =
+    separator === "/" ? names.filter((each) => each === stem || each.startsWith(`${stem}.`)) : [];
+  return nearestName(name, names) ?? (another ? undefined : moved) ?? (second ? undefined : retyped);
 }
 
 function misnamed(name: string, meant: string | undefined, isSure: boolean): FileCause | undefined {

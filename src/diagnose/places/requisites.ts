@@ -70,17 +70,23 @@ function whyMissing(examination: Examination, { sls, requisite }: Use, target: s
     });
   }
   const candidates = statesIn(run).filter(({ state }) => !state.isExtension);
+  // A requisite with Jinja in it is compared with the IDs as they are written.
   const meant = nearestName(
-    target,
-    candidates.flatMap(({ state }) => labelsOf(state).filter(isLiteral)),
+    requisite.target,
+    candidates
+      .flatMap(({ state }) => labelsOf(state))
+      .filter((label) => isLiteral(label) === isLiteral(requisite.target)),
   );
-  const near = candidates.find(({ state }) => meant !== undefined && labelsOf(state).includes(meant));
+  const near = candidates.find(
+    ({ state }) => meant !== undefined && meant !== requisite.target && labelsOf(state).includes(meant),
+  );
   if (near) {
-    const title = `${meant} is misspelt as ${target}`;
-    return told(near, `defines ${meant}`, {
+    const [right, wrong] = [meant, requisite.target].map((text) => text?.replaceAll(BLANK, "{{ … }}"));
+    const fix = [{ note: `change ${wrong} to ${right}` }];
+    return told(near, `defines ${right}`, {
       name: "requisite-misspelt",
-      title,
-      fix: [{ note: `change ${target} to ${meant}` }],
+      title: `${right} is misspelt as ${wrong}`,
+      fix,
       isSure: true,
     });
   }

@@ -1,3 +1,4 @@
+import { isMarked } from "../../salt/errors/excerpt.js";
 import { maskSecrets, quoteTypedCommand } from "../../salt/secrets.js";
 import { type Declaration, declarationsOf, includesOf } from "../../salt/sls/declarations.js";
 import { type Entry, outlineOf } from "../../salt/sls/outline.js";
@@ -61,7 +62,8 @@ export class SlsFiles {
 
   /** The pasted files that have no name, any of which may be the one that an error speaks of. */
   get unnamed(): Sls[] {
-    return this.tree.unnamed.map((file) => this.read(file));
+    // The lines that Salt prints around an error are no file to edit.
+    return this.tree.unnamed.filter((file) => !file.lines().some(isMarked)).map((file) => this.read(file));
   }
 
   slsFiles(isPillar: boolean): SourceFile[] {

@@ -2,7 +2,7 @@ import { type Entry, isBlockText, outlineOf, withDescendants } from "../../salt/
 import { BLANK, canRenderTo, isLiteral, openAt } from "../../salt/sls/template.js";
 import { type YamlFault, yamlFaultIn } from "../../salt/sls/yaml-fault.js";
 import type { Examination, Examiner, FileCause, Located } from "./examiner.js";
-import { isOfPillar, renderedSls } from "./jinja-errors.js";
+import { isOfPillar, renderedSls, withheldJinjaError } from "./jinja-errors.js";
 import { pillarKeysAt, pillarPathsIn } from "./pillar-keys.js";
 import { placeIn, type Sls } from "./sls-files.js";
 
@@ -18,6 +18,8 @@ const causeOf = (where: string, { fault, fix }: YamlFault, isSure: boolean): Fil
   isSure,
 });
 
+const isUnsafe = (entry: Entry): boolean => isBlockText(entry) || /: |^[@%`*]/.test(entry.value);
+
 /** The file is valid as it stands, so a value that Jinja fills in breaks it. */
 function filledValue(examination: Examination, sls: Sls): Located | undefined {
   const { excerpt } = examination.scene.error ?? {};
@@ -28,15 +30,17 @@ function filledValue(examination: Examination, sls: Sls): Located | undefined {
   const unsafe = tags.filter(({ index, isStatement, code }) => !isStatement && !ENCODES.test(code) && isPrinted(index));
   const [known] = unsafe.flatMap(({ index, code }) =>
     pillarPathsIn(code).flatMap((path) =>
-      pillarKeysAt(examination, path).flatMap((key) => (isBlockText(key.entry) ? { index, path, key } : [])),
+      pillarKeysAt(examination, path).flatMap((key) => (isUnsafe(key.entry) ? { index, path, key } : [])),
     ),
   );
   const whole = unsafe.filter(({ index }) => lines[index]?.endsWith(`: ${BLANK}`));
   const index = known?.index ?? (whole.length === 1 ? whole[0]?.index : undefined);
   if (index === undefined) return undefined;
-  const origin = known ? [placeIn(known.key.sls, known.key.entry.index, "is a text of several lines")] : [];
+  const trait =
+    known && isBlockText(known.key.entry) ? "has several lines" : "has a character that means something in YAML";
+  const origin = known ? [placeIn(known.key.sls, known.key.entry.index, trait)] : [];
   const title = known
-    ? `the pillar's ${known.path.join(":")} has several lines, and is put into YAML as it is`
+    ? `the pillar's ${known.path.join(":")} ${trait}, and is put into YAML as it is`
     : "a value that Jinja fills in has several lines, a colon or quotes";
   const fix = [
     {
@@ -97,6 +101,24 @@ export const yamlError: Examiner = (examination) => {
     slipInExcerpt(examination) ??
     (named && { places: [placeIn(named, undefined, "does not render")] })
   );
+};
+
+/** A data file that a template imports. Some releases crash while they report its mistake, so the marked line must do. */
+export const importedYamlError: Examiner = (examination) => {
+  const [, name] = /\bimport_yaml\s+["']([^"']+)/.exec(examination.scene.error?.source ?? "") ?? [];
+  const data = name === undefined ? undefined : examination.files.at(name, isOfPillar(examination));
+  return data && slipIn(data, true);
+};
+
+/** A pillar file of which the minion is told only that it does not render. */
+export const withheldPillarError: Examiner = (examination) => {
+  const sls =
+    examination.scene.error?.words.includes("Please see master log") &&
+    isOfPillar(examination) &&
+    renderedSls(examination);
+  return sls
+    ? (slipIn(sls, true) ?? withheldJinjaError(sls) ?? { places: [placeIn(sls, undefined, "does not render")] })
+    : undefined;
 };
 
 function repeatedKey(sls: Sls, key: string): Located | undefined {
