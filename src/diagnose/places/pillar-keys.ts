@@ -9,7 +9,7 @@ export interface PillarKey {
   entry: Entry;
 }
 
-const READ = /\bpillar(?:\.get['"]?\]?\(\s*['"]([^'"]+)['"]|((?:\[\s*['"][^'"]+['"]\s*\]|\.(?!get\b)\w+)+))/g;
+const READ = /\bpillar(?:\.get['"]?\]?\(\s*['"]([^'"]+)['"]|((?:\[\s*['"][^'"]+['"]\s*\]|\.\w+\b(?!\())+))/g;
 
 /** The paths of the pillar keys that a piece of Jinja reads. */
 export const pillarPathsIn = (code: string): string[][] =>

@@ -133,9 +133,6 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
   ];
   const isOpen = finding.confidence === "low" && otherSuspects(finding).length > 0;
   const said = finding.reason || finding.suspects ? errorText(finding) : undefined;
-  // Each saltenv has its own copy of an SLS, and a pasted excerpt has other line numbers than the file.
-  const isPlaced = !said?.startsWith("Jinja") || !error?.line || finding.places?.[0]?.line === error.line;
-  const origin = !isPlaced && error?.sls ? `${error.sls}, line ${error.line}` : undefined;
   const who =
     minions.length > 0 && !namesItsMinion(finding)
       ? someOf(minions, style.most(MOST_NAMES)) + groupsText(report, minions)
@@ -149,11 +146,10 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
       ? style.hang(label("recovered"), someOf(recoveredMinions, style.most(MOST_NAMES)))
       : []),
     ...(said ? style.hang(label("error"), said, style.color.yellow) : []),
-    ...(origin ? style.hang(label("in"), origin) : []),
     ...(finding.places ?? []).flatMap((place, at) =>
       placeLines(style, place, label(at === 0 ? "edit" : "see", bold), label("")),
     ),
-    ...(error?.source && !finding.places?.[0]?.text
+    ...(error?.source && !finding.places?.some(({ text }) => text)
       ? style.hang(label(`${error.line ?? ""} │`), error.source, style.color.yellow)
       : []),
     ...evidence.flatMap(({ note }, index) => {
