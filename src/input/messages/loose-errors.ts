@@ -27,7 +27,7 @@ const SHAPES: [Message["shape"], RegExp][] = [
   ["silence", /Minion did not return\. ?\[|^\s*Minion did not return\.?$/],
   [
     "printed",
-    /^\s*`?(?:ERROR(?: executing '\S+')?: |Error running '\S+': |salt(?:-\w+)?: error: |Passed invalid arguments|Exception occurred in |The minion function caused an exception|Comment: .{0,200}(?:[Ff]ail|[Ee]rror|[Uu]nable|not (?:found|present|available|exist)|exception))|Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs|No Top file or |Data failed to compile:|\S {2,8}<={20,}$|'\w+\.\w+' is not available\./,
+    /^\s*`?(?:ERROR(?: executing '\S+')?: |Error running '\S+': |salt(?:-\w+)?: error: |Passed invalid arguments|'[\w.-]{1,100}' (?:__virtual__ returned False|is not available\.)|Function \w+\.\w+ is not available|Exception occurred in |The minion function caused an exception|Comment: .{0,200}(?:[Ff]ail|[Ee]rror|[Uu]nable|not (?:found|present|available|exist)|exception))|Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs|No Top file or |Data failed to compile:|\S {2,8}<={20,}$|'\w+\.\w+' is not available\./,
   ],
 ];
 const GAVE_UP = /^\s*Comment: (?:Error |Failed to |Unable to |Could not )/;

@@ -18,10 +18,11 @@ function fixOf(fault: KnownFault, release: string | undefined): Step[] {
   return [fault.workaround, fix && `${aim}, upgrade Salt to ${target}`].flatMap((note) => (note ? { note } : []));
 }
 
-function suspectOf(fault: KnownFault, { situation: { release }, error }: Scene): Suspect {
+function suspectOf(fault: KnownFault, { situation: { release, releaseBasis }, error }: Scene): Suspect {
   const isConcerned = concerns(fault, release);
-  const note = `it runs Salt ${release}, which ${isConcerned ? "has" : "does not have"} that fault`;
-  const speaks: Clue[] = [when(() => true, isConcerned ? note : "")];
+  const note = `${releaseBasis?.note}; that release ${isConcerned ? "has" : "does not have"} that fault`;
+  const byRelease: Clue = () => [{ note, place: releaseBasis?.place }];
+  const speaks: Clue[] = [isConcerned ? byRelease : when(() => true)];
   // A loose signature, and a release that is not known, each lower its standing by one.
   const doubts = Number(fault.isLoose === true) + Number(isConcerned === undefined);
   return {
@@ -29,9 +30,7 @@ function suspectOf(fault: KnownFault, { situation: { release }, error }: Scene):
     title: `${fault.title} (Salt's issue ${fault.issue})`,
     fault: "salt",
     why: whyOf(fault),
-    ...(isConcerned === false
-      ? { ruledOutBy: [when(() => true, note)] }
-      : [{ shownBy: speaks }, { favouredBy: speaks }][doubts]),
+    ...(isConcerned === false ? { ruledOutBy: [byRelease] } : [{ shownBy: speaks }, { favouredBy: speaks }][doubts]),
     // With nothing to speak for it, it would only water down what the catalogue says.
     isRare: fault.isLoose && !isConcerned && error?.reason !== undefined,
     check: askVersion(`whether this version has the fault: ${releasesOf(fault)}`),

@@ -1,135 +1,30 @@
 import { isChosenByGrains, nearestModule } from "../names/call.js";
 import { CLEAR_OUT, firstWith, firstWithout, leftInClearOut, OLDEST } from "../names/history.js";
-import { mayHave, type Name, tableOf } from "../names/table.js";
-import {
-  allOf,
-  alsoLogged,
-  anyOf,
-  asker,
-  type Clue,
-  fact,
-  not,
-  ofRelease,
-  releaseBefore,
-  releaseFrom,
-  releaseIsSure,
-  says,
-  shows,
-  tried,
-  when,
-} from "./clues.js";
+import { type Name, tableOf } from "../names/table.js";
+import { allOf, alsoLogged, anyOf, type Clue, fact, not, releaseBefore, says, shows, tried, when } from "./clues.js";
+import { hasLeftSalt, inOtherRelease, isRenderedOnMaster, leftSalt } from "./other-release.js";
 import type { Suspect } from "./reason.js";
 import type { Scene } from "./scene.js";
-import { minionRelease, restartMinion, type Step, SYNC_MODULES } from "./steps.js";
-import { callIn, inTables, listFunctions, ownFile, refused, type Use, wrongFunction } from "./wrong-function.js";
+import { restartMinion, type Step, SYNC_MODULES } from "./steps.js";
+import {
+  callIn,
+  inTables,
+  listFunctions,
+  OWN_FOLDER,
+  ownFile,
+  refused,
+  type Use,
+  wrongFunction,
+} from "./wrong-function.js";
 
 /** What `__virtual__` gave as its reason. */
 const REFUSAL = /__virtual__ returned False: (?<refusal>[^\n]{1,200}?)\.?(?= {2}|\\n|\n|$)/;
-
-const OWN_FOLDER: Record<Use, string> = {
-  state: "_states",
-  execution: "_modules",
-  indirect: "_modules",
-  runner: "_runners",
-};
-
-/** Pillar is rendered by the master, whatever the minion runs. */
-const isOwnRelease = allOf(
-  releaseIsSure,
-  when(({ error }) => error?.cause !== "pillar-error"),
-);
-
-const knows = (name: string): Clue => when(({ facts }) => facts[name]);
 
 /** Salt logs a refusal at trace level only. */
 const whyNotLoaded = (use: Use): Step => ({
   host: use === "runner" ? "salt-run -l trace -d {module}" : "salt-call -l trace sys.doc {module}",
   note: 'the line "Error loading" for this module says what it lacks; the rest may hold secrets',
 });
-
-/** That a function or an argument is only in other releases than this host's. `nameIn` finds it in the tables. */
-export function inOtherRelease(nameIn: (scene: Scene) => Name | undefined, what: string): Suspect[] {
-  const dated =
-    (date: (name: Name, release: string | undefined) => string | undefined): Clue =>
-    (scene) => {
-      const [name, { release }] = [nameIn(scene), scene.situation];
-      const other = name && (!release || !mayHave(release, name)) && date(name, release);
-      if (!other) return undefined;
-      return [{ note: "", facts: { other } }, ...(release ? (ofRelease(() => true)(scene) ?? []) : [])];
-    };
-  const [came, went] = [dated(firstWith), dated(firstWithout)];
-  const isProof = allOf(knows("release"), isOwnRelease);
-  return [
-    {
-      name: "newer-than-release",
-      title: [
-        "it is newer than Salt {release}: {other} has it",
-        "older releases lack it: {other} has it",
-        "it is newer than this release",
-      ],
-      why: "The manual on the web describes the newest release.",
-      isRare: true,
-      shownBy: [allOf(came, isProof)],
-      favouredBy: [came],
-      check: minionRelease("its release"),
-      fix: [{ note: `upgrade to {other} or later, the master first, or do without this ${what}` }],
-    },
-    {
-      name: "removed-from-release",
-      title: ["it is gone from Salt {other} and later", "it was removed from Salt"],
-      why: "Salt removes what it has deprecated, and older releases warn of that in the log.",
-      isRare: true,
-      shownBy: [allOf(went, not(came), isProof)],
-      favouredBy: [allOf(went, not(came))],
-      check: minionRelease("its release"),
-      fix: [{ note: `the release notes up to {other} say what takes the place of this ${what}` }],
-    },
-  ];
-}
-
-const hasLeftSalt = (use: Use): Clue =>
-  allOf(
-    not(refused),
-    inTables(
-      use,
-      ({ kind, moduleName, module }) => leftInClearOut(kind, moduleName) && { extension: module?.extension },
-    ),
-  );
-
-export function leftSalt(use: Use): Suspect {
-  const hasLeft = hasLeftSalt(use);
-  return {
-    name: "left-salt",
-    title: [`{module} left Salt in ${CLEAR_OUT}`, `its module left Salt in ${CLEAR_OUT}`],
-    fault: "host",
-    why: "Salt 3008 dropped hundreds of modules. Some became extensions, which are installed separately.",
-    isRare: true,
-    shownBy: [allOf(hasLeft, releaseFrom(CLEAR_OUT), isOwnRelease)],
-    // An older release would have found the file, and told why it did not load.
-    favouredBy: [hasLeft, allOf(hasLeft, anyOf(releaseFrom(CLEAR_OUT), asker(/\b3008(?:\.\d+)?\b/, "3008 is named")))],
-    ruledOutBy: [releaseBefore(CLEAR_OUT)],
-    check: [
-      {
-        salt: "test.version",
-        gives: "release",
-        note: "whether it runs 3008 or later",
-        only: when(() => use !== "runner"),
-      },
-      { host: "salt-pip list", note: "the extensions that it has" },
-    ],
-    fix: [
-      {
-        host: "salt-pip install {extension}",
-        note: "the extension that has it; then restart the daemon",
-        only: knows("extension"),
-      },
-      {
-        note: `saltscope knows of no extension for it: look for one, or copy the module from 3007 into ${OWN_FOLDER[use]} and sync it`,
-        only: not(knows("extension")),
-      },
-    ],
-  };
-}
 
 const LACKS_PROGRAM =
   /\b(?:binar(?:y|ies)|executable|command|utility|tool)s?\b.{0,60}\b(?:not|missing|unavailable)\b|\bnot (?:found )?in (?:the )?\$?path\b|\b(?:no|not find|missing|requires?)\b.{0,60}\b(?:binary|executable)\b/i;
@@ -146,10 +41,13 @@ function notLoaded(use: Use): Suspect[] {
     const programs = (tableOf("execution").get(moduleName) ?? module)?.programs ?? [];
     return { program: programs.length === 1 ? programs[0] : undefined };
   });
-  const sameRun: Step = {
-    note: "a state that installs it in the same run needs reload_modules: True",
-    only: when(() => use === "state"),
-  };
+  const sameRun: Step =
+    use === "state"
+      ? { note: "a state that installs it in the same run needs reload_modules: True" }
+      : {
+          note: "Jinja runs before any state, so install it in an earlier run, and guard the call with {% if '{function}' in salt %}",
+          only: says(/Jinja variable /),
+        };
   return [
     {
       name: "unknown-system",
@@ -252,10 +150,17 @@ function notSynced(use: Use): Suspect[] {
   );
   const isOwn = allOf(not(refused), anyOf(ownFile, isForeign));
   const wasSynced = tried(/\bsync_(?:all|modules|states|runners)\b/, "it was synced");
-  const sync: Step =
+  const sync: Step[] =
     use === "runner"
-      ? { master: "salt-run saltutil.sync_runners", note: "copies your own runners into place" }
-      : SYNC_MODULES;
+      ? [{ master: "salt-run saltutil.sync_runners", note: "copies your own runners into place" }]
+      : [
+          { ...SYNC_MODULES, only: not(isRenderedOnMaster) },
+          {
+            master: "salt-run saltutil.sync_modules",
+            only: isRenderedOnMaster,
+            note: "this file is rendered there, so the master needs the module",
+          },
+        ];
   return [
     {
       name: "not-synced",
@@ -276,7 +181,7 @@ function notSynced(use: Use): Suspect[] {
         master: "salt-run fileserver.file_list",
         note: `whether it is served from ${OWN_FOLDER[use]}, at the top of a file root`,
       },
-      fix: [sync, { note: "if it comes from an extension, install that with salt-pip and restart the daemon" }],
+      fix: [...sync, { note: "if it comes from an extension, install that with salt-pip and restart the daemon" }],
     },
     {
       name: "own-module-fails",

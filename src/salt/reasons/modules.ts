@@ -1,5 +1,6 @@
 import { allOf, asker, fact, frames, not, releaseBefore, says, tried, typed, when } from "./clues.js";
-import { leftSalt, missingFunction } from "./missing-function.js";
+import { missingFunction } from "./missing-function.js";
+import { leftSalt } from "./other-release.js";
 import type { Reason } from "./reason.js";
 import { WRONG_ARGUMENTS, wrongKeyword } from "./wrong-arguments.js";
 import { inTables, listFunctions } from "./wrong-function.js";

@@ -1,11 +1,12 @@
-import { allOf, anyOf, fact, not, releaseFrom, says, setupIs, shows } from "./clues.js";
+import { allOf, anyOf, fact, not, says, setupIs } from "./clues.js";
 import { JINJA_MISTAKES } from "./jinja-mistakes.js";
+import { missingFunction } from "./missing-function.js";
 import type { Reason } from "./reason.js";
-import { inPillar, inReactor, inTemplate, RENDER_AGAIN, written } from "./rendering.js";
+import { inPillar, inTemplate, RENDER_AGAIN, written } from "./rendering.js";
 import { minionRelease, SYNC_MODULES } from "./steps.js";
 import { UNDEFINED_SUSPECTS } from "./undefined-values.js";
+import { listFunctions } from "./wrong-function.js";
 
-const ON_MASTER = anyOf(inPillar, inReactor);
 const ANSIBLE_FILTERS =
   /^(?:(?:to|from)_(?:nice_)?(?:json|yaml)|b64(?:en|de)code|bool|combine|dict2items|items2dict|ternary|mandatory|basename|dirname|(?:password_)?hash|regex_findall|type_debug)$/;
 
@@ -31,55 +32,8 @@ export const TEMPLATE_REASONS: Reason[] = [
       "a template calls a Salt function that is not available there",
     ],
     why: "Jinja can call only the modules that have loaded where the file is rendered, before any state of the run.",
-    suspects: [
-      {
-        name: "not-synced",
-        title: "it is a module of your own that has not been synced",
-        favouredBy: [
-          shows(
-            ["prose", "command", "listing"],
-            /_modules\/{module}\b|\bcustom (?:execution )?module/i,
-            "it is a custom module",
-          ),
-        ],
-        check: { salt: "cp.list_master prefix=_modules", note: "whether the master serves the module" },
-        fix: [
-          { ...SYNC_MODULES, only: not(ON_MASTER) },
-          {
-            master: "salt-run saltutil.sync_modules",
-            only: ON_MASTER,
-            note: "this file is rendered there, so the master needs the module",
-          },
-        ],
-      },
-      {
-        name: "module-not-loaded",
-        title: "the module lacks a program or a library when the file is rendered",
-        why: "Jinja runs before any state, so it cannot use what the same run installs.",
-        favouredBy: [
-          fact("module", /^(?:mysql|postgres|docker|git|pip|npm|mongodb|rabbitmq|boto\w*|redis|x509|lvm|zfs|virt)$/),
-        ],
-        fix: [
-          {
-            note: "install what the module needs in an earlier run, or guard the call with {% if 'module.function' in salt %}",
-          },
-        ],
-      },
-      {
-        name: "name-wrong",
-        title: "this release of Salt has no function of that name",
-        favouredBy: [
-          allOf(releaseFrom("3008"), fact("module", /^(?:mysql|docker|mongodb|boto\w*|redis|vault|zfs|virt|consul)$/)),
-        ],
-        check: { salt: "sys.list_functions {module}", note: "the functions that the module has" },
-        fix: [
-          {
-            note: "call it as salt['module.function'], by the name of an execution function; from 3008, many modules need their extension",
-          },
-        ],
-      },
-    ],
-    check: [{ salt: "sys.list_functions {module}", note: "nothing if the whole module is missing" }],
+    suspects: missingFunction("indirect"),
+    check: [listFunctions("indirect")],
     fix: [],
     samples: [
       "Rendering SLS 'base:app' failed: Jinja variable 'salt.utils.templates.AliasedLoader object' has no attribute 'inventory.lookup'; line 1",

@@ -2,7 +2,7 @@ import { argumentsOf, functionNamed, functionsOf, REQUISITES, STATE_KEYWORDS } f
 import type { Kind } from "../names/table.js";
 import { nearestName } from "../nearest.js";
 import { allOf, type Clue, says, when } from "./clues.js";
-import { inOtherRelease } from "./missing-function.js";
+import { inOtherRelease } from "./other-release.js";
 import type { Suspect } from "./reason.js";
 import type { Facts, Scene } from "./scene.js";
 

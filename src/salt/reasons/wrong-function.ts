@@ -12,6 +12,13 @@ export type Use = Kind | "indirect";
 
 const MOST_LISTED = 12;
 
+export const OWN_FOLDER: Record<Use, string> = {
+  state: "_states",
+  execution: "_modules",
+  indirect: "_modules",
+  runner: "_runners",
+};
+
 const kindOf = (use: Use): Kind => (use === "indirect" ? "execution" : use);
 
 export const callIn = (use: Use, { facts }: Scene): Call => callOf(kindOf(use), facts.function ?? facts.module ?? "");
