@@ -203,7 +203,7 @@ def options_in(text):
     for node in ast.parse(text).body:
         if isinstance(node, ast.Assign) and re.fullmatch(r"VALID_OPTS|DEFAULT_\w+_OPTS", name_of(node.targets[0]) or ""):
             table = next(each for each in ast.walk(node.value) if isinstance(each, ast.Dict))
-            yield from words(map(text_of, table.keys))
+            yield from filter(None, map(text_of, table.keys))
 
 
 class Entry:

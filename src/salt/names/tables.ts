@@ -959,6 +959,8 @@ drop_messages_signature_fail
 dummy_pub
 eauth_acl_module
 eauth_tokens
+eauth_tokens.cache_driver@56
+eauth_tokens.cluster_id@56
 enable_fqdns_grains
 enable_gpu_grains
 enable_grain_trie_index@6
@@ -1094,6 +1096,7 @@ key_cache
 key_logfile
 key_pass
 key_type@6
+keys.cache_driver@56
 keysize
 local
 lock_saltenv
@@ -1188,6 +1191,7 @@ peer
 permissive_acl
 permissive_pki_access
 pidfile
+pillar.cache_driver@56
 pillar_cache
 pillar_cache_backend
 pillar_cache_ttl
