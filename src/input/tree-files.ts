@@ -22,7 +22,7 @@ function readNodegroups(path: string, lines: string[], source: Source): void {
 }
 
 /** Says what the file defines, and lets clues see it as they would see it in a paste. */
-function readAtOnce({ path, folder, isConfig, read }: TreeFile, reading: Reading): void {
+function readAtOnce({ path, isConfig, read }: TreeFile, reading: Reading): void {
   const texts = splitLines(read());
   const lines = texts.flatMap((text, index) => (/^\s*(?:#|$)/.test(text) ? [] : { number: index + 1, text }));
   if (!lines[0]) return;
@@ -39,17 +39,14 @@ function readAtOnce({ path, folder, isConfig, read }: TreeFile, reading: Reading
   else if (lines.some(({ text }) => text.startsWith("nodegroups"))) readNodegroups(path, texts, source);
   source.usedLines = source.lines;
   const provenance = source.guess(lines[0].number);
-  if (isConfig || folder === undefined)
-    reading.keep({ kind: isConfig ? "config" : "sls", name: path, lines, provenance });
+  reading.keep({ kind: isConfig ? "config" : "sls", name: path, lines, provenance });
 }
 
-/** Hands on the files of trees. Only configurations, top files and files that came alone are read before a finding needs them. */
+/** Hands on the files of trees. Only configurations and files that came alone are read before a finding needs them. */
 export function keepTree(files: TreeFile[], reading: Reading): void {
   if (files.length === 0) return;
   reading.hasTree = true;
   reading.keepFiles(() => files);
-  const wanted = files.filter(
-    ({ path, folder, isConfig }) => isConfig || folder === undefined || /(?:^|\/)top\.sls$/.test(path),
-  );
+  const wanted = files.filter(({ folder, isConfig }) => isConfig || folder === undefined);
   for (const file of wanted.slice(0, MOST_READ)) readAtOnce(file, reading);
 }

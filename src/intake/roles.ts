@@ -49,9 +49,11 @@ const SYSLOG = /(?:^|\/)(?:messages|syslog|daemon\.log|kern\.log|secure|auth\.lo
 const COLLECTED = /(?:^|\/)(?:sos_(?:commands|strings)|(?:scc|nts)_[^/]+)\/(?!.*salt)/;
 const SYSTEM =
   /(?:^|\/)(?:proc|sys|boot|etc|usr|lib(?:64)?|var\/(?:cache|spool)|log\/journal|site-packages|sos_(?:logs|reports))\//;
-const CAPTURE = /(?:\.log|\.jsonl|events[^/]*)(?:\.[\w.]{1,12})?$/;
+const CAPTURE = /(?:\.log|\.jsonl|\.ndjson|events[^/]*)(?:[.-][\w.]{1,12})?$/;
 /** Paths that only a sosreport, a supportconfig or the like has. */
 const BUNDLE = /(?:^|\/)(?:(?:proc|sos_commands|sos_reports)\/|basic-environment\.txt$)/;
+
+export const isNamedLikeCapture = (path: string): boolean => CAPTURE.test(path);
 
 export const isClutter = (name: string, path: string): boolean =>
   CLUTTER.test(path) && (!JOB_FILE.test(name) || path.includes("__MACOSX/"));
@@ -62,9 +64,9 @@ export function roleOf(name: string, path: string): Role {
   if (JOB_FILE.test(name) || KIND_FILE.test(name)) return "job";
   if (KEY_FILE.test(name)) return "key";
   if (isConfigPath(name)) return "config";
-  if (TEMPLATE.test(path) || (BESIDE_CONFIG.test(name) && !CAPTURE.test(path))) return "tree";
+  if (TEMPLATE.test(path) || (BESIDE_CONFIG.test(name) && !isNamedLikeCapture(path))) return "tree";
   if (SALT_LOG.test(path)) return "log";
-  if ((SALT_FILES.test(`/${path}`) || SYSTEM.test(path)) && !CAPTURE.test(path)) return "system";
+  if ((SALT_FILES.test(`/${path}`) || SYSTEM.test(path)) && !isNamedLikeCapture(path)) return "system";
   if (COLLECTED.test(path)) return "journal";
   if (HOST_LOG.test(path)) return SYSLOG.test(path) ? "journal" : "other-log";
   return HIDDEN.test(path) ? "hidden" : "unknown";

@@ -6,7 +6,7 @@ import type { Decoder } from "./cursor.js";
 import type { Attachment, Entry, TreeFile } from "./entry.js";
 import { Damaged, Overgrown, PastLimit, Unreadable, whyOf } from "./faults.js";
 import { MIB, MOST_HELD, tooLargeToHold } from "./limits.js";
-import { looksLikeConfig, marksBundle, roleOf, roleOfNamed, SignFinder } from "./roles.js";
+import { isNamedLikeCapture, looksLikeConfig, marksBundle, roleOf, roleOfNamed, SignFinder } from "./roles.js";
 import { foreignFormatOf } from "./signatures.js";
 import { LARGEST_TREE_FILE, type Member, rolesInTree } from "./trees.js";
 import { type Content, Unpacker } from "./unpack.js";
@@ -256,9 +256,12 @@ export async function survey(attachments: Attachment[], inflate: Decoder): Promi
   for (const place of places) {
     const { attachment, role, name } = place;
     if (!attachment.link) await found.visit(attachment, place);
-    else if (role.endsWith("tree") || role === "config") found.addTreeFile(place, attachment.readText ?? (() => ""));
-    else if (attachment.link === "closed" && ["log", "unknown"].includes(role))
-      found.inventory.faults.push({ name, why: LINK_OUT, attachment, isDamage: false });
+    else {
+      if (role.endsWith("tree") || role === "config") found.addTreeFile(place, attachment.readText ?? (() => ""));
+      const mayBeLog = role === "log" || role === "unknown" || (role === "beside-tree" && isNamedLikeCapture(name));
+      if (attachment.link === "closed" && mayBeLog)
+        found.inventory.faults.push({ name, why: LINK_OUT, attachment, isDamage: false });
+    }
   }
   const { inventory, doubtful, mistaken, passed } = found;
   const kept = inventory.texts.filter(({ name }) => !mistaken.has(name));

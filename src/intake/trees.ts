@@ -1,5 +1,5 @@
 import { folderOf, foldersAround } from "../salt/paths.js";
-import type { Role } from "./roles.js";
+import { isNamedLikeCapture, type Role } from "./roles.js";
 
 /** Nobody writes a larger SLS, template or configuration, so one that is larger is listed and not read. */
 export const LARGEST_TREE_FILE = 2 * 1024 * 1024;
@@ -10,7 +10,6 @@ const SERVED = /(?:^|\/)srv\/(?:salt|pillar|formulas|reactor)\//;
 const CONTENT = /(?:^|\/)(?:files|templates|docs?|tests?|examples?|node_modules|_[a-z]+)\//;
 const CODE_OR_DOC =
   /(?:^|\/)(?:readme|change(?:log|s)|contributing|licen[cs]e|authors)[^/]*$|\.(?:py|sh|rb|js|rst|toml|conf|cfg|ini|example)$/i;
-const CAPTURE = /(?:\.log|\.jsonl|\.ndjson|events[^/]*)(?:[.-][\w.]{1,12})?$/;
 const PLAIN_TEXT = /(?:(?:^|\/)[^./]+|\.(?:txt|out|json|md|eml))$/;
 
 /** A file of a folder or an archive. `name` includes that, and `path` does not. */
@@ -36,10 +35,10 @@ export function rolesInTree<M extends Member>(members: M[]): Map<M, "tree" | "be
     if (!isAmongStates && !(isCheckout && role !== "system")) continue;
     const isContent = SERVED.test(name) || CONTENT.test(path) || role === "system";
     const isOutermost = !path.includes("/");
-    const mayBeCapture = isOutermost || (!isContent && (CAPTURE.test(path) || PLAIN_TEXT.test(path)));
+    const mayBeCapture = isOutermost || (!isContent && (isNamedLikeCapture(path) || PLAIN_TEXT.test(path)));
     roles.set(member, mayBeCapture && !CODE_OR_DOC.test(path) ? "beside-tree" : "tree");
   }
-  const guesses = [...roles].filter(([{ path }, role]) => role === "beside-tree" && !CAPTURE.test(path));
+  const guesses = [...roles].filter(([{ path }, role]) => role === "beside-tree" && !isNamedLikeCapture(path));
   if (guesses.length > MOST_GUESSES)
     for (const [member] of guesses) if (member.path.includes("/")) roles.set(member, "tree");
   return roles;

@@ -31,6 +31,9 @@ export interface Config<F> {
   hostRoot: string | undefined;
 }
 
+/** The folders that Salt serves where its configuration names none. */
+export const DEFAULT_ROOTS = { file_roots: "/srv/salt", pillar_roots: "/srv/pillar" };
+
 const MOST_FILES = 1000;
 const USUAL_FOLDER = /(?<=^|\/)(?:usr\/local\/|opt\/local\/)?etc\/(?:salt|venv-salt-minion)\/$/;
 const QUOTED = /(?<![^\s[{,])(?:"(?:[^"\\]|\\.)*"|'[^']*')/g;
@@ -139,6 +142,10 @@ export function rootsIn(setting: Setting<unknown> | undefined): [saltenv: string
     [roots].flat().flatMap((root): [string, string][] => (textOf(root) ? [[saltenv, withSlashes(String(root))]] : [])),
   );
 }
+
+/** Whether it has no file server but that of `file_roots`, such as gitfs. */
+export const servesOnlyRoots = ({ settings }: Config<unknown>): boolean =>
+  [settings.get("fileserver_backend")?.value ?? []].flat().every((backend) => backend === "roots");
 
 /** Whether this configuration's own `file_roots` and `pillar_roots` are the ones in use. */
 export function servesFiles({ side, settings }: Config<unknown>): boolean {

@@ -1,13 +1,12 @@
 import { statSync } from "node:fs";
 import type { TreeFile } from "../../intake/entry.js";
-import { rootsIn } from "../../salt/config.js";
+import { DEFAULT_ROOTS, rootsIn } from "../../salt/config.js";
 import { exactPathGlob } from "../../salt/glob.js";
 import { asFolder, isAbsolute, withSlashes } from "../../salt/paths.js";
 import { codeOf, UserError } from "../errors.js";
 import { filesUnder, readTreeFile } from "./folders.js";
 import { masterConfigIn, pathsMatching } from "./master-config.js";
 
-const DEFAULT_ROOTS = { file_roots: "/srv/salt", pillar_roots: "/srv/pillar" };
 /** A live view makes many reports, and somebody may add a file between two of them. */
 const LIST_LASTS_MS = 10_000;
 

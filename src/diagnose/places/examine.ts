@@ -9,6 +9,8 @@ import { malformedState } from "./malformed-state.js";
 import { missingSls, missingSource, missingTemplate } from "./missing-files.js";
 import { duplicateId, missingRequisite, requisiteLoop } from "./requisites.js";
 import { duplicateKey, importedYamlError, withheldPillarError, yamlError } from "./yaml-errors.js";
+import { unservedSaltenv } from "./roots.js";
+import { emptyTop, malformedTop, missingFromTop } from "./top-file.js";
 
 /** With no file to look in, the error may still name one. */
 const namedByError: Examiner = ({ scene: { error } }) => {
@@ -19,6 +21,10 @@ const namedByError: Examiner = ({ scene: { error } }) => {
 
 /** The first that finds a cause is told, or else the first that finds a place. */
 const EXAMINERS: readonly Examiner[] = [
+  unservedSaltenv,
+  emptyTop,
+  malformedTop,
+  missingFromTop,
   missingSls,
   missingTemplate,
   missingSource,

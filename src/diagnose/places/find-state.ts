@@ -2,7 +2,7 @@ import { maskSecrets, quoteTypedCommand } from "../../salt/secrets.js";
 import { type Declaration, namesOf } from "../../salt/sls/declarations.js";
 import { BLANK, canRenderTo, isLiteral } from "../../salt/sls/template.js";
 import type { Examination } from "./examiner.js";
-import type { Sls } from "./sls-files.js";
+import { type Sls, slsNameOf, splitSls } from "./sls-files.js";
 
 export interface FoundState {
   sls: Sls;
@@ -76,7 +76,12 @@ export function findStates(examination: Examination, { id: given, name, fun, sls
   if (own) return among(files.withImports(own), true);
   if (sls !== undefined && tree.isWhole) return [];
   const inRun = among(filesOfRun(examination), false);
-  return inRun.length > 0 ? inRun : among(files.holding(fun?.split(".")[0] ?? ":"), false);
+  // A file's root may be guessed wrongly, but one whose path ends otherwise is another SLS.
+  const mayBeOwn = ({ file }: Sls): boolean => {
+    const [a, b] = [`.${slsNameOf(file)}`, `.${splitSls(sls ?? "")[0]}`];
+    return sls === undefined || !file.name?.includes("/") || a.endsWith(b) || b.endsWith(a);
+  };
+  return inRun.length > 0 ? inRun : among(files.holding(fun?.split(".")[0] ?? ":").filter(mayBeOwn), false);
 }
 
 /** The state that a finding is about: the one that failed, or the one that the compiler names. */

@@ -1,5 +1,5 @@
 import type { TreeFile } from "../../intake/entry.js";
-import { type Config, rootsIn } from "../../salt/config.js";
+import { type Config, DEFAULT_ROOTS, rootsIn } from "../../salt/config.js";
 import { hasWildcard, matchesPathGlob } from "../../salt/glob.js";
 import { asFolder, baseOf, folderOf, foldersAround } from "../../salt/paths.js";
 
@@ -46,7 +46,7 @@ export class Layout {
   }
 
   /** The folders among those given that stand for a folder of the host, which may be a glob. */
-  find(root: string, hostRoot: string | undefined): string[] {
+  private find(root: string, hostRoot: string | undefined): string[] {
     const wanted = asFolder(root);
     const inner = wanted.replace(/^(?:[A-Za-z]:)?\//, "");
     const exact = [...(hostRoot === undefined ? [] : [hostRoot + inner]), wanted];
@@ -61,7 +61,10 @@ export class Layout {
 
   /** The roots that an option names, as far as they were given, and whether all were. */
   configured(config: Config<unknown>, isPillar: boolean): { roots: Root[]; hasAll: boolean } {
-    const found = rootsIn(config.settings.get(isPillar ? "pillar_roots" : "file_roots")).map(([saltenv, root]) =>
+    const option = isPillar ? "pillar_roots" : "file_roots";
+    if (!config.settings.has(option))
+      return { roots: [], hasAll: this.find(DEFAULT_ROOTS[option], config.hostRoot).length > 0 };
+    const found = rootsIn(config.settings.get(option)).map(([saltenv, root]) =>
       this.find(root.replaceAll("__env__", saltenv === "__env__" ? "*" : saltenv), config.hostRoot).map((folder) => {
         const depth = asFolder(root).split("/").reverse().indexOf("__env__");
         return { folder, saltenv: saltenv === "__env__" ? folder.split("/").reverse()[depth] : saltenv, isPillar };

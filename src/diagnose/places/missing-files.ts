@@ -6,7 +6,7 @@ import { stateOf } from "./find-state.js";
 import { placeIn, type Sls, slsNameOf, splitSls } from "./sls-files.js";
 
 /** The name that was meant: one that is a slip away, or the only one that differs just in its folder or its ending. */
-function meantOf(name: string, names: string[], separator: string): string | undefined {
+export function meantOf(name: string, names: string[], separator: string): string | undefined {
   const end = separator + name.split(separator).at(-1);
   const [moved, another] = names.filter((each) => (separator + each).endsWith(end));
   const stem = separator === "/" ? name.replace(/(?<=[^/])\.[^./]+$/, "") : name;
@@ -15,7 +15,7 @@ function meantOf(name: string, names: string[], separator: string): string | und
   return nearestName(name, names) ?? (another ? undefined : moved) ?? (second ? undefined : retyped);
 }
 
-function misnamed(name: string, meant: string | undefined, isSure: boolean): FileCause | undefined {
+export function misnamed(name: string, meant: string | undefined, isSure: boolean): FileCause | undefined {
   const fix = [{ note: `change ${name} to ${meant}` }];
   return meant === undefined || meant === name
     ? undefined

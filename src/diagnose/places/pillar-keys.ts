@@ -2,7 +2,10 @@ import { nearestName } from "../../salt/nearest.js";
 import { type Entry, withDescendants } from "../../salt/sls/outline.js";
 import { canRenderTo } from "../../salt/sls/template.js";
 import type { Examination, Located } from "./examiner.js";
+import { hiddenInit, outsideRoots } from "./roots.js";
 import { placeIn, type Sls, slsNameOf } from "./sls-files.js";
+import { type TopEntry, topEntries } from "./top-entries.js";
+import { faultyTarget } from "./top-targets.js";
 
 export interface PillarKey {
   sls: Sls;
@@ -37,23 +40,30 @@ export const pillarKeysAt = (examination: Examination, path: string[]): PillarKe
   keysUnder(examination, path.slice(0, -1)).filter(({ entry }) => entry.key === path.at(-1));
 
 /** The key is defined, so the minion is not given its file. */
-function notGiven({ files }: Examination, defined: PillarKey[], name: string): Partial<Located> {
+function notGiven(examination: Examination, defined: PillarKey[], name: string): Partial<Located> {
+  const { files } = examination;
   const places = defined.slice(0, 2).map(({ sls, entry }) => placeIn(sls, entry.index, `defines ${name}`));
+  const before = (found: Located | undefined): Partial<Located> => ({
+    ...found,
+    places: [...(found?.places ?? []), ...places],
+  });
   const top = files.at("top.sls", true);
   const [first] = defined;
-  if (!top || first?.sls.file.name === undefined) return { places };
-  const targets = top.outline.flatMap(({ children }) => children);
-  const namesOf = ({ children }: Entry): string[] =>
-    children.flatMap(({ key, value }) => (key === undefined ? value : []));
-  const givenBy = (name: string): Sls[] => files.withIncludes([files.named(name, true) ?? []].flat());
-  const giving = targets.find((target) =>
-    namesOf(target)
-      .flatMap(givenBy)
-      .some((each) => defined.some(({ sls }) => sls === each)),
-  );
-  if (giving)
-    return { places: [...places, placeIn(top, giving.index, "gives that file only to the minions that match this")] };
-  if (targets.flatMap(namesOf).some((each) => !/^[\w./-]+$/.test(each))) return { places };
+  const outside = outsideRoots(examination, ["top.sls"], true);
+  if (outside || !top?.outline.length || first?.sls.file.name === undefined) return before(outside);
+  const entries = topEntries(top);
+  const givenBy = ({ sls }: TopEntry): Sls[] =>
+    files.withIncludes(sls.flatMap((each) => files.named(each.name, true) ?? []));
+  const giving = entries.filter((entry) => givenBy(entry).some((each) => defined.some(({ sls }) => sls === each)));
+  const fault = giving[0]
+    ? faultyTarget(examination, top, giving)
+    : hiddenInit(examination, first.sls, entries.flatMap(givenBy));
+  if (fault) return before(fault);
+  if (giving[0])
+    return {
+      places: [...places, placeIn(top, giving[0].index, "gives that file only to the minions that match this")],
+    };
+  if (entries.some(({ sls }) => sls.some((each) => !/^[\w./-]+$/.test(each.name)))) return { places };
   const file = slsNameOf(first.sls.file);
   return {
     places: [placeIn(top, undefined, `does not list ${file}`), ...places],

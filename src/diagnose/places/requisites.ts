@@ -3,7 +3,9 @@ import { type Declaration, namesOf, type Requisite, requisitesOf } from "../../s
 import { BLANK, canRenderTo, isLiteral, openAt } from "../../salt/sls/template.js";
 import type { Examination, Examiner, FileCause, Located } from "./examiner.js";
 import { canBe, type FoundState, filesOfRun, findStates, stateOf, statesIn } from "./find-state.js";
+import { hiddenInit } from "./roots.js";
 import { placeIn, type Sls, slsNameOf } from "./sls-files.js";
+import { topEntries } from "./top-entries.js";
 
 type Use = FoundState & { requisite: Requisite };
 
@@ -50,6 +52,12 @@ function whyMissing(examination: Examination, { sls, requisite }: Use, target: s
     };
   }
   if (same) {
+    const top = examination.occurrence.job?.sls ? undefined : files.at("top.sls", false);
+    const listed = (top ? topEntries(top) : []).flatMap((entry) =>
+      entry.sls.flatMap((each) => files.named(each.name) ?? []),
+    );
+    const hidden = hiddenInit(examination, same.sls, [...run, ...files.withIncludes(listed)]);
+    if (hidden) return hidden;
     const name = slsNameOf(same.sls.file);
     const title = `it is defined in ${name}, which this run does not include`;
     return told(same, `defines ${target}`, {
@@ -131,7 +139,8 @@ export const missingRequisite: Examiner = (examination) => {
   const use = sure.find(({ state }) => failed.includes(state)) ?? sure[0];
   if (!use) return undefined;
   const { places = [], cause } = whyMissing(examination, use, target);
-  return { places: [placeIn(use.sls, use.requisite.entry.index, `names ${target}`), ...places], cause };
+  const naming = placeIn(use.sls, use.requisite.entry.index, `names ${target}`);
+  return { places: cause?.name === "init-hidden" ? [...places, naming] : [naming, ...places], cause };
 };
 
 /** The ring of requisites that leads from a state back to it. */

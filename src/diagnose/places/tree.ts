@@ -1,7 +1,7 @@
 import type { TreeFile } from "../../intake/entry.js";
-import { type Config, configsAmong, servesFiles } from "../../salt/config.js";
+import { type Config, configsAmong, servesFiles, servesOnlyRoots } from "../../salt/config.js";
 import { folderOf, foldersAround } from "../../salt/paths.js";
-import { addTo, groupBy, namesOf, splitLines } from "../../salt/values.js";
+import { addTo, groupBy, splitLines } from "../../salt/values.js";
 import type { FactsView } from "../../store/facts.js";
 import { Layout, type Root } from "./layout.js";
 import { type PastedFile, pastedFiles, pastedListings } from "./pasted-files.js";
@@ -65,7 +65,6 @@ export class Tree {
   readonly config: Config<SourceFile> | undefined;
   /** Every file that has a path, in or out of the roots. These have no `name`. */
   readonly all: SourceFile[];
-  readonly layout: Layout;
   private readonly listedFolders: Set<string>;
   private readonly givenFolders: Set<string>;
   /** By name, in the order of the roots. */
@@ -92,18 +91,14 @@ export class Tree {
       this.all,
     );
     const serving = this.configs.filter(servesFiles);
-    const isMasterless = ({ settings }: Config<SourceFile>): boolean => settings.get("file_client")?.value === "local";
-    this.config = serving.find(isMasterless) ?? serving.find(({ side }) => side === "master") ?? serving[0];
-    this.layout = new Layout(given);
+    this.config = serving.find(({ side }) => side === "master") ?? serving[0];
+    const layout = new Layout(given);
 
-    const usual = this.layout.usual();
-    const [states, pillars] = [false, true].map(
-      (isPillar) => this.config && this.layout.configured(this.config, isPillar),
-    );
+    const usual = layout.usual();
+    const [states, pillars] = [false, true].map((isPillar) => this.config && layout.configured(this.config, isPillar));
     const rootsOf = (named: Root[] | undefined, isPillar: boolean): Root[] =>
       named?.length ? named : usual.filter((root) => root.isPillar === isPillar);
     const served = this.serve(given, [...rootsOf(states?.roots, false), ...rootsOf(pillars?.roots, true)]);
-    const backends = namesOf([this.config?.settings.get("fileserver_backend")?.value].flat()) ?? [];
     this.isEmpty = this.states.size + this.pillars.size + this.unnamed.length === 0;
     this.isWhole =
       served.length > 0 &&
@@ -111,7 +106,7 @@ export class Tree {
         ([{ folder, isClosed }, root]) => folder !== undefined && root.folder.startsWith(folder) && !isClosed,
       ) &&
       (states?.hasAll ?? true) &&
-      backends.every((backend) => backend === "roots");
+      (!this.config || servesOnlyRoots(this.config));
   }
 
   /** Whether every name in this folder is known, so that one which is missing is not there. */
