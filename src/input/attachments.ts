@@ -59,7 +59,7 @@ export async function readAttachments(
         if (isBinary && !failure) reading.faults.set(text.name, "it is binary data");
         if (failure ? !(failure instanceof Damaged) : isBinary) failed.add(text.attachment);
         // A journal in which Salt only starts and stops was still read.
-        if (text.isJournal) source.hasText = false;
+        if (text.isOptional) source.hasText = false;
       },
     };
   };

@@ -10,6 +10,8 @@ export type Role =
   | "tree"
   /** The same, but it may be a run's output, so it is also read if it shows a sign of Salt. */
   | "beside-tree"
+  /** A note at the top of a tree. It is read, and does not count as unread if it holds nothing. */
+  | "above-tree"
   /** Many programs write to it, so only the lines that name Salt are read. */
   | "journal"
   /** Another program's, which is read only if it shows a sign of Salt. */
@@ -95,6 +97,12 @@ export const marksBundle = (path: string): boolean => BUNDLE.test(path);
 
 const SALT_SIGN =
   /salt-(?:minion|master|api|syndic|call)(?:\[\d+\])?: |\[salt\.\w|\[(?:ERROR {3}|WARNING |INFO {4}|DEBUG {3})\]|salt\/(?:job|run|minion)\/\w|_stamp\\?["']|Minion did not return|Total states run|__run_num__|Rendering SLS |No matching sls found|Data failed to compile|Accepted Keys:|Salt Version:|[$#] (?:sudo )?salt(?:-call|-run|-ssh)? /;
+const OUTPUT_SIGN = /\[salt\.\w|_stamp|Minion did not return|Total states run|__run_num__|Data failed to compile/;
+
+/** A pipeline, a Makefile or a map may hold Salt's commands and names, so such a file must show Salt's output. */
+export const mayBeScript = (name: string, head: string): boolean =>
+  /\.ya?ml$|(?:^|\/)[^./]+$/.test(name) && !OUTPUT_SIGN.test(head);
+
 const LONGEST_SIGN = 64;
 
 /** Looks through a file, chunk by chunk, for words that only Salt writes. */

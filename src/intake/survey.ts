@@ -1,4 +1,4 @@
-import { withSlashes } from "../salt/paths.js";
+import { foldersAround, withSlashes } from "../salt/paths.js";
 import { parseStamp } from "../salt/time.js";
 import { clip, compareText, groupBy } from "../salt/values.js";
 import { asciiOf, collect, concatBytes } from "./chunks.js";
@@ -6,7 +6,15 @@ import type { Decoder } from "./cursor.js";
 import type { Attachment, Entry, TreeFile } from "./entry.js";
 import { Damaged, Overgrown, PastLimit, Unreadable, whyOf } from "./faults.js";
 import { MIB, MOST_HELD, tooLargeToHold } from "./limits.js";
-import { isNamedLikeCapture, looksLikeConfig, marksBundle, roleOf, roleOfNamed, SignFinder } from "./roles.js";
+import {
+  isNamedLikeCapture,
+  looksLikeConfig,
+  marksBundle,
+  mayBeScript,
+  roleOf,
+  roleOfNamed,
+  SignFinder,
+} from "./roles.js";
 import { foreignFormatOf } from "./signatures.js";
 import { LARGEST_TREE_FILE, type Member, rolesInTree } from "./trees.js";
 import { type Content, Unpacker } from "./unpack.js";
@@ -20,6 +28,8 @@ export interface Text {
   /** The first time that it shows, or 0. */
   startsAt: number;
   isJournal: boolean;
+  /** It is no loss if it holds nothing of Salt's. */
+  isOptional: boolean;
   /** Unpacked, in bytes. It is known only of a member. */
   size?: number;
   /** A member's whole content, if there was room for it, and the error that ended it. */
@@ -93,8 +103,8 @@ class Survey {
   readonly mistaken = new Set<string>();
   /** The files of bundles that hold nothing of Salt's. */
   readonly passed = new Set<string>();
-  /** Configuration that was known by its content. */
-  private readonly configs = new Set<string>();
+  /** Files that are not taken for captures if they lie beside a tree. */
+  private readonly unlikely = new Set<string>();
   private heldTree = 0;
   private heldText = 0;
   private heldRecords = 0;
@@ -105,7 +115,7 @@ class Survey {
     if (role === "system" || role === "clutter") return;
     try {
       if (role === "job" || role === "key") return await this.keepRecord(entry, place, role);
-      if (role === "tree" || role === "config" || role === "beside-tree") await this.keepTreeFile(entry, place);
+      if (role.endsWith("tree") || role === "config") await this.keepTreeFile(entry, place);
       if (role === "tree" || role === "config") return;
       const content = await unpacker.open(entry, place.depth);
       try {
@@ -117,7 +127,7 @@ class Survey {
     } catch (error) {
       const isInner = place.address.length > 0;
       if (isInner && error instanceof PastLimit && (unpacker.meter.isSpent || role === "job")) throw error;
-      if (role === "beside-tree" && !(error instanceof Damaged)) return;
+      if (role.endsWith("-tree") && !(error instanceof Damaged)) return;
       this.inventory.faults.push({ name, why: whyOf(error), attachment, isDamage: error instanceof Damaged });
     }
   }
@@ -149,12 +159,22 @@ class Survey {
     const { inventory } = this;
     const roles = rolesInTree(members);
     const texts = new Map(roles.size > 0 ? inventory.texts.map((text) => [text.name, text]) : []);
+    const kept = new Map(roles.size > 0 ? inventory.treeFiles.map((file) => [file.path, file]) : []);
     for (const [place, role] of roles) {
       const text = texts.get(place.name);
       const parts = (text?.size ?? 0) <= LARGEST_TREE_FILE ? [...(text?.held?.parts ?? [])] : [];
-      if (!this.configs.has(place.name)) this.addTreeFile(place, textIn(parts));
+      const known = kept.get(withSlashes(place.name));
+      if (!known) this.addTreeFile(place, textIn(parts));
+      else if (role === "tree") known.isConfig = false;
       this.passed.delete(place.name);
-      if (role === "tree" || (text && this.doubtful.has(text))) this.mistaken.add(place.name);
+      // It may be an archive that a state hands out, whose own members were visited too.
+      if (role === "tree") this.mistaken.add(`${place.name}/`);
+      if (role === "tree" || (role === "beside-tree" && this.unlikely.has(place.name)) || !text)
+        this.mistaken.add(place.name);
+      else {
+        text.isOptional = true;
+        this.doubtful.delete(text);
+      }
     }
   }
 
@@ -207,12 +227,12 @@ class Survey {
     }
     const start = asciiOf(concatBytes(parts, Math.min(size, HEAD)));
     if ((role === "unknown" || role === "beside-tree") && looksLikeConfig(withSlashes(name), start)) {
-      this.configs.add(name);
       return this.addTreeFile({ ...place, role: "config" }, (!isMember && attachment.readText) || textIn(parts));
     }
     const startsAt = firstTimeIn(start);
     const isDoubtful = signs?.hasFound === false && !failure;
-    if (isDoubtful && isUncounted) return;
+    if (isDoubtful || mayBeScript(withSlashes(name), start)) this.unlikely.add(name);
+    if (role === "beside-tree" ? this.unlikely.has(name) : isDoubtful && isUncounted) return;
     if (isDoubtful && !needsSign && ++container.strangers > MOST_STRANGERS) container.isBundle = true;
     if (isDoubtful && needsSign) return void this.passed.add(name);
     const isHeld = isMember && size <= room;
@@ -224,6 +244,7 @@ class Survey {
       address,
       startsAt,
       isJournal: role === "journal",
+      isOptional: role === "journal" || role.endsWith("tree"),
       held,
       ...(isMember && { size }),
     };
@@ -264,8 +285,9 @@ export async function survey(attachments: Attachment[], inflate: Decoder): Promi
     }
   }
   const { inventory, doubtful, mistaken, passed } = found;
-  const kept = inventory.texts.filter(({ name }) => !mistaken.has(name));
+  const isMistaken = (name: string): boolean => [name, ...foldersAround(name)].some((each) => mistaken.has(each));
+  const kept = inventory.texts.filter(({ name }) => !isMistaken(name));
   const texts = kept.filter((text) => !doubtful.get(text)?.isBundle);
-  const faults = inventory.faults.filter(({ name, isDamage }) => isDamage || !mistaken.has(name));
+  const faults = inventory.faults.filter(({ name, isDamage }) => isDamage || !isMistaken(name));
   return { ...inventory, texts, faults, passedOver: passed.size + kept.length - texts.length };
 }

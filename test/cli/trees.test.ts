@@ -83,6 +83,9 @@ test("a tree beside a healthy run is neither unread nor searched for errors", as
     "top.sls": "base:\n  'a,b':\n    - app\n",
     "app/init.sls": `# ${ERROR}`,
     "app/files/sample.log": ERROR,
+    "app/master.d/x.conf": "nodegroups:\n  web: L@web*\n",
+    "deploy.yml": "script: |\n  $ salt '*' state.apply\n",
+    "app/release.zip": zipSync({ "notes.txt": Buffer.from(ERROR) }),
     "app/logo.png": "\x89PNG\r\n",
     "conf/master": "# A comment\nworker_threads: 9\n",
     ".git/logs/HEAD": ERROR,
@@ -91,10 +94,19 @@ test("a tree beside a healthy run is neither unread nor searched for errors", as
     expect(await reportOn(HEALTHY, tree)).toMatchObject({ findings: [], summary: { assessment: "healthy" } });
 });
 
-test.each(["run.txt", "logs/events.log"])("a run that was saved in a checkout as %s is read", async (name) => {
+test.each(["run.txt", "logs/events.log", "hosts/web1/bus.2"])("a run that was saved in a checkout as %s is read", async (name) => {
   const files = { "app.sls": SLS, [name]: FAILED };
   for (const tree of [folderWith(files), zipWith(files)])
     expect((await reportOn(undefined, tree)).findings).toMatchObject([{ places: [{ line: 2 }] }]);
+});
+
+test("a ticket's note beside an SLS is read, though it has no sign of Salt", async () => {
+  const files = {
+    "ticket/init.sls": SLS,
+    "ticket/error.txt": "Salt request timed out. The master is not responding.\n",
+  };
+  for (const tree of [folderWith(files), zipWith(files)])
+    expect((await reportOn(undefined, tree)).findings).toMatchObject([{ reason: "master-not-responding" }]);
 });
 
 test("a link is followed inside the folder, and not out of it", async () => {
