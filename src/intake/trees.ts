@@ -52,11 +52,13 @@ export function rolesInTree<M extends Member>(members: M[]): Map<M, TreeRole> {
     if (role === "config" && (CONTENT.test(inner) || folders.has(folderOf(folderOf(path)) || "/")))
       roles.set(member, "tree");
     if (role !== "unknown" && role !== "system" && role !== "hidden") continue;
-    const belongs = SERVED.test(name) || (isCheckout && role !== "system") || isInState(path);
+    const belongs = SERVED.test(name) || (isCheckout && role !== "system") || folders.has(wrapper) || isInState(path);
     const own = belongs && roleAmongStates(member, inner, isInState(path));
     if (own) roles.set(member, own);
   }
-  const guesses = [...roles].filter(([{ path }, role]) => role !== "tree" && !isNamedLikeCapture(path) && isInState(path));
+  const guesses = [...roles].filter(
+    ([{ path }, role]) => role !== "tree" && !isNamedLikeCapture(path) && isInState(path),
+  );
   if (guesses.length > MOST_GUESSES) for (const [member] of guesses) roles.set(member, "tree");
   return roles;
 }

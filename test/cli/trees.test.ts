@@ -94,11 +94,14 @@ test("a tree beside a healthy run is neither unread nor searched for errors", as
     expect(await reportOn(HEALTHY, tree)).toMatchObject({ findings: [], summary: { assessment: "healthy" } });
 });
 
-test.each(["run.txt", "logs/events.log", "hosts/web1/bus.2"])("a run that was saved in a checkout as %s is read", async (name) => {
-  const files = { "app.sls": SLS, [name]: FAILED };
-  for (const tree of [folderWith(files), zipWith(files)])
-    expect((await reportOn(undefined, tree)).findings).toMatchObject([{ places: [{ line: 2 }] }]);
-});
+test.each(["run.txt", "logs/events.log", "hosts/web1/bus.2"])(
+  "a run that was saved in a checkout as %s is read",
+  async (name) => {
+    const files = { "app.sls": SLS, [name]: FAILED };
+    for (const tree of [folderWith(files), zipWith(files)])
+      expect((await reportOn(undefined, tree)).findings).toMatchObject([{ places: [{ line: 2 }] }]);
+  },
+);
 
 test("a ticket's note beside an SLS is read, though it has no sign of Salt", async () => {
   const files = {

@@ -8,9 +8,9 @@ import { jinjaError, missingPillarArgument } from "./jinja-errors.js";
 import { malformedState } from "./malformed-state.js";
 import { missingSls, missingSource, missingTemplate } from "./missing-files.js";
 import { duplicateId, missingRequisite, requisiteLoop } from "./requisites.js";
-import { duplicateKey, importedYamlError, withheldPillarError, yamlError } from "./yaml-errors.js";
 import { unservedSaltenv } from "./roots.js";
 import { emptyTop, malformedTop, missingFromTop } from "./top-file.js";
+import { duplicateKey, importedYamlError, withheldPillarError, yamlError } from "./yaml-errors.js";
 
 /** With no file to look in, the error may still name one. */
 const namedByError: Examiner = ({ scene: { error } }) => {
