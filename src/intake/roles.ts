@@ -97,7 +97,8 @@ export const marksBundle = (path: string): boolean => BUNDLE.test(path);
 
 const SALT_SIGN =
   /salt-(?:minion|master|api|syndic|call)(?:\[\d+\])?: |\[salt\.\w|\[(?:ERROR {3}|WARNING |INFO {4}|DEBUG {3})\]|salt\/(?:job|run|minion)\/\w|_stamp\\?["']|Minion did not return|Total states run|__run_num__|Rendering SLS |No matching sls found|Data failed to compile|Accepted Keys:|Salt Version:|[$#] (?:sudo )?salt(?:-call|-run|-ssh)? /;
-const OUTPUT_SIGN = /\[salt\.\w|_stamp|Minion did not return|Total states run|__run_num__|Data failed to compile/;
+const OUTPUT_SIGN =
+  /\[salt\.\w|_stamp|__run_num__|^\s*(?:Minion did not return|Total states run|Data failed to compile)/m;
 
 /** A pipeline, a Makefile or a map may hold Salt's commands and names, so such a file must show Salt's output. */
 export const mayBeScript = (name: string, head: string): boolean =>

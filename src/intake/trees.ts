@@ -9,7 +9,7 @@ const MOST_GUESSES = 300;
 const SERVED = /(?:^|\/)srv\/(?:salt|pillar|formulas|reactor)\//;
 const CONTENT = /(?:^|\/)(?:files|templates|docs?|tests?|examples?|node_modules|_[a-z]+)\//;
 const CODE_OR_DOC =
-  /(?:^|\/)(?:readme|change(?:log|s)|contributing|licen[cs]e|authors)[^/]*$|\.(?:py|sh|rb|js|rst|toml|lock|svg|conf|cfg|ini|example)$/i;
+  /(?:^|\/)(?:readme|change(?:log|s)|contributing|licen[cs]e|authors|requirements)[^/]*$|\.(?:py|sh|rb|js|rst|toml|lock|svg|conf|cfg|ini|example)$/i;
 const NOTE = /\.(?:txt|out|eml)$|[a-z]\.md$/;
 const PLAIN_TEXT = /(?:(?:^|\/)[^./]+|\.(?:txt|out|json|md|eml))$/;
 

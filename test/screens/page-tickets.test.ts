@@ -81,6 +81,17 @@ test("two files of one name are both read", async () => {
   expect(await page.locator(".ticket span").innerText()).toMatch(/minion, minion \(\d\)/);
 });
 
+test("a state tree dropped with a run is read for the cause", async () => {
+  const run = scratchFile(
+    "web1:\n    Data failed to compile:\n----------\n    No matching sls found for 'apps' in env 'base'\n",
+  );
+  const tree = dirname(scratchFile("base:\n  '*':\n    - apps\n", "top.sls"));
+  writeFileSync(join(tree, "app.sls"), "app:\n  test.nop\n");
+  const page = await open(EMPTY_PAGE);
+  await drop(page, run, tree);
+  await eventually(() => page.locator("body").innerText()).toContain("because it is called app");
+});
+
 function folderOfTicket() {
   const folder = join(scratch(), "case-17");
   for (const [path, from] of [
