@@ -14,6 +14,7 @@ import { type AwaitedStatus, awaitedStatuses } from "./awaited.js";
 import { type Batch, batchesOf } from "./batches.js";
 import { SILENCE_RULES, SURVEY_RULES } from "./catalog.js";
 import { type DiagnosisOptions, RuleContext } from "./context.js";
+import { linkEffects } from "./effects.js";
 import { failureOccurrences, unplacedFailure } from "./failures.js";
 import { withLeftModule } from "./left-modules.js";
 import { withMessages } from "./messages.js";
@@ -219,12 +220,14 @@ export function diagnose(facts: JoinedFacts, options: DiagnosisOptions): Diagnos
   const ofMaster = new Set<Episode>();
   const found = ruleErrors.attempt(masterFault.code, () => master?.absorb(all, ofMaster)) ?? all;
   const weighed = withLogs(context, found, ofMaster);
+  const orchestrations = orchestrationsOf(context, batches);
+  linkEffects(weighed, orchestrations);
   return {
     context,
     awaited,
     occurrences: weighed,
     batches,
-    orchestrations: orchestrationsOf(context),
+    orchestrations,
     errorsOnlyIn(window) {
       if (context.facts.messages.episodes.length === 0) return [];
       const told = new Set(weighed.filter((each) => window.isInTime(each)).map(findingKey));

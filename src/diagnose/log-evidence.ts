@@ -11,6 +11,7 @@ import type { Minion } from "../store/minion.js";
 import type { Advice } from "./advice.js";
 import type { RuleContext } from "./context.js";
 import { adviceOfReason } from "./reason-advice.js";
+import { firstPublishedReturn, type Recovery } from "./recovery.js";
 import type { Occurrence } from "./rule.js";
 import { disruptions } from "./suspects/disruption.js";
 
@@ -27,6 +28,33 @@ export function isSilencing(message: Message): boolean {
   return (
     reason !== undefined && silencesMinion(reason) && message.shape !== "mention" && message.shape !== "command-log"
   );
+}
+
+/** A minion whose key is pending says so at every try, so this many tries without a word show that it got in. */
+const QUIET_TRIES = 10;
+
+/** The next line of the same minion's log, if that shows it running long after its tries had stopped. */
+function quietAfterTries({ facts }: RuleContext, { message, last, count }: Episode): number | undefined {
+  if (message.reason?.name !== "key-pending" || message.side !== "minion" || count < 2) return undefined;
+  const next = facts.messages.episodes.find(
+    ({ message: { provenance, host } }) =>
+      provenance.place > last.place && sourceOf(provenance.place) === sourceOf(last.place) && host === message.host,
+  )?.message;
+  if (next?.side !== "minion" || (isSilencing(next) && next.reason?.name !== "minion-stopped")) return undefined;
+  const quiet = Math.max(MINUTE, (QUIET_TRIES * (last.at - message.provenance.at)) / (count - 1));
+  return next.provenance.timing !== "guess" && next.provenance.at - last.at > quiet ? next.provenance.at : undefined;
+}
+
+/** A logged error that keeps a minion from its jobs is over once the minion has returned one. */
+export function loggedRecovery(
+  context: RuleContext,
+  episode: Episode,
+  owner: Minion | undefined,
+): Recovery | undefined {
+  const { message, last } = episode;
+  if (!isSilencing(message) || last.timing === "guess") return undefined;
+  const at = (owner && firstPublishedReturn(context, owner, last.at)?.at) ?? quietAfterTries(context, episode);
+  return at === undefined ? undefined : { by: "already", at };
 }
 
 /** Whether the episode and the occurrence fall into one stretch in which the minion was not heard of. */
@@ -105,13 +133,19 @@ export function explainByLogs(context: RuleContext, occurrences: Occurrence[], u
   }
   return occurrences.map((occurrence) => {
     const minion = occurrence.logsMayExplain ? facts.findMinion(occurrence.minion ?? "") : undefined;
-    const fitting =
+    const near =
       (minion &&
         owned
           .get(minion)
           ?.slice(-MOST_COMPARED)
           .filter((each) => fitsInTime(each, occurrence, minion))) ??
       [];
+    // Clocks differ, so trouble that a return has outlasted gives way only where there is other trouble.
+    const start = occurrence.job?.start.at ?? occurrence.citation.provenance.at;
+    const lasting = near.filter(
+      ({ last }) => last.timing === "guess" || !(minion && firstPublishedReturn(context, minion, last.at, start)),
+    );
+    const fitting = lasting.length > 0 ? lasting : near;
     for (const episode of fitting) used.add(episode);
     const isInferred = fitting.every((episode) => inferred.has(episode));
     return minion && fitting.length > 0 ? withLog(occurrence, minion, fitting, isInferred) : occurrence;

@@ -11,7 +11,7 @@ import type { Episode } from "../store/messages.js";
 import { FAILURE_RULES } from "./catalog.js";
 import type { RuleContext } from "./context.js";
 import { confidenceOf, errorSubject, failureAdvice } from "./failures.js";
-import { explainByLogs, isSilencing } from "./log-evidence.js";
+import { explainByLogs, isSilencing, loggedRecovery } from "./log-evidence.js";
 import type { Occurrence, Severity } from "./rule.js";
 import { loggedError, messageAdvice } from "./rules/logged-error.js";
 import { printedError } from "./rules/printed-error.js";
@@ -91,6 +91,8 @@ function follows(episode: Episode, other: Episode): boolean {
   const isTimed = mine.provenance.timing !== "guess" && theirs.provenance.timing !== "guess";
   const gap = Math.max(mine.provenance.at - other.last.at, theirs.provenance.at - episode.last.at);
   const isDeclared = declaresToExplain(cause, own);
+  // Somebody told it to stop, so only an error at that very moment can be the reason.
+  if (own?.name === "minion-stopped" && isTimed) return isNear(mine, theirs);
   if (isSilencing(mine) && own?.isSymptom)
     return (isSilencing(theirs) || isDeclared || cause?.fault === "master") && (!isTimed || gap < SAME_OUTAGE);
   if (isTimed || isDeclared) return isNear(mine, theirs);
@@ -98,11 +100,8 @@ function follows(episode: Episode, other: Episode): boolean {
   return mine.shape === "failure" || (isNear(mine, theirs) && (mine.shape === "command-log" || !isLogged(mine)));
 }
 
-function occurrenceOf(
-  context: RuleContext,
-  { message, last, count }: Episode,
-  effect: Message | undefined,
-): Occurrence {
+function occurrenceOf(context: RuleContext, episode: Episode, effect: Message | undefined): Occurrence {
+  const { message, last, count } = episode;
   const { reason, side } = message;
   const owner = context.logOwners.ofMessage(message);
   const line = quotedLine(message);
@@ -137,6 +136,7 @@ function occurrenceOf(
       ? `${reason.name}${whose}\n${digest(thingOf(reason) ?? "")}`
       : `${digest(openingOf(message.words))}\n${digest(generalize(line))}`,
     confidence: reason ? "high" : effect ? "medium" : "low",
+    recovery: loggedRecovery(context, episode, owner),
     advise: () => messageAdvice(message, owner, first, effect),
   };
 }

@@ -46,6 +46,8 @@ export interface Occurrence {
   /** It shows that the minion was out of reach, and a log may show why. */
   logsMayExplain?: boolean;
   recovery?: Recovery;
+  /** The occurrence from which it only follows. */
+  causedBy?: Occurrence;
   /** It stands for several: the repeats of a logged error, or those in jobs that an endless input has dropped. */
   repeats?: { count: number; first: Provenance };
   /** The time for which it lasted, where its citation shows only a moment of that. */

@@ -1,9 +1,9 @@
 import { ruleOf } from "../diagnose/catalog.js";
 import { count, someOf } from "../diagnose/phrases.js";
+import { isOnlyQuoted } from "../report/ranking.js";
 import type { Evidence, Finding, Report, Suggestion, Suspect } from "../report/types.js";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.js";
 import { allPrintable } from "./printable.js";
-import { isOnlyQuoted, leadOf } from "./triage-lead.js";
 import { captureRequest, settlingRequest } from "./triage-request.js";
 import { storyOf, storyWithoutFault } from "./triage-story.js";
 import { capitalized, imperative, names, sentence, titleOf } from "./triage-text.js";
@@ -120,7 +120,7 @@ function otherLine({ input }: Report, finding: Finding): string {
 /** A reply that a support engineer can paste into a ticket as it is. */
 export function renderTriage(unsafe: Report): string {
   const report = allPrintable(unsafe);
-  const lead = leadOf(report);
+  const lead = report.findings.find(({ severity }) => severity !== "info");
   const alike = report.findings.filter(
     (finding) =>
       finding !== lead && finding.code === lead?.code && finding.reason === lead.reason && namesItsMinion(finding),

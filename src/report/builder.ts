@@ -1,6 +1,7 @@
 import type { Correlator } from "../correlate/correlator.js";
 import type { Diagnosis } from "../diagnose/diagnose.js";
 import type { Occurrence } from "../diagnose/rule.js";
+import { holdsPrintedOutput } from "../input/forms.js";
 import type { Reading } from "../input/reading.js";
 import { passesGlobs } from "../salt/glob.js";
 import { addTo } from "../salt/values.js";
@@ -104,15 +105,21 @@ export class ReportBuilder {
     this.countArchive();
     const jobs = this.buildJobs();
     const jobsOf = (id: string): number => this.jobCounts[indexOf(id)] ?? 0;
+    const input = inputOf(reading, diagnosis.context, correlator.unknownTags);
     const findings = findingsOf(
-      { context: diagnosis.context, locate: this.locate, jobsOf, idOf: this.idOf },
+      {
+        context: diagnosis.context,
+        locate: this.locate,
+        jobsOf,
+        idOf: this.idOf,
+        isTicket: holdsPrintedOutput(input.forms),
+      },
       occurrences,
     );
     const changes = options.include?.includes("changes")
       ? new ChangeTally(facts, this.locate, (run, minion) => this.showsRun(run, minion))
       : undefined;
     const minions = this.buildMinions(findings, changes);
-    const input = inputOf(reading, diagnosis.context, correlator.unknownTags);
     const keys = new Set(jobs.map((job) => job.batch));
     const brevity = options.onlyProblems ? ["Healthy jobs and minions are counted, not listed."] : [];
     const dropped = changes && facts.stateRuns.droppedUpTo !== undefined ? [DROPPED_RUNS] : [];
@@ -193,7 +200,9 @@ export class ReportBuilder {
   private buildJobs(): Job[] {
     const { diagnosis } = this.parts;
     const parents = new Map(
-      [...diagnosis.orchestrations].flatMap(([parent, steps]) => steps.map(({ child }) => [child, parent] as const)),
+      [...diagnosis.orchestrations].flatMap(([parent, steps]) =>
+        steps.flatMap(({ jobs }) => jobs.map((job) => [job, parent] as const)),
+      ),
     );
     const batches = new Map(
       diagnosis.batches.flatMap(({ ping, waves }) =>
@@ -216,7 +225,7 @@ export class ReportBuilder {
     return jobs;
   }
 
-  private quietRuns(jobs: JobFacts[], parents: Map<JobFacts | undefined, JobFacts>): JobFacts[] {
+  private quietRuns(jobs: JobFacts[], parents: Map<JobFacts, JobFacts>): JobFacts[] {
     return jobs.filter((job) => job.isQuietRun && !this.shown.has(job) && !parents.has(job));
   }
 

@@ -1,14 +1,16 @@
 import { conclude } from "../diagnose/advice/conclusion.js";
 import { type Suggestion as Advised, type Citation, CONFIDENCES, type SuspectAccount } from "../diagnose/advice.js";
 import type { RuleContext } from "../diagnose/context.js";
+import { sentences, someOf } from "../diagnose/phrases.js";
 import { groupByFinding, type Occurrence } from "../diagnose/rule.js";
 import type { Failure } from "../salt/errors/parsed-error.js";
-import { reasonNamed } from "../salt/reasons/catalog.js";
 import { quoteCommand } from "../salt/shell.js";
 import { compareText, groupBy } from "../salt/values.js";
 import { timeOfOccurrence } from "./finding-ids.js";
+import { loopsAmong } from "./loops.js";
 import { type Episode, outagesOf } from "./outages.js";
 import { type Locate, quoteOf, timeAt, timeOf } from "./provenance.js";
+import { type Ranked, rank, SEVERITIES } from "./ranking.js";
 import type { ErrorDetails, Evidence, Finding, Outage, Suggestion, Suspect } from "./types.js";
 
 export interface FindingContext {
@@ -17,18 +19,20 @@ export interface FindingContext {
   /** The number of jobs in which this minion was expected. */
   jobsOf(minion: string): number;
   idOf(occurrence: Occurrence): string;
+  /** The input holds printed output, so somebody is asking about it. */
+  isTicket: boolean;
 }
 
-const SEVERITIES = ["error", "warning", "info"];
 const MORE_CITED = 2;
+const MOST_STATES_NAMED = 5;
 
 /** The worst occurrence tells the story: one with a reason before one without, then the surest, then the first. */
 export function leadingOccurrence(occurrences: Occurrence[]): Occurrence {
-  const rank = (occurrence: Occurrence): number =>
+  const weigh = (occurrence: Occurrence): number =>
     CONFIDENCES.indexOf(occurrence.confidence) +
     (occurrence.reason ? 3 : 0) -
     6 * SEVERITIES.indexOf(occurrence.rule.severity);
-  return occurrences.reduce((best, occurrence) => (rank(occurrence) > rank(best) ? occurrence : best));
+  return occurrences.reduce((best, occurrence) => (weigh(occurrence) > weigh(best) ? occurrence : best));
 }
 
 function suggestionOf({ command, note }: Advised): Suggestion {
@@ -158,32 +162,53 @@ function findingOf(context: FindingContext, id: string, occurrences: Occurrence[
   return { ...whole, outages: { count: outages.length, earlier, latest } };
 }
 
-/** Outside the jobs, an error with a cause tells more than a symptom, and that more than one that is only quoted. */
-function vaguenessOf({ jobs, reason, error, code }: Finding): number {
-  if (jobs.length > 0 || error || (code !== "logged-error" && code !== "printed-error")) return 0;
-  return reason ? Number(reasonNamed(reason)?.isSymptom === true) : 2;
+interface Made extends Ranked {
+  occurrences: Occurrence[];
 }
 
-/** Worst first: errors before warnings, the explained before the merely quoted, what goes on before what is over, and the widespread before the rare. */
-function compareFindings(a: Finding, b: Finding): number {
-  return (
-    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-    vaguenessOf(a) - vaguenessOf(b) ||
-    Number(a.recovered === true) - Number(b.recovered === true) ||
-    Number(b.scope === "fleet") - Number(a.scope === "fleet") ||
-    b.count - a.count ||
-    Number(a.minions.length === 0) - Number(b.minions.length === 0) ||
-    compareText(a.first ?? "", b.first ?? "") ||
-    compareText(a.id, b.id)
+function make(context: FindingContext, occurrences: Occurrence[]): Made {
+  return {
+    finding: findingOf(context, context.idOf(occurrences[0] as Occurrence), occurrences),
+    lead: leadingOccurrence(occurrences),
+    firstJobAt: occurrences.reduce(
+      (first, { job }) => Math.min(first, job?.start.at ?? first),
+      Number.POSITIVE_INFINITY,
+    ),
+    occurrences,
+  };
+}
+
+/** The states of one loop are one finding, in which each return counts once. */
+function merge(context: FindingContext, loop: Made[]): Made {
+  if (loop.length === 1) return loop[0] as Made;
+  const all = loop.flatMap(({ occurrences }) => occurrences);
+  const byReturn = groupBy(all, (each) => (each.job ? `${each.job.key} ${each.minion}` : each));
+  const made = make(
+    context,
+    [...byReturn.values()].map(([first]) => first as Occurrence),
   );
+  const { finding } = made;
+  const others = new Set(loop.flatMap((each) => each.finding.error?.stateId ?? []));
+  others.delete(finding.error?.stateId ?? "");
+  if (others.size > 0)
+    finding.why = sentences(finding.why, `The same goes for ${someOf([...others], MOST_STATES_NAMED)}.`);
+  return { ...made, occurrences: all };
 }
 
-/** Makes one finding of the occurrences with one code and subject. Those about one minion follow its worst. */
+/** Makes one finding of the occurrences with one code and subject, and ranks the findings. */
 export function findingsOf(context: FindingContext, occurrences: Occurrence[]): Finding[] {
-  const findings = groupByFinding(occurrences)
-    .map((group) => findingOf(context, context.idOf(group[0] as Occurrence), group))
-    .sort(compareFindings);
-  return [
-    ...groupBy(findings, (finding) => (finding.scope === "minion" ? finding.minions[0] : finding)).values(),
-  ].flat();
+  const each = groupByFinding(occurrences).map((group) => make(context, group));
+  const made = loopsAmong(each).map((loop) => merge(context, loop));
+  const ids = new Map(each.map(({ finding }) => [finding.id, finding.id]));
+  for (const { finding, occurrences } of made.length < each.length ? made : [])
+    for (const occurrence of occurrences) ids.set(context.idOf(occurrence), finding.id);
+  for (const { finding, occurrences } of made) {
+    const cause = occurrences.every(({ causedBy }) => causedBy) ? occurrences.at(-1)?.causedBy : undefined;
+    const id = cause && ids.get(context.idOf(cause));
+    if (id === undefined || id === finding.id) continue;
+    finding.causedBy = id;
+    // The place to edit is the cause's.
+    delete finding.places;
+  }
+  return rank(made, context.isTicket);
 }

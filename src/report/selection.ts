@@ -18,7 +18,7 @@ export function findJobs({ context }: Diagnosis, part: string): Job[] {
 export function withRelatives(diagnosis: Diagnosis, jobs: Job[]): Set<Job> {
   const family = new Set(jobs);
   for (const job of family) {
-    for (const { child } of diagnosis.orchestrations.get(job) ?? []) if (child) family.add(child);
+    for (const { jobs } of diagnosis.orchestrations.get(job) ?? []) for (const child of jobs) family.add(child);
     const batch = diagnosis.batches.find(({ ping, waves }) => ping === job || waves.includes(job));
     for (const member of batch ? [batch.ping, ...batch.waves] : []) if (member) family.add(member);
   }

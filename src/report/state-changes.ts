@@ -78,12 +78,11 @@ export class ChangeTally {
   }
 
   get changes(): StateChanges {
-    const states = [...this.entries].flatMap(([identity, entries]) => {
+    const groups = [...this.entries].flatMap(([identity, entries]) => {
       const usual = (this.votes.get(identity) ?? 0) > 0 ? "every-run" : "occasional";
-      return [...groupBy(entries, ({ kind }) => (kind === "only-run" ? usual : kind))].map(([kind, group]) =>
-        changeOf(kind, group),
-      );
+      return [...groupBy(entries, ({ kind }) => (kind === "only-run" ? usual : kind))];
     });
+    const states = withOtherNames(groups).map(([kind, entries]) => changeOf(kind, entries));
     return { ...this.totals, states: states.sort(compareChanges) };
   }
 
@@ -149,11 +148,26 @@ export class ChangeTally {
   }
 }
 
+type Group = [StateChangeKind, Entry[]];
+
+/** Joins the groups of a state whose name differs by minion. A state with several names on one minion stays apart. */
+function withOtherNames(groups: Group[]): Group[] {
+  const alike = groupBy(groups, (group) => {
+    const [kind, [{ state }]] = group as [StateChangeKind, [Entry]];
+    return state.name === undefined ? group : [kind, state.id, state.fun, state.sls].join("\n");
+  });
+  return [...alike.values()].flatMap((same): Group[] => {
+    const entries = same.flatMap(([, each]) => each);
+    const isOnePerMinion = new Set(entries.map(({ row }) => row.id)).size === entries.length;
+    return isOnePerMinion ? [[(same[0] as Group)[0], entries]] : same;
+  });
+}
+
 function changeOf(kind: StateChangeKind, unordered: Entry[]): StateChange {
   const entries = unordered.toSorted((a, b) => compareText(a.row.id, b.row.id));
   const latest = entries.reduce((last, entry) => (entry.at > last.at ? entry : last));
   const { id, fun, name, comment } = latest.state;
-  const minions = entries.map(({ row }) => row);
+  const minions = entries.map(({ row, state }) => (state.name === name ? row : { ...row, name: state.name }));
   return {
     kind,
     id,

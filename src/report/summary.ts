@@ -85,6 +85,21 @@ function omissionsIn({ omissions = [] }: Input): string[] {
   });
 }
 
+const unreadIn = ({ omissions = [] }: Input): string =>
+  `${count(omissions.length, "file")} ${omissions.some(({ partly }) => partly) ? "not read in full" : "unread"}`;
+
+/** A headline with more to say than this only counts what is open. */
+const MOST_CLAUSES = 3;
+
+function openIn(findings: Finding[], { recovered = 0 }: Counts, { leftOut }: Scope): string {
+  const open = ["error", "warning"].flatMap((kind) => {
+    const { length } = findings.filter((each) => each.severity === kind && !each.recovered);
+    return length > 0 ? count(length, kind) : [];
+  });
+  const over = recovered > 0 ? `, ${recovered} recovered${leftOut === undefined ? "" : " and left out"}` : "";
+  return `${open.join(" and ") || "nothing"} open${over}`;
+}
+
 /** What stands between the input and "nothing wrong". */
 function doubtsOf({ jobs, unfinishedJobs, outcomes }: Counts, input: Input, isNarrowed: boolean): string[] {
   const omitted = new Set(input.omissions?.map(({ file }) => file));
@@ -111,8 +126,13 @@ function assess(
   const gaps = [...scope.ruleErrors.map(({ code }) => `the rule ${code} broke`), ...scope.unmatched];
   if (errors + warnings > 0) {
     const unfinished = unfinishedJobs > 0 ? [`${count(unfinishedJobs, "job")} unfinished`] : [];
-    const trouble = [...troubleOf(totals, counts, findings), ...unfinished, ...omissionsIn(input)].join(", ");
-    return ["problems", [trouble, ...recovery, ...stalenessIn(counts), ...gaps].join("; ")];
+    const trouble = troubleOf(totals, counts, findings);
+    const unread = (input.omissions?.length ?? 0) > 1 ? [unreadIn(input)] : omissionsIn(input);
+    const isLong = trouble.length > MOST_CLAUSES && findings.length > MOST_CLAUSES;
+    const parts = isLong
+      ? [openIn(findings, counts, scope), ...unread]
+      : [[...trouble, ...unfinished, ...unread].join(", "), ...recovery];
+    return ["problems", [...parts, ...stalenessIn(counts), ...gaps].join("; ")];
   }
   const hidden =
     silentMinions + totals.failedJobs + totals.otherFailedJobs > 0

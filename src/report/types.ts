@@ -129,6 +129,8 @@ export interface Outage {
 export interface Finding extends Outage {
   /** Where it struck again after all its minions had recovered: how often, the latest time, and the others as one. */
   outages?: { count: number; earlier: Outage; latest: Outage };
+  /** The id of the finding from which this one only follows. */
+  causedBy?: string;
   /** With a baseline. */
   change?: "new" | "ongoing";
 }
@@ -315,6 +317,8 @@ export type StateChangeKind = "occasional" | "every-run" | "drift" | "past-drift
 /** The time, job and position are those of the latest such run's return. */
 export interface StateChangeMinion extends Position {
   id: string;
+  /** The state's name on this minion, where that differs from the one in `StateChange`. */
+  name?: string;
   /** In how many runs the state changed, out of this minion's real runs of the same calls. Drift counts dry runs. */
   count: number;
   runs: number;

@@ -22,7 +22,7 @@ const jidAt = (at) => job(at, "test.ping", []).jid;
 
 describe("the lists", () => {
   test("begin with the findings, and what to run for the selected one, at 80 by 24", () => {
-    const screen = explore(MORNING).press("j");
+    const screen = explore(MORNING);
     expect(screen.selected).toMatch(/error .*offline +db1 is not answering/);
     expect(screen.text).toMatch(/\[Findings 2\] +Jobs 3 +Minions 3.*check +systemctl.* fix /s);
   });
@@ -100,7 +100,7 @@ describe("as events arrive", () => {
 
 describe("Enter opens", () => {
   test.each([
-    ["a finding in full", ["j"], /error\[offline\] db1.*line 1 .*check.*fix/s],
+    ["a finding in full", [], /error\[offline\] db1.*line 1 .*check.*fix/s],
     ["a job's timeline", ["2", "j"], /cmd\.run on web\*.*\+1\.0s +return +web1.*\+2\.0s +return +web2/s],
     ["a minion's history", ["3", "G"], /minion web2.*test\.ping.*cmd\.run.*pkg\.version/s],
   ])("%s, and Escape goes back", (_, keys, pattern) => {
@@ -163,7 +163,7 @@ describe("r lists", () => {
   });
 
   test("a finding's minions", () => {
-    expect(explore(MORNING).press("r").text).toMatch(/\[Minions 1\].*› web1/s);
+    expect(explore(MORNING).press("j", "r").text).toMatch(/\[Minions 1\].*› web1/s);
   });
 });
 

@@ -72,5 +72,5 @@ test("triage begins each sentence with a capital, and names the minion of each p
   const replyTo = (name: string): string => saltscope(["triage", fixturePath(name)]).stdout;
   expect(replyTo("failures/targets.log")).toContain("minions. The target names");
   expect(replyTo("incidents/slow-pillar.log")).toContain("- Speed up");
-  expect(replyTo("incidents/flapping.log")).toContain("Line 9: web2 signed in");
+  expect(replyTo("incidents/flapping.log")).toContain("Line 43: web2 started");
 });

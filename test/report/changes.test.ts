@@ -84,7 +84,10 @@ test("a minion that has recovered is no evidence for an error that goes on", () 
 
 test("a recovery is not lost among the later runs of other minions", () => {
   const others = fleetOf(150).map((id, at) => deploy(200 + at, { [id]: true }));
-  expect(reportOn([deploy(0, { a: false }), deploy(100, { a: true }), others]).findings[0].recovered).toBe(true);
+  expect(reportOn([deploy(0, { a: false }), deploy(100, { a: true }), others]).findings.at(-1)).toMatchObject({
+    code: "state-failed",
+    recovered: true,
+  });
 });
 
 test("a runner recovers when the same call works", () => {

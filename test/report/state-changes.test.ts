@@ -143,3 +143,15 @@ test.each(cases(...ALL_FOLDERS).filter(({ text }) => text.includes("state.")))(
       expect(answerOf(reportBy({ ...options, ...CHANGES, thresholds: TINY }, { input: text }))).toEqual(whole);
   },
 );
+
+test("a state whose path differs by minion is one row, unless it has several on one minion", () => {
+  const at = (...paths) =>
+    Object.fromEntries(paths.map((path) => [`file_|-motd_|-${path}_|-managed`, Object.values(states(edited))[0]]));
+  const own = job(0, "state.apply", ["a", "b"]);
+  const changesOn = (...paths) =>
+    reportOn([own.publish, own.ret(1, "a", at(...paths)), own.ret(2, "b", at("/b/motd"))], CHANGES).changes.states;
+  expect(changesOn("/a/motd")).toMatchObject([
+    { name: "/b/motd", minions: [{ id: "a", name: "/a/motd" }, { id: "b" }] },
+  ]);
+  expect(changesOn("/a/motd", "/a/issue")).toHaveLength(3);
+});

@@ -86,7 +86,9 @@ function stepAdvice({ stateId, message, detail }: Failure, job: Job | undefined)
   const steps = job?.runner?.stepResults ?? [];
   const skipped = steps.filter((step) => step.status === "skipped").map((step) => step.id);
   const lead = `${job ? jobLabel(job) : "an orchestration"} broke at step '${stateId ?? "?"}'`;
-  const hasMinions = steps.some((step) => step.id === stateId && step.childJid !== undefined);
+  // A batched step has no jid of its own.
+  const hasMinions =
+    message.includes("failed on minions") || steps.some((step) => step.id === stateId && step.childJid !== undefined);
   return {
     title: `${lead}: ${message}${detail ? ` ${detail}` : ""}`,
     lead,

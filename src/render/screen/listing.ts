@@ -79,7 +79,6 @@ export function relatedTo(listing: Listing, { list, key }: Subject): Listing {
 export const filtered = (listing: Listing, text: string): Listing =>
   new Search(listing, { text, status: "all" }, (job, visit) => job.succeeded?.forEach(visit));
 
-const SEVERITIES = ["error", "warning", "info"];
 const WORST_FIRST: (Status | null)[] = ["failed", "silent", "running", "pending"];
 
 const rankOf = (status: Status | null): number =>
@@ -87,20 +86,10 @@ const rankOf = (status: Status | null): number =>
 
 type Order<T> = [name: string, sort: (items: T[]) => T[]];
 
-/** Each list's first order goes by what seldom changes, so that its rows do not shuffle as events arrive. */
+/** The findings come in the report's order. The other lists first go by what seldom changes, so that they do not shuffle. */
 export const ORDERS: { [L in ListName]: [Order<Item<L>>, Order<Item<L>>] } = {
   findings: [
-    [
-      "open first",
-      (findings) =>
-        findings.toSorted(
-          (a, b) =>
-            Number(a.recovered === true) - Number(b.recovered === true) ||
-            SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-            compareText(b.first ?? "", a.first ?? "") ||
-            compareText(a.id, b.id),
-        ),
-    ],
+    ["worst first", (findings) => findings],
     ["latest first", (findings) => findings.toSorted((a, b) => compareText(b.last ?? "", a.last ?? ""))],
   ],
   jobs: [

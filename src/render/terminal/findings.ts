@@ -1,4 +1,5 @@
 import { count, someOf } from "../../diagnose/phrases.js";
+import { storiesOf } from "../../report/ranking.js";
 import type { Finding, Place, Report, Suggestion } from "../../report/types.js";
 import { groupBy } from "../../salt/values.js";
 import {
@@ -16,7 +17,9 @@ import {
 import { type Style, sections } from "./style.js";
 
 const MOST_IN_FULL = 12;
-const MOST_HEADLINES = 20;
+const MOST_HEADLINES = 32;
+/** More stories than this do not fit on a screen, and are listed first. */
+const MOST_UNLISTED = 4;
 const MOST_NAMES = 12;
 /** Up to this many minions with one cause are each told in full; of more, one is. */
 const MOST_ALIKE = 3;
@@ -165,16 +168,14 @@ export function findingLines(style: Style, finding: Finding, report: Report, tol
   ];
 }
 
-/** One minion's findings, or one finding about several; and the other minions whose findings are just the same. */
+/** The findings of one story, and the other minions whose findings are just the same. */
 interface Block {
   findings: [Finding, ...Finding[]];
   alike: Finding[];
 }
 
 function blocksOf(style: Style, findings: Finding[]): Block[] {
-  const groups = [
-    ...groupBy(findings, (finding) => (namesItsMinion(finding) ? finding.minions[0] : finding)).values(),
-  ] as Block["findings"][];
+  const groups = storiesOf(findings);
   const kindOf = (group: Block["findings"]): string | Finding =>
     namesItsMinion(group[0])
       ? group
@@ -219,26 +220,39 @@ function alikeLines(style: Style, report: Report, alike: Finding[]): string[] {
   ];
 }
 
-export function findingsSection(style: Style, report: Report, findings = report.findings): string[] {
-  const items = blocksOf(style, findings);
-  const full = items.slice(0, style.most(MOST_IN_FULL));
-  const brief = items.slice(full.length, full.length + MOST_HEADLINES);
-  const hidden = items.slice(full.length + brief.length).reduce((sum, { alike }) => sum + 1 + alike.length, 0);
-  const blocks = full.map((block) => blockLines(style, report, block));
-  const headlines = brief.flatMap(({ findings: [finding], alike }) => {
-    const others =
-      alike.length > 0
-        ? ` (and ${count(alike.length, "more minion")})`
-        : finding.error && finding.minions.length > 0
-          ? ` (on ${someOf(affectedBy(finding))})`
-          : "";
-    return headline(style, { ...finding, title: finding.title + others });
+/** One line, in which the title gives way first, since the line must say whom it is about. */
+export function briefLine(style: Style, lead: string, { title, minions }: Finding, alike: number): string {
+  const isNamed = minions.length === 0 || (minions.length === 1 && title.includes(minions[0] as string));
+  const tail = alike > 0 ? ` (and ${count(alike, "more minion")})` : isNamed ? "" : ` (on ${someOf(minions, 2)})`;
+  const room = Math.max(20, style.width - style.measure(lead + tail));
+  return style.cut(lead + style.cut(title.replace(/^runner\.state\.(?=orch)/, ""), room) + tail, style.width);
+}
+
+function listLines(style: Style, blocks: Block[]): string[] {
+  const shown = blocks.slice(0, style.most(MOST_HEADLINES));
+  const lines = shown.flatMap(({ findings: [finding, ...rest], alike }) => {
+    const { severity, code, change } = finding;
+    const label = style.severity(severity)(severity === "error" ? `[${code}]` : `${severity}[${code}]`);
+    const own = { ...finding, minions: affectedBy(finding) };
+    return [
+      briefLine(style, `  ${label} ${change === "new" ? "new: " : ""}`, own, alike.length),
+      ...rest.map((each) => briefLine(style, `    ${style.color.dim(each.causedBy ? "so" : "also")} `, each, 0)),
+    ];
   });
-  const hint =
-    brief.length > 0
-      ? style.aside(
-          `${hidden > 0 ? `And ${count(hidden, "more finding")}. ` : ""}--all shows each in full; --cause CODE narrows them.`,
-        )
-      : [];
-  return sections(...blocks, [...headlines, ...hint]);
+  const hidden = blocks
+    .slice(shown.length)
+    .reduce((sum, { findings, alike }) => sum + findings.length + alike.length, 0);
+  return [style.color.bold("Worst first"), ...lines, ...style.more(hidden, "finding", "  ")];
+}
+
+/** The findings in the report's order. Many are listed first, a line each, and only the worst are told in full. */
+export function findingsSection(style: Style, report: Report, findings = report.findings): string[] {
+  const blocks = blocksOf(style, findings);
+  const full = blocks.slice(0, style.most(MOST_IN_FULL));
+  const hint = `The other ${blocks.length - full.length} are only listed: --all shows each in full, and --cause CODE narrows them.`;
+  return sections(
+    blocks.length > MOST_UNLISTED ? listLines(style, blocks) : [],
+    ...full.map((block) => blockLines(style, report, block)),
+    blocks.length > full.length ? style.aside(hint) : [],
+  );
 }

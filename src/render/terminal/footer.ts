@@ -1,6 +1,7 @@
-import { count } from "../../diagnose/phrases.js";
+import { count, someOf } from "../../diagnose/phrases.js";
 import { stalenessIn } from "../../report/summary.js";
 import type { Report } from "../../report/types.js";
+import { groupBy } from "../../salt/values.js";
 import { inputText } from "../wording.js";
 import type { Style } from "./style.js";
 
@@ -28,9 +29,20 @@ export function caveatLines(style: Style, { summary, findings }: Report): string
 }
 
 /** What was hidden, what could not be read, and what was. */
-export function footerLines(style: Style, { input, ignored, notes }: Report): string[] {
+export function footerLines(style: Style, { input, ignored, notes, summary }: Report): string[] {
   const problems = input.problems.slice(0, style.most(MOST_PROBLEMS));
   const unlisted = input.problemCount - problems.length;
+  // The headline may only count these.
+  const unread = (input.omissions ?? []).filter(
+    ({ file }) => !summary.verdict.includes(file) && !problems.some((each) => each.file === file),
+  );
+  const unreadLines = [...groupBy(unread, ({ why }) => why)].map(
+    ([why, files]) =>
+      `Not read (${why}): ${someOf(
+        files.map(({ file }) => file),
+        style.most(MOST_PROBLEMS),
+      )}`,
+  );
   const ignoredLines = ignored.flatMap(({ entry, reason, until, count: hidden, expired }) => {
     const what = `${entry}${reason ? ` (${reason})` : ""}`;
     return expired
@@ -45,6 +57,7 @@ export function footerLines(style: Style, { input, ignored, notes }: Report): st
     ...problems.flatMap(({ file, line, message }) =>
       style.hang("", `${file}${line === null ? "" : `:${line}`}: ${message}`, style.color.yellow, 2),
     ),
+    ...unreadLines.flatMap((line) => style.hang("", line, style.color.yellow, 2)),
     ...(unlisted > 0
       ? style.aside(`And ${count(unlisted, "more place")} that could not be read; --all lists up to 1,000.`)
       : []),

@@ -1,8 +1,7 @@
-import { count, someOf } from "../../diagnose/phrases.js";
 import type { Finding, Report } from "../../report/types.js";
-import { compareText, groupBy } from "../../salt/values.js";
+import { groupBy } from "../../salt/values.js";
 import { namesItsMinion } from "../wording.js";
-import { findingsSection } from "./findings.js";
+import { briefLine, findingsSection } from "./findings.js";
 import { type Style, sections } from "./style.js";
 
 const MOST_LINES = 20;
@@ -10,25 +9,19 @@ const MOST_LINES = 20;
 const MOST_ALIKE = 3;
 
 function lineOf(style: Style, [finding, ...alike]: Finding[], time: string): string {
-  const { code, title, minions, change } = finding as Finding;
-  const who = alike.length > 0 ? `and ${count(alike.length, "more minion")}` : `on ${someOf(minions, 2)}`;
-  const isNamed =
-    alike.length === 0 && (minions.length === 0 || (minions.length === 1 && title.includes(minions[0] as string)));
+  const { code, change } = finding as Finding;
   const lead = `  ${time ? `${style.color.dim(time)} ` : ""}${style.color.green(`[${code}]`)} ${change === "new" ? "new: " : ""}`;
-  const tail = isNamed ? "" : ` (${who})`;
-  // The title gives way first, since the line must say whom it was about.
-  const room = Math.max(20, style.width - style.measure(lead + tail));
-  return style.cut(lead + style.cut(title, room) + tail, style.width);
+  return briefLine(style, lead, finding as Finding, alike.length);
 }
 
 function recoveredLines(style: Style, findings: Finding[]): string[] {
   if (findings.length === 0) return [];
-  const latestFirst = findings.toSorted((a, b) => compareText(b.last ?? "", a.last ?? ""));
-  const groups = [
-    ...groupBy(latestFirst, (each) => (namesItsMinion(each) ? `${each.code} ${each.reason}` : each)).values(),
-  ]
-    .flatMap((group) => (group.length > MOST_ALIKE ? [group] : group.map((each) => [each])))
-    .sort((a, b) => compareText(b[0]?.last ?? "", a[0]?.last ?? ""));
+  const kindOf = (each: Finding): string | Finding => (namesItsMinion(each) ? `${each.code} ${each.reason}` : each);
+  const byKind = groupBy(findings, kindOf);
+  const groups = findings.flatMap((each) => {
+    const alike = byKind.get(kindOf(each)) ?? [];
+    return alike.length <= MOST_ALIKE ? [[each]] : alike[0] === each ? [alike] : [];
+  });
   const shown = groups.slice(0, MOST_LINES);
   const clock = style.clockFor(shown.map((group) => group[0]?.last ?? null));
   const hint =
@@ -48,8 +41,9 @@ function recoveredLines(style: Style, findings: Finding[]): string[] {
 
 /** What is open in full, and then a line for each finding that is over, unless those were asked for. */
 export function openFirstSection(style: Style, report: Report, isAskedFor = false): string[] {
-  const open = report.findings.filter(({ recovered }) => !recovered);
-  const over = report.findings.filter(({ recovered }) => recovered);
+  // In a ticket, a fault that is over can rank above one that is open.
+  const end = report.findings.findLastIndex(({ recovered }) => !recovered) + 1;
+  const [open, over] = [report.findings.slice(0, end), report.findings.slice(end)];
   return sections(
     findingsSection(style, report, open),
     isAskedFor || style.showsAll ? findingsSection(style, report, over) : recoveredLines(style, over),

@@ -16,7 +16,14 @@ const MOST_NAMES = 3;
 const MOST_DIFFS = 3;
 const MOST_DIFF_LINES = 40;
 
-const nameText = ({ id, name }: StateChange): string => (name === null ? id : `${id}: ${name}`);
+/** Where a path differs by minion, a star stands for each part that does. */
+function nameText({ id, name, minions }: StateChange): string {
+  if (name === null) return id;
+  const others = minions.flatMap((each) => (each.name === undefined ? [] : [each.name.split("/")]));
+  const parts = name.split("/");
+  if (others.some(({ length }) => length !== parts.length)) return `${id}: ${name} and others`;
+  return `${id}: ${parts.map((part, at) => (others.every((other) => other[at] === part) ? part : "*")).join("/")}`;
+}
 
 function minionsText(style: Style, { minions, kind }: StateChange): string {
   const isUneven = kind === "occasional" && minions.some((each) => each.count !== minions[0]?.count);
@@ -56,12 +63,12 @@ function kindLines(style: Style, kind: StateChangeKind, changes: StateChange[], 
   const shown = changes.slice(0, style.most(MOST_STATES[kind]));
   const clock = style.clockFor(shown.map(({ last }) => last));
   const columns: Column[] = [
-    { head: "STATE", least: 40 },
-    { head: "FUNCTION", dropped: 3 },
+    { head: "STATE", least: 24 },
+    { head: "FUNCTION", dropped: 2 },
     { head: "SLS", least: 12, dropped: 1 },
     { head: kind.endsWith("drift") ? "DRY RUNS" : "RUNS", least: 18 },
-    { head: "LAST", dropped: 2 },
-    { head: "MINIONS", least: 26 },
+    { head: "LAST" },
+    { head: "MINIONS", least: 16 },
   ];
   const rows = shown.map((change) => [
     nameText(change),
