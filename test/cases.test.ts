@@ -5,6 +5,6 @@ import { ROOT } from "./support/command.js";
 
 test.each(casesIn(join(ROOT, "test/cases")))("$name", (each) => {
   const { wanted, got } = outcomeOf(each);
-  expect(wanted.expectations.map(([kind]) => kind)).toContain("finds");
+  expect(wanted.expectations).not.toEqual([]);
   expect(got).toEqual(wanted);
 });

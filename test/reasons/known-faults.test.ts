@@ -16,7 +16,8 @@ const failed = ({ fun, sample }) => `local:
 `;
 
 function standingOf(fault, release) {
-  const versions = release ? `Salt Version:\n          Salt: ${release}\n\n` : "";
+  const report = (program) => `# ${program} --versions-report\nSalt Version:\n          Salt: ${release}\n\n`;
+  const versions = release ? `${report("salt")}${report("salt-call")}It gives this:\n\n` : "";
   const { findings } = analyze(versions + (fault.fun ? failed(fault) : logged(fault)));
   return findings.flatMap(({ suspects = [] }) => suspects).find(({ name }) => name === fault.name)?.standing;
 }

@@ -1,4 +1,5 @@
 import type { Provenance } from "../../input/observation.js";
+import { RELEASE_CHANGE } from "../../salt/known-faults/release-change.js";
 import { faultsOfSalt } from "../../salt/known-faults/suspects.js";
 import { reasonNamed } from "../../salt/reasons/catalog.js";
 import type { Sign } from "../../salt/reasons/clues.js";
@@ -65,7 +66,13 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   const scene = sceneOf(context, occurrence, advice.facts);
   const { places, cause } = examine(context, occurrence, scene);
   const own = [...(cause ? [suspectOf(cause)] : []), ...(advice.suspects ?? [])];
-  const { ranked, confidence: earned } = weigh([...faultsOfSalt(scene), ...own], scene);
+  const particular = weigh([...faultsOfSalt(scene), ...own], scene);
+  const isOpen =
+    particular.confidence === "low" && (own.some(({ isRare }) => !isRare) || occurrence.confidence === "low");
+  const { ranked, confidence: earned } =
+    isOpen && occurrence.rule.severity !== "info"
+      ? weigh([...particular.ranked.map(({ suspect }) => suspect), RELEASE_CHANGE], scene)
+      : particular;
   // A fault of Salt's that nothing speaks for takes nothing from a finding with no suspects of its own.
   const isWeighed = earned !== "low" || ranked.some(({ suspect }) => own.includes(suspect));
   const sure = isWeighed ? earned : occurrence.confidence;

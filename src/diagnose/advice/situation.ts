@@ -10,6 +10,7 @@ const WINDOWS_HOST =
 const MASTERLESS = /^\s*(?:file_client: local|master_type: disable)|(?<!not |n't )\bmasterless\b/i;
 const CONTAINER =
   /\b(?:minions?|master|salt) (?:runs? |running |is |are )*in(?:side)? (?:an? |the |its own )?(?:docker|podman|container|kubernetes|k8s)|^(?:docker|podman|kubectl)(?:[ -]compose)? (?:exec|run|logs)\b/i;
+const SALT_IMAGE = /^\s*(?:image: *|FROM )\S{0,100}salt/;
 
 function setupOf(
   { pasted }: RuleContext,
@@ -93,7 +94,10 @@ export function situationOf(context: RuleContext, occurrence: Occurrence, comman
     setup,
     isOnMaster,
     isWindows: !isOnMaster && isOnWindows(context, occurrence, command),
-    isContainer: pasted.find(["prose", "command"], CONTAINER).length > 0,
+    isContainer:
+      pasted.find(["prose", "command"], CONTAINER).length +
+        pasted.find(["config", "sls", "output", "prose"], SALT_IMAGE).length >
+      0,
     isProxy:
       pasted.find(["prose", "command", "log", "config"], /salt-proxy|proxy[ -]minion|proxytype:|salt\.metaproxy/i)
         .length > 0,

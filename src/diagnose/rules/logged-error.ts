@@ -101,7 +101,7 @@ function unknownErrorAdvice(
   return {
     title: `${adviceOfReason(effect.reason).title}, probably because of the error just before: ${text}`,
     why: "Salt logs that general error after any failure of its kind, so the line before it says more.",
-    evidence: [...evidence, { provenance: effect.provenance, note: `follows from it: ${quotedLine(effect)}` }],
+    evidence: [...evidence, { provenance: effect.provenance, note: `then Salt logs: ${quotedLine(effect)}` }],
     check: steps.check,
     fix: [{ note: "mend what that first error names, and try again" }],
   };

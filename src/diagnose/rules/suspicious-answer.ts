@@ -29,10 +29,13 @@ const NOTHING = /^(?:-{10}|\{\}|\[\]|''|""|)$/;
 const SHELL_ERROR =
   /^(?:\S{0,60}sh|[\w.-]{1,30}): .{0,200}(?:not found|No such file or directory|Permission denied)$|is not recognized as (?:an internal|the name)/;
 
+const ranNoState = ({ output }: Typed): boolean => output.some(({ text }) => /^\s*Total states run: +0$/.test(text));
+
 function answersOf(command: Typed): Answer[] {
   const { words, output, hasWorked } = command;
   const at = words.findIndex((word) => FUNCTION.test(word));
-  if (!hasWorked || at < 0) return [];
+  // A wrapper, such as qubesctl, passes a function on and prints Salt's own summary.
+  if (at < 0 || !(hasWorked || ranNoState(command))) return [];
   const [fun = "", ...args] = words.slice(at).filter((word) => !/^-|^\w+=/.test(word));
   const margin = output.find(({ text }) => text.trim() !== "")?.text.search(/\S/);
   const answers: Answer[] = [];
@@ -94,13 +97,13 @@ function doubtOf(answer: Answer, others: Answer[], isComplainedOf: boolean): Dou
     };
     return { advice, confidence: "medium", note: "printed an error" };
   }
-  if (fun.startsWith("state.") && command.output.some(({ text }) => /^\s*Total states run: +0$/.test(text)))
+  if (fun.startsWith("state.") && ranNoState(command))
     return lines.some((line) => line.startsWith("ID: ")) || !lines.includes("Succeeded: 0")
       ? undefined
       : {
           advice: adviceOfReason(reasonByRule("empty-run")),
           reason: reasonByRule("empty-run"),
-          confidence: "high",
+          confidence: command.hasWorked ? "high" : "medium",
           note: "ran no state",
         };
   const isSame = (other: Answer): boolean => other.fun === fun && other.args.join() === args.join();

@@ -1,8 +1,9 @@
 import type { ParsedError } from "../../salt/errors/parsed-error.js";
 import { isSaltsFile } from "../../salt/errors/traceback.js";
 import { TRACKER } from "../../salt/known-faults/known-fault.js";
+import { blamesRelease } from "../../salt/known-faults/release-change.js";
 import { noKnownFault } from "../../salt/known-faults/suspects.js";
-import { allOf, asker, frames, when } from "../../salt/reasons/clues.js";
+import { allOf, frames, when } from "../../salt/reasons/clues.js";
 import type { Suspect } from "../../salt/reasons/reason.js";
 import type { Step } from "../../salt/reasons/steps.js";
 import type { Advice } from "../advice.js";
@@ -14,6 +15,9 @@ const LIBRARY = /(?:site|dist)-packages[/\\](\w{1,60})/;
 const OTHERS_CODE = /-packages[/\\](?!(?:salt|tornado)[/\\])|[/\\](?:extras-|extmods[/\\])|^<template>/;
 /** This is how the loader says that a function did not load, which is seldom a bug. */
 const NOT_LOADED = /^KeyError: u?'\w+\.\w+'/;
+/** Python's words for a slip, as they read where Salt has caught it and dropped the traceback. */
+const CAUGHT_SLIP =
+  /\b(?:Type|Key|Index|Attribute|Name|UnboundLocal)Error\b[:(] ?[^\n]{1,80}|'\w{1,30}' object (?:has no attribute '\w{1,60}'|is not (?:iterable|subscriptable|callable))|\b(?:string|list) indices must be integers|\blist index out of range|\bunhashable type: '\w{1,20}'|\ba bytes-like object is required|\breferenced before assignment|\b(?:too many|not enough) values to unpack/;
 const LOADERS_NAME = /name '__(?:salt|opts|grains|pillar|env|context|utils|states|low|proxy)__' is not defined/;
 
 const RELEASES: Step = {
@@ -68,13 +72,9 @@ const IN_SALT: Suspect[] = [
     name: "salt-defect",
     title: ["this release of Salt has a defect in {raisedIn}", "this release of Salt has a defect"],
     fault: "salt",
-    favouredBy: [
-      when(({ facts }) => facts.isSaltsOwn, "the error arose wholly in Salt's own code"),
-      asker(
-        /\b(?:after|since) (?:\w+ ){0,2}(?:upgrad|updat)\w+ (?:salt|to (?:salt )?v?[23]0\d\d|from (?:salt )?v?[23]0\d\d)|\bregression\b|\b(?:work(?:s|ed)|fine) (?:\w+ ){0,2}(?:on|in|with) (?:salt )?v?[23]0\d\d/i,
-        "it came with a change of release",
-      ),
-    ].map((clue) => allOf(noKnownFault, clue)),
+    favouredBy: [when(({ facts }) => facts.isSaltsOwn, "the error arose wholly in Salt's own code"), blamesRelease].map(
+      (clue) => allOf(noKnownFault, clue),
+    ),
     check: RELEASES,
     fix: [
       { note: `search ${TRACKER} for {searchWords}` },
@@ -106,6 +106,8 @@ export function tracebackSuspects({
   const frame = raised?.frames.at(-1);
   const name = cause && !exceptions && !isForeign && LOADERS_NAME.exec(words)?.[0];
   if (name) return { suspects: IN_SALT.slice(0, 2), facts: { isSaltsOwn: "yes", searchWords: `"${name}"` } };
+  const slip = !raised && !isForeign && cause !== "render-error" && CAUGHT_SLIP.exec(words)?.[0];
+  if (slip) return { suspects: IN_SALT, facts: { searchWords: `"${slip}"` } };
   if (!raised || !frame) return {};
   if (file?.line === frame.line && file.path.endsWith(".py"))
     return { suspects: [OWN_CODE], facts: { raisedIn: file.path, raisedLine: String(file.line) } };

@@ -1,7 +1,9 @@
-import { says } from "./clues.js";
+import { allOf, not, releaseBefore, says, shows } from "./clues.js";
 import type { Reason } from "./reason.js";
 import { dryRun, worksByHand } from "./state-suspects.js";
 import { lookAt, restartMinion } from "./steps.js";
+
+const HAS_LIBRARY = shows("versions", /^\s*docker-py: \d/, "the library is installed");
 
 export const CONTAINER_REASONS: Reason[] = [
   {
@@ -22,7 +24,9 @@ export const CONTAINER_REASONS: Reason[] = [
         name: "library-missing",
         title: "the library docker is not in Salt's own Python",
         why: "From 3006 on Salt brings its own Python, and does not see what the system's pip or packages installed.",
-        favouredBy: [says(/Could not import docker module|'docker\.version' is not available/)],
+        favouredBy: [
+          allOf(says(/Could not import docker module|'docker\.version' is not available/), not(HAS_LIBRARY)),
+        ],
         fix: [
           {
             host: "salt-pip install docker",
@@ -36,6 +40,19 @@ export const CONTAINER_REASONS: Reason[] = [
         why: "Before 7.1 it fails with requests 2.32, and before 6.1 with urllib3 2.",
         shownBy: [says(/http\+docker|argument 'chunked'/)],
         fix: [{ host: "salt-pip install --upgrade docker", note: "brings one that fits" }],
+      },
+      {
+        name: "library-too-new",
+        title: "this Salt cannot read the version of so new a docker library",
+        why: "From 6.0 the library keeps its version elsewhere, and Salt before 3006 then takes it for absent.",
+        isRare: true,
+        favouredBy: [
+          allOf(
+            shows("versions", /^\s*docker-py: (?:[6-9]|\d\d)\./, "the library is installed"),
+            releaseBefore("3006"),
+          ),
+        ],
+        fix: [{ note: "upgrade Salt to 3006 or later, or install docker<6 into Salt's Python" }],
       },
     ],
     check: [{ host: "salt-pip list", note: "the releases of docker, requests and urllib3" }],

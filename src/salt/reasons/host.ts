@@ -1,4 +1,4 @@
-import { asker, frames, printedBy, says } from "./clues.js";
+import { allOf, asker, frames, inContainer, not, printedBy, says } from "./clues.js";
 import type { Reason } from "./reason.js";
 import { freeSpace, refreshPillar } from "./steps.js";
 
@@ -145,14 +145,36 @@ export const HOST_REASONS: Reason[] = [
     summary: "No further process or thread could be started.",
     patterns: [{ literal: "can't start new thread" }, { literal: "fork: retry: " }],
     titles: ["no further process or thread could be started"],
-    why: "The unit's TasksMax, the user's process limit or the memory is used up. Commands that a minion starts count against its unit.",
-    check: [
+    why: "The kernel refused one more. Commands that a minion starts count against its own limits.",
+    suspects: [
       {
-        host: "systemctl status salt-minion salt-master",
-        note: "compare Tasks with its limit, and see what has piled up",
+        name: "limit-reached",
+        title: "the limit on tasks or processes is used up",
+        favouredBy: [allOf(says(/fork: retry: /), not(inContainer))],
+        fix: [
+          { note: "end the processes that hang" },
+          { note: "or raise TasksMax in a drop-in for the unit", only: not(inContainer) },
+          { note: "or raise the container's pids limit", only: inContainer },
+        ],
+      },
+      {
+        name: "memory-short",
+        title: "there is no memory left for its stack",
+        check: { host: "free -m", note: "the memory that is left" },
+        fix: [{ note: "add memory, or lower worker_threads on a master and process_count_max on a minion" }],
+      },
+      {
+        name: "runtime-too-old",
+        title: "the container's runtime forbids the system call that the image starts threads with",
+        why: "Images with glibc 2.34 or later use clone3, which Docker before 20.10.10 refuses.",
+        isRare: true,
+        favouredBy: [allOf(inContainer, says(/can't start new thread/))],
+        check: { host: "docker version", note: "on the container's host: whether the engine is before 20.10.10" },
+        fix: [{ note: "upgrade Docker, runc and libseccomp on the container's host" }],
       },
     ],
-    fix: [{ note: "end the processes that hang, or raise TasksMax in a drop-in for the unit" }],
+    check: [{ host: "ps -e -o nlwp,user,comm --sort -nlwp", note: "which programs hold the most threads" }],
+    fix: [],
     samples: ["RuntimeError: can't start new thread", "/bin/bash: fork: retry: Resource temporarily unavailable"],
     nearMiss: "RuntimeError: threads can only be started once",
   },

@@ -20,7 +20,7 @@ import type { Reason, Suspect } from "./reason.js";
 import { restartMaster } from "./steps.js";
 
 const WITH_EAUTH = typed(/ (?:-a ?|--e?auth[= ])\w+/, "the command logs in through external_auth");
-const OF_EAUTH = says(/of type "(?:eauth|token)"/);
+const OF_EAUTH = says(/of type "(?:eauth|token)"|Pam auth failed/);
 const AS_LOCAL_ROOT = allOf(asRoot, not(WITH_EAUTH));
 
 const PAM_NEEDS_ROOT: Suspect = {
@@ -30,11 +30,12 @@ const PAM_NEEDS_ROOT: Suspect = {
   why: "Since 3006 the packages run the master as the user salt, who may not read /etc/shadow.",
   favouredBy: [
     allOf(
-      shows(["command", "config", "prose", "output"], /\bpam\b/i, "the login goes through PAM"),
+      shows(["command", "config", "prose", "output", "log"], /\bpam\b/i, "the login goes through PAM"),
       anyOf(
         configured(/^user: *(?!root\b)\w+/, "the master does not run as root"),
         allOf(AFTER_UPGRADE, not(releaseBefore("3006"))),
         printed(/unix_chkpwd.{0,20}check pass; user unknown/, "PAM may not look the user up"),
+        printed(/pam_unix\(.{0,60} euid=[1-9]\d*/, "PAM was asked by a user other than root"),
       ),
     ),
   ],
@@ -60,6 +61,11 @@ export const LOGIN_REASONS: Reason[] = [
       { literal: "Authorization error occurred", from: "salt" },
       { literal: "Failed to authenticate! This is most likely because this user is not permitted", from: "salt" },
       { literal: "Authentication failure of type ", from: "master" },
+      {
+        literal: "Pam auth failed for ",
+        regex: /Pam auth failed for (?<user>\w[\w.@-]{0,63}):\s*(?:$|\n|b?'')/,
+        from: "master",
+      },
       {
         literal: "does not have permissions to run ",
         regex: /(?<user>\w[\w.@-]{0,63}) does not have permissions to run (?<function>\w{1,60}\.\w{1,60})/,
@@ -162,6 +168,7 @@ export const LOGIN_REASONS: Reason[] = [
     samples: [
       "Authentication error occurred.",
       "Authorization error occurred.",
+      "Pam auth failed for dana: ",
       "Failed to authenticate! This is most likely because this user is not permitted to execute commands, but there is a small possibility that a disk error occurred (check disk/inode usage).",
       'Authentication failure of type "eauth" occurred for user dana.',
       "dana does not have permissions to run cmd.run. Please contact your local administrator if you believe this is in error.",

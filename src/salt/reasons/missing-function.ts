@@ -1,5 +1,7 @@
+import { blamesRelease } from "../known-faults/release-change.js";
 import { isChosenByGrains, nearestModule } from "../names/call.js";
 import { CLEAR_OUT, firstWith, firstWithout, leftInClearOut, OLDEST } from "../names/history.js";
+import { libraryOf } from "../names/libraries.js";
 import { type Name, tableOf } from "../names/table.js";
 import { allOf, alsoLogged, anyOf, type Clue, fact, not, releaseBefore, says, shows, tried, when } from "./clues.js";
 import { hasLeftSalt, inOtherRelease, isRenderedOnMaster, leftSalt } from "./other-release.js";
@@ -41,6 +43,8 @@ function notLoaded(use: Use): Suspect[] {
     const programs = (tableOf("execution").get(moduleName) ?? module)?.programs ?? [];
     return { program: programs.length === 1 ? programs[0] : undefined };
   });
+  const withLibrary = inTables(use, ({ moduleName }) => ({ library: libraryOf(moduleName) }));
+  const lacksKnownLibrary = allOf(withLibrary, fact("library"));
   const sameRun: Step =
     use === "state"
       ? { note: "a state that installs it in the same run needs reload_modules: True" }
@@ -103,14 +107,15 @@ function notLoaded(use: Use): Suspect[] {
     },
     {
       name: "library-missing",
-      title: "Salt's Python lacks a library that it needs",
+      title: ["Salt's Python lacks the library {library}", "Salt's Python lacks a library that it needs"],
       fault: "host",
       why: "Since 3006 Salt's packages bring their own Python, which does not see what apt, dnf or the system's pip installed.",
       isRare: true,
-      shownBy: [refusedFor(LACKS_LIBRARY)],
+      shownBy: [allOf(refusedFor(LACKS_LIBRARY), withLibrary)],
+      favouredBy: [allOf(refused, lacksKnownLibrary)],
       check: { host: "salt-pip list", note: "what Salt's own Python has" },
       fix: [
-        { host: "salt-pip install PACKAGE", note: "the library that the message names; then restart the daemon" },
+        { host: "salt-pip install {library}", note: "the library that it needs; then restart the daemon" },
         sameRun,
       ],
     },
@@ -128,8 +133,8 @@ function notLoaded(use: Use): Suspect[] {
       title: ["{module} lacks something that it needs in order to load", "its module did not load"],
       fault: "host",
       why: "A module loads only where it finds what it needs. A state module needs the execution module behind it.",
-      shownBy: [refusedFor(LACKS_SOMETHING)],
-      favouredBy: [allOf(refused, not(byGrains))],
+      shownBy: [allOf(refusedFor(LACKS_SOMETHING), not(lacksKnownLibrary))],
+      favouredBy: [allOf(refused, not(byGrains), not(lacksKnownLibrary))],
       ruledOutBy: [inTables(use, ({ module }) => module?.mayNotLoad === false)],
       check: whyNotLoaded(use),
       fix: [
@@ -233,7 +238,7 @@ function alwaysThere(use: Use): Suspect[] {
       fault: "host",
       why: "Every release from 3005 on has this function, and its module needs nothing to load.",
       isRare: true,
-      favouredBy: [allOf(isBasic, not(isOld))],
+      favouredBy: [allOf(isBasic, not(isOld), not(blamesRelease))],
       check: {
         host: "salt-call --local sys.doc {function}",
         note: "whether a fresh process has it",

@@ -85,7 +85,7 @@ export const PACKAGE_NAME_REASONS: Reason[] = [
     fault: "states",
     summary: "None of the host's repositories offers a package of that name.",
     patterns: [
-      { literal: "Unable to locate package ", regex: /locate package (?<package>\w[\w.+:-]{0,100})/ },
+      { literal: "Unable to locate package ", regex: /locate package (?:\[?u?')?(?<package>\w[\w.+:-]{0,100})/ },
       {
         literal: "has no installation candidate",
         regex: /Package '?(?<package>\w[\w.+:-]{0,100})'? has no installation/,
@@ -146,6 +146,15 @@ export const PACKAGE_NAME_REASONS: Reason[] = [
         check: SHOW_SLS,
         fix: [{ note: "give the package as name, or several as a list under pkgs" }],
       },
+      {
+        name: "python-text",
+        title: "a template printed a Python list or string, quotes and all, in place of the name",
+        why: "Jinja prints a list as Python writes it. On Python 2 that puts u before each string, which from 2019.2 on Salt's YAML does not take off.",
+        isRare: true,
+        shownBy: [says(/(?:package|match:) (?:\[u?|u)'\w/)],
+        check: SHOW_SLS,
+        fix: [{ note: "pass the list through the json filter, as in pkgs: {{ pkgs | json }}" }],
+      },
       lostValue("package"),
       dryRun("its repository"),
     ],
@@ -194,6 +203,14 @@ export const PACKAGE_NAME_REASONS: Reason[] = [
     why: "Salt judges by the list of installed packages, not by what the package manager said.",
     suspects: [
       {
+        name: "still-installing",
+        title: "the installer runs as a scheduled task, and Salt looked before it had ended",
+        why: "With use_scheduler in the package's definition, Salt starts the installer and does not wait for it.",
+        isRare: true,
+        shownBy: [shows(["output", "log"], /\btask started\b/, "Salt only started the installer")],
+        fix: [{ note: "look at the version again in a few minutes; the next run of the state then succeeds" }],
+      },
+      {
         name: "listed-otherwise",
         title: "it is installed under another name",
         why: "The package manager accepts a virtual name or an alias, and lists the real package. On Windows the definition's full_name must be the name in Programs and Features.",
@@ -203,6 +220,7 @@ export const PACKAGE_NAME_REASONS: Reason[] = [
             "it is said to be installed",
           ),
           shows("output", /^\s+new:\s*$/, "the run did install something"),
+          shows("log", /'install status': 'success'/, "the installer succeeded"),
         ],
         ruledOutBy: [says(/install\/update: \S{1,100}=/)],
         check: { salt: "pkg.list_pkgs", note: "the names of what is installed" },

@@ -98,10 +98,11 @@ export const PILLAR_REASONS: Reason[] = [
       { literal: "Pillar render error: ", from: "master" },
       { literal: "Pillar rendering failed for minion ", regex: /Pillar rendering failed/, from: "master" },
     ],
-    facts: [/render error:\s{1,20}(?<detail>[A-Za-z][^\n;]{1,160})/],
+    facts: [/failed, render error:\s{1,20}(?<detail>[A-Za-z][^\n;]{1,160})/],
     titles: [
       "the pillar SLS {sls} does not render: {detail}",
       "the pillar SLS {sls} does not render",
+      "the pillar's {top} file does not render: {detail}",
       "the pillar's {top} file does not render",
       "the pillar does not render",
     ],
