@@ -1,3 +1,4 @@
+import { disruptionOf } from "../salt/disruption.js";
 import { keepError, maskOfError } from "../salt/errors/keep.js";
 import { parseMessage } from "../salt/errors/parse.js";
 import { functionError } from "../salt/errors/returned.js";
@@ -76,6 +77,9 @@ export class Bodies {
       const isKept = (isSubject && NAME.test(String(arg).replace(/^mods=/, ""))) || isHarmless(name, value);
       return isKept ? arg : this.remove("arguments");
     });
+    // That the job reboots its host is the cause of its silence, and no secret.
+    const [disruption, last] = [disruptionOf(fun, JSON.stringify(args)), redacted.lastIndexOf(REDACTED)];
+    if (disruption && last >= 0) redacted[last] = `${REDACTED}-${disruption}`;
     return this.calls.numbered(fun, args, redacted);
   }
 

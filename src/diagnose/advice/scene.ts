@@ -1,9 +1,11 @@
+import { answersAtOnce } from "../../salt/functions.js";
 import { exactGlob } from "../../salt/glob.js";
 import type { Facts, Part, Scene, Typed } from "../../salt/reasons/scene.js";
 import { maskSecrets } from "../../salt/secrets.js";
 import { asCompound } from "../../salt/targets.js";
 import { MINUTE } from "../../salt/time.js";
 import { RETURNS } from "../../store/activity.js";
+import type { Job } from "../../store/job.js";
 import { isNamed, slsArguments } from "../commands.js";
 import type { RuleContext } from "../context.js";
 import type { Occurrence } from "../rule.js";
@@ -62,10 +64,14 @@ function successesOf({ job, outcome }: Occurrence): Scene["successes"] {
   return rows[0] && { count: rows.length, place: rows[0].place };
 }
 
-function answeredAt({ facts }: RuleContext, { job, minion, citation }: Occurrence): number | undefined {
+function answeredAt({ facts, eventful }: RuleContext, { job, minion, citation }: Occurrence): number | undefined {
   const { at, timing } = job?.start ?? citation.provenance;
-  const activity = facts.findMinion(minion ?? "")?.activity;
-  const answers = [activity?.lastUpTo(RETURNS, at), activity?.firstAfter(RETURNS, at)];
+  const { activity, index = -1 } = facts.findMinion(minion ?? "") ?? {};
+  const wasGivenUp = (each: Job): boolean => each.details?.get(index)?.gaveUp !== undefined;
+  const missedPing = (each: Job): boolean => each !== job && answersAtOnce(each.fun) && wasGivenUp(each);
+  // An answer before the job says little of a minion that has missed a ping too.
+  const isDoubtful = job && wasGivenUp(job) && eventful.some(missedPing);
+  const answers = [isDoubtful ? undefined : activity?.lastUpTo(RETURNS, at), activity?.firstAfter(RETURNS, at)];
   const isNear = (other: number): boolean => (timing === "guess" && !job?.jid) || Math.abs(other - at) < NEARBY;
   return answers.find((each) => each && each.job !== job?.serial && isNear(each.at))?.place;
 }

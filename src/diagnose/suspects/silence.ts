@@ -10,10 +10,9 @@ import {
   shows,
   tried,
   when,
-  worked,
 } from "../../salt/reasons/clues.js";
 import type { Suspect } from "../../salt/reasons/reason.js";
-import type { Part } from "../../salt/reasons/scene.js";
+import type { Part, Typed } from "../../salt/reasons/scene.js";
 import { MINION_STATUS, masterLog, minionLog, reachPort, restartMinion, type Step } from "../../salt/reasons/steps.js";
 import { compareReleases } from "../../salt/versions.js";
 import { disruptions, isDisrupted, JOB_DIED, serviceIsDown } from "./disruption.js";
@@ -27,8 +26,18 @@ const CALL_MASTER: Step = {
 const PING: Step = { salt: "test.ping", note: "an answer means that it is up, and only this job went missing" };
 const RESTARTED = /\brestart\w* (?:the |both |all )?(?:salt[- ])?minions?\b|salt-minion restart/i;
 
+const CALLS_MASTER = /^(?:\S*\/)?salt-call (?!.*--local)/;
+
 const callWorks = anyOf(
-  worked(/^(?:\S*\/)?salt-call (?!.*--local)/, "salt-call reaches the master"),
+  ({ commands, command, facts, successes }) => {
+    // Beside minions that did answer, only the prompt shows that it was run on this one.
+    const isHere = ({ host }: Typed): boolean =>
+      host && facts.minion?.split(".")[0] === host.split(".")[0]
+        ? true
+        : !successes && (!host || host !== command?.host);
+    const call = commands.find((each) => each.hasWorked && CALLS_MASTER.test(each.text) && isHere(each));
+    return call && [{ note: "salt-call reaches the master", place: call.place, quote: "salt-call" }];
+  },
   asker(
     /\bsalt-call\b(?:(?!--local|\bnot\b|n't|\bfail).){0,60}\b(?:works?|working|succeeds|is fine|returns true)\b/i,
     "salt-call reaches the master",
