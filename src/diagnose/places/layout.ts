@@ -107,7 +107,11 @@ export class Layout {
     const top = inside.find((folder) => this.hasTop(folder));
     const pillar = inside.find(
       (folder) =>
-        PILLAR.test(baseOf(folder)) && (top === undefined || top.length >= folder.length || !this.isState(folder)),
+        PILLAR.test(baseOf(folder)) &&
+        // A checkout may have pillar in its name, and hold the states too.
+        !this.folders.has(`${folder}srv/salt/`) &&
+        !this.folders.has(`${folder}pillar/`) &&
+        (top === undefined || top.length >= folder.length || !this.isState(folder)),
     );
     const formula = inside.findLast((folder) => this.isFormula(folder) && !this.isState(folder));
     const named = inside.findLast((folder) => /(?:^|\/)srv\/salt\/$/.test(folder));
