@@ -10,7 +10,6 @@ export default defineConfig({
   test: {
     // Vitest would leave one core idle, and many tests only wait for a process.
     maxWorkers: availableParallelism() + 1,
-    globalSetup: "test/support/code-cache.ts",
     projects: [
       project("unit", {
         include: ["test/**/*.test.ts"],

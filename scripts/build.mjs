@@ -1,4 +1,4 @@
-// Builds dist/: the command as one file, the empty page, their licence notices, and the library with its types.
+// Builds dist/: the command as one file with its code cache, the empty page, their licence notices, and the library with its types.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -74,13 +74,29 @@ const forNode = {
 const command = await build({
   ...forNode,
   entryPoints: ["src/cli/main.ts"],
-  banner: { js: "#!/usr/bin/env node" },
+  banner: { js: "(function (require, __dirname) {" },
+  footer: { js: "})" },
   define: { SALTSCOPE_VERSION: JSON.stringify(version) },
   plugins: [pagePlugin, deferredLibraries({ ...forNode, minify: true }, metafiles)],
 });
 // esbuild leaves regular expressions unescaped, and one wide character makes Node read the whole file more slowly.
 const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-writeFileSync("dist/saltscope.cjs", command.outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped), { mode: 0o755 });
+const program = command.outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped).trim();
+const cache = `saltscope-${createHash("sha256").update(program).digest("hex").slice(0, 12)}.cache`;
+const launcher = await build({
+  ...forNode,
+  minifyWhitespace: false,
+  minifySyntax: false,
+  entryPoints: ["src/cli/launcher.ts"],
+  banner: { js: "#!/usr/bin/env node" },
+  define: { CODE_CACHE: JSON.stringify(cache) },
+});
+writeFileSync("dist/saltscope.cjs", `${launcher.outputFiles[0].text}${program.replace(/^/gm, "//|")}\n`, {
+  mode: 0o755,
+});
+// Each run adds the functions that it needed.
+for (const args of [["triage", "samples/misspelt-key"], ["samples/ticket"], ["samples/state-failures.log"]])
+  execFileSync(process.execPath, ["scripts/fill-code-cache.cjs", `dist/${cache}`, ...args, "--fail-on", "never"]);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesOf([...metafiles, command.metafile]));
 
 execFileSync(

@@ -6,3 +6,5 @@ declare module "saltscope:page" {
   const packedPage: string;
   export default packedPage;
 }
+/** The cache's file name. It holds a hash, since V8 would accept the cache of any other build of the same length. */
+declare const CODE_CACHE: string;

@@ -7,7 +7,6 @@ import { onTestFinished, vi } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BIN = join(ROOT, "dist/saltscope.cjs");
-const CACHED_BIN = join(ROOT, "test/support/cached-command.cjs");
 
 // With extra certificates, Node parses all of its own at each start.
 const UNSET = { COLUMNS: "", FORCE_COLOR: "", NO_COLOR: "", NODE_EXTRA_CA_CERTS: undefined };
@@ -16,7 +15,7 @@ const environment = (extra) => ({ ...process.env, ...UNSET, ...extra });
 /** Runs the built command to its end. */
 export function saltscope(args, { input = undefined, env = {} } = {}) {
   const stdio = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
-  return spawnSync(process.execPath, [CACHED_BIN, ...args], {
+  return spawnSync(process.execPath, [BIN, ...args], {
     input,
     stdio,
     env: environment(env),
@@ -30,7 +29,7 @@ export const reportOf = (args, options?) => JSON.parse(saltscope(["--format", "j
 
 /** Starts the built command and gathers what it prints. It is ended with the test. */
 export function startSaltscope(args, { stdin = "pipe", env = {} } = {}) {
-  const child = spawn(process.execPath, [CACHED_BIN, ...args], {
+  const child = spawn(process.execPath, [BIN, ...args], {
     stdio: [stdin, "pipe", "pipe"],
     env: environment(env),
   });
