@@ -10,6 +10,7 @@ import {
   QUIET_STATES,
   RECORD,
   SIMPLE,
+  SLS_HASH,
   TEXT,
   TEXT_HEAD,
   TIMES,
@@ -41,6 +42,9 @@ const RESULT = spell("result");
 const CHANGES = spell("changes");
 const DURATION = spell("duration");
 const RETCODE = spell("retcode");
+const SLS = spell("__sls__");
+const MODULE_STATE = spell("module_");
+const SALT_STATE = spell("salt_");
 const SEPARATOR = spell("_|-");
 const BAR: i8 = 0x7c;
 const NO_CHANGES = 0x7d7b; // `{}`
@@ -51,6 +55,7 @@ const MOST_DIGITS = 15;
 let detail = FAILURES;
 let mostQuiet = 1;
 let memberCount = 0;
+let slsHash: u64 = 0;
 /** Of the state that was scanned last, or `MUST_PARSE`. */
 let duration = MUST_PARSE;
 
@@ -75,6 +80,13 @@ function decimal(start: i32, end: i32): f64 {
   return <f64>whole / <f64>max(scale, 1);
 }
 
+function hashSls(start: i32, end: i32): void {
+  for (let at = start; at < end; at += 8) {
+    const bytes = load<u64>(at) << (64 - 8 * min(8, end - at));
+    slsHash = rotl<u64>(slsHash ^ bytes, 29) * 0x9e3779b97f4a7c15;
+  }
+}
+
 function state(start: i32): i32 {
   let isQuiet = false;
   let isPlain = true;
@@ -88,6 +100,7 @@ function state(start: i32): i32 {
     const from = inline.always(afterKey(keyEnd));
     const to = inline.always(value(from, 0));
     if (key === RESULT) isQuiet = load<u32>(from) === TRUE || (detail === FAILURES && load<u32>(from) === NULL);
+    else if (key === SLS) hashSls(from, to);
     else if (detail !== FAILURES) {
       if (key === CHANGES && load<u16>(from) !== NO_CHANGES) isPlain = false;
       if (key === DURATION && detail === TIMES) millis = decimal(from, to);
@@ -102,6 +115,7 @@ function members(start: i32): i32 {
   let count = 0;
   let quiet = 0;
   let isRecord = true;
+  slsHash = 0;
   let at = spaces(start + 1);
   if (byte(at) === CLOSE) {
     put(BODY, EMPTY);
@@ -116,6 +130,8 @@ function members(start: i32): i32 {
     const from = afterKey(keyEnd);
     duration = MUST_PARSE;
     const to = hasBar && startsWith(bar - 1, SEPARATOR, 3) && byte(from) === OPEN ? state(from) : value(from, 0);
+    // These states only call a function, whose value may tell of a failure under `result: true`.
+    if (startsWith(at + 1, MODULE_STATE, 7) || startsWith(at + 1, SALT_STATE, 5)) duration = MUST_PARSE;
     const isFailing = key === RESULT || (key === RETCODE && (byte(from) !== 0x30 || to !== from + 1));
     if (hasBar || isEscaped || isFailing || byte(at + 1) === 0x5f) isRecord = false;
     if (count < MOST_MEMBERS) {
@@ -129,6 +145,7 @@ function members(start: i32): i32 {
   }
   put(BODY, quiet === count ? QUIET_STATES : isRecord ? RECORD : DOUBTFUL);
   memberCount = count;
+  put(SLS_HASH, <i32>(slsHash ^ (slsHash >> 32)));
   put(OMITTED, count <= MOST_MEMBERS ? max(0, quiet - mostQuiet) : 0);
   return closed(at);
 }

@@ -29,6 +29,8 @@ export interface AnalysisOptions extends AnalyzeOptions, ViewOptions, Omit<Readi
   showsProgress?: boolean;
   /** A later view may list the healthy rows that the first only counts. */
   keepsDetails?: boolean;
+  /** The counts of each state run also name its SLS files. */
+  listsSls?: boolean;
   /** Parses every event in full, to compare the fast path with. */
   isPlain?: boolean;
   thresholds?: Partial<Thresholds>;
@@ -41,6 +43,7 @@ function planOf(options: AnalysisOptions): Plan {
     keepsData: options.showData === true,
     keepsStateRuns: options.include?.includes("changes") === true,
     keepsHealthyDetails: options.keepsDetails === true || !(options.onlyProblems || options.countsHealthy),
+    listsSls: options.listsSls,
     keepsProgressSteps: options.showsProgress === true || options.include?.includes("timelines") === true,
     selectedJob: options.job,
     isEndless: options.endless === true,

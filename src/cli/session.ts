@@ -3,6 +3,7 @@ import { Analysis, type AnalysisOptions } from "../analysis.js";
 import type { Change } from "../report/changes.js";
 import type { ViewOptions } from "../report/options.js";
 import type { Report } from "../report/types.js";
+import type { LocalMaster } from "./gate/master.js";
 import {
   type InputPlan,
   readFeeds,
@@ -12,7 +13,7 @@ import {
   stopOnSignals,
   tellUnreadable,
 } from "./inputs.js";
-import type { Feed } from "./live/feed.js";
+import { type Feed, LISTENER_NAME } from "./live/feed.js";
 import { LiveDiagnosis, type Watcher } from "./live/live-diagnosis.js";
 import type { Log } from "./log.js";
 import type { Settings } from "./settings.js";
@@ -27,6 +28,8 @@ export interface Live {
   watch?(feeds: Feed[], stop: () => void): Watcher[] | Promise<Watcher[]>;
   /** An input that the command has made itself. */
   feed?: Feed;
+  /** The master on this host, whose records are read without being asked for. */
+  master?: LocalMaster;
   /** Narrows the reports that the watchers get, by what is known at the time. */
   view?(): ViewOptions;
   /** Watchers hear nothing while the input is only a backlog. */
@@ -48,6 +51,7 @@ function analysisOptions(settings: Settings): AnalysisOptions {
   const { onlyProblems, showData, groupBy, saltVersion, tz = "UTC" } = settings;
   return {
     ...readingOptions(settings),
+    unsaved: [LISTENER_NAME],
     onlyProblems,
     open: settings.open,
     showData,
@@ -82,9 +86,10 @@ export class Session {
   ) {
     const now = plan.paths.some(isRecorderFolder) ? new Date() : undefined;
     this.analysis = new Analysis({ ...analysisOptions(settings), endless: plan.live !== undefined, now, ...options });
-    this.records =
-      settings.masterRoot === undefined ? undefined : new MasterRecords(settings.masterRoot, this.analysis.reading);
     const { masterRoot, configDir } = settings;
+    const { reading } = this.analysis;
+    if (masterRoot !== undefined) this.records = new MasterRecords(masterRoot, reading);
+    else if (live.master) this.records = new MasterRecords("/", reading, live.master.settings);
     if (masterRoot !== undefined) this.analysis.reading.keepFiles(masterTree(join(masterRoot, "etc/salt"), masterRoot));
     else if (configDir !== undefined) this.analysis.reading.keepFiles(masterTree(configDir));
     const waitsForLive = live.waitsForLive === true && settings.metrics === undefined;
@@ -114,6 +119,10 @@ export class Session {
     const reader = this.analysis.reading.open(name);
     reader.write(Buffer.from(text));
     reader.end();
+  }
+
+  async readMasterLog(): Promise<void> {
+    await this.live.master?.readLog(this.analysis.reading);
   }
 
   async lastReport(view?: ViewOptions): Promise<LastReport> {

@@ -52,6 +52,8 @@ export interface Settings {
   deadline?: number;
   minSuccess?: number;
   allowDryRun?: boolean;
+  expectSls?: string[];
+  expectChanges?: boolean;
   junit?: string;
   tag?: string[];
   anonymize?: boolean;
@@ -187,6 +189,8 @@ export const gateOptions = (): GuidedOption[] =>
       .argParser(parseShare)
       .default(undefined, "100%"),
     option("--allow-dry-run", "let a run with test=True pass"),
+    listOption("--expect-sls <names>", "fail a minion that ran no state of these SLS, such as 'base,web*:app'"),
+    option("--expect-changes", "fail a minion on which no state changed anything"),
     option("--junit <file>", "write the verdict to this file as JUnit XML, with a test case for each minion").offers({
       paths: "files",
     }),

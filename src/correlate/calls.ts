@@ -1,6 +1,7 @@
 import { disruptionOf } from "../salt/disruption.js";
 import { decisiveKeywords, pillarKeysOf, slsNames, switchesOf } from "../salt/functions.js";
 import { returnsSecrets } from "../salt/secrets/store.js";
+import { comparableHighstate } from "../salt/state-changes.js";
 import { detach, hashText } from "../salt/values.js";
 import { showsRelease } from "../salt/versions.js";
 import type { Call } from "../store/job.js";
@@ -37,6 +38,7 @@ export class Calls {
       showsSecrets: returnsSecrets(fun),
       keywords: decisiveKeywords(fun, args),
       ...switchesOf(fun, args),
+      highstate: comparableHighstate(fun, args),
       disruption: disruptionOf(fun, text),
       pillarKeys: pillarKeysOf(args),
     };

@@ -11,7 +11,7 @@ import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Reply, ReplyTable, Row } from "../store/reply-table.js";
 import { Calls } from "./calls.js";
-import { type ReturnOrigin, recordRelease, recordStateRun } from "./return-contents.js";
+import { type ReturnOrigin, recordHighstate, recordRelease, recordStateRun } from "./return-contents.js";
 
 export interface Description {
   fun?: string;
@@ -148,6 +148,7 @@ export class FactWriter {
     const result = this.judge(job, ret, origin.isDamaged);
     const judged = { minion: minion.index, ret, result, provenance, origin };
     recordStateRun(this, job, judged);
+    recordHighstate(this.facts, job, judged);
     recordRelease(this.facts, job, judged);
     if (
       !this.reply(
@@ -170,6 +171,7 @@ export class FactWriter {
     return judgeReturn(job.fun, ret, {
       mask: this.maskOf(job, ret.fun_args),
       countsStates: this.facts.plan.keepsHealthyDetails,
+      listsSls: this.facts.plan.listsSls,
       isDamaged,
     });
   }

@@ -2,7 +2,7 @@ import type { Provenance } from "../input/observation.js";
 import type { ReturnResult } from "../salt/returns.js";
 import type { Mask } from "../salt/secrets.js";
 import { changesIn, isMocked, isStateJob, mayRunStates } from "../salt/state-changes.js";
-import { isStateRun, TRIMMED } from "../salt/states.js";
+import { isStateRun, slsListOf, TRIMMED } from "../salt/states.js";
 import type { Data } from "../salt/values.js";
 import { fleetReleasesIn, releaseIn, showsRelease } from "../salt/versions.js";
 import type { Facts } from "../store/facts.js";
@@ -47,6 +47,19 @@ export function recordStateRun(
     { minion, job: key, at, timing, place, fun, args, user, outcome, ...changes, isPartial, isDirect },
     writer.maskOf(job, args),
   );
+}
+
+/** A run that failed may have stopped halfway, so only one that went well shows what a highstate consists of. */
+export function recordHighstate(
+  facts: Facts,
+  job: Job,
+  { minion, ret, result, provenance, origin }: JudgedReturn,
+): void {
+  const keywords = job.call?.highstate;
+  const { at, timing, place } = provenance;
+  if (keywords === undefined || result.outcome !== "succeeded" || origin.isDamaged || !isStateRun(ret.return)) return;
+  const slsList = timing === "guess" ? "" : slsListOf(ret.return);
+  if (slsList) facts.highstates.add(minion, keywords, slsList, { job: job.serial, at, timing, place });
 }
 
 export function recordRelease(facts: Facts, { fun }: Job, { minion, ret, result, provenance }: JudgedReturn): void {

@@ -63,7 +63,7 @@ export function recordRunnerResult(
   const isLookup = job.fun?.startsWith("runner.jobs.") === true && isData(body);
   const own = isLookup
     ? { success: true }
-    : { return: runnerResult(body), retcode: retcode || undefined, success: ret.success };
+    : { return: runnerResult(body), retcode: retcode || undefined, success: ret.success, fun_args: ret.fun_args };
   const result = judgeReturn(job.fun, own, { mask, countsStates: true, isDamaged });
   if (result.outcome === "failed") writer.facts.failures++;
   job.runner ??= { family: "runner" };

@@ -9,7 +9,7 @@ import type { Citation } from "./advice.js";
 import type { RuleContext } from "./context.js";
 import { laterSilenceReason, patienceFor, unprobedReason } from "./deaths.js";
 import { jobName, offset } from "./phrases.js";
-import { mayBeQueued, queuedRunOf } from "./queue.js";
+import { leftQueueReason, mayBeQueued, queuedRunOf } from "./queue.js";
 import { Silence, type SilenceReason } from "./silence.js";
 
 /** An empty answer can overtake the job's own return. */
@@ -175,8 +175,9 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
       const holdsLock = (other: Job): boolean =>
         other.replies.has(minion.index) &&
         (other.hasReturned(minion.index) || awaited.get(other)?.get(minion)?.status !== "silent");
-      if (isStateRun && !statedReason(silence) && mayBeQueued(silence, holders.findLast(holdsLock))) {
-        ofJob.set(minion, queuedStatus(silence, queuedRuns));
+      const holder = holders.findLast(holdsLock);
+      if (isStateRun && !statedReason(silence) && mayBeQueued(silence, holder)) {
+        ofJob.set(minion, queuedStatus(silence, holder, queuedRuns));
         continue;
       }
       silence.reason =
@@ -210,8 +211,11 @@ export function awaitedStatuses(context: RuleContext): Map<Job, Map<Minion, Awai
   return awaited;
 }
 
-function queuedStatus(silence: Silence, taken: Set<Job>): AwaitedStatus {
+function queuedStatus(silence: Silence, holder: Job | undefined, taken: Set<Job>): AwaitedStatus {
   const run = queuedRunOf(silence, taken);
+  silence.isQueued = true;
+  silence.reason = run ? undefined : leftQueueReason(silence, holder);
+  if (silence.reason) return statusOf(silence);
   if (!run)
     return {
       status: "pending",

@@ -28,10 +28,12 @@ import { renderError } from "./rules/render-error.js";
 import { returnLost } from "./rules/return-lost.js";
 import { scheduleStopped } from "./rules/schedule-stopped.js";
 import { slsNotFound } from "./rules/sls-not-found.js";
+import { slsVanished } from "./rules/sls-vanished.js";
 import { sshFailed } from "./rules/ssh-failed.js";
 import { staleCache } from "./rules/stale-cache.js";
 import { stateFailed } from "./rules/state-failed.js";
 import { stateLocked } from "./rules/state-locked.js";
+import { stepInTestMode } from "./rules/step-in-test-mode.js";
 import { suspiciousAnswer } from "./rules/suspicious-answer.js";
 import { suspiciousTarget } from "./rules/suspicious-target.js";
 import { targetMismatch } from "./rules/target-mismatch.js";
@@ -84,6 +86,8 @@ export const SURVEY_RULES: readonly SurveyRule[] = [
   publishRefused,
   minionNewer,
   ignoredKeyword,
+  slsVanished,
+  stepInTestMode,
 ];
 
 export const RULE_GROUPS: readonly { heading: string; rules: readonly Rule[] }[] = [

@@ -20,6 +20,7 @@ import { runnerRecovery } from "./runner-reruns.js";
 
 const CLAIMS = {
   onfail: "Salt reported retcode 0, as it does when an onfail state handled the failure.",
+  "by-value": "Salt reported success, since this function tells of that failure only in what it returns.",
   unchecked: "Salt reported success, which in scheduled runs and old releases only means that no exception was raised.",
 };
 

@@ -40,6 +40,8 @@ export class Silence {
   reason: SilenceReason | undefined;
   /** It answered the jobs printed just before and after this one. */
   isBetweenAnswers = false;
+  /** The job waited in the minion's queue, behind another state run. */
+  isQueued = false;
   /** It was silent in the job before this one too, or in the one after. */
   isInStreak = false;
   /** Its first sign of life after the publish, which nearly every question starts from. */

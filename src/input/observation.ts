@@ -49,6 +49,8 @@ export interface FastEvent {
   /** The jid, or the beacon's name between the slashes that the tag gives it. */
   subject: string;
   fun: string;
+  /** The `slsListOf` a state run, and empty for any other return. */
+  slsList: string;
   /** The arguments of a scheduled run, which no publish has told of. Undefined for any other event. */
   scheduledArgs: unknown;
   /** Where the minion's id stands in `names`. A number is cheaper to look up, and holds for as long as that list does. */

@@ -14,6 +14,8 @@ export interface ReadingOptions {
   fastPath?: FastPathOptions;
   /** Gives the same bytes back as a subclass with faster searches, as Node's `Buffer` is. */
   adoptBytes?: (bytes: Uint8Array) => Uint8Array;
+  /** The names of the streams that nobody can open afterwards, whose lines are therefore not numbered. */
+  unsaved?: string[];
   onSource?: (name: string) => void;
   localToUtc?: (local: number) => number;
 }
@@ -83,7 +85,9 @@ export class Reading implements SourceHost {
   }
 
   locate(place: number): { file: string; line: number | null } {
-    return { file: this.sources[sourceOf(place)]?.name ?? "", line: lineOf(place) || null };
+    const { name: file = "", linesBefore = 0 } = this.sources[sourceOf(place)] ?? {};
+    const line = this.options.unsaved?.includes(file) ? 0 : lineOf(place);
+    return { file, line: line === 0 ? null : linesBefore + line };
   }
 
   observe(observation: Observation): void {

@@ -40,6 +40,8 @@ export const quoteOf = (text: string): string => clip(maskSecrets(text.slice(0, 
 /** One file or pipe: what its readers share, and what the report says about it. */
 export class Source {
   lines = 0;
+  /** The lines of its file that stand before the part that is read. */
+  linesBefore = 0;
   usedLines = 0;
   readonly forms = new Set<Form>();
   /** The latest time seen, from which facts without a time of their own take their order. */

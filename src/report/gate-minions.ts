@@ -1,5 +1,7 @@
 import { matchesGlob, passesGlobs } from "../salt/glob.js";
 import { parseStamp, SECOND } from "../salt/time.js";
+import { addTo } from "../salt/values.js";
+import { type Expectations, type MinionRun, shortfallTest } from "./gate-expectations.js";
 import type { Job, JobMinion, Report } from "./types.js";
 
 /** How one minion stands in a whole deploy. `unsent` is one that a batch has not reached. */
@@ -9,6 +11,8 @@ export interface GateMinion {
   /** A finding's code, or one word for what else is amiss. */
   cause?: string;
   note?: string;
+  /** Nothing failed on it, so only the note says why it does not count. */
+  fellShort?: boolean;
   seconds: number;
 }
 
@@ -18,8 +22,7 @@ export interface Opening {
   waves: Job[];
 }
 
-export interface MinionRules {
-  allowsDryRun?: boolean;
+export interface MinionRules extends Expectations {
   /** Globs of the minions that count. The report is not narrowed to them, since that would hide a runner's outcome. */
   only?: string[];
 }
@@ -31,11 +34,6 @@ const UNKNOWN: Standing = { outcome: "failed", cause: "returned", note: "the inp
 const KEYLESS: Standing = { outcome: "failed", cause: "no-key", note: "it was named, but has no accepted key" };
 const UNSENT: Standing = { outcome: "unsent", cause: "unsent", note: "the batch never sent it the job" };
 const LATE: Standing = { outcome: "failed", cause: "late-return", note: "it answered the batch's ping too late" };
-const ONLY_TESTED: Standing = {
-  outcome: "failed",
-  cause: "dry-run",
-  note: "it ran in test mode, and left changes pending",
-};
 
 export function openingsOf({ batches, jobs }: Report): Opening[] {
   return batches.flatMap((batch) => {
@@ -44,12 +42,10 @@ export function openingsOf({ batches, jobs }: Report): Opening[] {
   });
 }
 
-function standingOf(job: Job, { status, cause, note, ignored, states }: JobMinion, allowsDryRun: boolean): Standing {
+function standingOf(job: Job, { status, cause, note, ignored }: JobMinion): Standing {
   if (status === "running" || status === "pending")
     return { outcome: "awaited", cause: status, note: note ?? `still ${status} in job ${job.key}` };
-  // `test: True` in a minion's configuration shows only in its results.
-  if (status === "succeeded")
-    return states?.wouldChange && !job.dryRun && !allowsDryRun ? ONLY_TESTED : { outcome: status };
+  if (status === "succeeded") return { outcome: status };
   if (ignored) return { outcome: "ignored" };
   return status === "returned" ? UNKNOWN : { outcome: "failed", cause: cause ?? status, note };
 }
@@ -67,7 +63,8 @@ function leftOut({ ping, waves }: Opening): [string, Standing][] {
 
 /** A minion counts once, and succeeds only if it did in every job. */
 export function gateMinionsOf(report: Report, openings: Opening[], rules: MinionRules): GateMinion[] {
-  const { allowsDryRun = false, only } = rules;
+  const { only } = rules;
+  const runs = new Map<string, MinionRun[]>();
   const minions = new Map<string, GateMinion>();
   const add = (id: string, standing: Standing, took = 0): void => {
     const known = minions.get(id);
@@ -78,10 +75,18 @@ export function gateMinionsOf(report: Report, openings: Opening[], rules: Minion
   for (const { id, status, counts } of report.minions)
     if (status !== null) add(id, counts.returned > 0 ? UNKNOWN : { outcome: "succeeded" });
   for (const job of report.jobs) {
-    for (const row of job.minions) add(row.id, standingOf(job, row, allowsDryRun), row.seconds ?? 0);
+    for (const row of job.minions) {
+      add(row.id, standingOf(job, row), row.seconds ?? 0);
+      addTo(runs, row.id, { job, row });
+    }
     for (const id of job.missing) add(id, KEYLESS);
   }
   for (const [id, standing] of openings.flatMap(leftOut)) add(id, standing);
+  const shortfallOf = shortfallTest(report.jobs, rules);
+  for (const [id, own] of runs) {
+    const shortfall = minions.get(id)?.outcome === "succeeded" ? shortfallOf(id, own) : undefined;
+    if (shortfall) add(id, { outcome: "failed", fellShort: true, ...shortfall });
+  }
   // A minion that is ignored by its id is neither counted nor waited for, whatever it does.
   const entries = report.ignored.filter(({ expired }) => !expired);
   const isIgnored = (id: string): boolean =>

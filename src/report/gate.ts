@@ -1,6 +1,8 @@
 import { count, someOf } from "../diagnose/phrases.js";
-import { runsStates } from "../salt/functions.js";
+import { matchesGlob } from "../salt/glob.js";
+import { isDryRun } from "./gate-expectations.js";
 import { type GateMinion, gateMinionsOf, type MinionRules, type Opening, openingsOf } from "./gate-minions.js";
+import { isProblem } from "./rows.js";
 import type { Job, OrchestrationStep, Report } from "./types.js";
 
 export interface GateResult {
@@ -14,6 +16,8 @@ export interface GateResult {
 export interface GateOptions extends MinionRules {
   /** The batches, where they are known better than by their pattern on the bus. */
   openings?: Opening[];
+  /** The command has ended, and would have stopped its batch at a failure. */
+  failsHard?: boolean;
 }
 
 export const hasTrouble = ({ counts, missing }: Job): boolean => counts.failed + counts.silent + missing.length > 0;
@@ -39,15 +43,6 @@ function isBroken({ kind, status, steps = [], counts }: Job, jobs: Job[], openin
   return failed.length === 0 || steps.some((step) => step.status === "skipped") || !failed.every(isJudgedElsewhere);
 }
 
-/** A dry step ahead of a real one is only a check. */
-function isDryRun(jobs: Job[]): boolean {
-  const stateRuns = jobs.filter(({ fun }) => runsStates(fun ?? undefined));
-  return (
-    jobs.some(({ kind, dryRun, parent }) => kind !== "minion" && dryRun && parent === null) ||
-    (stateRuns.length > 0 && stateRuns.every(({ dryRun }) => dryRun))
-  );
-}
-
 export const DRY_RUN = "it was a dry run, which deploys nothing; --allow-dry-run accepts one";
 
 /** Judges a report that has been narrowed to one job and its relatives. `minSuccess` is a share, from 0 to 1. */
@@ -58,20 +53,30 @@ export function judgeGate(report: Report, minSuccess: number, options: GateOptio
   const final = (state: GateResult["state"], reason: string): GateResult => ({ state, isFinal: true, reason, minions });
   const notYet = (reason: string): GateResult => ({ state: "unfinished", isFinal: false, reason, minions });
   if (jobs.length === 0) return notYet("the job was never seen");
-  const awaited = idsWith(minions, "awaited");
+  const [awaited, failed] = [idsWith(minions, "awaited"), idsWith(minions, "failed")];
+  const [unsent, ignored] = [idsWith(minions, "unsent"), idsWith(minions, "ignored")];
+  const waves = openings.flatMap((opening) => opening.waves);
+  const stopper = jobs.find(
+    (job) =>
+      job.counts.failed + job.counts.silent > 0 &&
+      ((options.failsHard && waves.some(({ key }) => key === job.key) && unsent.length > 0) ||
+        (job.batch !== null && !job.complete)),
+  );
+  if (stopper) {
+    const ids = stopper.minions.filter(({ status }) => isProblem(status)).map(({ id }) => id);
+    const left = unsent.length > 0 ? `, and never reached ${someOf(unsent)}` : "";
+    return final("failed", `the batch stopped at the failure of ${someOf(ids)}${left}`);
+  }
   if (awaited.length > 0)
     return notYet(`the job is unfinished: ${awaited.length} still running or pending (${someOf(awaited)})`);
   if (jobs.some(isOpen)) return notYet("the job is unfinished");
 
-  const [failed, unsent, ignored] = [
-    idsWith(minions, "failed"),
-    idsWith(minions, "unsent"),
-    idsWith(minions, "ignored"),
-  ];
+  const short = minions.find(({ fellShort }) => fellShort);
   const of = minions.length - ignored.length;
   const share = [
     `${of - failed.length - unsent.length} of ${count(of, "minion")} succeeded`,
     failed.length > 0 && `${someOf(failed)} did not`,
+    short && `on ${short.id}, ${short.note}`,
     ignored.length > 0 && `${ignored.length} ignored`,
   ]
     .filter(Boolean)
@@ -83,6 +88,9 @@ export function judgeGate(report: Report, minSuccess: number, options: GateOptio
   if (unsent.length > 0) return notYet(`${share}; the batch never reached ${someOf(unsent)}`);
   if (jobs.some((job) => !job.complete && job.parent === null))
     return notYet(`${share}, but the input does not show that they were all that the job was meant for`);
+  const unmet = options.sls?.find((each) => !minions.some(({ id }) => matchesGlob(each.minions, id)));
+  if (unmet) return final("failed", `${unmet.sls} was expected on ${unmet.minions}, and the deploy has no such minion`);
+  if (isOnMaster && options.changes) return final("failed", "changes were expected, and no minion ran anything");
   if (of === 0 && !isOnMaster)
     return final("unfinished", "no minion is left to judge: all are ignored or filtered out");
   if (of > 0 && failed.length === of) return final("failed", share);

@@ -148,6 +148,8 @@ export interface StateCounts {
   /** Changes that a dry run would have made. */
   wouldChange: number;
   slowest: TimedState[];
+  /** With `--expect-sls`, for one minion: the SLS files whose states ran. */
+  sls?: string[];
 }
 
 export interface JobMinion {

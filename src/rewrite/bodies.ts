@@ -5,12 +5,22 @@ import { functionError } from "../salt/errors/returned.js";
 import { killsJobs, PROBE_FUNCTION, slsNames } from "../salt/functions.js";
 import { orchestrationRun, runnerResult } from "../salt/orchestration.js";
 import { findReason } from "../salt/reasons/match.js";
-import { failedPackages, judgeReturn } from "../salt/returns.js";
+import { isStoppedListener, judgeReturn } from "../salt/returns.js";
 import { maskBlocks } from "../salt/secrets/blocks.js";
 import { commandsOfState } from "../salt/secrets/command-line.js";
 import { maskMarked } from "../salt/secrets/marked.js";
 import { type Mask, maskSecrets, maskWith } from "../salt/secrets.js";
-import { commentOf, isFollower, isStateRun, stateFailures, stateKey, stateResult, TRIMMED } from "../salt/states.js";
+import {
+  commentOf,
+  hiddenFailure,
+  isFollower,
+  isStateRun,
+  stateFailures,
+  stateKey,
+  stateResult,
+  TRIMMED,
+} from "../salt/states.js";
+import { gistOfFailure } from "../salt/value-failures.js";
 import { type Data, isData, numberOf, textOf } from "../salt/values.js";
 import { CallNumbers } from "./call-numbers.js";
 
@@ -110,9 +120,9 @@ export class Bodies {
         ? { data: runs(body.data), outputter: "highstate", retcode: numberOf(body.retcode) }
         : runs(body);
     }
-    const packages = failedPackages(fun, body);
-    if (packages.length > 0)
-      return Object.fromEntries(packages.map((name) => [this.masked(name, mask), { "install status": "failed" }]));
+    if (isStoppedListener(fun, body)) return "SystemExit";
+    const gist = ret.retcode ? undefined : gistOfFailure(fun, body, ret.fun_args);
+    if (gist !== undefined) return this.maskedAll(gist, mask);
     const [failure] = judgeReturn(fun, ret, {
       mask: (text) => this.masked(text, mask),
       countsStates: false,
@@ -156,6 +166,8 @@ export class Bodies {
     const stepFunction = fun === "salt.function" ? textOf(data.name) : "state.sls";
     if (isStep && isData(changes.ret))
       kept.changes = { ret: mapValues(changes.ret, (body) => this.body(stepFunction, { return: body }, mask)) };
+    const hidden = hiddenFailure(fun, data);
+    if (hidden !== undefined) kept.changes = { ret: { result: false, error: this.masked(hidden, mask) } };
     if (result !== false) return { ...kept, comment: "" };
     if (fun === "no.None" || isFollower(data)) return { ...kept, comment: this.compileError(commentOf(data), mask) };
     const [failure] = stateFailures({ [stateKey(fun.split(".")[0] ?? "", "", "", "")]: data });
@@ -174,6 +186,13 @@ export class Bodies {
         changes: { retcode: exitCode, stderr: lacksOutput ? "" : [...excerpt, comment].join("\n") },
       };
     return { ...kept, comment: [comment, ...excerpt].join("\n") };
+  }
+
+  private maskedAll(value: unknown, mask: Mask): unknown {
+    if (!isData(value)) return typeof value === "string" ? this.masked(value, mask) : value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [this.masked(key, mask), this.maskedAll(item, mask)]),
+    );
   }
 
   private states(run: Data, jobMask: Mask): Data {

@@ -1,4 +1,5 @@
-import { changesPackages, controlsService, killsJobs, PROBE_FUNCTION } from "./functions.js";
+import { killsJobs, PROBE_FUNCTION } from "./functions.js";
+import { mayFailByValue } from "./value-failures.js";
 
 export type FastAnswer = "succeeded" | "running" | "not-running";
 
@@ -17,7 +18,7 @@ const OF_OTHERS: FastAnswers = { ...OF_STATES, simple: "succeeded", empty: "succ
 export function fastAnswersOf(fun: string): FastAnswers {
   if (fun === PROBE_FUNCTION) return OF_PROBE;
   if (fun.startsWith("state.")) return OF_STATES;
-  return killsJobs(fun) || controlsService(fun) || changesPackages(fun) ? NONE : OF_OTHERS;
+  return killsJobs(fun) || mayFailByValue(fun) ? NONE : OF_OTHERS;
 }
 
 const ERROR_STARTS = ["Fail", "Perm", "ssh:", "The ", "Targ", "Host", "VALU"].map((start) =>

@@ -9,17 +9,13 @@ const ORCHESTRATION = /^runner\.state\.(orch|orchestrate|sls|orchestrate_single|
 const KILL = /^saltutil\.(kill_job|term_job|signal_job|kill_all_jobs|term_all_jobs)$/;
 const QUESTION =
   /^match\.|^test\.false$|[._](status|exists|enabled|disabled|available|missing|contains|search|check|ping|get|equals)$|\.(is|has)_/;
-const SERVICE_ACTION = /^service\.(start|stop|restart|reload|force_reload|enable|disable)$/;
-const PACKAGE_ACTION = /^pkg\.(install|remove|purge)$/;
 const FATAL_SIGNALS = ["1", "2", "3", "6", "9", "15"];
 
 export const answersAtOnce = (fun: string | undefined): boolean => QUICK.test(fun ?? "");
 export const runsStates = (fun: string | undefined): boolean => STATE_RUN.test(fun ?? "");
 export const orchestrates = (fun: string | undefined): boolean => ORCHESTRATION.test(fun ?? "");
 export const killsJobs = (fun: string | undefined): boolean => KILL.test(fun ?? "");
-/** These tell of a failure only in what they return: `false`, or on Windows a status for each package. */
-export const controlsService = (fun: string | undefined): boolean => SERVICE_ACTION.test(fun ?? "");
-export const changesPackages = (fun: string | undefined): boolean => PACKAGE_ACTION.test(fun ?? "");
+export const listens = (fun: string | undefined): boolean => fun === "runner.state.event" || fun === "state.event";
 export const runsShell = (fun: string | undefined): boolean => /^(cmd|cmdmod)\./.test(fun ?? "");
 /** Whether `false` is one of the function's answers, and not its way to report a failure. */
 export const asksQuestion = (fun: string | undefined): boolean => QUESTION.test(fun ?? "");

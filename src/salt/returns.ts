@@ -2,18 +2,20 @@ import { keepError, keepText } from "./errors/keep.js";
 import { parseMessage, parseOutput } from "./errors/parse.js";
 import { type Failure, type FailureCause, wordless } from "./errors/parsed-error.js";
 import { compileErrors, functionError, PILLAR_HEADING } from "./errors/returned.js";
-import { asksQuestion, changesPackages, controlsService, runsShell, runsStates } from "./functions.js";
+import { asksQuestion, listens, runsShell, runsStates } from "./functions.js";
 import { commandsOfState } from "./secrets/command-line.js";
 import { type Mask, maskWith } from "./secrets.js";
 import {
   isStateRun,
   type StateResult,
   type StateSummary,
+  slsListOf,
   stateFailures,
   summarizeStates,
   TRIMMED,
   wordsOf,
 } from "./states.js";
+import { valueFailure } from "./value-failures.js";
 import { type Data, isData, numberOf, textOf } from "./values.js";
 
 /** What a return amounts to. `returned` means that the input does not show how it went. */
@@ -22,13 +24,15 @@ export interface ReturnResult {
   failures: Failure[];
   states?: StateSummary;
   isTrimmed?: boolean;
-  /** Salt reported success around a failure: as it does after an `onfail` state, or only because nothing threw. */
-  claimedSuccess?: "onfail" | "unchecked";
+  /** Salt reported success around a failure: as it does after an `onfail` state, for some functions always, or only because nothing threw. */
+  claimedSuccess?: "onfail" | "by-value" | "unchecked";
 }
 
 export interface JudgeOptions {
   mask: Mask;
   countsStates: boolean;
+  /** The counts also name each SLS that ran. */
+  listsSls?: boolean;
   /** The return was cut short, so a field's absence proves nothing. */
   isDamaged: boolean;
 }
@@ -38,6 +42,7 @@ const EMPTY_RUN = "the run held no states";
 /** What salt-ssh prints, as plain text, for a host on which nothing ran. `mayBeError` knows their first letters. */
 const SSH_ERROR =
   /^(?:Failed to return clean data|Permission denied(?: for host|, no auth| \(publickey)|ssh: |The host key needs to be accepted|Target '\S+' did not return any data|Host key verification failed)/;
+const STOPPED = /^(?:SystemExit|KeyboardInterrupt|BrokenPipeError)\b/m;
 /** These answer with the words of a run that was refused. */
 const TELLS_OF_RUNS = /^state\.(running|check_request|list_disabled)$/;
 /** What a state run's retcode says when the run itself is gone. */
@@ -80,17 +85,9 @@ function exitFailure(fun: string | undefined, body: unknown, retcode: number | u
   };
 }
 
-/** The packages whose installer failed on Windows. */
-export const failedPackages = (fun: string | undefined, body: unknown): string[] =>
-  Object.entries(isData(body) && changesPackages(fun) ? body : {}).flatMap(([name, change]) =>
-    isData(change) && (change["install status"] ?? change["uninstall status"]) === "failed" ? name : [],
-  );
-
-function failedAction(fun: string | undefined, body: unknown): Failure | undefined {
-  if (body === false && controlsService(fun)) return wordless("nonzero-exit", "returned False");
-  const names = failedPackages(fun, body).join(", ");
-  return names ? wordless("nonzero-exit", `the installer of ${names} failed`) : undefined;
-}
+/** A listener runs until it is stopped: by a signal, or by the end of the program that reads it. */
+export const isStoppedListener = (fun: string | undefined, body: unknown): boolean =>
+  listens(fun) && STOPPED.test(textOf(body) ?? "");
 
 /** Failures that come back as a function's ordinary answer, whatever its retcode. */
 function disguisedFailure(fun: string | undefined, body: unknown): Failure | undefined {
@@ -125,13 +122,15 @@ function disguisedFailure(fun: string | undefined, body: unknown): Failure | und
 
 function failuresOf(fun: string | undefined, ret: Data): Failure[] {
   const { return: body, success } = ret;
+  if (isStoppedListener(fun, body)) return [];
   const ownRetcode = isData(body) && runsShell(fun) ? numberOf(body.retcode) : undefined;
   const retcode = numberOf(ret.retcode) ?? ownRetcode;
   const saysFailed = success === false || (retcode ?? 0) !== 0;
   const saysNothing = retcode === undefined && success === undefined;
   const found = isStateRun(body) ? stateFailures(body) : [];
   if (found.length > 0) return found;
-  const disguised = disguisedFailure(fun, body) ?? (saysFailed ? undefined : failedAction(fun, body));
+  const byValue = valueFailure(fun, body, ret.fun_args);
+  const disguised = disguisedFailure(fun, body) ?? (ret.retcode || success === false ? undefined : byValue);
   if (disguised) return [disguised];
   if (!saysFailed && TELLS_OF_RUNS.test(fun ?? "")) return [];
   if (!saysFailed && !saysNothing && !fun?.startsWith("state.")) return [];
@@ -141,7 +140,8 @@ function failuresOf(fun: string | undefined, ret: Data): Failure[] {
   const known = text === undefined ? undefined : functionError(text, runsShell(fun) && ret.out !== "nested");
   if (known) return [known];
   if (!saysFailed || (body === false && asksQuestion(fun))) return [];
-  return [exitFailure(fun, body === TRIMMED ? undefined : body, retcode)];
+  const exit = exitFailure(fun, body === TRIMMED ? undefined : body, retcode);
+  return [exit.message === "no message" ? (byValue ?? exit) : exit];
 }
 
 /** With several functions, each field is an object keyed by function, or a list in their order. */
@@ -169,8 +169,9 @@ function isTrimmed(body: unknown, depth: number): boolean {
   );
 }
 
-function claimOf(ret: Data): ReturnResult["claimedSuccess"] {
+function claimOf(fun: string | undefined, ret: Data): ReturnResult["claimedSuccess"] {
   if (ret.retcode === 0 && isStateRun(ret.return) && ret.schedule === undefined) return "onfail";
+  if (ret.retcode === 0 && valueFailure(fun, ret.return, ret.fun_args)) return "by-value";
   return ret.success === true || ret.retcode === 0 ? "unchecked" : undefined;
 }
 
@@ -187,11 +188,13 @@ export function judgeReturn(fun: string | undefined, ret: Data, options: JudgeOp
   };
   if (found.length > 0) {
     result.failures = found.slice(0, MOST_FAILURES).map((failure) => keepError(failure, mask));
-    result.claimedSuccess = claimOf(ret);
+    result.claimedSuccess = claimOf(fun, ret);
   }
   if (isTrimmed(body, found.length > 0 ? 3 : 0)) result.isTrimmed = true;
   if (options.countsStates && isStateRun(body)) {
     result.states = summarizeStates(body, (state) => keepStateId(state, mask));
+    const sls = options.listsSls ? slsListOf(body) : undefined;
+    if (sls) result.states.sls = sls.split(",");
   }
   return result;
 }

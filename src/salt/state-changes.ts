@@ -1,5 +1,5 @@
 import { keepText, maskOfError } from "./errors/keep.js";
-import { keywordArgument, runsStates, slsNames, switchesOf } from "./functions.js";
+import { decisiveKeywords, keywordArgument, runsStates, slsNames, switchesOf } from "./functions.js";
 import { type Mask, unmasked } from "./secrets.js";
 import { commentOf, countStates, hasChanges, SEPARATOR, type StateCounts, stateKey, stateResult } from "./states.js";
 import { clip, type Data, hashText, isData, nameOf, textOf } from "./values.js";
@@ -157,4 +157,11 @@ export function stateCallOf(fun: string | undefined, args: unknown): StateCall {
     isHighstate,
     isDryRun: switchesOf(fun, args).isDryRun === true,
   };
+}
+
+/** The keywords that choose a highstate's environments. Nothing for other calls, or where the call itself picks the states. */
+export function comparableHighstate(fun: string | undefined, args: unknown): string | undefined {
+  if (!runsStates(fun) || !stateCallOf(fun, args).isHighstate || keywordArgument(args, "whitelist")) return undefined;
+  const keywords = decisiveKeywords(fun, args);
+  return keywords.every((each) => /^(?:saltenv|pillarenv)=/.test(each)) ? keywords.join(" ") : undefined;
 }

@@ -1,6 +1,7 @@
 import { parseMessage, parseOutput } from "./errors/parse.js";
 import type { Failure, ParsedError } from "./errors/parsed-error.js";
 import { compileError } from "./errors/returned.js";
+import { valueFailure } from "./value-failures.js";
 import { type Data, isData, numberOf, textOf } from "./values.js";
 
 export const TRIMMED = "VALUE_TRIMMED";
@@ -11,6 +12,9 @@ const RAN = /^Command ["'][\s\S]*["'] run$|^$/;
 export const SLOWEST_KEPT = 5;
 /** Under this key a run says how many of its plain successes the scanner left out. */
 export const OMITTED_STATES = Symbol("omitted states");
+
+/** Under this key such a run has the `slsListOf` all its states. */
+export const WHOLE_SLS_LIST = Symbol("whole SLS list");
 
 export interface StateResult {
   id: string;
@@ -36,6 +40,7 @@ export interface TimedState {
 
 export interface StateSummary extends StateCounts {
   slowest: TimedState[];
+  sls?: string[];
 }
 
 export const stateKey = (module: string, id: string, name: string, fun: string): string =>
@@ -60,14 +65,22 @@ export function stateResult(key: string, data: Data): StateResult {
 }
 
 /** The states that pass the test, in the order in which they ran. */
-export function statesOf(run: Data, test: (data: Data) => boolean = () => true): StateResult[] {
+export function statesOf(run: Data, test: (data: Data, key: string) => boolean = () => true): StateResult[] {
   const states: StateResult[] = [];
   for (const key in run) {
     const data = run[key];
-    if (isData(data) && test(data) && key.includes(SEPARATOR)) states.push(stateResult(key, data));
+    if (isData(data) && test(data, key) && key.includes(SEPARATOR)) states.push(stateResult(key, data));
   }
   const order = (state: StateResult): number => numberOf(state.data.__run_num__) ?? 0;
   return states.sort((a, b) => order(a) - order(b));
+}
+
+/** The SLS files whose states ran, in order and joined by commas. It is empty where the run does not show them all. */
+export function slsListOf(run: Data): string {
+  const states = Object.values(run);
+  if (!states.every(isData)) return "";
+  const whole = (run as { [WHOLE_SLS_LIST]?: string })[WHOLE_SLS_LIST];
+  return whole ?? [...new Set(states.flatMap(({ __sls__ }) => textOf(__sls__) ?? []))].sort().join(",");
 }
 
 export function commentOf(data: Data): string {
@@ -175,18 +188,27 @@ const requisitesOf = (data: Data): string[] =>
     .replace(/^\{u?'([^']*)'[\s\S]*/, "$1")
     .split(", ", 50);
 
-/** `module.run` can call itself a success while what its function gave back says that it failed. */
-const hidesFailure = ({ result, changes }: Data): boolean =>
-  result === true &&
-  isData(changes) &&
-  Object.values(changes).some((given) => isData(given) && (given.success === false || given.result === false));
+const WRAPS_CALL = /^(?:module\.run|salt\.runner|salt\.wheel)$/;
+
+/** A state that only calls a function can call itself a success, while what that gave back says that it failed. */
+export function hiddenFailure(fun: string, data: Data): string | undefined {
+  if (data.result !== true || !WRAPS_CALL.test(fun) || !isData(data.changes)) return undefined;
+  const messages = Object.entries(data.changes).map(([key, given]) => {
+    // The older `module.run` and the steps have the function as their name.
+    const told = valueFailure(key.includes(".") ? key : textOf(data.name), given)?.message;
+    const isRefuted = isData(given) && (given.success === false || given.result === false);
+    return told ?? (isRefuted ? "" : undefined);
+  });
+  return messages.find((message) => message !== undefined);
+}
 
 /** One failure for each state that failed by itself, with those that failed through requisites counted under it. */
 export function stateFailures(run: Data): Failure[] {
   const roots: Failure[] = [];
   const rootOf = new Map<string, Failure>();
-  for (const state of statesOf(run, (data) => data.result === false || hidesFailure(data))) {
-    if (state.data.result !== false && state.fun !== "module.run") continue;
+  for (const state of statesOf(run, (data, key) => data.result === false || /^(?:module|salt)_/.test(key))) {
+    const hidden = hiddenFailure(state.fun, state.data);
+    if (state.data.result !== false && hidden === undefined) continue;
     // Requisites are named `sls.id`, but printed output lacks the SLS, so try each ending of the name as an id.
     const requisites = isFollower(state.data) ? requisitesOf(state.data) : [];
     const endings = requisites.flatMap((name) => name.split(".", 20).map((_, at, parts) => parts.slice(at).join(".")));
@@ -195,7 +217,7 @@ export function stateFailures(run: Data): Failure[] {
     let root = endings.map((name) => rootOf.get(name)).find(Boolean) ?? (isWhole ? roots[0] : undefined);
     if (root) root.followers = (root.followers ?? 0) + 1;
     else {
-      root = { ...rootFailure(state), awaits: requisites[0] };
+      root = { ...rootFailure(state), ...(hidden && { message: hidden, words: hidden }), awaits: requisites[0] };
       if (requisites[0]) rootOf.set(requisites[0], root);
       roots.push(root);
     }

@@ -8,6 +8,7 @@ import { KeptBlocks } from "./blocks.js";
 import { Compaction } from "./compaction.js";
 import { Coverage, type Stretch } from "./coverage.js";
 import { KeptFiles } from "./files.js";
+import { Highstates } from "./highstates.js";
 import { Job } from "./job.js";
 import { Messages } from "./messages.js";
 import { Minion } from "./minion.js";
@@ -63,6 +64,7 @@ export class Facts {
   /** The state trees, pillars and configurations that came with the input. */
   readonly files = new KeptFiles();
   readonly stateRuns: StateRuns;
+  readonly highstates = new Highstates();
   readonly releases = new Releases();
   /** The name of each source, by its number. A log's path may say whose it is. */
   readonly sourceNames: string[] = [];

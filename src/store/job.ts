@@ -18,6 +18,8 @@ export interface Call {
   isDryRun?: boolean;
   isQueued?: boolean;
   isConcurrent?: boolean;
+  /** For a highstate that can be compared with others: the keywords that they must share. */
+  highstate?: string;
   disruption?: Disruption;
   /** The top-level keys of the pillar that it was given. */
   pillarKeys?: string[];

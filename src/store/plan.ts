@@ -29,6 +29,8 @@ export interface Plan {
   keepsData: boolean;
   /** The state counts and progress of healthy returns. */
   keepsHealthyDetails: boolean;
+  /** Those counts also name each SLS that ran. */
+  listsSls?: boolean;
   /** Each state run, with the states that it changed. */
   keepsStateRuns: boolean;
   /** Each progress event, and not just the last: of the selected job, or else of all. */

@@ -38,6 +38,30 @@ test("a queued run waits, and is over when it returns under a new jid", () => {
   expect([outcomeIn(report, queued, "a"), report.summary.assessment]).toEqual(["succeeded", "healthy"]);
 });
 
+const later = job(100, "state.apply", ["a"], { arg: ["other"] });
+
+test.each([
+  { when: "its minion restarts", events: [startup(70, "a"), beacon(140)], outcome: "minion-restarted" },
+  {
+    when: "a run begins after the restart",
+    events: [startup(70, "a"), refresh(72, "a"), beacon(140)],
+    outcome: "pending",
+  },
+  {
+    when: "a later run overtakes it",
+    events: [holder.ret(65, "a"), later.publish, later.ret(101, "a"), beacon(170)],
+    outcome: "return-lost",
+  },
+  { when: "the lock has just come free", events: [holder.ret(65, "a"), beacon(300)], outcome: "pending" },
+  {
+    when: "the lock has long been free",
+    events: [holder.ret(65, "a"), Array.from({ length: 70 }, (_, at) => beacon(100 + 60 * at))],
+    outcome: "return-lost",
+  },
+])("a queued run is $outcome when $when", ({ events, outcome }) => {
+  expect(outcomeIn(reportOn([waiting, events]), queued, "a")).toBe(outcome);
+});
+
 test("a run that was not refused behind another one is queued by the minion's configuration", () => {
   const plain = job(2, "state.apply", ["a"], { arg: ["app"] });
   const events = [plain.publish, plain.probe(7, { a: false }), beacon(60)];

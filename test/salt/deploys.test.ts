@@ -1,11 +1,14 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { once } from "node:events";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname, join } from "node:path";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { reportOf, saltscope, scratch, scratchFile, startSaltscope, until } from "../support/command.js";
 import { PATIENCE, useFleet } from "./fleet.js";
 
 const EDIT = "PermitRootLogin by-hand";
 const step = (id, fields) => `${id}:\n  salt.state:\n${fields.map((field) => `    - ${field}\n`).join("")}`;
+const call = (fun, ...arg) => `${fun}:\n  salt.function:\n    - tgt: web1\n    - arg: ${JSON.stringify(arg)}\n`;
 
 const statesIn = (folder) => ({
   top: "base:\n  '*':\n    - ssh\n",
@@ -25,6 +28,11 @@ steady:
   // It runs until the test lets it go.
   held: `wait:\n  cmd.run:\n    - name: touch ${folder}/began-{{ grains.id }}; until test -e ${folder}/go; do sleep 0.2; done\n`,
   rollout: step("canary", ["tgt: web1", "sls: good"]) + step("rest", ["tgt: 'web*'", "sls: good", "batch: 1"]),
+  // Salt calls each of these a success.
+  hollow:
+    call("cmd.script", "salt://nosuch.sh") +
+    call("cp.get_file", "salt://nosuch.tar", `${folder}/copy`) +
+    step("rehearsal", ["tgt: web2", "sls: good", "test: True"]),
   halted: step("canary", ["tgt: 'web*'", "sls: bad", "failhard: True"]) + step("rest", ["tgt: 'web*'", "sls: good"]),
 });
 
@@ -32,6 +40,14 @@ const fleet = useFleet({ web1: "web", web2: "web" }, statesIn);
 const flag = (name) => join(fleet.folder, name);
 const haveBegun = () => until(() => existsSync(flag("began-web1")) && existsSync(flag("began-web2")), PATIENCE);
 const letGo = () => writeFileSync(flag("go"), "");
+
+function place(path, text) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+  onTestFinished(() => rmSync(path));
+}
+const configure = (text) => place(join(fleet.masterRoot, "etc/salt/master.d/test.conf"), text);
+const QUIET_LOG = `log_granular_levels: {salt: warning}\nlog_fmt_logfile: "'%(name)s' %(message)s"\n`;
 
 beforeEach(() => {
   for (const name of ["go", "began-web1", "began-web2"]) rmSync(flag(name), { force: true });
@@ -113,7 +129,8 @@ test("changes names a file that was edited by hand, from the bus, the recorder, 
   expect(older.findings.filter(({ code }) => code === "minion-newer")).toHaveLength(2);
 });
 
-test("a good deploy passes, also with --async", async () => {
+test("a good deploy passes, also with --async, and however the master logs", async () => {
+  configure(QUIET_LOG);
   for (const command of ["salt web* state.apply good", "salt --async web* state.apply good"])
     expect(await run(command)).toMatchObject({ ...ends(0, "2 of 2"), report: { jobs: [{ sls: "good" }] } });
 });
@@ -126,11 +143,13 @@ test("a batch is followed through its waves, however long the pause between them
 
 test("a batch that stops at a failure names the minion that it never reached", async () => {
   const junit = join(scratch(), "junit.xml");
-  expect((await run("salt web* -b 1 --failhard state.apply hopeless", "--junit", junit)).status).toBe(1);
+  const result = await run("salt web* -b 1 --failhard state.apply hopeless", "--min-success", "50%", "--junit", junit);
+  expect(result).toMatchObject(ends(1, "the batch stopped"));
   expect(readFileSync(junit, "utf8")).toContain("the batch never sent it the job");
 });
 
 test("an orchestration is followed through its steps and their batches", async () => {
+  configure(QUIET_LOG);
   const result = await run("salt-run state.orchestrate rollout");
   expect(result).toMatchObject(ends(0, "2 of 2"));
   expect(funsOf(result)).toEqual(["runner.state.orchestrate", "state.sls", "test.ping"]);
@@ -146,6 +165,46 @@ test("a failed state fails the gate, unless it is within the tolerance", async (
     report: { findings: [{ code: "state-failed", minions: ["web2"] }] },
   });
   expect(await run("salt web* state.apply bad", "--min-success", "50%")).toMatchObject(ends(0, "1 of 2"));
+});
+
+test("steps that only seem to succeed fail the gate", async () => {
+  const result = await run("salt-run state.orchestrate hollow");
+  expect(result).toMatchObject(ends(1, "the step rehearsal ran in test mode"));
+  const titles = result.report.findings.map(({ title }) => title).join("\n");
+  for (const name of ["salt://nosuch.sh", "salt://nosuch.tar"]) expect(titles).toContain(name);
+});
+
+test("a request that gets a 404 fails the gate", async () => {
+  const server = createServer((_, response) => response.writeHead(404).end()).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const result = await run(`salt web1 http.query http://127.0.0.1:${server.address().port}/health`);
+  expect(result).toMatchObject({
+    status: 1,
+    report: { findings: [{ error: { message: expect.stringContaining("404") } }] },
+  });
+});
+
+test("a minion that lacks an expected SLS fails the gate", async () => {
+  const result = await run("salt web* state.apply good", "--expect-sls", "good,web2:ssh", "--expect-changes");
+  expect(result).toMatchObject(ends(1, "1 of 2 minions succeeded; web2 did not; on web2, no state of ssh"));
+});
+
+test("a pillar's error is read from the master's log", async () => {
+  place(flag("pillar/top.sls"), "base:\n  web1: [broken]\n");
+  place(flag("pillar/broken.sls"), "a: b: c\n");
+  const { status, report } = await run("salt web1 pillar.items");
+  expect(status).toBe(1);
+  const [{ error, evidence }] = report.findings;
+  expect(error.message).toContain("mapping values are not allowed");
+  const { file, line } = evidence.find((each) => each.line !== null);
+  expect(readFileSync(file, "utf8").split("\n")[line - 1]).toContain("broken");
+});
+
+test("the listeners of earlier gates are no failed jobs in the job cache", () => {
+  const { jobs } = reportOf(["--master-root", fleet.masterRoot]);
+  expect(jobs.map(({ fun }) => fun)).toContain("runner.event.send");
+  expect(jobs.map(({ fun }) => fun)).not.toContain("runner.state.event");
 });
 
 test("a mistyped target fails, also in a batch", async () => {
@@ -164,7 +223,7 @@ test("somebody else's failing job does not count, though its target, function an
   });
 });
 
-// It leaves web2 down, so it comes last.
+// These leave web2 and then the master down, so they come last.
 test("a minion that is killed in mid-job fails the gate, long before the deadline", async () => {
   const gate = start("salt web* state.apply held");
   await haveBegun();
@@ -173,4 +232,18 @@ test("a minion that is killed in mid-job fails the gate, long before the deadlin
   const result = await gate.result;
   expect(result).toMatchObject(ends(1, "web2 did not"));
   expect(result.report.jobs[0].minions).toMatchObject([{ status: "succeeded" }, { id: "web2", status: "silent" }]);
+});
+
+test("a silent minion's denied key is read from the master's keys", async () => {
+  configure("gather_job_timeout: 1\n");
+  place(join(fleet.masterRoot, "etc/salt/pki/master/minions_denied/web2"), "another key");
+  expect((await run("salt -t 1 web2 test.ping")).report.findings).toMatchObject([
+    { minions: ["web2"], title: expect.stringContaining("denied") },
+  ]);
+});
+
+test("a master that is down is said to be down", async () => {
+  await fleet.kill("master");
+  const gate = startSaltscope(["run", "--", "salt", "web1", "test.ping"], { stdin: "ignore", env: fleet.env });
+  expect([await gate.status, gate.stderr]).toEqual([2, expect.stringContaining("the master is down")]);
 });

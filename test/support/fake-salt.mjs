@@ -49,6 +49,8 @@ async function command() {
     logs: record,
     bus: (text) => appendFileSync(file("bus"), text.replaceAll(plan.runnerJid, option("jid") ?? plan.runnerJid)),
     prints: console.log,
+    appends: ([path, text]) => appendFileSync(path, text),
+    printsClientConfig: () => console.log(readFileSync(process.env.SALT_CLIENT_CONFIG, "utf8")),
     waitsForListener: () => waitFor(`printed-${statSync(file("bus")).size}`),
     killsListener: () => process.kill(Number(readFileSync(file("listener"), "utf8")), "SIGKILL"),
     dies: (signal) => process.kill(process.pid, signal),

@@ -41,6 +41,7 @@ export const ALL_FOLDERS = [
   "threads",
   "incidents",
   "quirks",
+  "deploys",
 ];
 
 /** Each job's statuses and causes, which is what must survive any rewriting of a capture. */

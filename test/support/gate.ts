@@ -12,14 +12,20 @@ export const publishes = (job, ...events) => ({ bus: capture(job.publish, events
 export const onBus = (...events) => ({ bus: capture(events) });
 
 /** Starts `saltscope run` with a fake `salt` and `salt-run` on the PATH. */
-export function startRun(args, steps, plan = {}) {
+export function startRun(args, steps, { env: extra = {}, ...plan } = {}) {
   const folder = scratch();
   const file = (name) => join(folder, name);
   writeFileSync(file("plan"), JSON.stringify({ steps, start: stampAt(0), runnerJid: RUNNER_JID, ...plan }));
   for (const name of ["bus", "pids"]) writeFileSync(file(name), "");
   const script = `#!/bin/sh\nexec '${process.execPath}' '${join(ROOT, "test/support/fake-salt.mjs")}' "$@"\n`;
   for (const name of ["salt", "salt-run"]) writeFileSync(file(name), script, { mode: 0o755 });
-  const env = { PATH: `${folder}:${process.env.PATH}`, FAKE_SALT: folder };
+  const env = {
+    PATH: `${folder}:${process.env.PATH}`,
+    FAKE_SALT: folder,
+    SALT_CONFIG_DIR: folder,
+    HOME: folder,
+    ...extra,
+  };
   return Object.assign(startSaltscope(["run", ...args], { stdin: "ignore", env }), {
     emit: (...events) => appendFileSync(file("bus"), capture(events)),
     commandArgs: () => (existsSync(file("args")) ? JSON.parse(readFileSync(file("args"), "utf8")) : undefined),

@@ -4,12 +4,15 @@ import { jobTitle } from "../../render/wording.js";
 import { quoteCommand } from "../../salt/shell.js";
 import { UserError } from "../errors.js";
 import { Bus } from "../gate/bus.js";
-import { reportOnOutput } from "../gate/command-output.js";
+import { OUTPUT_NAME, reportOnOutput } from "../gate/command-output.js";
+import { LocalMaster } from "../gate/master.js";
 import { parseSaltCommand } from "../gate/salt-command.js";
 import { Supervisor } from "../gate/supervisor.js";
 import { conclude, prepareGate } from "../gate/verdict.js";
+import { LISTENER_NAME } from "../live/feed.js";
 import { Session } from "../session.js";
 import type { Settings } from "../settings.js";
+import { localToUtc } from "../values.js";
 import { printReport } from "./formats.js";
 import { printJob } from "./one-job.js";
 import { type Invocation, livePrinter } from "./reports.js";
@@ -28,15 +31,23 @@ function refuseMisuse(words: string[], settings: Settings): void {
 
 /** `run`: listens, runs one Salt command, and judges the jobs that it published. */
 export async function run({ files: words, settings, log }: Invocation): Promise<number> {
-  const options = { ...prepareGate("run", settings), jobKeys: [] };
+  const options = {
+    ...prepareGate("run", settings),
+    jobKeys: [],
+    unsaved: [LISTENER_NAME, OUTPUT_NAME],
+    // The only log that is read is this host's own.
+    localToUtc: localToUtc("system"),
+  };
   refuseMisuse(words, settings);
   const command = parseSaltCommand(words);
   const bus = new Bus(command.configDir ?? settings.configDir, log);
-  const supervisor = new Supervisor(command, settings, bus);
   const configDir = command.configDir ?? settings.configDir ?? process.env.SALT_CONFIG_DIR ?? "/etc/salt";
+  const master = LocalMaster.in(configDir);
+  const supervisor = new Supervisor(command, settings, bus, master);
   const plan = { paths: [], live: undefined, isRedirected: false };
   const session: Session = new Session(plan, { ...settings, configDir }, log, options, {
     feed: bus.feed,
+    master,
     view: () => supervisor.view,
     watch: (_, stop) => [...livePrinter(settings, false), supervisor.watch(session, stop)],
     mayBeEmpty: true,
@@ -51,6 +62,8 @@ export async function run({ files: words, settings, log }: Invocation): Promise<
       printReport(settings, report, () => [], findingsSection),
     );
   }
+  // Others write to the log too, so it is read after the verdict, and only explains.
+  if (result.state !== "passed") await session.readMasterLog();
   const { report, lastChanges } = await session.lastReport(supervisor.view);
   const main = jobs.find(({ key }) => key === command.runnerJid) ?? jobs.at(-1);
   // A batch is many jobs of equal rank, which the overview shows best.

@@ -25,12 +25,12 @@ export class Child {
   private size = 0;
 
   /** With `isShown`, it gets standard input, and all that it prints goes to standard error. */
-  constructor([program = "", ...args]: string[], isShown: boolean) {
+  constructor([program = "", ...args]: string[], isShown: boolean, env: NodeJS.ProcessEnv = {}) {
     this.process = spawn(program, args, {
       detached: true,
       stdio: [isShown ? "inherit" : "ignore", "pipe", "pipe"],
       // Python holds back what it prints to a pipe.
-      env: { ...process.env, PYTHONUNBUFFERED: "1" },
+      env: { ...process.env, PYTHONUNBUFFERED: "1", ...env },
     });
     this.started = once(this.process, "spawn").catch((error: unknown) => {
       throw new UserError(`cannot start ${program}: ${reasonOf(error)}`);

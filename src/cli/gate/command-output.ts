@@ -6,7 +6,7 @@ export const OUTPUT_NAME = "(the command's output)";
 
 /** What the command's output shows by itself. */
 export function reportOnOutput(text: string, showData = false): Report {
-  const analysis = new Analysis({ showData });
+  const analysis = new Analysis({ showData, unsaved: [OUTPUT_NAME] });
   const reader = analysis.reading.open(OUTPUT_NAME);
   reader.write(Buffer.from(text));
   reader.end();
@@ -20,3 +20,6 @@ export function claimsMore(text: string, { minions }: Job): boolean {
     job.minions.some(({ id, status }) => owing.has(id) && status !== "silent"),
   );
 }
+
+export const showsReturns = (text: string): boolean =>
+  reportOnOutput(text).jobs.some(({ minions }) => minions.length > 0);

@@ -5,10 +5,14 @@ import type { Job } from "../../report/types.js";
 import type { Session } from "../session.js";
 import type { Settings } from "../settings.js";
 import type { Ending } from "./child.js";
+import { CLIENT_CONFIG } from "./client-config.js";
+import { showsReturns } from "./command-output.js";
 import type { SaltCommand } from "./salt-command.js";
 import { judge, WHOLE_FAMILY } from "./verdict.js";
 
 const NO_MATCH = /^No minions matched the target\./m;
+
+const HALTED = /Batch run stopped due to failhard/;
 
 /** What is known of the command itself. */
 export interface Account {
@@ -44,7 +48,8 @@ export async function judgeCommand(session: Session, settings: Settings, account
   const { jobs, openings } = runnerJid ? deployOfRunner(own.jobs, runnerJid) : deployOfSalt(own.jobs, args);
   const jobKeys = jobs.map(({ key }) => key);
   const report = jobs.length === own.jobs.length ? own : await session.report({ ...WHOLE_FAMILY, jobKeys });
-  const result = judge(settings, report, openings);
+  const failsHard = ending !== undefined && (HALTED.test(output) || (!command.isAsync && args.includes("--failhard")));
+  const result = judge(settings, report, { openings, failsHard });
   const seen = new Set(own.jobs.map(({ key }) => key));
   const unseen = [...new Set(published)].filter((jid) => !seen.has(jid));
   const reachedNobody = jobs.every(({ kind }) => kind !== "minion") && NO_MATCH.test(output);
@@ -57,6 +62,12 @@ export async function judgeCommand(session: Session, settings: Settings, account
   if (!ending) return as("unfinished", false, `${program} is still running`);
   if (ending.signal) return as("unfinished", true, `${program} was killed by ${ending.signal}`);
   const exited = `${program} exited with status ${ending.status}`;
+  if (!hasPublished && !runnerJid && ending.status === 0 && !reachedNobody && showsReturns(output))
+    return as(
+      "unfinished",
+      true,
+      `${program} printed returns, but did not log its jid; does a wrapper drop ${CLIENT_CONFIG}?`,
+    );
   if (!hasPublished)
     return as(
       "failed",

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { idsWith } from "../../report/gate.js";
 import { UserError } from "../errors.js";
 import type { Watcher } from "../live/live-diagnosis.js";
@@ -5,9 +6,11 @@ import type { Session } from "../session.js";
 import type { Settings } from "../settings.js";
 import { type Bus, PATIENCE_S } from "./bus.js";
 import { Child, type Ending } from "./child.js";
+import { writeClientConfig } from "./client-config.js";
 import { ClientLog } from "./client-log.js";
 import { claimsMore, OUTPUT_NAME } from "./command-output.js";
 import { type Judgement, judgeCommand } from "./judgement.js";
+import type { LocalMaster } from "./master.js";
 import { progressPrinter } from "./progress.js";
 import { type SaltCommand, wordsToRun } from "./salt-command.js";
 import { atDeadline, holding, say } from "./verdict.js";
@@ -17,6 +20,8 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 const PRINTED_JID = /^Executed (?:batch )?command with job ID: (\d{20}(?:_\d+)?)$/m;
 /** Judging takes at most about a tenth of the time. */
 const REST_FACTOR = 10;
+/** A master that was restarted just before the deploy gets this long to open its port. */
+const START_MS = 5000;
 
 /** Runs the command once the listener listens, and stops the reading when there is a verdict, a signal or the deadline. */
 export class Supervisor {
@@ -32,12 +37,14 @@ export class Supervisor {
   /** What ended the gate before its verdict, and whether the command was still running then. */
   private cut: { by: string; wasRunning: boolean } | undefined;
   private failure: unknown;
+  private removeConfig: (() => void) | undefined;
   private readonly onSignal = (signal: NodeJS.Signals): void => this.interrupt(signal, signal);
 
   constructor(
     private readonly command: SaltCommand,
     private readonly settings: Settings,
     private readonly bus: Bus,
+    private readonly master: LocalMaster | undefined,
   ) {}
 
   /** The jobs that were last judged. */
@@ -59,12 +66,22 @@ export class Supervisor {
     if (!this.cut) this.child?.signal("SIGTERM");
     await Promise.all([this.child?.reap(), this.bus.close()]);
     this.clientLog.close();
+    this.removeConfig?.();
     // Until here a second signal kills the command, and does not orphan it.
     for (const signal of SIGNALS) process.off(signal, this.onSignal);
+    const down = this.child || this.cut ? undefined : await this.master?.whyDown();
+    if (down) throw new UserError(`${down}. The command was not run`);
     if (this.failure) throw this.failure;
   }
 
   async lastJudgement(session: Session): Promise<Judgement> {
+    const judgement = await this.judgeAtEnd(session);
+    const { result } = judgement;
+    const down = result.state === "passed" ? undefined : await this.master?.whyDown();
+    return down ? { ...judgement, result: { ...result, reason: `${result.reason}; ${down}` } } : judgement;
+  }
+
+  private async judgeAtEnd(session: Session): Promise<Judgement> {
     const judgement = await this.judge(session);
     const { result } = judgement;
     if (!this.cut && !result.isFinal && this.bus.hasGap)
@@ -89,6 +106,7 @@ export class Supervisor {
   private async start(): Promise<void> {
     const { signal } = this.stopping;
     const words = wordsToRun(this.command, await this.clientLog.open());
+    this.stopIfMasterIsDown().catch((error: unknown) => this.fail(error));
     const isHeard = await this.bus.listens(signal);
     if (signal.aborted) return;
     if (!isHeard)
@@ -97,12 +115,21 @@ export class Supervisor {
       );
     say(`listening to the bus; running ${this.command.program}`);
     this.showProgress = progressPrinter();
-    this.child = new Child(words, true);
+    const config = writeClientConfig();
+    this.removeConfig = config.remove;
+    this.child = new Child(words, true, config.env);
     await this.child.started;
     await this.child.ended;
     this.output = this.child.output;
     const printed = PRINTED_JID.exec(this.output)?.[1];
     if (printed) this.clientLog.jids.add(printed);
+  }
+
+  /** The listener would wait for a master that is down without a word. */
+  private async stopIfMasterIsDown(): Promise<void> {
+    await sleep(START_MS, undefined, { ref: false });
+    const down = this.child ? undefined : await this.master?.whyDown();
+    if (down && !this.child) throw new UserError(`${down}. The command was not run`);
   }
 
   private fail(error: unknown): void {

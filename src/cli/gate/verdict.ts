@@ -1,8 +1,8 @@
 import type { AnalysisOptions } from "../../analysis.js";
 import { renderJunit } from "../../render/junit.js";
 import { printable } from "../../render/printable.js";
-import { type GateResult, judgeGate } from "../../report/gate.js";
-import type { Opening } from "../../report/gate-minions.js";
+import { type GateOptions, type GateResult, judgeGate } from "../../report/gate.js";
+import { parseExpectedSls } from "../../report/gate-expectations.js";
 import type { ViewOptions } from "../../report/options.js";
 import type { Report } from "../../report/types.js";
 import { EXIT, UserError } from "../errors.js";
@@ -34,14 +34,25 @@ export function prepareGate(name: string, settings: Settings): AnalysisOptions {
   // This finds a bad path before the deploy, and leaves no earlier pass behind if saltscope is killed.
   const reason = "saltscope ended before it had a verdict";
   writeJunit(settings, name, { state: "unfinished", isFinal: false, reason, minions: [] });
-  return { timeoutSeconds: settings.timeout ?? Number.POSITIVE_INFINITY, include: ["timelines", "changes"] };
+  if (settings.expectSls?.map(parseExpectedSls).some(({ minions, sls }) => !minions || !sls))
+    throw new UserError("--expect-sls takes an SLS such as app, or a glob of minions and an SLS, such as 'web*:app'");
+  return {
+    timeoutSeconds: settings.timeout ?? Number.POSITIVE_INFINITY,
+    include: ["timelines", "changes"],
+    listsSls: settings.expectSls !== undefined,
+  };
 }
 
-export const judge = (
-  { minSuccess = 1, allowDryRun, minion }: Settings,
-  report: Report,
-  openings?: Opening[],
-): GateResult => judgeGate(report, minSuccess, { allowsDryRun: allowDryRun, only: minion, openings });
+export function judge(settings: Settings, report: Report, known: GateOptions = {}): GateResult {
+  const { minSuccess = 1, allowDryRun: allowsDryRun, minion: only, expectSls, expectChanges: changes } = settings;
+  return judgeGate(report, minSuccess, {
+    allowsDryRun,
+    only,
+    sls: expectSls?.map(parseExpectedSls),
+    changes,
+    ...known,
+  });
+}
 
 export function atDeadline({ deadline }: Settings, act: () => void): NodeJS.Timeout | undefined {
   return deadline === undefined ? undefined : setTimeout(act, Math.min(deadline * 1000, LONGEST_TIMER_MS));

@@ -3,6 +3,8 @@ import { addAbortSignal, type Readable } from "node:stream";
 import type { Chunks } from "../../intake/chunks.js";
 import { stdout } from "../stdout.js";
 
+export const LISTENER_NAME = "salt-run state.event";
+
 /** An input that may never end. */
 export interface Feed {
   name: string;

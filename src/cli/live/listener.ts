@@ -5,11 +5,10 @@ import { GAP_LINE } from "../../input/markers.js";
 import type { Chunks } from "../../intake/chunks.js";
 import { reasonOf, UserError } from "../errors.js";
 import type { Log } from "../log.js";
-import { type Feed, untilAborted } from "./feed.js";
+import { type Feed, LISTENER_NAME, untilAborted } from "./feed.js";
 
 /** A tab parts each event's tag from its data. */
 const [TAB, NEWLINE] = [9, 10];
-const NAME = "salt-run state.event";
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [500, 30_000];
 /** A listener that fails this often before its first event will not mend itself. */
 const MOST_FALSE_STARTS = 3;
@@ -80,13 +79,13 @@ async function* listen(
     yield Buffer.from(`${isInLine ? "\n" : ""}${GAP_LINE}\n`);
     const status = await closed;
     if (!hasWorked && status !== 0 && failures + 1 >= MOST_FALSE_STARTS)
-      throw new UserError(`${NAME} keeps failing: ${complaint || `exit status ${status}`}`);
-    log.write("warn", `${NAME} ended, and is started again; the capture has a gap`, { status, complaint });
+      throw new UserError(`${LISTENER_NAME} keeps failing: ${complaint || `exit status ${status}`}`);
+    log.write("warn", `${LISTENER_NAME} ended, and is started again; the capture has a gap`, { status, complaint });
     await sleep(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures), undefined, { signal }).catch(() => {});
   }
 }
 
 /** Runs `salt-run state.event`, and runs it again whenever it ends, with a mark where the gap is. */
 export function listenerFeed(configDir: string | undefined, log: Log, options: ListenerOptions = {}): Feed {
-  return { name: NAME, chunks: (signal) => listen(configDir, log, options, signal) };
+  return { name: LISTENER_NAME, chunks: (signal) => listen(configDir, log, options, signal) };
 }

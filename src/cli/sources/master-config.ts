@@ -60,22 +60,33 @@ export function masterConfigIn(folder: string, bound: string | undefined): Confi
   return loadConfig(main, find, find(exactPathGlob(main)));
 }
 
-function settingsUnder(root: string): Data {
-  const { settings } = masterConfigIn(join(root, "etc/salt"), root);
-  return Object.fromEntries([...settings].map(([name, { value }]) => [name, value]));
+const valuesOf = ({ settings }: Config<ConfigFile>): Data =>
+  Object.fromEntries([...settings].map(([name, { value }]) => [name, value]));
+
+const settingsUnder = (root: string): Data => valuesOf(masterConfigIn(join(root, "etc/salt"), root));
+
+/** The options of a master on this host. Nothing if the folder holds no configuration of one. */
+export function settingsOfMasterIn(folder: string): Data | undefined {
+  const config = masterConfigIn(folder, undefined);
+  return config.files.length > 0 ? valuesOf(config) : undefined;
+}
+
+/** Salt puts `root_dir` before each path that does not already begin with it. */
+export function pathOnMaster(settings: Data, setting: unknown, fallback: string): string {
+  const rootDir = resolve("/", textOf(settings.root_dir) ?? "/");
+  const path = resolve("/", textOf(setting) ?? fallback);
+  return path.startsWith(`${rootDir}/`) ? path : join(rootDir, path);
 }
 
 function folderOf(root: string, settings: Data, setting: unknown, fallback: string): Store {
-  const rootDir = resolve("/", textOf(settings.root_dir) ?? "/");
-  const path = resolve("/", textOf(setting) ?? fallback);
-  const inner = path.startsWith(`${rootDir}/`) ? relative(rootDir, path) : path;
+  const path = pathOnMaster(settings, setting, fallback);
+  const inner = relative(resolve("/", textOf(settings.root_dir) ?? "/"), path);
   // The root that was given is that of the host's files, or else `root_dir` itself.
-  const folder = [join(root, rootDir, inner), join(root, inner)].find((each) => existsSync(each));
-  return folder ? { folder } : { unreadable: `${join(root, inner)} is not there` };
+  const folder = [join(root, path), ...(root === "/" ? [] : [join(root, inner)])].find((each) => existsSync(each));
+  return folder ? { folder } : { unreadable: `${root === "/" ? path : join(root, inner)} is not there` };
 }
 
-export function storesUnder(root: string): MasterStores {
-  const settings = settingsUnder(root);
+export function storesUnder(root: string, settings = settingsUnder(root)): MasterStores {
   const keyDriver = textOf(settings["keys.cache_driver"]) ?? "localfs_key";
   const cacheDriver = textOf(settings.cache) ?? "localfs";
   return {

@@ -4,11 +4,14 @@ import type { Context, Provenance } from "../../input/observation.js";
 import type { Reading } from "../../input/reading.js";
 import type { Source } from "../../input/source.js";
 import { KEY_FOLDERS } from "../../input/terminal/records.js";
-import { isData } from "../../salt/values.js";
-import { UserError } from "../errors.js";
+import { type Data, isData } from "../../salt/values.js";
+import { codeOf, UserError } from "../errors.js";
 import { type MasterStores, namesIn, storesUnder } from "./master-config.js";
 
 type Subject<T = Context> = T extends Context ? Omit<T, "kind" | "provenance"> : never;
+
+const CLOSED =
+  "The master's keys or cache could not be read, so they confirm nothing; root and the master's user may read them.";
 
 /** Reads, and never writes, a master's keys and minion data cache. */
 export class MasterRecords {
@@ -20,12 +23,14 @@ export class MasterRecords {
   constructor(
     root: string,
     private readonly reading: Reading,
+    /** The options of the master on this host, whose records are read unasked. Nothing about them is then an error. */
+    private readonly local?: Data,
   ) {
-    this.stores = storesUnder(root);
+    this.stores = storesUnder(root, local);
     const faults = Object.entries(this.stores).flatMap(([name, store]) =>
       "unreadable" in store ? [[name, store.unreadable]] : [],
     );
-    if (faults.length === 2 && !existsSync(join(root, "etc/salt")))
+    if (!local && faults.length === 2 && !existsSync(join(root, "etc/salt")))
       throw new UserError(
         `--master-root ${root}: neither etc/salt/pki/master nor var/cache/salt/master is there; on the master itself, give --master-root /`,
       );
@@ -34,6 +39,15 @@ export class MasterRecords {
 
   /** Reads the records of these minions afresh. A cache file holds pillar, so no other is opened. */
   async read(suspects: Set<string>): Promise<void> {
+    try {
+      await this.readStores(suspects);
+    } catch (error) {
+      if (!this.local || !(error instanceof UserError || codeOf(error) !== undefined)) throw error;
+      if (!this.notes.includes(CLOSED)) this.notes.push(CLOSED);
+    }
+  }
+
+  private async readStores(suspects: Set<string>): Promise<void> {
     const { keys, cache } = this.stores;
     const accepted = "folder" in keys ? this.readKeys(keys.folder, suspects) : undefined;
     // 3008 keeps grains in a bank of their own, and abandons the older folders where they are.

@@ -126,16 +126,17 @@ export const GUIDES = {
   run: {
     summary: "run a Salt command, and fail unless it succeeds",
     about:
-      "Runs a salt or salt-run command while it listens to the bus, and exits with 0 only if it sees the deploy succeed. Run it on the master, as a user who may run salt-run. The report goes to standard output; the command's own output and the verdict go to standard error.",
+      "Runs a salt or salt-run command while it listens to the bus, and exits with 0 only if it sees the deploy succeed. Run it on the master, as a user who may run salt-run. It explains a failure from the master's keys, cache, log and states, which it finds by the master's configuration. The report goes to standard output; the command's own output and the verdict go to standard error.",
     examples: [
       example("saltscope run --deadline 15m -- salt 'web*' state.apply", "pass only if every minion succeeds"),
       example("saltscope run --min-success 99% -- salt '*' -b 25% state.apply", "let one minion in a hundred fail"),
+      example("saltscope run --expect-sls app -- salt 'web*' state.apply", "fail if the highstate leaves out app"),
       example("saltscope run --junit deploy.xml -- salt-run state.orch rollout", "write a report for a CI system"),
     ],
     exits: [
       [EXIT.fine, "the deploy succeeded"],
       [EXIT.findings, "it failed, or nothing was published"],
-      [EXIT.trouble, "saltscope could not start, and did not run the command"],
+      [EXIT.trouble, "the master is down or saltscope could not start, so the command was not run"],
       [EXIT.unfinished, "it cannot tell, as when the deadline came first or it was a dry run"],
     ],
     takes: allBut(

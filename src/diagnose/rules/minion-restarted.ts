@@ -14,26 +14,27 @@ export const minionRestarted: SilenceRule = {
   meaning:
     "Stopping the minion's service usually ends its jobs too, and the new process knows nothing of them. Often the job did it: by upgrading Salt, restarting `salt-minion`, or rebooting the host.",
   detection:
-    "It was running the job, then its start event came, and it has not been seen running the job since. If the only sign of work is a state run's request for pillar, confidence is medium.",
+    "It was running the job, or had it in its queue, then its start event came, and it has not been seen running the job since. If the only sign of work is a state run's request for pillar, confidence is medium.",
   remedy:
     "See how far the job got before you run it again. If the job restarts the minion, make that its last step, and run it in the background.",
   fits(silence) {
-    const { worked, answers, detail } = silence;
+    const { worked, answers, detail, isQueued, published } = silence;
+    if (isQueued && silence.startAfter(published)) return "medium";
     const start = worked && !detail.log?.["return-failed"] ? silence.startAfter(worked) : undefined;
     // A job that was already gone before the restart was not lost to it.
     if (!start || (answers.notRunning && answers.notRunning.at < start.at)) return undefined;
     return answers.lastRunning ? "high" : "medium";
   },
   advise(silence) {
-    const { minion, job, story, worked, published, answers } = silence;
-    const start = worked && silence.startAfter(worked);
+    const { minion, job, story, worked, published, answers, isQueued } = silence;
+    const start = silence.startAfter(worked ?? published);
     return {
-      title: `${minion.id} restarted while it ran ${jobLabel(job)}`,
+      title: `${minion.id} restarted while ${isQueued ? `${jobLabel(job)} waited in its queue` : `it ran ${jobLabel(job)}`}`,
       why: "The job ended with the old process, so its return will not come.",
       evidence: [
         ...story,
         ...cite(
-          worked,
+          isQueued ? undefined : worked,
           answers.lastRunning ? "was running the job" : "asked for its pillar, as a state run does first",
         ),
         ...cite(start, `started again${start && job.hasStart ? offset(start, published, "the publish") : ""}`),

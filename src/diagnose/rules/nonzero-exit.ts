@@ -11,7 +11,7 @@ export const nonzeroExit: FailureRule = {
   meaning:
     "For `cmd.run` the retcode is the shell's exit status. The finding shows the line of output that reads most like an error.",
   detection:
-    "The retcode is not 0, or `success` is false, and no other cause fits. A function that merely answers `false` has not failed, unless it starts or stops a service. On Windows, `pkg.install` and `pkg.remove` have failed if they give a package that status.",
+    "The retcode is not 0, or `success` is false, and no other cause fits. Or the function is one that tells of a failure only in its value, as `cmd.script`, `cp.get_file`, `http.query` and `service.restart` do. Any other that merely answers `false` has not failed.",
   remedy:
     "Read the whole output with `jobs.lookup_jid`. If that status is no error for your command, pass `success_retcodes`.",
   advise({ failure, job }) {

@@ -22,7 +22,8 @@ export const returnLost: SilenceRule = {
   fits(silence) {
     const { answers, detail } = silence;
     if (detail.log?.["return-failed"]) return "high";
-    if (!answers.notRunning) return silence.reason?.isJobGone && silence.worked ? "medium" : undefined;
+    if (!answers.notRunning)
+      return silence.reason?.isJobGone && (silence.worked || silence.isQueued) ? "medium" : undefined;
     if (answers.lastRunning) return "high";
     if (silence.worked || silence.matchesByName) return "medium";
     return silence.answeredTargetBefore && !answerBeyondCache(silence) ? "low" : undefined;

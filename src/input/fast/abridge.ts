@@ -1,11 +1,12 @@
-import { OMITTED_STATES } from "../../salt/states.js";
+import { OMITTED_STATES, slsListOf, WHOLE_SLS_LIST } from "../../salt/states.js";
 import { type Data, isData, setField } from "../../salt/values.js";
 import { needsCleaning } from "../text/clean.js";
-import { BODY_END, BODY_START, DATA_END, DATA_START, FIELDS, OMITTED, SIZE } from "./layout.js";
+import { BODY_END, BODY_START, DATA_END, DATA_START, FIELDS, OMITTED, SIZE, SLS_HASH } from "./layout.js";
 import type { ScannedEvent } from "./scanned-event.js";
 import type { Words } from "./scanner.js";
 
 const MOST_KNOWN_LISTS = 64;
+const MOST_SLS_LISTS = 10_000;
 /** By `MINIONS_KEY` and the like. */
 const LIST_KEYS = ["minions", "tgt", "present"];
 
@@ -26,11 +27,24 @@ export class Abridger {
   /** The one used last comes first. */
   private known: KnownList[] = [];
   private cleans = false;
+  private readonly slsLists = new Map<number, string>();
 
   /** Nothing if the plain parser `cleans` such an event's lines first, and would find something to clean. */
   parse(event: ScannedEvent, cleans: boolean): Data | undefined {
     this.cleans = cleans;
     return event.get(OMITTED) > 0 ? this.withoutQuietStates(event) : this.withKnownLists(event);
+  }
+
+  /** A fleet has few different lists, and only the first run with each is parsed. */
+  slsListOf(event: ScannedEvent): string {
+    const { slsLists } = this;
+    const known = slsLists.get(event.get(SLS_HASH));
+    if (known !== undefined) return known;
+    const run: Data = JSON.parse(event.text(BODY_START, BODY_END));
+    const list = slsListOf(Object.fromEntries(Object.entries(run).filter(([, state]) => isData(state))));
+    if (slsLists.size >= MOST_SLS_LISTS) slsLists.clear();
+    slsLists.set(event.get(SLS_HASH), list);
+    return list;
   }
 
   private withoutQuietStates(event: ScannedEvent): Data | undefined {
@@ -39,7 +53,8 @@ export class Abridger {
     const data = this.parsed(
       `${event.text(DATA_START, BODY_START)}{${members.join()}}${event.text(BODY_END, DATA_END)}`,
     );
-    if (isData(data?.return)) (data.return as { [OMITTED_STATES]?: number })[OMITTED_STATES] = event.get(OMITTED);
+    if (isData(data?.return))
+      Object.assign(data.return, { [OMITTED_STATES]: event.get(OMITTED), [WHOLE_SLS_LIST]: this.slsListOf(event) });
     return data;
   }
 

@@ -31,6 +31,7 @@ export class FastPath {
     says: "beacon",
     subject: "",
     fun: "",
+    slsList: "",
     scheduledArgs: undefined,
     minionNumber: 0,
     names: [],
@@ -135,6 +136,7 @@ export class FastPath {
     if (!says) return false;
     const minionHash = hashes[event.get(at.MINION)] as number;
     fastEvent.says = says;
+    fastEvent.slsList = event.get(at.BODY) === at.QUIET_STATES ? this.abridger.slsListOf(event) : "";
     fastEvent.hasUser = (traits & at.HAS_USER) !== 0;
     if ((traits & at.IS_SCHEDULED) !== 0) {
       fastEvent.scheduledArgs = this.argumentsOf(event.word(at.ARGUMENTS));

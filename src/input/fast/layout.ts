@@ -37,7 +37,9 @@ export const JID_END = 24;
 export const OMITTED = 25;
 /** The first four bytes of a body that is text, which spare the caller a look at the input. */
 export const TEXT_HEAD = 26;
-export const FIELDS = 27;
+/** A hash of the `__sls__` of a run's states, in their order, by which the caller knows a list that it has read before. */
+export const SLS_HASH = 27;
+export const FIELDS = 28;
 
 /** The key of such a list. */
 export const MINIONS_KEY = 0;
