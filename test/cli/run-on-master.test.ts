@@ -71,5 +71,5 @@ test("the command keeps the user's client settings, but for those of its log", a
   writeFileSync(own, "timeout: 30\nlog_granular_levels:\n  salt: warning\n");
   const gate = startRun(ARGS, [{ printsClientConfig: true }], { env: { SALT_CLIENT_CONFIG: own } });
   await gate.status;
-  expect(gate.stderr).toContain('{"timeout":30,"log_granular_levels":{},');
+  expect(gate.stderr).toContain('{"timeout":30,"log_granular_levels":{"salt":"warning","salt.client":"debug"},');
 });

@@ -136,6 +136,7 @@ test("a good deploy passes, also with --async, and however the master logs", asy
 });
 
 test("a batch is followed through its waves, however long the pause between them", async () => {
+  configure(QUIET_LOG);
   const result = await run("salt web* -b 1 --batch-wait 4 state.apply good");
   expect(result).toMatchObject(ends(0, "2 of 2"));
   expect(result.report.batches).toMatchObject([{ waves: [{ size: 1 }, { size: 1 }] }]);

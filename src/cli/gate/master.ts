@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Reading } from "../../input/reading.js";
 import { type Data, textOf } from "../../salt/values.js";
 import { codeOf, UserError } from "../errors.js";
-import { pathOnMaster, settingsOfMasterIn } from "../sources/master-config.js";
+import { masterConfigIn, pathOnMaster, valuesOf } from "../sources/master-config.js";
 
 const CONNECT_MS = 2000;
 /** A master that logs at debug level writes a great deal during one deploy. */
@@ -44,14 +44,17 @@ export class LocalMaster {
   private readonly logPath: string;
   private readonly logAtStart: { ino: number; size: number } | undefined;
 
-  private constructor(readonly settings: Data) {
+  private constructor(readonly settings: Data,
+ /** The files of its configuration, in the order in which Salt loads them. */
+ readonly files: string[]) {
     this.logPath = pathOnMaster(settings, settings.log_file, "/var/log/salt/master");
     this.logAtStart = ifReadable(() => statSync(this.logPath));
   }
 
   static in(configDir: string): LocalMaster | undefined {
-    const settings = ifReadable(() => settingsOfMasterIn(configDir));
-    return settings && new LocalMaster(settings);
+    const config = ifReadable(() => masterConfigIn(configDir, undefined));
+    const files = config?.files.map(({ path }) => path) ?? [];
+    return config && files.length > 0 ? new LocalMaster(valuesOf(config), files) : undefined;
   }
 
   /** Says that it is down, if neither its port nor its bus takes a connection. */

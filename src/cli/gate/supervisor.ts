@@ -6,7 +6,7 @@ import type { Session } from "../session.js";
 import type { Settings } from "../settings.js";
 import { type Bus, PATIENCE_S } from "./bus.js";
 import { Child, type Ending } from "./child.js";
-import { writeClientConfig } from "./client-config.js";
+import { type ClientConfig, writeClientConfig } from "./client-config.js";
 import { ClientLog } from "./client-log.js";
 import { claimsMore, OUTPUT_NAME } from "./command-output.js";
 import { type Judgement, judgeCommand } from "./judgement.js";
@@ -37,7 +37,7 @@ export class Supervisor {
   /** What ended the gate before its verdict, and whether the command was still running then. */
   private cut: { by: string; wasRunning: boolean } | undefined;
   private failure: unknown;
-  private removeConfig: (() => void) | undefined;
+  private clientConfig: ClientConfig | undefined;
   private readonly onSignal = (signal: NodeJS.Signals): void => this.interrupt(signal, signal);
 
   constructor(
@@ -66,7 +66,7 @@ export class Supervisor {
     if (!this.cut) this.child?.signal("SIGTERM");
     await Promise.all([this.child?.reap(), this.bus.close()]);
     this.clientLog.close();
-    this.removeConfig?.();
+    this.clientConfig?.remove();
     // Until here a second signal kills the command, and does not orphan it.
     for (const signal of SIGNALS) process.off(signal, this.onSignal);
     const down = this.child || this.cut ? undefined : await this.master?.whyDown();
@@ -115,9 +115,8 @@ export class Supervisor {
       );
     say(`listening to the bus; running ${this.command.program}`);
     this.showProgress = progressPrinter();
-    const config = writeClientConfig();
-    this.removeConfig = config.remove;
-    this.child = new Child(words, true, config.env);
+    this.clientConfig = writeClientConfig(this.master);
+    this.child = new Child(words, true, this.clientConfig?.env);
     await this.child.started;
     await this.child.ended;
     this.output = this.child.output;

@@ -60,16 +60,10 @@ export function masterConfigIn(folder: string, bound: string | undefined): Confi
   return loadConfig(main, find, find(exactPathGlob(main)));
 }
 
-const valuesOf = ({ settings }: Config<ConfigFile>): Data =>
+export const valuesOf = ({ settings }: Config<ConfigFile>): Data =>
   Object.fromEntries([...settings].map(([name, { value }]) => [name, value]));
 
 const settingsUnder = (root: string): Data => valuesOf(masterConfigIn(join(root, "etc/salt"), root));
-
-/** The options of a master on this host. Nothing if the folder holds no configuration of one. */
-export function settingsOfMasterIn(folder: string): Data | undefined {
-  const config = masterConfigIn(folder, undefined);
-  return config.files.length > 0 ? valuesOf(config) : undefined;
-}
 
 /** Salt puts `root_dir` before each path that does not already begin with it. */
 export function pathOnMaster(settings: Data, setting: unknown, fallback: string): string {
