@@ -49,7 +49,8 @@ export function writeClientConfig(master: LocalMaster | undefined): ClientConfig
     const [main, ...included] = master?.files.map((path) => resolve(path)) ?? [];
     const settings = { ...own, ...overrides, default_include: main, include: included };
     const folder = mkdtempSync(join(tmpdir(), "saltscope-"));
-    const path = join(folder, "saltrc");
+    // Some functions look for a file of this name beside `conf_file`.
+    const path = join(folder, "master");
     writeFileSync(path, JSON.stringify(settings), { mode: 0o600 });
     return { env: { [CLIENT_CONFIG]: path }, remove: () => rmSync(folder, { recursive: true, force: true }) };
   } catch (error) {

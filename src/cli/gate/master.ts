@@ -44,9 +44,11 @@ export class LocalMaster {
   private readonly logPath: string;
   private readonly logAtStart: { ino: number; size: number } | undefined;
 
-  private constructor(readonly settings: Data,
- /** The files of its configuration, in the order in which Salt loads them. */
- readonly files: string[]) {
+  private constructor(
+    readonly settings: Data,
+    /** The files of its configuration, in the order in which Salt loads them. */
+    readonly files: string[],
+  ) {
     this.logPath = pathOnMaster(settings, settings.log_file, "/var/log/salt/master");
     this.logAtStart = ifReadable(() => statSync(this.logPath));
   }

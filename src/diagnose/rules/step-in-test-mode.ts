@@ -1,5 +1,6 @@
 import type { Job } from "../../store/job.js";
 import type { Advice } from "../advice.js";
+import { batchesOf } from "../batches.js";
 import type { RuleContext } from "../context.js";
 import { orchestrationsOf } from "../orchestrations.js";
 import { jobName } from "../phrases.js";
@@ -43,11 +44,11 @@ export const stepInTestMode: SurveyRule = {
   remedy: "Take `test: True` out of the step, and run the orchestration again.",
   survey(context) {
     if (!context.eventful.some(({ call }) => call?.isDryRun)) return [];
-    return [...orchestrationsOf(context)].flatMap(([parent, steps]) => {
+    return [...orchestrationsOf(context, batchesOf(context))].flatMap(([parent, steps]) => {
       if (parent.call?.isDryRun !== false || parent.runner?.returned?.result.outcome !== "succeeded") return [];
-      const children = steps.flatMap(({ child }) => child ?? []);
-      return steps.flatMap(({ id, child }) =>
-        child?.call?.isDryRun ? occurrencesOf(context, parent, id, child, children) : [],
+      const children = steps.flatMap(({ jobs }) => jobs);
+      return steps.flatMap(({ id, jobs }) =>
+        jobs.filter(({ call }) => call?.isDryRun).flatMap((dry) => occurrencesOf(context, parent, id, dry, children)),
       );
     });
   },
