@@ -48,7 +48,9 @@ function leftPending(runs: MinionRun[], jobs: Job[]): string | undefined {
   // `test: True` in a minion's configuration shows only in its results.
   const pending = runs.find(({ job, row }) => row.states?.wouldChange && !(job.dryRun && isMadeUpFor(job)))?.job;
   if (!pending) return undefined;
-  const keys = jobs.filter((job) => job === pending || (job.batch && job.batch === pending.batch)).map(({ key }) => key);
+  const keys = jobs
+    .filter((job) => job === pending || (job.batch && job.batch === pending.batch))
+    .map(({ key }) => key);
   const step = jobs.flatMap(({ steps = [] }) => steps).find(({ job }) => job !== null && keys.includes(job));
   return `${step && pending.dryRun ? `the step ${step.id}` : "it"} ran in test mode, and left changes pending`;
 }
