@@ -35,7 +35,11 @@ function wavesAfter(ping: Job, later: Job[], children: Set<string | null>): Job[
 
 /** `jobs` are all that one `salt-run` command published, in order, and `jid` is the runner's own. */
 export function deployOfRunner(jobs: Job[], jid: string): Deploy {
-  const steps = jobs.flatMap((job) => job.steps ?? []);
+  // A batched step shows one of its waves, and is known here by its opening ping.
+  const batchOf = new Map<string | null, string | null>(jobs.map(({ key, batch }) => [key, batch]));
+  const steps = jobs
+    .flatMap((job) => job.steps ?? [])
+    .map((step) => ({ ...step, job: batchOf.get(step.job) ?? step.job }));
   const children = new Set(steps.map((step) => step.job));
   const openings = jobs.flatMap((ping, index): Opening[] => {
     if (ping.fun !== "test.ping") return [];

@@ -60,8 +60,9 @@ export function shortfallTest(
   jobs: Job[],
   { allowsDryRun, sls = [], changes }: Expectations,
 ): (id: string, runs: MinionRun[]) => Shortfall | undefined {
-  // A deploy that is dry as a whole has a verdict of its own.
-  const acceptsDry = allowsDryRun || isDryRun(jobs);
+  // A command that asked for a dry run has a verdict of its own.
+  const runner = jobs.find(({ kind, parent }) => kind !== "minion" && parent === null);
+  const acceptsDry = allowsDryRun || (runner ? runner.dryRun : isDryRun(jobs));
   return (id, runs) => {
     const pending = allowsDryRun
       ? undefined

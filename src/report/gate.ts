@@ -36,8 +36,10 @@ function isBroken({ kind, status, steps = [], counts }: Job, jobs: Job[], openin
   const isJudgedElsewhere = (step: OrchestrationStep): boolean => {
     const child = jobs.find(({ key }) => key === step.job);
     if (!child || step.failhard) return false;
-    const waves = openings.find(({ ping }) => ping.key === child.key)?.waves ?? [];
-    return child.status === "failed" || [child, ...waves].some(hasTrouble);
+    const batch = openings
+      .map(({ ping, waves }) => [ping, ...waves])
+      .find((all) => all.some(({ key }) => key === child.key));
+    return child.status === "failed" || (batch ?? [child]).some(hasTrouble);
   };
   const failed = steps.filter((step) => step.status === "failed");
   return failed.length === 0 || steps.some((step) => step.status === "skipped") || !failed.every(isJudgedElsewhere);

@@ -20,7 +20,7 @@ import {
   stateResult,
   TRIMMED,
 } from "../salt/states.js";
-import { gistOfFailure } from "../salt/value-failures.js";
+import { gistOfFailure, isSourceOf } from "../salt/value-failures.js";
 import { type Data, isData, numberOf, textOf } from "../salt/values.js";
 import { CallNumbers } from "./call-numbers.js";
 
@@ -82,6 +82,7 @@ export class Bodies {
         return arg.__kwarg__ || Object.keys(arg).some((key) => HARMLESS_KEYWORDS.has(key))
           ? mapValues(arg, keyword)
           : this.remove("arguments");
+      if (index === 0 && isSourceOf(fun, arg)) return this.masked(arg);
       const isSubject = index === 0 && (sls !== undefined || fun === PROBE_FUNCTION || killsJobs(fun));
       const [, name = "", value] = /^(\w+)=(.*)$/s.exec(String(arg)) ?? [];
       const isKept = (isSubject && NAME.test(String(arg).replace(/^mods=/, ""))) || isHarmless(name, value);

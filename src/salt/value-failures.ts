@@ -112,6 +112,10 @@ const ROWS = TABLE.map(([names, ...tests]) => ({ fun: new RegExp(`^(?:${names.re
 
 const testsOf = (name: string | undefined): Test[] => ROWS.find(({ fun }) => fun.test(name ?? ""))?.tests ?? [];
 
+/** Whether this first argument is a path on the file server, by which a failure of the function is explained. */
+export const isSourceOf = (fun: string | undefined, arg: unknown): boolean =>
+  (fun === "cmd.script" || fun === "cp.get_file") && typeof arg === "string" && SOURCE.exec(arg)?.[0] === arg;
+
 export const mayFailByValue = (fun: string): boolean => testsOf(fun).length > 0;
 
 function toldBy(fun: string | undefined, value: unknown, args?: unknown): Told | undefined {

@@ -29,3 +29,10 @@ test("a step that was left in test mode fails the gate by its name, unless dry r
   expect(judgeGate(report, 1)).toMatchObject({ state: "failed", reason: expect.stringContaining("the step webs ran") });
   expect(judgeGate(report, 1, { allowsDryRun: true }).state).toBe("passed");
 });
+
+test("that holds also where it is the only step that runs states", () => {
+  const lines = textOf(fixturePath("deploys/step-left-in-test-mode.log")).split("\n");
+  const report = reportOn(lines, { job: "20261231050427199521" });
+  const jobs = report.jobs.map((each) => (each.sls === "db" ? { ...each, fun: "cmd.run", sls: null } : each));
+  expect(judgeGate({ ...report, jobs }, 1).reason).toContain("the step webs ran");
+});
