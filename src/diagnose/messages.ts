@@ -51,7 +51,8 @@ function failedReturnTest(context: RuleContext, occurrences: Occurrence[]): (mes
     const owner = context.logOwners.ofMessage(message);
     if (owner && failedMinions.size > 0 && !failedMinions.has(owner.id) && !failedMinions.has("local")) return false;
     // Printed beside the results, such a line tells of a failure that they show, or of a check that did no harm.
-    if (shape === "command-log" && !reason && (hasFailure || (statesRan && provenance.timing === "guess"))) return true;
+    const isOfCheck = statesRan && provenance.timing === "guess" && !context.pasted.complaint;
+    if (shape === "command-log" && !reason && (hasFailure || isOfCheck)) return true;
     // The same error on the master is another host's, unless it is about this minion's pillar.
     const isMastersOwn = side === "master" && isLogged(message) && provenance.timing !== "guess";
     return distinct.some(

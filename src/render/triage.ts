@@ -18,7 +18,7 @@ import {
   ruledOutText,
 } from "./wording.js";
 
-const MOST_OTHERS = 10;
+const [MOST_OTHERS, MOST_HARMLESS] = [10, 2];
 /** In a terminal such a note continues the one above it. In a reply, a quote stands between them. */
 const LACKS_SUBJECT = /^(?:answered|asked|confirmed|did|missed|returned|sent|showed|signed|started|told|was) /;
 
@@ -117,10 +117,15 @@ function otherLine({ input }: Report, finding: Finding): string {
   return `- ${sentence(titleOf(finding) + where)} (${facts.filter(Boolean).join(", ")})`;
 }
 
+const isHarmless = ({ code, reason, jobs }: Finding): boolean =>
+  (code === "logged-error" || code === "printed-error") && reason !== "minion-stopped" && jobs.length === 0;
+
 /** A reply that a support engineer can paste into a ticket as it is. */
 export function renderTriage(unsafe: Report): string {
   const report = allPrintable(unsafe);
   const lead = report.findings.find(({ severity }) => severity !== "info");
+  // Where nothing else is wrong, a message that looks alarming is what the ticket asks about.
+  const harmless = lead ? [] : report.findings.filter(isHarmless).slice(0, MOST_HARMLESS);
   const alike = report.findings.filter(
     (finding) =>
       finding !== lead && finding.code === lead?.code && finding.reason === lead.reason && namesItsMinion(finding),
@@ -131,7 +136,7 @@ export function renderTriage(unsafe: Report): string {
   );
   const isTold = (finding: Finding): boolean =>
     finding === lead || alike.includes(finding) || finding === probe || lead?.why.includes(finding.title) === true;
-  const others = report.findings.filter((finding) => !isTold(finding));
+  const others = report.findings.filter((finding) => !isTold(finding) && !harmless.includes(finding));
   const otherLines = [
     ...others.slice(0, MOST_OTHERS).map((finding) => otherLine(report, finding)),
     ...(others.length > MOST_OTHERS ? [`- And ${count(others.length - MOST_OTHERS, "more finding")}.`] : []),
@@ -150,6 +155,12 @@ export function renderTriage(unsafe: Report): string {
     "### What happened",
     lead ? storyOf(report, lead, minions, probe) : storyWithoutFault(report),
     ...(lead ? causeOf(report, lead, alike) : []),
+    ...harmless.flatMap((finding) => [
+      "### A message that does no harm",
+      `**${sentence(titleOf(finding))}** ${escapeMarkdown(finding.why)}`,
+      evidenceOf(report, finding),
+      steps(finding.fix),
+    ]),
     ...(others.length > 0 ? ["### Also found", otherLines.join("\n")] : []),
     ...(isThin ? captureRequest(report, lead) : !lead || report.input.omissions?.length ? settlingRequest(report) : []),
     `_Written by saltscope. ${escapeMarkdown(inputText(report.input))}${unread}_`,

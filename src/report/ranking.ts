@@ -26,10 +26,12 @@ export const isOnlyQuoted = ({ code, reason }: Finding): boolean =>
 /** Lower for a finding that names a cause than for one that repeats an error, or only knows that there was one. */
 function vaguenessOf(finding: Finding): number {
   const { code, reason, error, confidence, jobs, minions, suspects } = finding;
-  if (reason) return reasonNamed(reason)?.isSymptom ? 1 : 0;
+  // A symptom whose cause is known, or likely, is no longer one.
+  if (reason) return reasonNamed(reason)?.isSymptom && (!suspects || confidence === "low") ? 1 : 0;
   // The suspects of an unknown error that nothing favours say little more than the error does.
   if (error && suspects && (confidence !== "low" || !ONLY_QUOTES.includes(code))) return 0;
-  if (ruleOf(code)?.isVague || (error && confidence !== "high") || isOnlyQuoted(finding)) return 3;
+  const isBareStatus = code === "nonzero-exit" && !error;
+  if (ruleOf(code)?.isVague || isBareStatus || (error && confidence !== "high") || isOnlyQuoted(finding)) return 3;
   // A step only passes on its minions' errors, and salt-ssh those of ssh.
   return (error && minions.length === 0 && jobs.length > 0) || code === "ssh-failed" ? 2 : 0;
 }

@@ -1,6 +1,7 @@
 import { type Entry, isBlockText, outlineOf, withDescendants } from "../../salt/sls/outline.js";
 import { BLANK, canRenderTo, isLiteral, openAt } from "../../salt/sls/template.js";
 import { type YamlFault, yamlFaultIn } from "../../salt/sls/yaml-fault.js";
+import { groupBy } from "../../salt/values.js";
 import type { Examination, Examiner, FileCause, Located } from "./examiner.js";
 import { isOfPillar, renderedSls, withheldJinjaError } from "./jinja-errors.js";
 import { pillarKeysAt, pillarPathsIn } from "./pillar-keys.js";
@@ -110,6 +111,22 @@ export const importedYamlError: Examiner = (examination) => {
   return data && slipIn(data, true);
 };
 
+/** With Jinja in the file, the two may stand in different branches of a condition. */
+function anyRepeatedKey(sls: Sls): Located | undefined {
+  if (sls.template.tags.length > 0) return undefined;
+  const key = [sls.outline, ...withDescendants(sls.outline).map(({ children }) => children)]
+    .map((entries) => {
+      const keys = entries.flatMap((entry) => (entry.isItem ? [] : (entry.key ?? [])));
+      return [...groupBy(keys, (each) => each)].find(([, all]) => all.length > 1)?.[0];
+    })
+    .find((each) => each !== undefined && each !== "<<");
+  const found = key === undefined ? undefined : repeatedKey(sls, key);
+  const fix = [{ note: "keep one of the two, or merge them" }];
+  return (
+    found && { ...found, cause: { name: "key-repeated", title: `it has the key ${key} twice`, fix, isSure: true } }
+  );
+}
+
 /** A pillar file of which the minion is told only that it does not render. */
 export const withheldPillarError: Examiner = (examination) => {
   const sls =
@@ -117,7 +134,9 @@ export const withheldPillarError: Examiner = (examination) => {
     isOfPillar(examination) &&
     renderedSls(examination);
   return sls
-    ? (slipIn(sls, true) ?? withheldJinjaError(sls) ?? { places: [placeIn(sls, undefined, "does not render")] })
+    ? (slipIn(sls, true) ??
+        anyRepeatedKey(sls) ??
+        withheldJinjaError(sls) ?? { places: [placeIn(sls, undefined, "does not render")] })
     : undefined;
 };
 

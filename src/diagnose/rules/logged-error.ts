@@ -71,7 +71,7 @@ function unknownErrorSteps(message: Message): Pick<Advice, "suspects" | "facts" 
 const UNKNOWN_WHY: Record<Message["shape"], string> = {
   error: "saltscope does not know this error, so it cannot say how much it matters.",
   warning: "saltscope knows this warning only from other releases of Salt.",
-  mention: "Another program printed this, and the input does not show an error of Salt's behind it.",
+  mention: "The input does not show which of Salt's commands, if any, led to this.",
   printed: "saltscope does not know this error, and the input holds no job that it belongs to.",
   "command-log":
     "Salt logs every command whose exit status is not 0, even a check that is expected to fail. No failed state in the input goes with this one.",

@@ -8,7 +8,7 @@ const [NARROWEST, NARROWEST_MAIL, WIDEST_MAIL] = [40, 58, 132];
 const LAID_OUT = new RegExp(String.raw`^(?:\s|\S+:$|\S+@\S+[#$] |[#$] s|${ANY_LANDMARK})`);
 /** A line that begins something new, and so continues no other. */
 const BEGINNING = new RegExp(
-  String.raw`^(?:$|(?:-{3,}|[\w.'-]+:|\S+\(\d+\):|[{}]|\[\.\.\.\])$| {4}| {2}(?:Name: |File "|- )|\d\d:\d\d:[\d.]+ \[|${"```"}|\{%|Traceback |Minion '?\S+ did not|Executing |${EXCEPTION}|${[LANDMARKS.exit, LANDMARKS.jid, LANDMARKS.log, LANDMARKS.summary].join("|")})`,
+  String.raw`^(?:$|(?:-{3,}|[\w.'-]+:|\S+\(\d+\):|[{}]|\[\.\.\.\])$| {4}| {2}(?:[\w.-]+:(?: |$)|File "|- )|\d\d:\d\d:[\d.]+ \[|${"```"}|\{%|Traceback |Minion '?\S+ did not|Executing |${EXCEPTION}|${[LANDMARKS.exit, LANDMARKS.jid, LANDMARKS.log, LANDMARKS.summary].join("|")})`,
 );
 
 /** These begin a word, and seldom end one, so a line that begins with one was broken at a space. */

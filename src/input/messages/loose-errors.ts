@@ -30,6 +30,8 @@ const SHAPES: [Message["shape"], RegExp][] = [
     /^\s*`?(?:ERROR(?: executing '\S+')?: |Error running '\S+': |salt(?:-\w+)?: error: |Passed invalid arguments|'[\w.-]{1,100}' (?:__virtual__ returned False|is not available\.)|Function \w+\.\w+ is not available|Exception occurred in |The minion function caused an exception|Comment: .{0,200}(?:[Ff]ail|[Ee]rror|[Uu]nable|not (?:found|present|available|exist)|exception))|Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs|No Top file or |Data failed to compile:|\S {2,8}<={20,}$|'\w+\.\w+' is not available\./,
   ],
 ];
+/** The last line of a traceback, which is often all that an asker quotes. */
+const BARE_EXCEPTION = /^\s*[\w.]{0,100}[a-zS](?:Error|Exception): \S/;
 const GAVE_UP = /^\s*Comment: (?:Error |Failed to |Unable to |Could not )/;
 const QUOTED_ERROR = /^\s*(?:Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs)/;
 /** A quotation that the words just before it deny: "it is not the usual …", "I never get …", "there is no …". */
@@ -60,7 +62,8 @@ function unfolded(texts: string[]): string[] {
 
 const namesSalt = (frames: Line[]): boolean => frames.some(({ text }) => /File \\?".{0,300}salt/i.test(text));
 
-const readsAsError = (text: string): boolean => SHAPES.some(([, pattern]) => pattern.test(text)) || mayHoldReason(text);
+const readsAsError = (text: string): boolean =>
+  SHAPES.some(([, pattern]) => pattern.test(text)) || BARE_EXCEPTION.test(text) || mayHoldReason(text);
 
 /** What a line of prose says did happen: the errors that it quotes as code, or else all but what it denies. */
 function claimsOf(line: Line): Line[] {
@@ -90,7 +93,7 @@ export class LooseErrors {
     }
     const rest = lines.filter((line) => !used.has(line)).flatMap((line) => (isProse ? claimsOf(line) : line));
     // A paste may name Salt only after its error.
-    this.speaker.hasMentionedSalt ||= rest.some(({ text }) => /salt|minion/i.test(text.slice(0, 300)));
+    this.speaker.hasMentionedSalt ||= lines.some(({ text }) => /salt|minion/i.test(text.slice(0, 300)));
     // A text that only denies an error was still understood.
     const denies =
       isProse &&
@@ -154,7 +157,7 @@ export class LooseErrors {
     const alone = !shape && mayHoldKnownFault(head) && this.errors.read(head.trim());
     const isKnownFault = alone && !alone.reason && hasKnownFault(alone);
     if (isKnownFault) this.emit(first, "printed", alone);
-    if (isKnownFault || (!shape && !mayHoldReason(head))) return start + 1;
+    if (isKnownFault || !(shape || readsAsError(head))) return start + 1;
     const nearby = lines.slice(start, start + (isTraceback ? MOST_LINES : NEARBY_LINES + 1));
     const end = nearby.findIndex(({ text }) => text === "");
     const own = end < 0 ? nearby : nearby.slice(0, end);
@@ -181,8 +184,10 @@ export class LooseErrors {
     const mayCount =
       isSaltsOwn ||
       this.speaker.hasMentionedSalt ||
+      this.source.asksAboutSalt ||
       (shape === "failure" && /_\|-|Succeeded: |Function: /.test(texts.join()));
-    const known = reason || failure ? (shape || isSaltsOwn ? "printed" : "mention") : shape;
+    const unknown = shape ?? (BARE_EXCEPTION.test(texts[0] ?? "") ? "mention" : undefined);
+    const known = reason || failure ? (shape || isSaltsOwn ? "printed" : "mention") : unknown;
     // A program that ran Salt often ends in a traceback of its own, which only follows from Salt's error.
     const isEffect = isForeign && !isSaltsOwn && !reason;
     if (known && mayCount) this.emit(lines[cited] as Line, isEffect ? "mention" : known, error);

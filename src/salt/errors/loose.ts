@@ -12,7 +12,7 @@ const LONGEST_REPLY = 80;
 const COMPILE_ERROR =
   /Rendering (?:SLS|Primary Top file) |Unable to render top file:|Detected conflicting IDs|No matching sls found for |The function "state\.\w+" is running as/;
 const NO_TOP = /No Top file or .{1,40} matches found/;
-const COMMAND_FAILED = /^Command u?\[?u?['"]+(\S{1,200}?)['", ].*?failed with return code: (\S+)/;
+const COMMAND_FAILED = /^Command (?:'?\[)?u?['"]+(\S{1,200}?)['", ].*?failed with return code: (\S+)/;
 const streamOf = (name: string): RegExp =>
   new RegExp(`^(?:${name}): ([\\s\\S]*?)(?=^(?:stderr|retcode): |$(?![\\s\\S]))`, "m");
 const [STDOUT, STDERR] = [streamOf("stdout|output"), streamOf("stderr")];

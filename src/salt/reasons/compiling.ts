@@ -227,6 +227,24 @@ export const COMPILING_REASONS: Reason[] = [
     nearMiss: "No states found for this minion",
   },
   {
+    name: "printed-as-states",
+    fault: "salt",
+    isSymptom: true,
+    severity: "warning",
+    summary: "Salt tried to print something as a state run that is not one.",
+    patterns: [{ literal: "The State execution failed to record the order", from: "salt" }],
+    titles: ["Salt printed as a state run a return that is not one, so its counts say nothing"],
+    why: "The error is in the printing, after the work was done. A salt.function step and a state module with an odd result both cause it.",
+    check: [
+      { note: "look the job up with salt-run jobs.lookup_jid and --out=nested, which shows the return as it is" },
+    ],
+    fix: [{ note: "pass --out=nested or --out=json for this command" }],
+    samples: [
+      "The State execution failed to record the order in which all states were executed. The state return missing data is:",
+    ],
+    nearMiss: "The states were executed in order",
+  },
+  {
     name: "include-malformed",
     fault: "states",
     summary: "An SLS's include is not a list of names, or climbs above the root.",

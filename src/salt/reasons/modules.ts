@@ -1,9 +1,15 @@
-import { allOf, asker, fact, frames, not, releaseBefore, says, tried, typed, when } from "./clues.js";
+import { allOf, anyOf, asker, fact, frames, not, releaseBefore, says, tried, typed, when } from "./clues.js";
 import { missingFunction } from "./missing-function.js";
 import { leftSalt } from "./other-release.js";
 import type { Reason } from "./reason.js";
 import { WRONG_ARGUMENTS, wrongKeyword } from "./wrong-arguments.js";
 import { inTables, listFunctions } from "./wrong-function.js";
+
+const IN_THIN = frames(/_salt\/(?:pyall|py[23])\//);
+const ON_SYSTEM_PYTHON = allOf(
+  not(frames(/\/opt\/saltstack\/|Salt Project/)),
+  anyOf(IN_THIN, frames(/^\/usr\/(?:local\/)?(?:lib(?:64)?\/python[\d.]+\/(?:site|dist)-packages\/salt\/|bin\/salt)/m)),
+);
 
 export const MODULE_REASONS: Reason[] = [
   {
@@ -118,7 +124,7 @@ export const MODULE_REASONS: Reason[] = [
       { literal: "The following keyword arguments are not valid", from: "salt" },
     ],
     facts: [
-      /ERROR executing '(?<function>\w{1,60}\.\w{1,60})'/,
+      /(?:ERROR executing '|Module function )(?<function>\w{1,60}\.\w{1,60})/,
       /(?:arguments are not valid: |unexpected keyword argument ')(?<argument>\w{1,60})[=']/,
     ],
     titles: [
@@ -238,6 +244,31 @@ export const MODULE_REASONS: Reason[] = [
         fix: [{ note: "install the package for that Python, or start the script with its virtual environment's" }],
       },
       {
+        name: "thin-misfits",
+        title: "the copy of Salt that salt-ssh sent does not fit the target's Python",
+        why: "salt-ssh packs Salt with the libraries that the master's Python needs, and runs it with the target's.",
+        isRare: true,
+        shownBy: [allOf(IN_THIN, frames(/salt-call:\d+ in <module>/), frames(/ in <module>$/))],
+        check: { note: "compare python3 --version on the target with the master's" },
+        fix: [
+          { note: "upgrade Salt on the master to a release that supports that Python, and run salt-ssh once with -t" },
+          { note: "or install the package that provides {module} for the target's Python" },
+        ],
+      },
+      {
+        name: "system-python-lacks-it",
+        title: "this Salt runs on the system's Python, which lacks it",
+        why: "The traceback's paths are the system's, so salt-pip does not apply.",
+        isRare: true,
+        shownBy: [ON_SYSTEM_PYTHON],
+        check: { note: "try to import {module} with the Python that the traceback's paths name" },
+        fix: [
+          {
+            note: "install the system's package that provides {module}, or use that Python's pip; then restart the daemon",
+          },
+        ],
+      },
+      {
         name: "in-other-python",
         title: "it was installed for the system's Python, and Salt has its own",
         isRare: true,
@@ -267,7 +298,10 @@ export const MODULE_REASONS: Reason[] = [
       {
         host: "salt-pip install PACKAGE",
         note: "the package that provides {module}, or with pip before 3006; then restart the daemon",
-        only: when(({ error }) => !error?.isForeign),
+        only: allOf(
+          when(({ error }) => !error?.isForeign),
+          not(ON_SYSTEM_PYTHON),
+        ),
       },
       {
         note: "if this same run installs it, give that state reload_modules: True",

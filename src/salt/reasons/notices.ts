@@ -113,6 +113,31 @@ const NOTICES: Notice[] = [
     why: "The package was installed all the same.",
     fix: "nothing needs doing",
   },
+  {
+    name: "nothing-to-replace",
+    literals: ["was defined, yet 'replace' was set to 'True'"],
+    title: "the state gives the file no content, so Salt leaves what is in it alone",
+    why: "The file is still created, and given its owner and mode.",
+    fix: "add replace: False to the state, or give it a source or contents if it was meant to have some",
+  },
+  {
+    name: "argument-has-no-use",
+    literals: [
+      "source_hash is only used with 'http', 'https' or 'ftp'",
+      "has been ignored as this is a Windows system",
+      "argument will be ignored for multiple package targets",
+    ],
+    title: "an argument of the state has no use there, and is left out",
+    why: "The rest of the state is applied.",
+    fix: "take that argument out; a version for one of several packages goes beside its name under pkgs",
+  },
+  {
+    name: "stale-refs-kept",
+    literals: ["pygit2 does not support detecting stale refs"],
+    title: "it only says that a branch which is deleted on the remote stays as a saltenv",
+    why: "Fetching works. The files are served under salt://, and are not put in any folder of the master's.",
+    fix: "see what is served with salt-run fileserver.file_list; after deleting a branch, run salt-run fileserver.clear_cache",
+  },
 ];
 
 const suspectOf = ({ name, literals, title, why, fix }: Notice): Suspect => ({

@@ -1,4 +1,4 @@
-import { allOf, asker, fact, not, onWindows, says, shows, tried } from "./clues.js";
+import { allOf, anyOf, asker, fact, not, onWindows, says, shows, tried } from "./clues.js";
 import type { Reason, Suspect } from "./reason.js";
 import { dryRun, lostValue, madeLater, worksByHand } from "./state-suspects.js";
 import { minionLog, SHOW_SLS, type Step } from "./steps.js";
@@ -23,6 +23,12 @@ const LISTS_STALE: Suspect = {
   ],
   fix: [REFRESH],
 };
+
+/** On Windows, Salt reports a status for a package only if it does not find it in the list afterwards. */
+const INSTALLER_SUCCEEDED = anyOf(
+  shows("log", /'install status': 'success'/, "the installer succeeded"),
+  allOf(shows("output", /^\s+install status:$/, ""), shows("output", /^\s+success$/, "the installer succeeded")),
+);
 
 export const PACKAGE_NAME_REASONS: Reason[] = [
   {
@@ -214,15 +220,15 @@ export const PACKAGE_NAME_REASONS: Reason[] = [
         name: "listed-otherwise",
         title: "it is installed under another name",
         why: "The package manager accepts a virtual name or an alias, and lists the real package. On Windows the definition's full_name must be the name in Programs and Features.",
+        shownBy: [INSTALLER_SUCCEEDED],
         favouredBy: [
           asker(
             /\b(?:is|was|gets?|are|were) (?:actually|in fact|indeed|successfully|correctly) installed|\binstall(?:s|ed) (?:fine|successfully|correctly)/i,
             "it is said to be installed",
           ),
           shows("output", /^\s+new:\s*$/, "the run did install something"),
-          shows("log", /'install status': 'success'/, "the installer succeeded"),
         ],
-        ruledOutBy: [says(/install\/update: \S{1,100}=/)],
+        ruledOutBy: [allOf(says(/install\/update: \S{1,100}=/), not(INSTALLER_SUCCEEDED))],
         check: { salt: "pkg.list_pkgs", note: "the names of what is installed" },
         fix: [
           {

@@ -1,9 +1,11 @@
-import { fact, not, says } from "./clues.js";
+import { fact, not, says, shows } from "./clues.js";
 import type { Reason } from "./reason.js";
 import { NOT_ROOT, PROXY_UNKNOWN, URL_FACT } from "./state-suspects.js";
 import { askServer, minionLog, SHOW_SLS } from "./steps.js";
 
 const FOLLOW = ["package-not-found", "package-version-not-found", "package-dependencies", "package-not-confirmed"];
+
+const LACKS_GNUPG = /gnupg2? and gnupg1 do not seem to be installed|dirmngr'?: No such file/;
 
 export const REPOSITORY_REASONS: Reason[] = [
   {
@@ -218,7 +220,7 @@ export const REPOSITORY_REASONS: Reason[] = [
       {
         name: "gnupg-missing",
         title: "gnupg is not installed",
-        shownBy: [says(/gnupg2? and gnupg1 do not seem to be installed|dirmngr'?: No such file/)],
+        shownBy: [says(LACKS_GNUPG), shows("log", LACKS_GNUPG, "apt-key says so")],
         check: { salt: "cmd.which gpg", note: "whether it is installed" },
         fix: [{ note: "install gnupg and dirmngr in a state that this one requires" }],
       },

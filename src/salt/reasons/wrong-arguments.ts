@@ -78,6 +78,14 @@ const ofCalled = (pattern: RegExp): Clue =>
 /** Why a call's arguments did not fit, where no keyword is named. */
 export const WRONG_ARGUMENTS: Suspect[] = [
   {
+    name: "other-build",
+    title: "this host's release, or its system's provider of the module, does not take it",
+    why: "A function's arguments differ between releases, between vendors' builds, and between providers such as apt and yum.",
+    isRare: true,
+    favouredBy: [says(/keyword arguments are not valid/)],
+    fix: [{ note: "leave it out on this host, or install the build of Salt that the caller was written for" }],
+  },
+  {
     name: "argument-missing",
     title: ["{lacking} was not given", "one that it needs was not given"],
     why: "A word with = in it is taken for a keyword, so it does not count as a plain argument.",
