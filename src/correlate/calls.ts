@@ -1,5 +1,5 @@
 import { disruptionOf } from "../salt/disruption.js";
-import { decisiveKeywords, pillarKeysOf, slsNames, switchesOf } from "../salt/functions.js";
+import { decisiveKeywords, onlyStateOf, pillarKeysOf, slsNames, switchesOf } from "../salt/functions.js";
 import { returnsSecrets } from "../salt/secrets/store.js";
 import { comparableHighstate } from "../salt/state-changes.js";
 import { detach, hashText } from "../salt/values.js";
@@ -31,6 +31,7 @@ export class Calls {
 
   private read(fun: string | undefined, args: unknown, text: string): Call {
     const sls = slsNames(fun, args);
+    const onlyState = onlyStateOf(fun, args);
     const call: Call = {
       sls: sls && detach(sls),
       hash: hashText(text.slice(0, 2000)),
@@ -39,6 +40,7 @@ export class Calls {
       keywords: decisiveKeywords(fun, args),
       ...switchesOf(fun, args),
       highstate: comparableHighstate(fun, args),
+      onlyState: onlyState === undefined ? undefined : hashText(onlyState),
       disruption: disruptionOf(fun, text),
       pillarKeys: pillarKeysOf(args),
     };

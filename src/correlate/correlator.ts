@@ -90,6 +90,7 @@ export class Correlator {
     facts.hasDirectReturns = facts.hasReturnEvents = true;
     if (job.form !== form) this.writer.noteForm(job, form);
     this.writer.reply(job, minion, says, true, "stamp", at, place);
+    if (fastEvent.slsList) job.setCleanSls(minion, fastEvent.slsList);
     const keywords = job.call?.highstate;
     if (keywords !== undefined && fastEvent.slsList)
       facts.highstates.add(minion, keywords, fastEvent.slsList, { job: job.serial, at, timing: "stamp", place });

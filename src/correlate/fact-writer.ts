@@ -11,7 +11,13 @@ import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
 import type { Reply, ReplyTable, Row } from "../store/reply-table.js";
 import { Calls } from "./calls.js";
-import { type ReturnOrigin, recordHighstate, recordRelease, recordStateRun } from "./return-contents.js";
+import {
+  type ReturnOrigin,
+  recordCleanSls,
+  recordHighstate,
+  recordRelease,
+  recordStateRun,
+} from "./return-contents.js";
 
 export interface Description {
   fun?: string;
@@ -163,6 +169,7 @@ export class FactWriter {
     )
       return;
     this.keepDetail(job, minion, result, body, provenance);
+    recordCleanSls(job, judged);
     if (killsJobs(job.fun) && result.outcome !== "failed")
       job.detailOf(minion.index).killed = killedJids(ret.fun_args, body).map(detach);
   }

@@ -2,8 +2,8 @@ import type { Provenance } from "../input/observation.js";
 import type { ReturnResult } from "../salt/returns.js";
 import type { Mask } from "../salt/secrets.js";
 import { changesIn, isMocked, isStateJob, mayRunStates } from "../salt/state-changes.js";
-import { isStateRun, slsListOf, TRIMMED } from "../salt/states.js";
-import type { Data } from "../salt/values.js";
+import { isStateRun, slsListOf, statesOf, TRIMMED } from "../salt/states.js";
+import { type Data, intern } from "../salt/values.js";
 import { fleetReleasesIn, releaseIn, showsRelease } from "../salt/versions.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
@@ -60,6 +60,23 @@ export function recordHighstate(
   if (keywords === undefined || result.outcome !== "succeeded" || origin.isDamaged || !isStateRun(ret.return)) return;
   const slsList = timing === "guess" ? "" : slsListOf(ret.return);
   if (slsList) facts.highstates.add(minion, keywords, slsList, { job: job.serial, at, timing, place });
+}
+
+/** Notes the SLS files of which no state failed, or was skipped for a failure. */
+export function recordCleanSls(job: Job, { minion, ret: { return: run }, result, origin }: JudgedReturn): void {
+  if (origin.isDamaged || !isStateRun(run)) return;
+  const all = slsListOf(run);
+  const bad =
+    result.outcome === "failed" ? [...statesOf(run, (data) => data.result === false), ...result.failures] : [];
+  const failed = new Set(bad.map(({ sls }) => sls));
+  const clean =
+    failed.size === 0
+      ? all
+      : all
+          .split(",")
+          .filter((name) => !failed.has(name))
+          .join();
+  if (clean) job.setCleanSls(minion, intern(clean));
 }
 
 export function recordRelease(facts: Facts, { fun }: Job, { minion, ret, result, provenance }: JudgedReturn): void {

@@ -62,7 +62,7 @@ function adviceOf(
 ): Advice {
   const { job, minion, context } = failed;
   const advice = failureAdvice(failed, citation);
-  const later = minion && context.reruns.firstSuccess(rerunOf(job), minion.index);
+  const later = minion && context.reruns.firstSuccess(rerunOf(job, failed.failure), minion.index);
   const trimmed = result.isTrimmed ? "The master trimmed this return on the bus (VALUE_TRIMMED)." : undefined;
   const claim = result.claimedSuccess && CLAIMS[result.claimedSuccess];
   return {
@@ -128,7 +128,7 @@ export function failureOccurrences(
       confidence: confidenceOf(failure),
       citation,
       advise: () => adviceOf({ failure, job, minion, context }, result, citation, logged),
-      recovery: minion ? { by: "rerun", ...rerunOf(job) } : runnerRecovery(context, job),
+      recovery: minion ? { by: "rerun", ...rerunOf(job, failure) } : runnerRecovery(context, job),
     });
   }
   return [...occurrences.values()];

@@ -1,25 +1,50 @@
+import type { Failure } from "../salt/errors/parsed-error.js";
 import { runsStates } from "../salt/functions.js";
-import { addTo, bisect, groupBy } from "../salt/values.js";
+import { addTo, bisect, groupBy, hashText } from "../salt/values.js";
 import type { Job } from "../store/job.js";
 
 /** What a job applies, as far as a report shows it: any state run of the same SLS is the same thing. */
 export const workOf = (fun: string | null | undefined, sls: string | null | undefined): string | undefined =>
   fun ? (/^state\.(apply|sls|highstate|test)$/.test(fun) ? `state ${sls ?? undefined}` : fun) : undefined;
 
+const saltenvOf = ({ call }: Job): string | undefined =>
+  call?.keywords.find((each) => each.startsWith("saltenv=") && each !== "saltenv=base");
+
 /** Equal for jobs that do the same thing. */
-export function callOf({ fun, call }: Job): string | undefined {
+export function callOf(job: Job): string | undefined {
+  const { fun, call } = job;
   const work = workOf(fun, call?.sls);
-  const saltenv = call?.keywords.find((each) => each.startsWith("saltenv=") && each !== "saltenv=base");
-  return work && `${work} ${work === fun ? call?.hash : saltenv}`;
+  return work && `${work} ${work === fun ? call?.hash : saltenvOf(job)}`;
 }
 
 export interface Rerun {
   call: string | undefined;
   after: number;
   isDryRun?: boolean;
+  /** Any other run will do in which all of these SLS files work, or else the one state that failed. */
+  states?: { sls: string[]; saltenv: string | undefined; id: number | undefined };
 }
 
-export const rerunOf = (job: Job): Rerun => ({ call: callOf(job), after: job.start.at, isDryRun: job.call?.isDryRun });
+/** A failure that lies in one SLS is over when that works. Any other needs all that its job was asked to apply. */
+export function rerunOf(job: Job, { cause, sls: own, stateId }: Failure): Rerun {
+  const isOfOneSls = own !== undefined && (cause === "state-failed" || cause === "render-error");
+  const sls = isOfOneSls ? [own.replace(/^.*:/, "")] : job.sls?.split(",");
+  const id = cause === "state-failed" && stateId !== undefined ? hashText(stateId) : undefined;
+  return {
+    call: callOf(job),
+    after: job.start.at,
+    isDryRun: job.call?.isDryRun,
+    states: sls && { sls, saltenv: saltenvOf(job), id },
+  };
+}
+
+/** Whether the job ran those states on the minion, and none of them failed. */
+function hasApplied(job: Job, minion: number, { sls, saltenv, id }: NonNullable<Rerun["states"]>): boolean {
+  if (!sls.every((name) => job.ranCleanly(minion, name)) || saltenvOf(job) !== saltenv) return false;
+  // These two run only a part of an SLS.
+  if (job.fun === "state.sls_id") return id !== undefined && job.call?.onlyState === id;
+  return !job.call?.keywords.some((each) => each.startsWith("exclude="));
+}
 
 /** Jobs up to this size are filed under their minions, so that one minion's runs are not sought among a fleet's. */
 const LARGEST_FILED = 16;
@@ -40,18 +65,21 @@ function runsOf(jobs: Job[]): Runs {
   return runs;
 }
 
+const hasSucceeded = (job: Job, minion: number | undefined): boolean =>
+  (minion === undefined ? job.runner?.returned?.result.outcome : job.replies.replyOf(minion)) === "succeeded";
+
 function firstSuccessIn(
   runs: Runs,
   { after, isDryRun }: Omit<Rerun, "call">,
   minion: number | undefined,
   until: number,
+  hasWorked = hasSucceeded,
 ): Job | undefined {
   const firstIn = (jobs: Job[], end: number): Job | undefined => {
     for (let at = bisect(jobs.length, (index) => (jobs[index] as Job).start.at > after); at < jobs.length; at++) {
       const job = jobs[at] as Job;
       if (job.start.at > end) break;
-      const outcome = minion === undefined ? job.runner?.returned?.result.outcome : job.replies.replyOf(minion);
-      if (outcome === "succeeded" && (isDryRun || !job.call?.isDryRun)) return job;
+      if ((isDryRun || !job.call?.isDryRun) && hasWorked(job, minion)) return job;
     }
     return undefined;
   };
@@ -61,22 +89,27 @@ function firstSuccessIn(
 
 export const takesLock = ({ fun, call }: Job): boolean => runsStates(fun) && !call?.isConcurrent;
 
-/** Finds where a call that failed has worked since. */
+/** Finds where a call or a state that failed has worked since. */
 export class Reruns {
   private jobsByCall: Map<string | undefined, Job[]> | undefined;
   private readonly runsByCall = new Map<string, Runs>();
+  private stateRuns: Runs | undefined;
   private lockTakers: Runs | undefined;
 
   constructor(private readonly jobs: Job[]) {}
 
   /** The first later run that worked on the minion, or on the master. A dry run makes up only for a dry run. */
   firstSuccess(rerun: Rerun, minion: number | undefined, until = Number.POSITIVE_INFINITY): Job | undefined {
-    const { call } = rerun;
+    const { call, states } = rerun;
     if (call === undefined) return undefined;
     this.jobsByCall ??= groupBy(this.jobs, callOf);
     const runs = this.runsByCall.get(call) ?? runsOf(this.jobsByCall.get(call) ?? []);
     this.runsByCall.set(call, runs);
-    return firstSuccessIn(runs, rerun, minion, until);
+    const same = firstSuccessIn(runs, rerun, minion, until);
+    if (!states || minion === undefined) return same;
+    this.stateRuns ??= runsOf(this.jobs.filter(({ fun }) => runsStates(fun)));
+    const hasWorked = (job: Job): boolean => hasApplied(job, minion, states);
+    return firstSuccessIn(this.stateRuns, rerun, minion, same?.start.at ?? until, hasWorked) ?? same;
   }
 
   /** The first state run that was published later, took the minion's lock, and worked. */

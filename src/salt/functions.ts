@@ -59,6 +59,10 @@ export function slsNames(fun: string | undefined, args: unknown): string | undef
   return typeof names === "string" && /^[\w.,/*-]{1,200}$/.test(names) ? names : undefined;
 }
 
+/** The ID of the one state that `state.sls_id` runs. */
+export const onlyStateOf = (fun: string | undefined, args: unknown): string | undefined =>
+  fun === "state.sls_id" && Array.isArray(args) ? nameOf(keywordArgument(args, "id_") ?? args[0]) : undefined;
+
 /** The switches of a state run that change what its return, or the lack of one, means. */
 export function switchesOf(
   fun: string | undefined,

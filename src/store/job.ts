@@ -10,6 +10,8 @@ export type JobOrigin = "publish" | "schedule" | "salt-call" | "salt-ssh" | "unk
 /** What was called, beyond the function's name. */
 export interface Call {
   sls: string | undefined;
+  /** The hash of the ID that `state.sls_id` was given, which may be a command with a secret in it. */
+  onlyState?: number;
   /** Equal for equal arguments, which are themselves kept only on request. */
   hash: number;
   /** The keyword arguments that a suggested command must repeat. */
@@ -51,6 +53,8 @@ export class Job {
   hasIndirectReturns = false;
 
   details: Map<number, Detail> | undefined;
+  /** By minion. A scheduled run has only one, and most jobs are such, so it is spared the array. */
+  private cleanSls: string | string[] | undefined;
   hasProgress = false;
   /** The first reply of each minion to any job with this target. */
   targetAnswers: ReplyTable | undefined;
@@ -150,6 +154,21 @@ export class Job {
 
   hasReturned(minion: number): boolean {
     return this.replies.replyOf(minion) !== "none";
+  }
+
+  /** Whether its return shows that it ran this SLS on the minion, with no failed state. */
+  ranCleanly(minion: number, sls: string): boolean {
+    const list = Array.isArray(this.cleanSls) ? this.cleanSls[minion] : this.size === 1 && this.cleanSls;
+    return Boolean(list) && `,${list},`.includes(`,${sls},`);
+  }
+
+  /** `list` has the names of those SLS files, joined by commas. */
+  setCleanSls(minion: number, list: string): void {
+    if (this.origin === "schedule" && this.size === 1) this.cleanSls = list;
+    else {
+      if (!Array.isArray(this.cleanSls)) this.cleanSls = [];
+      this.cleanSls[minion] = list;
+    }
   }
 
   detailOf(minion: number): Detail {

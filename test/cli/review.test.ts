@@ -101,7 +101,7 @@ describe("what is open", () => {
 
   test("triage says what has recovered, however often it happened, and also among the other findings", () => {
     const replyTo = (name: string): string => saltscope(["triage", fixturePath(name)]).stdout;
-    expect(replyTo("incidents/flapping.log")).toContain("in 2 more jobs. `web2` has recovered since.");
+    expect(replyTo("silence/missing-cache-online.log")).toContain("in 1 more job. `db1` has recovered since.");
     expect(replyTo("loose/failed-then-fixed.log")).toMatch(/web3 was down.*recovered since\)/);
   });
 

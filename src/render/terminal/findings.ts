@@ -20,6 +20,8 @@ const MOST_IN_FULL = 12;
 const MOST_HEADLINES = 32;
 /** More stories than this do not fit on a screen, and are listed first. */
 const MOST_UNLISTED = 4;
+/** In a narrower list, the titles need the room more. */
+const WIDTH_FOR_CODES = 100;
 const MOST_NAMES = 12;
 /** Up to this many minions with one cause are each told in full; of more, one is. */
 const MOST_ALIKE = 3;
@@ -232,10 +234,15 @@ function listLines(style: Style, blocks: Block[]): string[] {
   const shown = blocks.slice(0, style.most(MOST_HEADLINES));
   const lines = shown.flatMap(({ findings: [finding, ...rest], alike }) => {
     const { severity, code, change } = finding;
-    const label = style.severity(severity)(severity === "error" ? `[${code}]` : `${severity}[${code}]`);
+    const label = `${severity === "error" ? "" : severity}${style.width < WIDTH_FOR_CODES ? "" : `[${code}]`}`;
     const own = { ...finding, minions: affectedBy(finding) };
     return [
-      briefLine(style, `  ${label} ${change === "new" ? "new: " : ""}`, own, alike.length),
+      briefLine(
+        style,
+        `  ${style.severity(severity)(label || "-")} ${change === "new" ? "new: " : ""}`,
+        own,
+        alike.length,
+      ),
       ...rest.map((each) => briefLine(style, `    ${style.color.dim(each.causedBy ? "so" : "also")} `, each, 0)),
     ];
   });
