@@ -22,11 +22,11 @@ export interface Rerun {
   after: number;
   isDryRun?: boolean;
   /** Any other run will do in which all of these SLS files work, or else the one state that failed. */
-  states?: { sls: string[]; saltenv: string | undefined; id: number | undefined };
+  states?: { sls: string[]; isWholeCall: boolean; saltenv: string | undefined; id: number | undefined };
 }
 
 /** A failure that lies in one SLS is over when that works. Any other needs all that its job was asked to apply. */
-export function rerunOf(job: Job, { cause, sls: own, stateId }: Failure): Rerun {
+export function rerunOf(job: Job, { cause, sls: own, stateId }: Partial<Failure> = {}): Rerun {
   const isOfOneSls = own !== undefined && (cause === "state-failed" || cause === "render-error");
   const sls = isOfOneSls ? [own.replace(/^.*:/, "")] : job.sls?.split(",");
   const id = cause === "state-failed" && stateId !== undefined ? hashText(stateId) : undefined;
@@ -34,13 +34,14 @@ export function rerunOf(job: Job, { cause, sls: own, stateId }: Failure): Rerun 
     call: callOf(job),
     after: job.start.at,
     isDryRun: job.call?.isDryRun,
-    states: sls && { sls, saltenv: saltenvOf(job), id },
+    states: sls && { sls, isWholeCall: !isOfOneSls, saltenv: saltenvOf(job), id },
   };
 }
 
 /** Whether the job ran those states on the minion, and none of them failed. */
 function hasApplied(job: Job, minion: number, { sls, saltenv, id }: NonNullable<Rerun["states"]>): boolean {
-  if (!sls.every((name) => job.ranCleanly(minion, name)) || saltenvOf(job) !== saltenv) return false;
+  const clean = job.cleanSlsOf(minion);
+  if (!sls.every((name) => clean.includes(name)) || saltenvOf(job) !== saltenv) return false;
   // These two run only a part of an SLS.
   if (job.fun === "state.sls_id") return id !== undefined && job.call?.onlyState === id;
   return !job.call?.keywords.some((each) => each.startsWith("exclude="));
@@ -52,11 +53,13 @@ const LARGEST_FILED = 16;
 /** The runs of one call, in the order of time. A runner's stand under no minion. */
 interface Runs {
   wide: Job[];
+  /** By minion, what `contentsOf` found. */
+  contents: Map<number, string[] | undefined>;
   byMinion: Map<number | undefined, Job[]>;
 }
 
 function runsOf(jobs: Job[]): Runs {
-  const runs: Runs = { wide: [], byMinion: new Map() };
+  const runs: Runs = { wide: [], contents: new Map(), byMinion: new Map() };
   for (const job of jobs) {
     if (job.runner) addTo(runs.byMinion, undefined, job);
     else if (job.size > LARGEST_FILED) runs.wide.push(job);
@@ -67,6 +70,16 @@ function runsOf(jobs: Job[]): Runs {
 
 const hasSucceeded = (job: Job, minion: number | undefined): boolean =>
   (minion === undefined ? job.runner?.returned?.result.outcome : job.replies.replyOf(minion)) === "succeeded";
+
+/** An SLS that only includes others is in no return. A run of the call that worked shows which files it stands for. */
+function contentsOf(runs: Runs, minion: number): string[] | undefined {
+  if (!runs.contents.has(minion)) {
+    const hasWorked = (job: Job): boolean => hasSucceeded(job, minion);
+    const names = (runs.byMinion.get(minion)?.findLast(hasWorked) ?? runs.wide.findLast(hasWorked))?.cleanSlsOf(minion);
+    runs.contents.set(minion, names?.length ? names : undefined);
+  }
+  return runs.contents.get(minion);
+}
 
 function firstSuccessIn(
   runs: Runs,
@@ -108,7 +121,8 @@ export class Reruns {
     const same = firstSuccessIn(runs, rerun, minion, until);
     if (!states || minion === undefined) return same;
     this.stateRuns ??= runsOf(this.jobs.filter(({ fun }) => runsStates(fun)));
-    const hasWorked = (job: Job): boolean => hasApplied(job, minion, states);
+    const needed = { ...states, sls: (states.isWholeCall && contentsOf(runs, minion)) || states.sls };
+    const hasWorked = (job: Job): boolean => hasApplied(job, minion, needed);
     return firstSuccessIn(this.stateRuns, rerun, minion, same?.start.at ?? until, hasWorked) ?? same;
   }
 

@@ -156,10 +156,10 @@ export class Job {
     return this.replies.replyOf(minion) !== "none";
   }
 
-  /** Whether its return shows that it ran this SLS on the minion, with no failed state. */
-  ranCleanly(minion: number, sls: string): boolean {
+  /** The SLS files that its return shows to have run on the minion with no failed state. */
+  cleanSlsOf(minion: number): string[] {
     const list = Array.isArray(this.cleanSls) ? this.cleanSls[minion] : this.size === 1 && this.cleanSls;
-    return Boolean(list) && `,${list},`.includes(`,${sls},`);
+    return list ? list.split(",") : [];
   }
 
   /** `list` has the names of those SLS files, joined by commas. */

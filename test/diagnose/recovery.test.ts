@@ -38,3 +38,14 @@ test("on a real fleet, later runs close a failed dry run of one state and a run 
   const text = textOf(fixturePath("loose/fixed-by-a-highstate.log"));
   expect(analyze(text, { open: true, minions: ["web2"] })).toMatchObject({ findings: [], summary: { recovered: 2 } });
 });
+
+test("an SLS that only includes others is known by what a run of it held", () => {
+  const included = { id: "conf", __sls__: "app.config" };
+  const refused = job(50, "state.apply", ["a"], { arg: ["app"] });
+  const lock =
+    'The function "state.apply" is running as PID 7 and was started at 2025, May 06 10:00:49.000000 with jid 1';
+  const events = [refused.publish, refused.fail(51, "a", [lock]), run(100, "state.apply", [], [base, included])];
+  const recoveryIn = (...all) => analyze(capture(all)).findings.map(({ recovered }) => recovered);
+  expect(recoveryIn(run(0, "state.apply", ["app"], [included]), events)).toEqual([true]);
+  expect(recoveryIn(events)).toEqual([false]);
+});
