@@ -54,6 +54,14 @@ test("triage replies to a ticket that holds nothing of Salt's", () => {
   });
 });
 
+test("triage says why a lone warning is harmless, and what quiets it", () => {
+  const { stdout } = reply(
+    "[salt.utils.verify][WARNING ] Insecure logging configuration detected! Sensitive data may be logged.\n",
+  );
+  expect(stdout).toContain("### A message that does no harm");
+  expect(stdout).toContain("Set log_level back to warning");
+});
+
 test("triage gives no all-clear for an unfinished job, and asks for what would settle it", () => {
   const { stdout } = reply(capture(healthy.slice(0, 2)));
   expect(stdout).toContain(`salt-run jobs.lookup_jid ${run.jid}`);
