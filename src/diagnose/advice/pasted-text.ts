@@ -78,6 +78,8 @@ export class PastedText {
   }
 
   find(parts: readonly Part[], pattern: RegExp): InputLine[] {
+    // A bus has no pasted text, and may have a finding for each of 100,000 minions.
+    if (this.blocks.length === 0) return [];
     const key = `${parts} ${pattern}`;
     const found =
       this.found.get(key) ??
