@@ -49,7 +49,7 @@ export const EMPTY_ANSWERS: EmptyAnswer[] = [
         favouredBy: [shows(["config", "prose"], /\b(?:ext|git)_pillar\b/, "an external pillar is in use")],
         check: {
           master: "salt-run -l debug pillar.show_pillar {minion}",
-          note: "what each source gives; it prints secrets",
+          note: "the files that it renders, and the error of a source that fails; it prints secrets",
         },
         fix: [
           {
@@ -133,13 +133,14 @@ export const EMPTY_ANSWERS: EmptyAnswer[] = [
         fault: "states",
         favouredBy: [shows(["prose", "command", "listing"], /\b_grains\b/, "it comes from a custom module")],
         check: {
-          host: "salt-call -l debug saltutil.sync_grains",
-          note: "copies the module, and shows why it does not load",
+          host: "salt-call --local -l debug test.ping",
+          note: "the module's traceback, if it is synced and fails",
         },
         fix: [
           {
             note: "put it in _grains under a file root; the grain's name is the key that it returns, not the function's name",
           },
+          { salt: "saltutil.sync_grains", note: "copies it to the minion" },
         ],
       },
       {

@@ -102,7 +102,7 @@ export const refreshPillar = (note: string): Step => ({ salt: "saltutil.refresh_
 export const SYNC_MODULES: Step = {
   salt: "saltutil.sync_all",
   tried: /\bsync_(?:all|modules|states)\b/,
-  note: "copies your own modules to the minion",
+  note: "copies your own modules to the minion; the master may take 20 s to list a new file",
 };
 
 /** The runner `pillar.show_top` prints the whole top file in some releases, so the minion is asked. */

@@ -125,6 +125,15 @@ export const TEMPLATE_REASONS: Reason[] = [
         ],
       },
       {
+        name: "filter-misspelt",
+        title: "no {kind} has that name",
+        fix: [
+          {
+            note: "spell it as the manual of Jinja or Salt does; a method of Python, such as split, is called with a dot",
+          },
+        ],
+      },
+      {
         name: "filter-too-new",
         title: "its Salt or Jinja is older than the {kind}",
         favouredBy: [
@@ -137,15 +146,6 @@ export const TEMPLATE_REASONS: Reason[] = [
         fix: [
           {
             note: "upgrade the minion, or its Jinja; until then, json does for tojson, and a loop with an if for a test",
-          },
-        ],
-      },
-      {
-        name: "filter-misspelt",
-        title: "no {kind} has that name",
-        fix: [
-          {
-            note: "spell it as the manual of Jinja or Salt does; a method of Python, such as split, is called with a dot",
           },
         ],
       },

@@ -105,7 +105,7 @@ export const YAML_REASONS: Reason[] = [
   },
   {
     name: "imported-data-invalid",
-    explains: ["jinja-syntax", "yaml-syntax", "yaml-bad-character", "yaml-duplicate-key"],
+    explains: ["jinja-syntax", "yaml-syntax", "yaml-bad-character", "yaml-duplicate-key", "template-raised"],
     fault: "states",
     summary: "The YAML or JSON that a template imports or loads is not valid.",
     patterns: [
@@ -116,6 +116,8 @@ export const YAML_REASONS: Reason[] = [
         ),
         from: "salt",
       },
+      // Under libyaml, Salt itself fails while it words the error.
+      { literal: "'NoneType' object has no attribute 'splitlines'", frame: /jinja\.py in load_yaml/ },
       {
         literal: "Unable to load json from ",
         regex: inTemplate(/(?:Jinja [a-z ]{5,12}: )?Unable to load json/),
@@ -133,6 +135,11 @@ export const YAML_REASONS: Reason[] = [
     samples: [
       "Rendering SLS 'base:app' failed: Jinja syntax error: Encountered error loading yaml: could not find expected ':'",
       "Rendering SLS 'base:app' failed: Jinja error: Unable to load json from nothing",
+      `Rendering SLS 'base:app' failed: Jinja error: 'NoneType' object has no attribute 'splitlines'
+Traceback (most recent call last):
+  File "/usr/lib/python3/dist-packages/salt/utils/jinja.py", line 1093, in load_yaml
+    msg += salt.utils.stringutils.get_context(
+AttributeError: 'NoneType' object has no attribute 'splitlines'`,
     ],
     nearMiss: "Encountered error loading the page",
   },
