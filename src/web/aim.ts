@@ -1,8 +1,8 @@
 import { isNamed } from "../diagnose/commands.js";
 import { isAboutRow } from "../report/search.js";
-import type { Finding, Job, JobMinion, Suggestion } from "../report/types.js";
+import type { Finding, Job, JobMinion, Suggestion, Suspect } from "../report/types.js";
 import { exactGlob } from "../salt/glob.js";
-import { quoteCommand } from "../salt/shell.js";
+import { quoteCommand, splitCommand } from "../salt/shell.js";
 import type { Model } from "./model.js";
 
 /** What a view is about: some rows, and perhaps one minion, even where it has no row. */
@@ -47,8 +47,17 @@ export function aimed(model: Model, finding: Finding, focus: Focus): Finding {
       ? [{ ...step, argv: words, command: quoteCommand(words) }]
       : [];
   };
+  const aimSuspect = (suspect: Suspect): Suspect => {
+    const { check, checkNote: note = "", fix } = suspect;
+    const argv = check === undefined ? undefined : splitCommand(check);
+    // A check with an unprintable word does not split back into its words, and is left out.
+    const [own] = argv && quoteCommand(argv) === check ? aim({ command: check, argv, note }) : [];
+    const checked = check === undefined ? {} : { check: own?.command ?? undefined, checkNote: own?.note };
+    return { ...suspect, ...checked, fix: fix?.flatMap(aim) };
+  };
   return {
     ...finding,
+    suspects: finding.suspects?.map(aimSuspect),
     minions: [...new Set([...ids, ...finding.minions])],
     jobs: [...new Set([...keys, ...finding.jobs])],
     check: finding.check.flatMap(aim),

@@ -1,4 +1,5 @@
 import type { PageData } from "../render/page-data.js";
+import type { Excerpts } from "../report/excerpts.js";
 import { isText, transferredItems } from "./given-files.js";
 import type { Failure, Progress, WorkerMessage } from "./messages.js";
 import { filesOf, joined, NO_TICKET, namesIn, PASTED, type Ticket } from "./ticket.js";
@@ -12,6 +13,7 @@ const MOST_REPORTS = 10;
 /** A report, and the ticket that it was made of. One that came inside the page, or was saved, has an empty ticket. */
 export interface TicketReport {
   data: PageData;
+  excerpts?: Excerpts;
   ticket: Ticket;
   /** Tells its entries in the browser's history from those of other reports. */
   id: string;
@@ -136,7 +138,8 @@ export class AppState {
     else if (message.kind === "failure") this.abandon(message);
     else {
       const ticket = message.isSaved ? NO_TICKET : this.ticket;
-      this.reports = [...this.reports, { data: message.data, ticket, id: `${Date.now()}` }].slice(-MOST_REPORTS);
+      const { data, excerpts } = message;
+      this.reports = [...this.reports, { data, excerpts, ticket, id: `${Date.now()}` }].slice(-MOST_REPORTS);
       this.showLast();
     }
   }

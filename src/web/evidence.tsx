@@ -3,9 +3,10 @@ import { useState } from "preact/hooks";
 import { unpackJob } from "../render/page-data.js";
 import { printable } from "../render/printable.js";
 import { jobHeading } from "../render/wording.js";
-import type { Evidence, Finding, Job } from "../report/types.js";
+import type { Evidence, Finding, Job, Position } from "../report/types.js";
 import { useModel } from "./model.js";
 import { JobLink } from "./parts.js";
+import { linkTo } from "./route.js";
 
 const CACHED_JOB = /^job cache, (.+)$/;
 const MOST_MINIONS = 5;
@@ -40,6 +41,20 @@ function CachedJob({ jid, finding }: { jid: string; finding: Finding }): JSX.Ele
   );
 }
 
+/** It leads to the line, where the page shows the text that holds it. */
+export function PositionLink({ position }: { position: Position }): JSX.Element {
+  const model = useModel();
+  const isCached = position.line === null && CACHED_JOB.test(position.file);
+  const label = isCached ? "job cache" : printable(model.placeText(position));
+  return model.lineAt(position) !== undefined ? (
+    <a class="place" href={linkTo({ text: position })}>
+      {label}
+    </a>
+  ) : (
+    <span class="place">{label}</span>
+  );
+}
+
 export function EvidenceLine({ evidence, finding }: { evidence: Evidence; finding: Finding }): JSX.Element {
   const model = useModel();
   const [isOpen, setOpen] = useState(false);
@@ -48,11 +63,13 @@ export function EvidenceLine({ evidence, finding }: { evidence: Evidence; findin
   return (
     <details class="evidence" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
-        <span class="place">{jid === undefined ? printable(model.placeText(evidence)) : "job cache"}</span>
+        <PositionLink position={evidence} />
         <span>{printable(note)}</span>
       </summary>
       {jid !== undefined && isOpen && <CachedJob jid={jid} finding={finding} />}
-      {(quote ?? line) !== null && <pre>{printable(quote ?? "The line's text was not kept.")}</pre>}
+      {(quote ?? line) !== null && (
+        <pre>{printable(quote ?? model.lineAt(evidence) ?? "The line's text was not kept.")}</pre>
+      )}
       <p class="faint">
         {[line === null ? file : `${file}, line ${line}`, time && model.timeText(time)].filter(Boolean).join(" · ")}
       </p>

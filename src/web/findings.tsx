@@ -1,50 +1,48 @@
 import type { JSX } from "preact";
-import { count } from "../diagnose/phrases.js";
+import { count, someOf } from "../diagnose/phrases.js";
 import { printable } from "../render/printable.js";
-import { affectedBy, errorText, frequencyText, jobTitle, reasonText, recoveryText } from "../render/wording.js";
-import type { Finding, Suggestion } from "../report/types.js";
+import {
+  affectedBy,
+  errorText,
+  frequencyText,
+  jobTitle,
+  otherSuspects,
+  reasonText,
+  recoveryText,
+} from "../render/wording.js";
+import type { Finding } from "../report/types.js";
 import { aimed, type Focus } from "./aim.js";
 import { EvidenceLine } from "./evidence.js";
+import { FilePlaces } from "./file-places.js";
 import { useModel } from "./model.js";
-import { CopyButton, JobLink, MinionLink, usePaged } from "./parts.js";
+import { JobLink, MinionLink, usePaged } from "./parts.js";
 import { useKept } from "./place.js";
+import { Steps } from "./steps.js";
+import { Suspects } from "./suspects.js";
 
 /** With more findings than this, only the first few start open. */
 const MOST_OPEN = 3;
-
-function Steps({ heading, steps }: { heading: string; steps: Suggestion[] }): JSX.Element | null {
-  if (steps.length === 0) return null;
-  return (
-    <div>
-      <h4>{heading}</h4>
-      {steps.map(({ command, note }) => (
-        <div class="step" key={note}>
-          {command !== null && (
-            <div class="command">
-              <code>{command}</code>
-              <CopyButton text={() => command} label="Copy" />
-            </div>
-          )}
-          <p class={command === null ? undefined : "faint note"}>{printable(note)}</p>
-        </div>
-      ))}
-    </div>
-  );
-}
+const MOST_EFFECTS = 5;
 
 function FindingBody({ whole, focus }: { whole: Finding; focus: Focus | undefined }): JSX.Element {
   const model = useModel();
   const finding = focus ? aimed(model, whole, focus) : whole;
-  const { why, error, alsoFits } = finding;
+  const { why, error, alsoFits, places, recoveredMinions = [] } = finding;
   const [minions, moreMinions] = usePaged(affectedBy(finding), 6, "minion", finding.id);
   const [jobs, moreJobs] = usePaged(finding.jobs, 4, "job", finding.id);
-  const said = finding.reason && errorText(finding);
+  const said = (finding.reason || finding.suspects) && errorText(finding);
+  // Where no suspect leads, each has its own fix.
+  const isOpen = finding.confidence === "low" && otherSuspects(finding).length > 0;
+  const effects = model.data.findings.filter(({ causedBy }) => causedBy === finding.id).map(({ title }) => title);
   const isShared = focus !== undefined && finding.minions.length > 1;
   return (
     <>
       {why && <p>{printable(why)}</p>}
       {said && <pre class="source">{printable(said)}</pre>}
-      {error?.source && <pre class="source">{printable(`${error.line ?? ""} │ ${error.source}`)}</pre>}
+      {error?.source && !places?.some(({ text }) => text) && (
+        <pre class="source">{printable(`${error.line ?? ""} │ ${error.source}`)}</pre>
+      )}
+      <FilePlaces places={places} />
       <div class="columns">
         <div>
           <h4>Evidence{isShared && `, from among ${count(finding.minions.length, "minion")}`}</h4>
@@ -55,9 +53,22 @@ function FindingBody({ whole, focus }: { whole: Finding; focus: Focus | undefine
         </div>
         <div>
           <Steps heading="Check" steps={finding.check} />
-          <Steps heading="Fix" steps={finding.fix} />
+          <Steps heading="Fix" steps={isOpen ? [] : finding.fix} />
         </div>
       </div>
+      <Suspects finding={finding} />
+      {effects.length > 0 && (
+        <>
+          <h4>What follows from it</h4>
+          {effects.slice(0, MOST_EFFECTS).map((title) => (
+            <p key={title}>{printable(title)}</p>
+          ))}
+          {effects.length > MOST_EFFECTS && (
+            <p class="faint">And {count(effects.length - MOST_EFFECTS, "more finding")}.</p>
+          )}
+        </>
+      )}
+      {recoveredMinions.length > 0 && <p class="faint">Recovered: {printable(someOf(recoveredMinions, 12))}</p>}
       <p class="links">
         {minions.map((id) => (
           <MinionLink key={id} id={id} />
@@ -86,17 +97,20 @@ function FindingCard({
   focus: Focus | undefined;
   startsOpen: boolean;
 }): JSX.Element {
-  const { id, severity, code, title, change } = finding;
+  const model = useModel();
+  const { id, severity, code, title, change, causedBy, outages } = finding;
+  const cause = causedBy && model.data.findings.find((each) => each.id === causedBy);
   const [isOpen, setOpen] = useKept(`open ${id}`, startsOpen);
   const facts = [
     reasonText(finding),
     `${finding.confidence} confidence`,
     frequencyText(finding),
+    outages && `${outages.count} outages`,
     recoveryText(finding),
   ];
   return (
     <details
-      class={`finding card ${severity}`}
+      class={`finding card ${severity}${cause ? " effect" : ""}`}
       open={isOpen}
       onToggle={({ currentTarget }) => currentTarget.open !== isOpen && setOpen(currentTarget.open)}
     >
@@ -106,6 +120,7 @@ function FindingCard({
         </span>
         <h3>{printable(title)}</h3>
         <span class="faint">{facts.filter(Boolean).join(" · ")}</span>
+        {cause && <p class="cause">Follows from: {printable(cause.title)}</p>}
       </summary>
       <FindingBody whole={finding} focus={focus} />
     </details>
@@ -125,7 +140,7 @@ export function Findings({ findings, focus }: { findings: Finding[]; focus?: Foc
           key={finding.id}
           finding={finding}
           focus={focus}
-          startsOpen={findings.length <= MOST_OPEN || index === 0}
+          startsOpen={(findings.length <= MOST_OPEN && !finding.causedBy) || index === 0}
         />
       ))}
       {more}

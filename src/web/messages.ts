@@ -1,5 +1,6 @@
 import type { Rejection } from "../input/unrecognised.js";
 import type { PageData } from "../render/page-data.js";
+import type { Excerpts } from "../report/excerpts.js";
 
 /** A file that the page sends to the worker. */
 export interface TicketFile {
@@ -22,4 +23,5 @@ export interface Progress {
 export type Failure = { kind: "failure" } & ({ reason: string } | { rejections: Rejection[] });
 
 /** What the worker tells the page about the files that it was sent. */
-export type WorkerMessage = Progress | Failure | { kind: "report"; data: PageData; isSaved?: true };
+export type WorkerMessage =
+  Progress | Failure | { kind: "report"; data: PageData; excerpts?: Excerpts; isSaved?: true };

@@ -2,9 +2,10 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { forEachPacked, type PackedJob, type PageData } from "../render/page-data.js";
 import { positionText } from "../render/wording.js";
+import type { Excerpts, Surroundings } from "../report/excerpts.js";
 import { isAboutRow, type Query, Search } from "../report/search.js";
 import { totalOf } from "../report/tally.js";
-import type { Finding, Job, JobMinion, Minion, Position, Status, Time } from "../report/types.js";
+import type { Finding, Job, JobMinion, Minion, Place, Position, Status, Time } from "../report/types.js";
 import { addTo } from "../salt/values.js";
 import { STATUSES } from "../store/minion.js";
 import { clockIn } from "./clock.js";
@@ -28,7 +29,10 @@ export class Model {
   private readonly columns = new Map<PackedJob, Column>();
   private readonly findingsByMinion = new Map<string, Finding[]>();
 
-  constructor(readonly data: PageData) {
+  constructor(
+    readonly data: PageData,
+    readonly excerpts: Excerpts = { texts: [], places: [] },
+  ) {
     this.jobsByKey = new Map(data.jobs.map((job) => [job.key, job]));
     this.places = new Map(data.minions.map(({ id }, place) => [id, place]));
     const { files, omissions = [] } = data.input;
@@ -45,6 +49,16 @@ export class Model {
 
   placeText({ file, line }: Position): string {
     return positionText({ file: this.shortPaths.get(file) ?? file, line }, this.data.input);
+  }
+
+  surroundingsOf({ file, line }: Place): Surroundings | undefined {
+    return this.excerpts.places.find((each) => each.file === file && each.line === line);
+  }
+
+  /** The masked line, where the page shows the text that holds it. */
+  lineAt({ file, line }: Position): string | undefined {
+    const text = this.excerpts.texts.find((each) => each.file === file);
+    return text?.blocks.flatMap(({ lines }) => lines).find(({ number }) => number === line)?.text;
   }
 
   /** A headline names the files that were not read. The list below it has their whole paths, and the causes. */

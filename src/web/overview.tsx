@@ -15,6 +15,7 @@ import { type PageSearch, useModel } from "./model.js";
 import { CopyButton, Counts, Matches, TableSection, usePaged } from "./parts.js";
 import { linkTo } from "./route.js";
 import { changesFound, StateChanges } from "./state-changes.js";
+import { TicketTexts } from "./ticket-text.js";
 
 const TONES: Record<Assessment, string> = { problems: "error", inconclusive: "warning", healthy: "succeeded" };
 
@@ -160,6 +161,7 @@ export function Overview({ search }: { search: PageSearch }): JSX.Element {
         ]}
       />
       <Findings findings={findings} focus={isWhole ? undefined : focus} />
+      {isWhole && <TicketTexts findings={findings} />}
       {isWhole && <Gone fixed={data.fixed ?? []} />}
       {isWhole && <Groups groups={data.groups ?? []} />}
       <Grid key={linkTo({ query })} search={search} />

@@ -12,6 +12,7 @@ import { Overview } from "./overview.js";
 import { type Place, PlaceContext, useKeptPosition } from "./place.js";
 import { linkTo, useRoute } from "./route.js";
 import { NO_TICKET, namesIn } from "./ticket.js";
+import { TextPage } from "./ticket-text.js";
 
 interface Props {
   shown: TicketReport;
@@ -32,17 +33,17 @@ function save({ data, ticket }: TicketReport, emptyPage: string): void {
 
 /** One report: the view that the address names, under the search that it holds. */
 export function ReportView({ app, shown, emptyPage }: Props): JSX.Element {
-  const [model] = useState(() => new Model(shown.data));
+  const [model] = useState(() => new Model(shown.data, shown.excerpts));
   const [places] = useState(() => new Map<string, Place>());
   const [route, setQuery] = useRoute(shown.id);
   const { query } = route;
   const search = useMemo(() => model.search(query), [query.text, query.status]);
-  const view = linkTo({ job: route.job, minion: route.minion });
+  const view = linkTo({ job: route.job, minion: route.minion, text: route.text });
   const place = places.get(view) ?? new Map();
   places.set(view, place);
   useKeptPosition(place);
 
-  const isOverview = !route.job && !route.minion;
+  const isOverview = !route.job && !route.minion && !route.text;
   const overviewLink = useRef(linkTo({}));
   if (isOverview) overviewLink.current = linkTo(route);
   useLayoutEffect(() => {
@@ -92,7 +93,8 @@ export function ReportView({ app, shown, emptyPage }: Props): JSX.Element {
           {isOverview ? <Overview search={search} /> : <a href={overviewLink.current}>← Overview</a>}
           {job && <JobPage packed={job} search={search} />}
           {minion && <MinionPage minion={minion} search={search} />}
-          {!isOverview && !job && !minion && <h1>{route.job || route.minion} is not in this report</h1>}
+          {route.text && <TextPage target={route.text} />}
+          {!isOverview && !job && !minion && !route.text && <h1>{route.job || route.minion} is not in this report</h1>}
         </PlaceContext.Provider>
       </main>
     </ModelContext.Provider>

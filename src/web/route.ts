@@ -1,25 +1,37 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Query, StatusFilter } from "../report/search.js";
+import type { Position } from "../report/types.js";
 
 export interface Route {
   job: string | null;
   minion: string | null;
+  /** A line of a pasted text. */
+  text: Position | null;
   query: Query;
 }
 
 export const STATUS_FILTERS: StatusFilter[] = ["all", "problems", "silent", "failed", "unfinished"];
 
-export function linkTo({ job, minion, query }: Partial<Route>): string {
-  const parts = Object.entries({ job, minion, q: query?.text, status: query?.status === "all" ? "" : query?.status });
+export function linkTo({ job, minion, text, query }: Partial<Route>): string {
+  const parts = Object.entries({
+    job,
+    minion,
+    text: text?.file,
+    line: text?.line?.toString(),
+    q: query?.text,
+    status: query?.status === "all" ? "" : query?.status,
+  });
   return `#${new URLSearchParams(parts.filter((part): part is [string, string] => Boolean(part[1]))).toString() || "overview"}`;
 }
 
 export function currentRoute(): Route {
   const parameters = new URLSearchParams(location.hash.slice(1));
   const status = STATUS_FILTERS.find((each) => each === parameters.get("status")) ?? "all";
+  const file = parameters.get("text");
   return {
     job: parameters.get("job"),
     minion: parameters.get("minion"),
+    text: file ? { file, line: Number(parameters.get("line")) || null } : null,
     query: { text: parameters.get("q") ?? "", status },
   };
 }

@@ -4,6 +4,7 @@ import { asFolder, folderOf, normalized, withSlashes } from "../../salt/paths.js
 
 /** A block of a paste that shows a file, or a part of one. */
 export interface PastedFile {
+  block: Block;
   /** Its name, or else that of the input. */
   path: string;
   isNamed: boolean;
@@ -20,14 +21,14 @@ function withoutMargin(lines: string[]): string[] {
 }
 
 export function pastedFiles(blocks: readonly Block[], sourceNames: readonly string[]): PastedFile[] {
-  return blocks.flatMap(({ kind, name, lines, provenance, isExpected }, at) => {
+  return blocks.flatMap((block, at) => {
+    const { kind, name, lines, provenance, isExpected } = block;
     if (isExpected || !(kind === "sls" || kind === "config" || (kind === "code" && name))) return [];
     const above = blocks.slice(Math.max(0, at - 2), at);
-    const prose = above
-      .slice(above.findLastIndex((block) => block.kind !== "prose") + 1)
-      .flatMap((block) => block.lines);
+    const prose = above.slice(above.findLastIndex((each) => each.kind !== "prose") + 1).flatMap((each) => each.lines);
     const caption = prose.findLast(({ text }) => /\w{3}/.test(text) && !/^\s*(?:```|~~~)/.test(text))?.text;
     return {
+      block,
       path: name ? normalized(withSlashes(name)) : (sourceNames[sourceOf(provenance.place)] ?? ""),
       isNamed: name !== undefined,
       isConfig: kind === "config",
