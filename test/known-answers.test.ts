@@ -1,4 +1,5 @@
-import { basename } from "node:path";
+import { readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { analyze, createAnalyzer, type Report } from "../src/index.js";
 import { ALL_FOLDERS, answers, cases, textOf, verdictsOf } from "./support/fixtures.js";
@@ -13,16 +14,20 @@ function fits(want, job) {
   });
 }
 
+const isFile = (path) => statSync(path).isFile();
 const isAmong = (value, wanted) => wanted === undefined || [wanted].flat().includes(value);
 
-describe.each(answers(...ALL_FOLDERS, "documents"))("$name", ({ paths, expected }) => {
+describe.each(answers(...ALL_FOLDERS, "documents", "setups"))("$name", ({ paths, expected }) => {
   const optionOf = (flag) =>
     expected.args?.includes(flag) ? expected.args[expected.args.indexOf(flag) + 1] : undefined;
   const since = optionOf("--since") && { secondsBeforeEnd: Number.parseInt(optionOf("--since"), 10) * 86_400 };
   let report: Report;
   beforeAll(() => {
     const analyzer = createAnalyzer({ saltVersion: optionOf("--salt-version"), since });
-    for (const path of paths) analyzer.write(textOf(path), basename(path));
+    for (const path of paths.filter(isFile)) analyzer.write(textOf(path), basename(path));
+    for (const folder of paths.filter((path) => !isFile(path)))
+      for (const name of readdirSync(folder, { recursive: true }))
+        if (isFile(join(folder, name))) analyzer.addFile(name, textOf(join(folder, name)));
     report = analyzer.end();
   });
 
@@ -71,7 +76,7 @@ describe.each(answers(...ALL_FOLDERS, "documents"))("$name", ({ paths, expected 
         report.findings.some(({ code, minions }) => [cause, "mass-silence"].includes(code) && minions.includes(id)),
       ).toBe(true);
     }
-    const lines = new Map(paths.map((path) => [basename(path), textOf(path).split("\n")]));
+    const lines = new Map(paths.filter(isFile).map((path) => [basename(path), textOf(path).split("\n")]));
     expect(
       report.findings.filter(
         ({ evidence }) => evidence.length === 0 || evidence.some(({ file, line }) => !lines.get(file)[line - 1]),

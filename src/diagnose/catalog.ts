@@ -21,6 +21,7 @@ import { missingCache } from "./rules/missing-cache.js";
 import { noTopMatch } from "./rules/no-top-match.js";
 import { nonzeroExit } from "./rules/nonzero-exit.js";
 import { offline, offlineUntilStart } from "./rules/offline.js";
+import { otherMaster } from "./rules/other-master.js";
 import { pillarError } from "./rules/pillar-error.js";
 import { printedError } from "./rules/printed-error.js";
 import { publishRefused } from "./rules/publish-refused.js";
@@ -49,6 +50,7 @@ export const SILENCE_RULES: readonly SilenceRule[] = [
   offlineUntilStart,
   returnLost,
   keyNotAccepted,
+  otherMaster,
   missingCache,
   staleCache,
   targetMismatch,

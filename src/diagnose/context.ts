@@ -9,6 +9,7 @@ import type { Minion } from "../store/minion.js";
 import type { Row } from "../store/reply-table.js";
 import { PastedText } from "./advice/pasted-text.js";
 import { CacheListings } from "./cache-evidence.js";
+import { Masters } from "./masters.js";
 import { SlsFiles } from "./places/sls-files.js";
 import { Tree } from "./places/tree.js";
 import { type Probing, probingOf, UNPROBED } from "./probing.js";
@@ -40,6 +41,7 @@ export class RuleContext {
   readonly isSince3008: boolean;
   readonly cacheListings: CacheListings;
   readonly reruns: Reruns;
+  readonly masters = new Masters(this);
   readonly ruleErrors = new RuleErrors();
   /** Error messages without what differs between hosts, by the message as it came. */
   readonly generalized = new Map<string, string>();

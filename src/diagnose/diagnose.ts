@@ -146,6 +146,7 @@ function silencesIn(
     };
     const occurrence =
       (isUnexplained && ruleErrors.attempt(masterFault.code, () => master?.blame(silence, own))) || own;
+    own.recovery = rule.recoveryOf?.(silence) ?? own.recovery;
     waiting.cause = occurrence.rule.code;
     return { occurrence, silence, isUnexplained: isUnexplained && occurrence === own };
   });

@@ -38,6 +38,7 @@ const USUAL: Scene = {
   givenPillar: [],
   successes: undefined,
   answeredAt: undefined,
+  servedAt: undefined,
   messages: [],
   find: () => [],
 };

@@ -126,7 +126,9 @@ function occurrenceOf(context: RuleContext, episode: Episode, effect: Message | 
       advise: () => failureAdvice({ failure: message, job: undefined, minion, context }, first),
     };
   }
-  const isOfMinion = owner !== undefined && reason !== undefined;
+  // A master that is down is one finding, however many minions log it while another master serves them.
+  const isOfMinion =
+    owner !== undefined && reason !== undefined && !context.masters.servedDuring({ message, last, count }, owner);
   const isOfMaster = side === "master" && reasonNamed(reason?.name)?.fault === "host";
   const whose = isOfMinion ? `-${owner.id}` : isOfMaster ? "-master" : "";
   const rule = { ...(isLogged(message) ? loggedError : printedError), severity: severityOf(message) };

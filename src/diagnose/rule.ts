@@ -63,6 +63,8 @@ export interface Occurrence {
 export interface SilenceRule extends Rule {
   /** What shows that the trouble is over. A minion that was up all along needs its cache refreshed. */
   recoversBy: "published-job" | "refresh-if-up" | "nothing";
+  /** Takes the place of `recoversBy` where it gives anything. */
+  recoveryOf?(silence: Silence): Recovery | undefined;
   /** How sure it is that this is the cause; nothing if it does not fit. */
   fits(silence: Silence): Confidence | undefined;
   /** Whether this says no more than that nothing came. Many such silences at once are one outage. */

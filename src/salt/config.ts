@@ -60,15 +60,20 @@ function parsed(lines: readonly string[]): { document: Document; lineCounter: Li
   const lineCounter = new LineCounter();
   const options = { version: "1.1", uniqueKeys: false, prettyErrors: false, logLevel: "silent", lineCounter } as const;
   const document = parseDocument(lines.join("\n"), options);
-  const isBroken = document.errors.some(({ message }) => !message.startsWith("Comments must be separated"));
-  return isBroken ? undefined : { document, lineCounter };
+  const hasErrors = document.errors.some(({ message }) => !message.startsWith("Comments must be separated"));
+  return hasErrors ? undefined : { document, lineCounter };
 }
+
+const readable = (lines: readonly string[]): ReturnType<typeof parsed> =>
+  parsed(lines) ?? parsed(withContinuationsIndented(lines));
+
+export const isBroken = (file: ConfigFile): boolean => readable(file.lines()) === undefined;
 
 /** The options of one file. A broken file has none, as Salt logs it and goes on. */
 export function settingsIn<F extends ConfigFile>(file: F): Settings<F> {
   const settings: Settings<F> = new Map();
   try {
-    const { document, lineCounter } = parsed(file.lines()) ?? parsed(withContinuationsIndented(file.lines())) ?? {};
+    const { document, lineCounter } = readable(file.lines()) ?? {};
     if (!lineCounter || !isMap(document?.contents)) return settings;
     const values: Data = document.toJS();
     const entriesOf = (map: unknown): [name: string, index: number, value: unknown][] =>

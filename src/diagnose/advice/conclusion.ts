@@ -64,7 +64,7 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   const { job, message, citation, reason } = occurrence;
   const advice = occurrence.advise();
   const scene = sceneOf(context, occurrence, advice.facts);
-  const { places, cause } = examine(context, occurrence, scene);
+  const { places, cause, remark } = examine(context, occurrence, scene);
   const own = [...(cause ? [suspectOf(cause)] : []), ...(advice.suspects ?? [])];
   const particular = weigh([...faultsOfSalt(scene), ...own], scene);
   const isOpen =
@@ -97,6 +97,7 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
       (lead && ranked[0]?.suspect.why && fill(ranked[0].suspect.why, ranked[0].facts)) ??
         (cause?.isSure ? undefined : advice.why),
       advice.remarks,
+      remark,
       lacksTree ? "Given the state tree too, saltscope would name the line." : undefined,
     ),
     confidence,

@@ -76,6 +76,13 @@ function answeredAt({ facts, eventful }: RuleContext, { job, minion, citation }:
   return answers.find((each) => each && each.job !== job?.serial && isNear(each.at))?.place;
 }
 
+/** The job that a master served while this error was logged. `id` is whose log it is, where the log does not say. */
+export function servedDuring({ masters, facts }: RuleContext, occurrence: Occurrence, id?: string): Job | undefined {
+  const { message, repeats, citation, minion = id } = occurrence;
+  const episode = message && repeats && { message, last: citation.provenance, count: repeats.count };
+  return episode && masters.servedDuring(episode, facts.findMinion(minion ?? ""));
+}
+
 /** Gathers what is known around an occurrence. `own` are the facts that its error gives, which come before all others. */
 export function sceneOf(context: RuleContext, occurrence: Occurrence, own: Facts = {}): Scene {
   const { message, failure, citation, job } = occurrence;
@@ -98,6 +105,7 @@ export function sceneOf(context: RuleContext, occurrence: Occurrence, own: Facts
     givenPillar: job?.call?.pillarKeys ?? [],
     successes: successesOf(occurrence),
     answeredAt: answeredAt(context, occurrence),
+    servedAt: servedDuring(context, occurrence)?.start.place,
     messages: context.facts.messages.episodes
       .slice(-MOST_MESSAGES)
       .map((each) => ({ reason: each.message.reason?.name, place: each.message.provenance.place })),

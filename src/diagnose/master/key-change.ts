@@ -1,5 +1,7 @@
+import { sourceOf } from "../../input/observation.js";
 import { quotedLine } from "../../salt/errors/identity.js";
 import { reasonNamed } from "../../salt/reasons/catalog.js";
+import { declaresToExplain } from "../../salt/reasons/precedence.js";
 import { MINUTE, SECOND } from "../../salt/time.js";
 import { groupBy } from "../../salt/values.js";
 import { LIFE, type MinionEvent, SIGN_INS } from "../../store/activity.js";
@@ -38,8 +40,15 @@ export function keyChangeOf({ facts }: RuleContext, silences: Silence[]): Master
   const causes = facts.messages.episodes.filter(
     (episode) => isSilencing(episode.message) && !reasonNamed(episode.message.reason?.name)?.isSymptom,
   );
-  const logged = causes.filter(({ message }) => message.reason?.name === "master-key-changed");
-  // A wrong `master_finger` or signature looks the same on the bus, and a log that names it knows better.
+  // A wrong `master_finger` or signature looks the same on the bus and ends in the same error. A log that names it knows better.
+  const deeper = causes.filter(({ message }) =>
+    declaresToExplain(reasonNamed(message.reason?.name), reasonNamed("master-key-changed")),
+  );
+  const otherwise = new Set(deeper.map(({ message }) => sourceOf(message.provenance.place)));
+  const logged = causes.filter(
+    ({ message }) =>
+      message.reason?.name === "master-key-changed" && !otherwise.has(sourceOf(message.provenance.place)),
+  );
   if (logged.length === 0 && causes.length > 0) return [];
   const suspects = logged.length > 0 ? silences : silences.filter(({ activity }) => activity.has(SIGN_INS));
   const unheard = suspects.filter(({ worked, answers }) => !worked && !answers.notRunning);

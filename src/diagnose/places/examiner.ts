@@ -1,6 +1,8 @@
-import type { Scene } from "../../salt/reasons/scene.js";
+import type { Fault } from "../../salt/reasons/reason.js";
+import type { Facts, Scene } from "../../salt/reasons/scene.js";
 import type { Step } from "../../salt/reasons/steps.js";
 import type { Place } from "../advice.js";
+import type { RuleContext } from "../context.js";
 import type { Occurrence } from "../rule.js";
 import type { SlsFiles } from "./sls-files.js";
 import type { Tree } from "./tree.js";
@@ -11,6 +13,10 @@ export interface FileCause {
   /** A clause that reads well after "because". */
   title: string;
   why?: string;
+  fault?: Fault;
+  /** For the texts of its steps. */
+  facts?: Facts;
+  check?: Step;
   fix: Step[];
   /** The files prove it. Otherwise they only make it likely. */
   isSure: boolean;
@@ -20,9 +26,12 @@ export interface Located {
   /** The first is the one to edit. */
   places: Place[];
   cause?: FileCause;
+  /** What the files show to follow from the finding, whatever its cause. */
+  remark?: string;
 }
 
 export interface Examination {
+  context: RuleContext;
   tree: Tree;
   files: SlsFiles;
   scene: Scene;

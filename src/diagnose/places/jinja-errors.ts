@@ -109,7 +109,8 @@ function whyUndefined(examination: Examination, sls: Sls, index: number, state: 
   if (!key) return {};
   const path = pillarPathsIn(sls.file.lines()[index] ?? "").find((each) => each.includes(key));
   const inPillar = path && missingPillarKey(examination, path.slice(0, path.indexOf(key) + 1));
-  if (inPillar) return { ...inPillar, isFirst: inPillar.cause?.name === "pillar-not-in-top" };
+  if (inPillar)
+    return { ...inPillar, isFirst: /^pillar-(?:not-in-top|key-shadowed)$/.test(inPillar.cause?.name ?? "") };
   // A formula's map has its keys in the files that it imports: as YAML, or in Jinja's own dictionaries.
   // A loop's variable may hold any part of the pillar that the file reads.
   const maps = examination.files.withImports(sls);

@@ -1,7 +1,9 @@
+import { matchesGlob } from "../../salt/glob.js";
 import { nearestName } from "../../salt/nearest.js";
 import { type Entry, withDescendants } from "../../salt/sls/outline.js";
 import { canRenderTo } from "../../salt/sls/template.js";
-import type { Examination, Located } from "./examiner.js";
+import { isNamed } from "../commands.js";
+import type { Examination, Examiner, Located } from "./examiner.js";
 import { hiddenInit, outsideRoots } from "./roots.js";
 import { placeIn, type Sls, slsNameOf } from "./sls-files.js";
 import { type TopEntry, topEntries } from "./top-entries.js";
@@ -39,9 +41,47 @@ function keysUnder(examination: Examination, path: string[]): PillarKey[] {
 export const pillarKeysAt = (examination: Examination, path: string[]): PillarKey[] =>
   keysUnder(examination, path.slice(0, -1)).filter(({ entry }) => entry.key === path.at(-1));
 
-/** The key is defined, so the minion is not given its file. */
-function notGiven(examination: Examination, defined: PillarKey[], name: string): Partial<Located> {
-  const { files } = examination;
+/** Whether an entry is for this minion. Only a plain glob shows that. */
+function isFor(
+  { occurrence: { minion: id } }: Examination,
+  { target, matcher = "glob" }: TopEntry,
+): boolean | undefined {
+  const isPlain = /^[\w.*?[\]-]+$/.test(target) && /^(?:glob|compound)$/.test(matcher);
+  return isPlain && id !== undefined && isNamed({ id }) ? matchesGlob(target, id) : undefined;
+}
+
+/** A later file gives a key above the missing one a value that is no dictionary, and so replaces all that was under it. */
+function shadowed(examination: Examination, path: string[], later: Sls[]): Located | undefined {
+  const above = path.slice(0, -1).map((_, at) => path.slice(0, at + 1));
+  for (const parent of above) {
+    const wiping = pillarKeysAt(examination, parent).find(
+      ({ sls, entry }) =>
+        later.includes(sls) &&
+        sls.template.tags.length === 0 &&
+        entry.children.length === 0 &&
+        !/^[{&*!]/.test(entry.value),
+    );
+    if (!wiping) continue;
+    const name = parent.join(":");
+    return {
+      places: [placeIn(wiping.sls, wiping.entry.index, `replaces all of ${name}`)],
+      cause: {
+        name: "pillar-key-shadowed",
+        fault: "pillar",
+        title: `the later pillar file ${wiping.sls.file.name} sets ${name} to ${wiping.entry.value ? "a plain value" : "nothing"}`,
+        why: "Pillar files are merged in the top file's order, and only dictionaries merge. Any other value replaces the earlier one.",
+        fix: [{ note: `remove that line, or write ${parent.at(-1)}: {}` }],
+        isSure: true,
+      },
+    };
+  }
+  return undefined;
+}
+
+/** The key is defined, so the minion is not given its file, or a later file takes the key away. */
+function notGiven(examination: Examination, defined: PillarKey[], path: string[]): Partial<Located> {
+  const { files, occurrence } = examination;
+  const name = path.join(":");
   const places = defined.slice(0, 2).map(({ sls, entry }) => placeIn(sls, entry.index, `defines ${name}`));
   const before = (found: Located | undefined): Partial<Located> => ({
     ...found,
@@ -59,6 +99,23 @@ function notGiven(examination: Examination, defined: PillarKey[], name: string):
     ? faultyTarget(examination, top, giving)
     : hiddenInit(examination, first.sls, entries.flatMap(givenBy));
   if (fault) return before(fault);
+  const given = entries.filter((entry) => isFor(examination, entry)).flatMap(givenBy);
+  const last = given.findLastIndex((each) => defined.map(({ sls }) => sls).includes(each));
+  const wiped = last < 0 ? undefined : shadowed(examination, path, given.slice(last + 1));
+  if (wiped) return before(wiped);
+  if (giving[0] && giving.every((entry) => isFor(examination, entry) === false)) {
+    const file = slsNameOf(first.sls.file);
+    return before({
+      places: [placeIn(top, giving[0].index, "does not match this minion")],
+      cause: {
+        name: "pillar-for-others",
+        fault: "pillar",
+        title: `the pillar's top.sls gives ${file}, which defines ${name}, only to '${giving[0].target}'`,
+        fix: [{ note: `if ${occurrence.minion} should have it, list ${file} under a target that matches that id` }],
+        isSure: top.template.tags.length === 0,
+      },
+    });
+  }
   if (giving[0])
     return {
       places: [...places, placeIn(top, giving[0].index, "gives that file only to the minions that match this")],
@@ -80,7 +137,7 @@ function notGiven(examination: Examination, defined: PillarKey[], name: string):
 export function missingPillarKey(examination: Examination, path: string[]): Partial<Located> {
   const [name, key = ""] = [path.join(":"), path.at(-1)];
   const defined = pillarKeysAt(examination, path);
-  if (defined.length > 0) return notGiven(examination, defined, name);
+  if (defined.length > 0) return notGiven(examination, defined, path);
   const siblings = keysUnder(examination, path.slice(0, -1));
   const meant = nearestName(
     key,
@@ -114,3 +171,8 @@ export function missingPillarKey(examination: Examination, path: string[]): Part
   const [parent] = path.length > 1 ? pillarKeysAt(examination, path.slice(0, -1)) : [];
   return { places: parent ? [placeIn(parent.sls, parent.entry.index, `has no ${key} under it`)] : [] };
 }
+
+export const proxyWithoutPillar: Examiner = (examination) =>
+  examination.occurrence.reason?.name === "proxy-unconfigured"
+    ? { places: [], ...missingPillarKey(examination, ["proxy"]) }
+    : undefined;

@@ -24,7 +24,7 @@ interface Served {
   isComplete: boolean;
 }
 
-function placeOf({ file, index }: Line, note: string): Place {
+export function placeOf({ file, index }: Line, note: string): Place {
   const text = clip(maskSecrets((file.lines()[index] ?? "").replace(/\s#.*/, "").trim()), 200);
   return { file: file.path, line: file.lineOf(index), note, text };
 }

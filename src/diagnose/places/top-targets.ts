@@ -1,4 +1,4 @@
-import { settingsIn } from "../../salt/config.js";
+import { type Config, settingsIn } from "../../salt/config.js";
 import { hasWildcard, matchesGlob } from "../../salt/glob.js";
 import { nearestName } from "../../salt/nearest.js";
 import { folderOf } from "../../salt/paths.js";
@@ -10,6 +10,7 @@ import type { Examination, FileCause, Located } from "./examiner.js";
 import { ownConfig } from "./roots.js";
 import { placeIn, type Sls } from "./sls-files.js";
 import type { TopEntry } from "./top-entries.js";
+import type { SourceFile, Tree } from "./tree.js";
 
 /** What the files say of the minion that a target should have matched. */
 interface KnownMinion {
@@ -26,15 +27,12 @@ function flattened(value: unknown, path: string, depth = 0): string[] {
   return [`${path}${value}`];
 }
 
-function knownMinion(examination: Examination): KnownMinion {
-  const { tree, occurrence } = examination;
-  const config = ownConfig(examination);
+export function knownMinion(tree: Tree, config: Config<SourceFile> | undefined, id?: string): KnownMinion {
   const beside = `${folderOf(config?.files[0]?.path ?? "")}grains`;
   const file = config && tree.all.find(({ path }) => path === beside);
   const stored: Data = Object.fromEntries(
     [...(file ? settingsIn(file) : [])].map(([name, { value }]) => [name, value]),
   );
-  const { minion: id } = occurrence;
   return {
     id: id !== undefined && isNamed({ id }) ? id : nameOf(config?.settings.get("id")?.value),
     grains: flattened([config?.settings.get("grains")?.value ?? [], stored], ""),
@@ -46,7 +44,11 @@ function changed(name: string, title: string, from: string, to: string, isSure: 
 }
 
 /** `isAlone` says that no other entry could have been the one that was meant for this minion. */
-function faultOf({ target, matcher }: TopEntry, { id, grains }: KnownMinion, isAlone: boolean): FileCause | undefined {
+export function faultOf(
+  { target, matcher }: TopEntry,
+  { id, grains }: KnownMinion,
+  isAlone: boolean,
+): FileCause | undefined {
   const isCompound = matcher === undefined || matcher === "compound";
   const parsed = isLiteral(target) ? parseTarget(target, matcher ?? "compound") : undefined;
   const terms = parsed?.terms ?? [];
@@ -119,7 +121,7 @@ function globFor(glob: string, id: string): string | undefined {
 
 /** The mistake that keeps one of these entries from matching the minion. */
 export function faultyTarget(examination: Examination, top: Sls, entries: TopEntry[]): Located | undefined {
-  const minion = knownMinion(examination);
+  const minion = knownMinion(examination.tree, ownConfig(examination), examination.occurrence.minion);
   const faults = entries.flatMap((entry) => {
     const cause = faultOf(entry, minion, entries.length === 1);
     return cause ? { cause, places: [placeIn(top, entry.index, "does not match this minion")] } : [];

@@ -1,7 +1,9 @@
+import { runsStates } from "../../salt/functions.js";
 import { minionLog } from "../../salt/reasons/steps.js";
 import { cite } from "../advice.js";
 import { lookUp, onMinion } from "../commands.js";
 import { jobLabel } from "../phrases.js";
+import { rerunOf } from "../reruns.js";
 import type { SilenceRule } from "../rule.js";
 import { disruptions } from "../suspects/disruption.js";
 import { answerBeyondCache } from "./stale-cache.js";
@@ -18,6 +20,11 @@ export const returnLost: SilenceRule = {
     "It told `find_job` that it is not running the job, though it was seen running it, the target names it, or it has answered that target before. Or it began a state run, and a later one has worked. Or its own log says that sending the return failed.",
   remedy:
     "Look in the minion's log and the kernel's around that time. If returns time out, raise the master's `worker_threads`. With `cache_jobs: True` a minion keeps the returns that it could not send.",
+  // A state run that died half way is not made good by an answer to a ping.
+  recoveryOf: ({ job, answers, detail }) =>
+    answers.lastRunning && runsStates(job.fun) && !detail.log?.["return-failed"]
+      ? { by: "rerun", ...rerunOf(job) }
+      : undefined,
   isUnexplained: () => true,
   fits(silence) {
     const { answers, detail } = silence;
@@ -46,7 +53,7 @@ export const returnLost: SilenceRule = {
       why: couldNotSend
         ? "The master did not acknowledge the return in time, so the work was done but is not on record."
         : worked
-          ? "The job's process died, or its return was not delivered. The work may be partly done."
+          ? "The job's process died, as when memory runs out, or its return was not delivered. The work may be partly done."
           : "The publish did not reach it, the job died at once, or its return was not delivered.",
       evidence: [
         ...story,

@@ -6,7 +6,11 @@ import type { TargetDefinition } from "../../store/facts.js";
 import type { Job } from "../../store/job.js";
 import type { Advice, Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
-import { jobName } from "../phrases.js";
+import { jobName, someOf } from "../phrases.js";
+import { placeIn } from "../places/sls-files.js";
+import { topEntries } from "../places/top-entries.js";
+import { faultOf, knownMinion } from "../places/top-targets.js";
+import { workOf } from "../reruns.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
 import { noMatchAdvice } from "../suspects/target.js";
 
@@ -114,6 +118,38 @@ function unknownTarget({ eventful, pasted }: RuleContext): Occurrence[] {
   return [{ rule: suspiciousTarget, subject: "no-match", job, confidence: "low", citation, advise }];
 }
 
+/** A highstate succeeds without the states of an entry that names one of the minion's grains as if it were an id. */
+function grainTakenForId(context: RuleContext): Occurrence[] {
+  const { tree, facts, slsFiles, jobs } = context;
+  return tree.configs.flatMap((config) => {
+    const known = knownMinion(tree, config);
+    const minion = known.grains.length > 0 ? facts.findMinion(known.id ?? "") : undefined;
+    const isHighstate = ({ fun, sls }: Job): boolean => workOf(fun, sls) === workOf("state.highstate", undefined);
+    const job =
+      minion && jobs.findLast((each) => isHighstate(each) && each.replies.replyOf(minion.index) === "succeeded");
+    const top = job && slsFiles.at("top.sls", false);
+    if (!minion || !job || !top) return [];
+    return topEntries(top).flatMap((entry): Occurrence[] => {
+      const fault = faultOf(entry, known, false);
+      if (fault?.name !== "top-matcher-missing" || !fault.isSure) return [];
+      const citation = {
+        provenance: job.replies.get(minion.index) ?? job.start,
+        note: `${minion.id} ran ${jobName(job)}`,
+      };
+      const advise = (): Advice => ({
+        title: `the top file's entry for ${someOf(entry.sls.map(({ name }) => name))} does not reach ${minion.id}, because ${fault.title}`,
+        why: `${fault.why} The highstate succeeds without that entry.`,
+        evidence: [citation],
+        places: [placeIn(top, entry.index, "matches no id")],
+        check: [{ salt: "state.show_top", note: "the SLS that the top file gives it" }],
+        fix: fault.fix,
+      });
+      const subject = `top-${hashText(entry.target)}`;
+      return [{ rule: suspiciousTarget, subject, minion: minion.id, job, confidence: "high", citation, advise }];
+    });
+  });
+}
+
 export const suspiciousTarget: SurveyRule = {
   code: "suspicious-target",
   severity: "warning",
@@ -122,7 +158,7 @@ export const suspiciousTarget: SurveyRule = {
   meaning:
     "Salt accepts these without a warning: a wildcard in a list, commas in a glob, a parenthesis without spaces around it, a compound that it cannot evaluate, and a nested nodegroup that reaches the minions as a list of words.",
   detection:
-    "Every target is parsed: those of jobs, and those of nodegroups and top files in a paste. A wildcard in a list always counts; the others count in a job only if somebody, or everybody, did not return it.",
+    "Every target is parsed: those of jobs, and those of nodegroups and top files in a paste. A wildcard in a list always counts; the others count in a job only if somebody, or everybody, did not return it. Of a top file among the files, only an entry counts that names a grain of a minion which ran a highstate, and lacks `match: grain`.",
   remedy:
     "Use `-L` for exact ids and `-C 'a* or b*'` for several globs. `--preview-target` shows which minions the master would list, and sends nothing.",
   survey(context) {
@@ -143,6 +179,6 @@ export const suspiciousTarget: SurveyRule = {
           ]
         : [];
     });
-    return [...oddDefinitions(context), ...ofJobs, ...unknownTarget(context)];
+    return [...oddDefinitions(context), ...ofJobs, ...unknownTarget(context), ...grainTakenForId(context)];
   },
 };

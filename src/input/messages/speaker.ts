@@ -34,7 +34,8 @@ export class Speaker {
   private promptHost: string | undefined;
 
   constructor(file: string) {
-    const name = /(?:^|[/\\._-])(minion|master)(?:[._-][^/\\]*)?$/.exec(file)?.[1];
+    // Of two such words the later counts, as in `master-down.minion.log`.
+    const name = /^(?:.*[/\\._-])?(minion|master)(?:[._-][^/\\]*)?$/.exec(file)?.[1];
     this.side = name === "minion" || name === "master" ? name : undefined;
   }
 

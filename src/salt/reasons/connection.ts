@@ -5,6 +5,7 @@ import {
   MASTER_STOPPED,
   MINION_NEWER,
   NOT_MASTERLESS,
+  ONE_MASTER_DOWN,
   PORT_BLOCKED,
   SOCKET_PERMISSIONS,
   TRANSPORT_DIFFERS,
@@ -65,6 +66,7 @@ export const CONNECTION_REASONS: Reason[] = [
       NOT_MASTERLESS,
       { ...MINION_NEWER, favouredBy: [MINION_IS_NEWER, allOf(PORTS_ARE_OPEN, not(UNDER_LOAD))] },
       TRANSPORT_DIFFERS,
+      ONE_MASTER_DOWN,
       PORT_BLOCKED,
       MASTER_STOPPED,
       { ...WORKERS_BUSY, favouredBy: [UNDER_LOAD, COMES_AND_GOES, PORTS_ARE_OPEN] },
@@ -150,6 +152,7 @@ export const CONNECTION_REASONS: Reason[] = [
       { ...IDLE_DROPPED, isRare: true },
       MINION_NEWER,
       TRANSPORT_DIFFERS,
+      ONE_MASTER_DOWN,
       { ...SOCKET_PERMISSIONS, isRare: true, favouredBy: [worksAsRoot] },
     ],
     check: [
@@ -221,6 +224,7 @@ export const CONNECTION_REASONS: Reason[] = [
       LISTENS_ON_LOOPBACK,
       NOT_MASTERLESS,
       TRANSPORT_DIFFERS,
+      ONE_MASTER_DOWN,
       PORT_BLOCKED,
       {
         name: "key-not-accepted",

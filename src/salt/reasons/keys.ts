@@ -15,6 +15,9 @@ const REPLACE_KEY: Step[] = [
   { master: "salt-key -a {minion}", note: "once the fingerprints agree" },
 ];
 
+/** The rule that found the refusal saw the minion answer jobs after it. */
+const STILL_ANSWERS = fact("stillAnswers");
+
 const IS_CLONE = asker(
   /\bclon(?:e|ed|es|ing)\b|golden image|from (?:an? |the same )(?:VM )?(?:template|image|AMI)\b|same (?:host ?name|minion.id)/i,
   "the host is a copy of another",
@@ -25,6 +28,7 @@ const SHARED_ID: Suspect = {
   title: "two hosts use this id",
   why: "A minion keeps its id in /etc/salt/minion_id, so a copy of a host goes on using the id of the original.",
   isRare: true,
+  shownBy: [STILL_ANSWERS],
   favouredBy: [IS_CLONE],
   check: { minion: "salt-call --local grains.get id", note: "the id that this host really uses" },
   fix: [
@@ -54,6 +58,19 @@ export const KEY_REASONS: Reason[] = [
     titles: ["its key has not been accepted on the master"],
     why: "A minion gets no jobs until its key is accepted. The daemon keeps trying, and connects by itself soon afterwards.",
     suspects: [
+      {
+        name: "pending-on-one",
+        title: "only another of its masters has accepted it",
+        isRare: true,
+        why: "Each master accepts keys for itself. This one leaves the minion out of its jobs, and reports no silence.",
+        shownBy: [STILL_ANSWERS],
+        fix: [
+          {
+            master: "salt-key -a {minion}",
+            note: "the one that lists it as unaccepted, once the two fingerprints agree",
+          },
+        ],
+      },
       {
         name: "accepted-elsewhere",
         title: "the key was accepted under another id, or on another master",

@@ -1,4 +1,4 @@
-import { allOf, alsoLogged, asRoot, not, notAsRoot, printedBy, worksAsRoot } from "./clues.js";
+import { allOf, alsoLogged, asRoot, type Clue, fact, not, notAsRoot, printedBy, worksAsRoot } from "./clues.js";
 import {
   COMES_AND_GOES,
   configured,
@@ -10,11 +10,15 @@ import {
   PORT_IS_CLOSED,
   PORTS_ARE_OPEN,
   printed,
+  SEVERAL_MASTERS,
   UNDER_LOAD,
   WANTS_NO_MASTER,
 } from "./daemon-clues.js";
 import type { Suspect } from "./reason.js";
 import { MASTER_STATUS, masterLog, reachPort, restartMaster } from "./steps.js";
+
+const A_MASTER_SERVES: Clue = ({ servedAt }) =>
+  servedAt === undefined ? undefined : [{ note: "this job was answered at once in that time", place: servedAt }];
 
 // A request that gets no answer reads the same whatever stopped it, so many reasons share these suspects.
 
@@ -24,13 +28,31 @@ export const PORT_BLOCKED: Suspect = {
   fault: "link",
   why: "The minion opens both connections, to TCP 4505 and 4506 on the master. A ping or ssh that works says nothing of those ports.",
   shownBy: [allOf(PORT_IS_CLOSED, not(MASTER_IS_STOPPED), not(printedBy(/450[56]/, /refused|closed/i, "")))],
-  favouredBy: [PORT_IS_CLOSED, allOf(OTHER_MINIONS_WORK, not(COMES_AND_GOES))],
+  // A log that names no minion may be that of one which the served jobs were not for.
+  favouredBy: [
+    PORT_IS_CLOSED,
+    allOf(OTHER_MINIONS_WORK, not(COMES_AND_GOES)),
+    allOf(A_MASTER_SERVES, not(fact("minion"))),
+  ],
   ruledOutBy: [PORTS_ARE_OPEN, ON_MASTER],
   check: reachPort(4506, "a timeout means a firewall or a wrong address, and a refusal that nothing listens"),
   fix: [
     {
       note: "see that master: names the right host, and open TCP 4505 and 4506 to it, in its own firewall and any security group",
     },
+  ],
+};
+
+export const ONE_MASTER_DOWN: Suspect = {
+  name: "one-master-down",
+  title: "it has several masters, and one of them is down or cut off",
+  fault: "master",
+  isRare: true,
+  why: "A minion with a list of masters connects to each. It goes on trying one that does not answer, and takes jobs from the others meanwhile.",
+  favouredBy: [A_MASTER_SERVES, allOf(A_MASTER_SERVES, SEVERAL_MASTERS)],
+  check: { minion: "salt-call --local config.get master", note: "its masters; try port 4506 on each" },
+  fix: [
+    { note: "start that master or open the way to it; if it is gone for good, take it out of master: on the minions" },
   ],
 };
 
@@ -45,7 +67,7 @@ export const MASTER_STOPPED: Suspect = {
       "the master stopped, or did not start",
     ),
   ],
-  ruledOutBy: [worksAsRoot, MASTER_RUNS, PORTS_ARE_OPEN, OTHER_MINIONS_WORK],
+  ruledOutBy: [worksAsRoot, MASTER_RUNS, PORTS_ARE_OPEN, OTHER_MINIONS_WORK, A_MASTER_SERVES],
   check: [masterLog("why it ended"), MASTER_STATUS],
   fix: [restartMaster("once what its log names is mended")],
 };
@@ -60,7 +82,7 @@ export const WORKERS_BUSY: Suspect = {
     UNDER_LOAD,
     COMES_AND_GOES,
   ],
-  ruledOutBy: [worksAsRoot, MASTER_IS_STOPPED],
+  ruledOutBy: [worksAsRoot, MASTER_IS_STOPPED, A_MASTER_SERVES],
   check: { master: "top -bcn 1", note: "whether the master's workers are all busy" },
   fix: [
     { note: "speed up slow pillar or turn on pillar_cache, and send large jobs in batches (-b)" },

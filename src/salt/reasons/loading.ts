@@ -1,6 +1,6 @@
 import { allOf, alsoLogged, fact, frames, says, typed } from "./clues.js";
 import { AFTER_UPGRADE } from "./daemon-clues.js";
-import { MINION_NEWER } from "./link-suspects.js";
+import { MINION_NEWER, TRANSPORT_DIFFERS } from "./link-suspects.js";
 import type { Reason } from "./reason.js";
 import { masterLog, restartMaster, SYNC_MODULES } from "./steps.js";
 
@@ -157,6 +157,7 @@ export const LOADING_REASONS: Reason[] = [
         fix: [{ note: "let only minions reach port 4506" }],
       },
       { ...MINION_NEWER, isRare: false },
+      TRANSPORT_DIFFERS,
     ],
     check: [
       { note: "see whether the traceback passes through transport, for the network, or through a cache or a returner" },

@@ -95,7 +95,9 @@ export const PILLAR_SOURCE_REASONS: Reason[] = [
         isRare: true,
         shownBy: [says(/ failed to parse/)],
         fix: [
-          { note: "run that command as the master's user, and mend what it complains of; it must print only the data" },
+          {
+            note: "run that command, from ext_pillar in the master's configuration, as the master's user, and mend what it complains of; it must print only the data",
+          },
         ],
       },
       {

@@ -66,6 +66,8 @@ export interface Scene {
   successes: { count: number; place: number } | undefined;
   /** Where this minion answered another job, shortly before or after. */
   answeredAt: number | undefined;
+  /** Where a job went out that was answered at once, while a minion logged that a master does not answer. */
+  servedAt: number | undefined;
   /** The errors that stand outside any return, this one too. */
   messages: readonly { reason: string | undefined; place: number }[];
   /** The lines of these parts that match, in order. */
