@@ -6,6 +6,7 @@ import { type Data, isData, numberOf, textOf } from "./values.js";
 
 export const TRIMMED = "VALUE_TRIMMED";
 export const SEPARATOR = "_|-";
+const ONLY_REFUTED = "(Salt counts it as a success, but the function's own result is False)";
 const FOLLOWER = /^One or more requisite failed:?\s*/;
 /** A command's comment only says that it ran. */
 const RAN = /^Command ["'][\s\S]*["'] run$|^$/;
@@ -217,7 +218,7 @@ export function stateFailures(run: Data): Failure[] {
     let root = endings.map((name) => rootOf.get(name)).find(Boolean) ?? (isWhole ? roots[0] : undefined);
     if (root) root.followers = (root.followers ?? 0) + 1;
     else {
-      root = { ...rootFailure(state), ...(hidden && { message: hidden, words: hidden }), awaits: requisites[0] };
+      root = { ...rootFailure(state), ...(hidden ? { message: hidden, words: hidden } : hidden === "" && { detail: ONLY_REFUTED }), awaits: requisites[0] };
       if (requisites[0]) rootOf.set(requisites[0], root);
       roots.push(root);
     }

@@ -12,7 +12,7 @@ const COMPLAINS =
 
 /** Words in which somebody says that Salt did not do what they wanted. */
 const GRIEVANCE =
-  /(?:\bnot|n't|\bnever|\bno longer|\bcannot|\bunable to) (?:\w+ ){0,2}(?:work|appl|run\b|start|restart|chang|updat|creat|install|show|appear|happen|trigger|fir(?:e|ing)|execut|get|see\b|find|pick|tak|cop|remov|match|load|render|there\b)|\bnothing (?:happens|happened|changes|changed|is|was|gets)\b(?! wrong| fail)|(?<!\bno |\bnot |\bnothing |\bnever |\bwithout |\bany )\b(?:fails|failing|broken|hangs|ignored|ignores|missing|empty|blank|the wrong)\b|\binstead of\b|\bI(?: would|'d)? expect|\bwhat am I (?:doing|missing)|\bstill (?:the old|has|shows|running|there)|\bevery (?:time|run)\b.{0,40}\bchang/i;
+  /(?:\bnot|n't|\bnever|\bno longer|\bcannot|\bunable to) (?:\w+ ){0,2}(?:work|appl|run\b|start|restart|chang|updat|creat|install|show|appear|happen|trigger|fir(?:e|ing)|execut|get|see\b|find|pick|tak|cop|remov|match|load|render|there\b)|\bnothing (?:happens|happened|changes|changed|is|was|gets)\b(?! wrong| fail)|(?<!\bno |\bnot |\bnothing |\bnever |\bwithout |\bany )\b(?:fails|failing|broken|hangs|ignored|ignores|missing|empty|blank|the wrong)\b|\binstead of\b|\bI(?: would|'d)? expect|\bwhat (?:am I|I'?m|I am) (?:doing|missing)|\b(?:get|getting|got) (?:an|this|the following) error|\bstill (?:the old|has|shows|running|there)|\bevery (?:time|run)\b.{0,40}\bchang/i;
 
 export const isSaltCommand = (words: string[]): boolean =>
   /(?:^|[/\\-])salt(?:-\w+)?(?:\.exe|\.bat)?$/.test(words[0] ?? "");

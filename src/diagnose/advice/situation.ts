@@ -8,6 +8,8 @@ const POSIX = /(?:^|[\s'"(])\/(?:etc|usr|var|opt|home|tmp|srv)\//;
 const WINDOWS_HOST =
   /^\s*system: Windows|\b[A-Za-z]:\\(?:salt|Program)|\bwindows\b.{0,30}\b(?:minions?|clients?)\b|\bminions?\b.{0,30}\bwindows\b/i;
 const MASTERLESS = /^\s*(?:file_client: local|master_type: disable)|(?<!not |n't )\bmasterless\b/i;
+/** Programs that run `salt-call --local` for their users. */
+const LOCAL_WRAPPER = /^(?:qubesctl|omv-salt) /;
 const CONTAINER =
   /\b(?:minions?|master|salt) (?:runs? |running |is |are )*in(?:side)? (?:an? |the |its own )?(?:docker|podman|container|kubernetes|k8s)|^(?:docker|podman|kubectl)(?:[ -]compose)? (?:exec|run|logs)\b/i;
 const SALT_IMAGE = /^\s*(?:image: *|FROM )\S{0,100}salt/;
@@ -18,6 +20,7 @@ function setupOf(
   command: Typed | undefined,
 ): Situation["setup"] {
   const program = /salt(?:-\w+)?/.exec(command?.words[0]?.replace(/.*[/\\]/, "") ?? "")?.[0];
+  if (pasted.find(["command"], LOCAL_WRAPPER).length > 0 && failure?.cause !== "ssh-failed") return "masterless";
   if (job?.origin === "salt-ssh" || failure?.cause === "ssh-failed" || program === "salt-ssh") return "salt-ssh";
   if (program === "salt-cloud") return program;
   if (command?.words.includes("--local") || job?.printed?.options?.includes("--local")) return "masterless";

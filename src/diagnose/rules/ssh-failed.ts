@@ -1,6 +1,8 @@
-import { says, when } from "../../salt/reasons/clues.js";
+import { frames, says, when } from "../../salt/reasons/clues.js";
 import { onMinion } from "../commands.js";
 import type { FailureRule } from "../rule.js";
+
+const RAN_THERE = frames(/_salt\/salt-call:/, "Salt began to run on the host");
 
 export const sshFailed: FailureRule = {
   code: "ssh-failed",
@@ -21,13 +23,14 @@ export const sshFailed: FailureRule = {
         title: "ssh cannot connect or log in with what the roster gives",
         fault: "link",
         favouredBy: [when(() => exitCode === 255, "255 is ssh's own exit status")],
+        ruledOutBy: [RAN_THERE],
         fix: [{ note: "correct the host, port, user or key in the roster" }],
       },
       {
         name: "python-unfit",
         title: "the host's Python cannot run the Salt that is copied there",
         fault: "host",
-        favouredBy: [says(/\b(?:Syntax|Import|ModuleNotFound)Error\b/)],
+        favouredBy: [says(/\b(?:Syntax|Import|ModuleNotFound)Error\b/), RAN_THERE],
         check: { command: onMinion(minion, "-r", "python3 -V"), note: "the host's Python" },
         fix: [
           { note: "install a Python 3 that the master's release of Salt supports" },

@@ -10,6 +10,7 @@ import {
   setupIs,
   shows,
   typed,
+  typedAnywhere,
   worksElsewhere,
 } from "../../salt/reasons/clues.js";
 import type { Suspect } from "../../salt/reasons/reason.js";
@@ -64,16 +65,18 @@ const NOT_SERVED: Suspect[] = [
   },
 ];
 
+const NAMES_ROOTS = typedAnywhere(/--file-root\b|^(?:qubesctl|omv-salt) /, "");
+
 const outsideRoots = (file: string, ruledOutBy: Clue[] = []): Suspect => ({
   name: "outside-roots",
   title: `${file} is not under file_roots`,
   why: "A masterless run ignores the master's settings and the current folder. Unless the minion's own configuration says otherwise, it looks in /srv/salt.",
-  favouredBy: [isMasterless],
+  favouredBy: [allOf(isMasterless, not(NAMES_ROOTS))],
   ruledOutBy: [worksElsewhere, ...ruledOutBy],
   check: SHOW_ROOTS,
   fix: [
     { note: "move it under one of those folders (/srv/salt by default), or add its folder to file_roots" },
-    { note: "for one run, pass --file-root with the folder that holds the states", only: isMasterless },
+    { note: "for one run, pass --file-root with the folder that holds the states", only: allOf(isMasterless, not(NAMES_ROOTS)) },
     {
       ...restartMaster("a change of file_roots counts only after this"),
       tried: /\brestart\w* (?:the )?(?:salt[- ])?master/i,

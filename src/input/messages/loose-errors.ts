@@ -31,7 +31,7 @@ const SHAPES: [Message["shape"], RegExp][] = [
   ],
 ];
 /** The last line of a traceback, which is often all that an asker quotes. */
-const BARE_EXCEPTION = /^\s*[\w.]{0,100}[a-zS](?:Error|Exception): \S/;
+const BARE_EXCEPTION = /^\s*(?:\[\w{1,10}\]:? )?[\w.]{0,100}[a-zS](?:Error|Exception): \S/;
 const GAVE_UP = /^\s*Comment: (?:Error |Failed to |Unable to |Could not )/;
 const QUOTED_ERROR = /^\s*(?:Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs)/;
 /** A quotation that the words just before it deny: "it is not the usual …", "I never get …", "there is no …". */

@@ -159,7 +159,13 @@ const ofCommand =
     command && holds(command) ? [{ note, place: command.place, facts: { user: command.user } }] : undefined;
 
 export const asRoot = ofCommand(({ isRoot }) => isRoot, "the command was run as root");
-export const notAsRoot = ofCommand(({ isRoot }) => isRoot === false, "the command was not run as root");
+export const notAsRoot = anyOf(
+  ofCommand(({ isRoot }) => isRoot === false, "the command was not run as root"),
+  allOf(
+    not(asRoot),
+    asker(/\b(?:run|ran|running|call\w*) (?:\w+ ){0,3}as (?:an? |the )?(?:non-? ?root|unprivileged|normal|regular) user/i, "the command was not run as root"),
+  ),
+);
 
 /** The same program answered root, and fails for another user. */
 export const worksAsRoot: Clue = ({ command, commands }) => {

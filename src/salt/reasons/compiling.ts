@@ -227,6 +227,25 @@ export const COMPILING_REASONS: Reason[] = [
     nearMiss: "No states found for this minion",
   },
   {
+    name: "first-failure-unseen",
+    fault: "states",
+    isSymptom: true,
+    summary: "A program that ran Salt quotes a state that failed only because another did.",
+    patterns: [
+      {
+        literal: '="One or more requisite failed: ',
+        regex: /requisite failed: (?:[\w-]{1,100}\.){1,20}(?<id>[^\s",]{1,200})/,
+        from: "salt",
+      },
+    ],
+    titles: ["the state {id} failed first, and its own error is not in the input", "a state failed first, and its own error is not in the input"],
+    why: "The state that is quoted did not run, since it requires that one.",
+    check: [{ note: "look for {id} in the run's full log or results, and send its comment" }],
+    fix: [{ note: "mend that state; those that require it then run" }],
+    samples: ['first failed state comment="One or more requisite failed: web.config.nginx-conf" run_num=7'],
+    nearMiss: "One or more requisites were met",
+  },
+  {
     name: "printed-as-states",
     fault: "salt",
     isSymptom: true,

@@ -2,6 +2,7 @@ import {
   allOf,
   alsoLogged,
   anyOf,
+  asker,
   asRoot,
   fact,
   not,
@@ -30,10 +31,11 @@ const PAM_NEEDS_ROOT: Suspect = {
   why: "Since 3006 the packages run the master as the user salt, who may not read /etc/shadow.",
   favouredBy: [
     allOf(
-      shows(["command", "config", "prose", "output", "log"], /\bpam\b/i, "the login goes through PAM"),
+      shows(["command", "config", "prose", "output", "log"], /\bpam\b|\/etc\/shadow/i, "the login goes through PAM"),
       anyOf(
         configured(/^user: *(?!root\b)\w+/, "the master does not run as root"),
         allOf(AFTER_UPGRADE, not(releaseBefore("3006"))),
+        asker(/\bmaster\b.{0,40}\b(?:non-? ?root|unprivileged)\b/i, "the master does not run as root"),
         printed(/unix_chkpwd.{0,20}check pass; user unknown/, "PAM may not look the user up"),
         printed(/pam_unix\(.{0,60} euid=[1-9]\d*/, "PAM was asked by a user other than root"),
       ),

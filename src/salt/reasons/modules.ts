@@ -34,7 +34,7 @@ export const MODULE_REASONS: Reason[] = [
     patterns: [
       {
         literal: "' was not found in SLS ",
-        regex: /State '(?<function>(?<module>\w{1,60})\.[^'\s]{1,60})' was not found in SLS/,
+        regex: /[Ss]tate '(?<function>(?<module>\w{1,60})\.[^'\s]{1,60})' was not found in SLS/,
         from: "salt",
       },
       {

@@ -1,4 +1,4 @@
-import { says, typed } from "./clues.js";
+import { says, shows, typed } from "./clues.js";
 import type { Reason } from "./reason.js";
 
 export const SALT_SSH_REASONS: Reason[] = [
@@ -91,9 +91,23 @@ export const SALT_SSH_REASONS: Reason[] = [
       },
     ],
     titles: ["the run in the qube {qube} did not succeed", "the run in a qube did not succeed"],
-    why: "qubesctl prints only dom0's own states, and keeps each qube's output in a log. A run to which the top file gave no states ends the same way.",
+    why: "qubesctl prints only dom0's own states, and keeps each qube's output in a log.",
+    suspects: [
+      {
+        name: "run-failed",
+        title: "a state failed there, or Salt did not start",
+        fix: [{ note: "mend what that log shows; qubesctl --show-output prints it at once" }],
+      },
+      {
+        name: "no-states",
+        title: "the top file gives it no states, which qubesctl counts as a failure",
+        fault: "nobody",
+        favouredBy: [shows(["output", "log", "prose"], /Total states run: +0$/, "no state ran")],
+        fix: [{ note: "nothing needs doing, unless it was meant to get some: then enable its top file" }],
+      },
+    ],
     check: [{ host: "tail -n 200 {path}", note: "the qube's output; saltscope can read it too" }],
-    fix: [{ note: "mend what that log shows; qubesctl --show-output prints it at once" }],
+    fix: [],
     samples: ["work: ERROR (exit code 20, details in /var/log/qubes/mgmt-work.log)"],
     nearMiss: "backup: ERROR (exit code 2, details in /var/log/backup.log)",
   },

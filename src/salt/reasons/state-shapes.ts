@@ -1,4 +1,4 @@
-import { fact, says, shows } from "./clues.js";
+import { allOf, fact, says, shows } from "./clues.js";
 import type { Reason, Suspect } from "./reason.js";
 import { findInStates } from "./rendering.js";
 import { SHOW_RENDERED } from "./steps.js";
@@ -20,9 +20,23 @@ const NOT_STATES: Suspect[] = [
     name: "pillar-run-as-sls",
     title: "a file of pillar data is run as states",
     isRare: true,
-    favouredBy: [fact("sls", /(?:^|\.)pillars?(?:\.|$)/)],
+    favouredBy: [
+      fact("sls", /(?:^|\.)pillars?(?:\.|$)/),
+      shows(["prose", "command"], /\b{sls}\.sls\b.{0,60}\/pillar\b|\/pillar\/{sls}\.sls|pillar\.(?:get|item) {id}/, "it is a pillar file"),
+    ],
     check: { master: "salt-run config.get file_roots", note: "whether the pillar's folder lies inside these" },
     fix: [{ note: "list the file in the pillar's own top.sls only, and keep pillar_roots apart from file_roots" }],
+  },
+  {
+    name: "definition-run-as-sls",
+    title: "a definition of a Windows package is run as states",
+    why: "Such a file ends in .sls too, but only tells pkg.installed where the installer is.",
+    isRare: true,
+    shownBy: [allOf(shows("sls", /^['"]?{id}['"]?:\s*$/, ""), shows("sls", /^\s+(?:un)?installer: /, "this is a package's definition"))],
+    fix: [
+      { note: "move the file to /srv/salt/win/repo-ng" },
+      { salt: "pkg.refresh_db", note: "reads it there; then install {id} with a pkg.installed state" },
+    ],
   },
 ];
 

@@ -123,6 +123,16 @@ const OF_VARIABLES: Suspect[] = [
 /** What is wrong with a key, where the kind of file or the key itself tells. */
 const OF_KEYS: Suspect[] = [
   {
+    name: "module-not-loaded",
+    title: "the template calls the module {key}, which did not load on this host",
+    why: "A module that has no provider for the system, or lacks what it needs, is left out of salt.",
+    fault: "host",
+    isRare: true,
+    shownBy: [marked(/(?<![\w.])salt\.{key}\.\w+\(/)],
+    check: { host: "salt-call -l trace sys.doc {key}", note: 'the line "Error loading" for this module says what it lacks' },
+    fix: [{ note: "install what it lacks, or correct the module's name" }],
+  },
+  {
     name: "event-lacks-key",
     title: ["the event has no field '{key}' at that level", "the event lacks a field that the reactor reads"],
     why: "A reactor file gets the event as data. What a minion sends with event.send is under data['data'], and not every event has an id.",
