@@ -218,7 +218,12 @@ export function stateFailures(run: Data): Failure[] {
     let root = endings.map((name) => rootOf.get(name)).find(Boolean) ?? (isWhole ? roots[0] : undefined);
     if (root) root.followers = (root.followers ?? 0) + 1;
     else {
-      root = { ...rootFailure(state), ...(hidden ? { message: hidden, words: hidden } : hidden === "" && { detail: ONLY_REFUTED }), awaits: requisites[0] };
+      root = {
+        ...rootFailure(state),
+        ...(hidden && { message: hidden, words: hidden }),
+        awaits: requisites[0],
+      };
+      if (hidden === "") root.detail ??= ONLY_REFUTED;
       if (requisites[0]) rootOf.set(requisites[0], root);
       roots.push(root);
     }

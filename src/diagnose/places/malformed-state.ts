@@ -82,7 +82,8 @@ export const malformedState: Examiner = (examination) => {
   const suspected = flawOf ? stateOf(examination).map(({ sls, state }) => ({ sls, flaw: flawOf(state) })) : [];
   const { sls, flaw } =
     (name === "sls-not-a-mapping" ? emptyId(examination) : suspected).find((each) => each.flaw) ?? {};
-  if (!sls || !flaw) return undefined;
+  // The definition of a Windows package is right as it is, and only in the wrong folder.
+  if (!sls || !flaw || sls.template.lines.some((line) => /^\s+installer: /.test(line))) return undefined;
   const place = placeIn(sls, flaw.entry.index, flaw.fault);
   const title = `line ${place.line} ${flaw.fault}`;
   return { places: [place], cause: { name: "state-malformed", title, fix: [{ note: flaw.fix }], isSure: true } };

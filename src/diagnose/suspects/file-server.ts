@@ -76,7 +76,10 @@ const outsideRoots = (file: string, ruledOutBy: Clue[] = []): Suspect => ({
   check: SHOW_ROOTS,
   fix: [
     { note: "move it under one of those folders (/srv/salt by default), or add its folder to file_roots" },
-    { note: "for one run, pass --file-root with the folder that holds the states", only: allOf(isMasterless, not(NAMES_ROOTS)) },
+    {
+      note: "for one run, pass --file-root with the folder that holds the states",
+      only: allOf(isMasterless, not(NAMES_ROOTS)),
+    },
     {
       ...restartMaster("a change of file_roots counts only after this"),
       tried: /\brestart\w* (?:the )?(?:salt[- ])?master/i,

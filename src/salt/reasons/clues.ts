@@ -163,7 +163,10 @@ export const notAsRoot = anyOf(
   ofCommand(({ isRoot }) => isRoot === false, "the command was not run as root"),
   allOf(
     not(asRoot),
-    asker(/\b(?:run|ran|running|call\w*) (?:\w+ ){0,3}as (?:an? |the )?(?:non-? ?root|unprivileged|normal|regular) user/i, "the command was not run as root"),
+    asker(
+      /\b(?:run|ran|running|call\w*) (?:\w+ ){0,3}as (?:an? |the )?(?:non-? ?root|unprivileged|normal|regular) user/i,
+      "the command was not run as root",
+    ),
   ),
 );
 

@@ -238,7 +238,10 @@ export const COMPILING_REASONS: Reason[] = [
         from: "salt",
       },
     ],
-    titles: ["the state {id} failed first, and its own error is not in the input", "a state failed first, and its own error is not in the input"],
+    titles: [
+      "the state {id} failed first, and its own error is not in the input",
+      "a state failed first, and its own error is not in the input",
+    ],
     why: "The state that is quoted did not run, since it requires that one.",
     check: [{ note: "look for {id} in the run's full log or results, and send its comment" }],
     fix: [{ note: "mend that state; those that require it then run" }],

@@ -22,7 +22,11 @@ const NOT_STATES: Suspect[] = [
     isRare: true,
     favouredBy: [
       fact("sls", /(?:^|\.)pillars?(?:\.|$)/),
-      shows(["prose", "command"], /\b{sls}\.sls\b.{0,60}\/pillar\b|\/pillar\/{sls}\.sls|pillar\.(?:get|item) {id}/, "it is a pillar file"),
+      shows(
+        ["prose", "command"],
+        /\b{sls}\.sls\b.{0,60}\/pillar\b|\/pillar\/{sls}\.sls|pillar\.(?:get|item) {id}/,
+        "it is a pillar file",
+      ),
     ],
     check: { master: "salt-run config.get file_roots", note: "whether the pillar's folder lies inside these" },
     fix: [{ note: "list the file in the pillar's own top.sls only, and keep pillar_roots apart from file_roots" }],
@@ -32,7 +36,12 @@ const NOT_STATES: Suspect[] = [
     title: "a definition of a Windows package is run as states",
     why: "Such a file ends in .sls too, but only tells pkg.installed where the installer is.",
     isRare: true,
-    shownBy: [allOf(shows("sls", /^['"]?{id}['"]?:\s*$/, ""), shows("sls", /^\s+(?:un)?installer: /, "this is a package's definition"))],
+    shownBy: [
+      allOf(
+        shows("sls", /^['"]?{id}['"]?:\s*$/, ""),
+        shows("sls", /^\s+(?:un)?installer: /, "this is a package's definition"),
+      ),
+    ],
     fix: [
       { note: "move the file to /srv/salt/win/repo-ng" },
       { salt: "pkg.refresh_db", note: "reads it there; then install {id} with a pkg.installed state" },

@@ -129,7 +129,10 @@ const OF_KEYS: Suspect[] = [
     fault: "host",
     isRare: true,
     shownBy: [marked(/(?<![\w.])salt\.{key}\.\w+\(/)],
-    check: { host: "salt-call -l trace sys.doc {key}", note: 'the line "Error loading" for this module says what it lacks' },
+    check: {
+      host: "salt-call -l trace sys.doc {key}",
+      note: 'the line "Error loading" for this module says what it lacks',
+    },
     fix: [{ note: "install what it lacks, or correct the module's name" }],
   },
   {
