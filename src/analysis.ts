@@ -65,7 +65,7 @@ export class Analysis {
   constructor(private readonly options: AnalysisOptions = {}) {
     const { timeoutSeconds, saltVersion } = options;
     const plan = planOf(options);
-    const countsTags = options.include?.includes("stats") === true;
+    const countsTags = options.include?.some((part) => part === "stats" || part === "reactors") === true;
     this.facts = new Facts(plan);
     this.correlator = new Correlator(this.facts, countsTags);
     this.diagnosisOptions = { timeout: timeoutSeconds && timeoutSeconds * SECOND, saltVersion };

@@ -17,7 +17,7 @@ function fits(want, job) {
 const isFile = (path) => statSync(path).isFile();
 const isAmong = (value, wanted) => wanted === undefined || [wanted].flat().includes(value);
 
-describe.each(answers(...ALL_FOLDERS, "documents", "setups"))("$name", ({ paths, expected }) => {
+describe.each(answers(...ALL_FOLDERS, "documents", "reactors", "setups"))("$name", ({ paths, expected }) => {
   const optionOf = (flag) =>
     expected.args?.includes(flag) ? expected.args[expected.args.indexOf(flag) + 1] : undefined;
   const since = optionOf("--since") && { secondsBeforeEnd: Number.parseInt(optionOf("--since"), 10) * 86_400 };

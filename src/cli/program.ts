@@ -5,7 +5,17 @@ import { KNOWN_FAULTS } from "../salt/known-faults/catalog.js";
 import { explain } from "./commands/explain.js";
 import type { Generated } from "./commands/generate.js";
 import { job } from "./commands/job.js";
-import { changes, type Invocation, jobs, minion, minions, overview, stats, triage } from "./commands/reports.js";
+import {
+  changes,
+  type Invocation,
+  jobs,
+  minion,
+  minions,
+  overview,
+  reactors,
+  stats,
+  triage,
+} from "./commands/reports.js";
 import { watch } from "./commands/watch.js";
 import { EXIT, UserError } from "./errors.js";
 import { stdinKind } from "./live/feed.js";
@@ -135,6 +145,7 @@ export function createProgram(version: string, finish: (status: number) => void)
     (command, id: string, files: string[]) => invoke(command, files, (invocation) => minion(id, invocation)),
   );
   addReader("changes", changes);
+  addReader("reactors", reactors);
   addReader("stats", stats);
   add("watch", [filesArgument()], (command, files: string[]) => invoke(command, files, watch, false));
   add(

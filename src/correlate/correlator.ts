@@ -10,6 +10,7 @@ import type {
 import { tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
+import { recordCustomEvent } from "./custom-events.js";
 import { FactWriter, isDescribed } from "./fact-writer.js";
 import { recordJobEvent } from "./job-events.js";
 import { recordMasterEvent } from "./master-events.js";
@@ -118,7 +119,10 @@ export class Correlator {
     if ("jid" in topic) recordJobEvent(this.writer, event, topic, syndic);
     else {
       this.facts.hasOtherEvents ||= topic.kind !== "refusal";
-      if (topic.kind === "other" || topic.kind === "life") this.unknownTags++;
+      if (topic.kind === "other" || topic.kind === "life") {
+        this.unknownTags++;
+        recordCustomEvent(this.facts, event, tag, topic);
+      }
       recordMinionEvent(this.facts, event, topic);
       recordMasterEvent(this.facts, event, topic);
     }

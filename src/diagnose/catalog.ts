@@ -25,6 +25,7 @@ import { otherMaster } from "./rules/other-master.js";
 import { pillarError } from "./rules/pillar-error.js";
 import { printedError } from "./rules/printed-error.js";
 import { publishRefused } from "./rules/publish-refused.js";
+import { reactionMissing } from "./rules/reaction-missing.js";
 import { renderError } from "./rules/render-error.js";
 import { returnLost } from "./rules/return-lost.js";
 import { scheduleStopped } from "./rules/schedule-stopped.js";
@@ -85,6 +86,7 @@ export const SURVEY_RULES: readonly SurveyRule[] = [
   flapping,
   scheduleStopped,
   jobLoop,
+  reactionMissing,
   publishRefused,
   minionNewer,
   ignoredKeyword,

@@ -13,6 +13,7 @@ import { Masters } from "./masters.js";
 import { SlsFiles } from "./places/sls-files.js";
 import { Tree } from "./places/tree.js";
 import { type Probing, probingOf, UNPROBED } from "./probing.js";
+import { Reactors } from "./reactors/chain.js";
 import { KnownReleases } from "./releases.js";
 import { Reruns } from "./reruns.js";
 import { RuleErrors } from "./rule-errors.js";
@@ -51,6 +52,7 @@ export class RuleContext {
   private readonly activities: (Activity | undefined)[];
   private knownFiles: SlsFiles | undefined;
   private knownText: PastedText | undefined;
+  private knownReactors: Reactors | undefined;
   private knownTree: Tree | undefined;
   private knownSchedules: Schedule[] | undefined;
   private readonly kills = new Map<string, Provenance>();
@@ -89,6 +91,11 @@ export class RuleContext {
   get tree(): Tree {
     this.knownTree ??= new Tree(this.facts);
     return this.knownTree;
+  }
+
+  get reactors(): Reactors {
+    this.knownReactors ??= new Reactors(this);
+    return this.knownReactors;
   }
 
   /** The runs of each minion's each schedule. */

@@ -1,6 +1,16 @@
 import { count, grouped } from "../diagnose/phrases.js";
 import { traitsOf } from "../input/forms.js";
-import type { Finding, Input, Job, Place, Position, StateCounts, StatusCounts, Suspect } from "../report/types.js";
+import type {
+  Finding,
+  Input,
+  Job,
+  Place,
+  Position,
+  StateCounts,
+  StatusCounts,
+  Suspect,
+  Trigger,
+} from "../report/types.js";
 import { asCompound } from "../salt/targets.js";
 import { formatDuration } from "../salt/time.js";
 
@@ -112,3 +122,6 @@ export function affectedBy({ minions, recoveredMinions }: Finding): string[] {
   const well = new Set(recoveredMinions);
   return minions.filter((id) => !well.has(id));
 }
+
+export const triggerText = ({ tag, minion, reactor, seconds }: Trigger): string =>
+  `Set off by the event ${tag}${minion ? ` of ${minion}` : ""}, ${duration(seconds)} earlier, through ${reactor} (inferred from the time and the call).`;

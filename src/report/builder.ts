@@ -19,6 +19,7 @@ import { groupsOf, historyOf, minionOf, ranksOf } from "./minions.js";
 import type { BriefReport, ViewOptions } from "./options.js";
 import { boundErrors } from "./overflow.js";
 import type { Locate } from "./provenance.js";
+import { reactorsOf } from "./reactors.js";
 import { Recovered } from "./recovered.js";
 import type { Retention } from "./retention.js";
 import { isHealthy, type Outcome, outcomeOf, rowOf } from "./rows.js";
@@ -165,6 +166,9 @@ export class ReportBuilder {
         ),
       }),
       ...(this.stats && { stats: this.stats.total(correlator.tagCounts.all) }),
+      ...(options.include?.includes("reactors") && {
+        reactors: reactorsOf(diagnosis.context, correlator.tagCounts.all),
+      }),
       ...(this.unlistedRuns > 0 && { unlistedRuns: this.unlistedRuns }),
       ...(changes && { changes: changes.changes }),
     };

@@ -6,6 +6,7 @@ import { maskSecrets } from "../salt/secrets.js";
 import { clip, compareText } from "../salt/values.js";
 import type { Job as JobFacts } from "../store/job.js";
 import { secondsBetween, timeAt } from "./provenance.js";
+import { triggerOf } from "./reactors.js";
 import { totalStates } from "./state-totals.js";
 import type { Batch, Job, JobMinion, Probe, ProbeAnswer, Status, StatusCounts } from "./types.js";
 
@@ -112,6 +113,7 @@ export function jobOf(
   { counts, rows, answersOf, parent, batch, showsData }: JobParts,
 ): Job {
   const isOwnRun = job.origin === "schedule" || job.origin === "salt-call" || job.origin === "salt-ssh";
+  const trigger = triggerOf(diagnosis.context, job);
   const steps = diagnosis.orchestrations.get(job);
   const states = job.kind === "minion" ? totalStates(rows.map((row) => row.states)) : undefined;
   return {
@@ -138,6 +140,7 @@ export function jobOf(
     probes: probesOf(diagnosis, job, answersOf),
     notes: notesOf(diagnosis, job),
     parent: parent?.key ?? job.runner?.parentJid ?? null,
+    ...(trigger && { trigger }),
     batch: batch ?? null,
     ...(steps && {
       steps: steps.map(({ id, fun, status, seconds, error, child, start }) => ({

@@ -65,7 +65,7 @@ export interface ReportOptions extends Filters {
   /** An earlier report. */
   baseline?: Baseline;
   /** Parts that cost time and memory, and so are made only on request. */
-  include?: ("timelines" | "histories" | "stats" | "changes")[];
+  include?: ("timelines" | "histories" | "stats" | "reactors" | "changes")[];
 }
 
 export interface ViewOptions extends ReportOptions {

@@ -216,6 +216,20 @@ export interface TimelineEntry extends Position {
   outcome?: Status | ProbeAnswer["answer"];
 }
 
+/** The event that set a job off through a reactor. The bus holds no such link, so it is always inferred. */
+export interface Trigger {
+  /** Of a beacon's tag, only the start is known. */
+  tag: string;
+  /** The minion that sent the event, or that it is about. */
+  minion: string | null;
+  /** The key of the job that this minion was running at the time. */
+  during: string | null;
+  /** The reactor's file, as the configuration names it. */
+  reactor: string;
+  /** From the event to the publish. */
+  seconds: number | null;
+}
+
 export interface Job {
   /** Unique in the report. */
   key: string;
@@ -249,6 +263,7 @@ export interface Job {
   notes: string[];
   /** The key of the orchestration that started it. */
   parent: string | null;
+  trigger?: Trigger;
   /** The key of the batch run that it is part of. */
   batch: string | null;
   steps?: OrchestrationStep[];
@@ -466,6 +481,27 @@ export interface RuleError {
   message: string;
 }
 
+export interface Reactor {
+  tag: string;
+  file: string;
+  /** The events that match. Null where the pattern asks for more of a job's or a beacon's tag than is kept. */
+  matched: number | null;
+  /** The jobs that fit the file and followed such an event, and those of them that failed. Null without the file. */
+  ran: number | null;
+  failed: number | null;
+  /** How often the master logged that the reaction could not be rendered or started. */
+  errors: number;
+}
+
+/** It covers the whole input, whatever the filters. */
+export interface Reactors {
+  configured: Reactor[];
+  /** The custom tags that none of them matches, each with the keys of its latest event. */
+  unmatched: { tag: string; events: number; keys: string[] }[];
+  /** The oldest custom events, which were not kept and are not counted. */
+  dropped: number;
+}
+
 export interface Report {
   schemaVersion: 1;
   summary: Summary;
@@ -483,5 +519,6 @@ export interface Report {
   /** With a baseline: its findings that are gone. */
   fixed?: FixedFinding[];
   stats?: Stats;
+  reactors?: Reactors;
   changes?: StateChanges;
 }

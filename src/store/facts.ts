@@ -7,6 +7,7 @@ import { ActivityLog } from "./activity-log.js";
 import { KeptBlocks } from "./blocks.js";
 import { Compaction } from "./compaction.js";
 import { Coverage, type Stretch } from "./coverage.js";
+import { CustomEvents } from "./custom-events.js";
 import { KeptFiles } from "./files.js";
 import { Highstates } from "./highstates.js";
 import { Job } from "./job.js";
@@ -55,6 +56,7 @@ export class Facts {
    */
   readonly coverage = { stamp: new Coverage(), log: new Coverage(), other: new Coverage(), busy: new Coverage(MINUTE) };
   readonly refusals = new Refusals();
+  readonly customEvents = new CustomEvents();
   readonly keyRotations: number[] = [];
   readonly presence: Provenance[] = [];
   readonly messages = new Messages();
@@ -79,6 +81,8 @@ export class Facts {
   hasResources = false;
   hasReturnEvents = false;
   hasDirectReturns = false;
+  /** The start of the latest job that an endless input has dropped. */
+  forgottenUpTo = 0;
   /** How many failed returns have come, of minions and of runners. */
   failures = 0;
 
@@ -162,6 +166,7 @@ export class Facts {
   /** Drops a job and its probes. */
   forget(key: string): void {
     const job = this.jobs.get(key);
+    this.forgottenUpTo = Math.max(this.forgottenUpTo, job?.start.at ?? 0);
     for (const each of job ? [job, ...job.probes] : []) {
       this.jobs.delete(each.key);
       this.jobsBySerial.delete(each.serial);

@@ -1,7 +1,7 @@
 import type { TreeFile } from "../intake/entry.js";
 import { compareText } from "../salt/values.js";
 
-/** The files of state trees, pillars and configurations. Nothing is listed until a finding asks. */
+/** The files of state trees, pillars and configurations. Nothing is listed until a report asks. */
 export class KeptFiles {
   private readonly lists: (() => TreeFile[])[] = [];
 

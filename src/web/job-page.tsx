@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { count, someOf } from "../diagnose/phrases.js";
 import { type PackedJob, unpackJob } from "../render/page-data.js";
-import { duration, jobTitle, statesText, targetText } from "../render/wording.js";
+import { duration, jobTitle, statesText, targetText, triggerText } from "../render/wording.js";
 import type { Batch, Job, JobMinion, OrchestrationStep, Status } from "../report/types.js";
 import { Findings } from "./findings.js";
 import { JobTable } from "./job-table.js";
@@ -17,6 +17,7 @@ const STEP_STATUS: Record<OrchestrationStep["status"], [Status, string]> = {
   started: ["running", "started"],
 };
 const DEEPEST = 8;
+const MOST_REACTIONS = 20;
 const MOST_BODIES = 50;
 
 /** A job with the jobs that its steps started. */
@@ -144,6 +145,21 @@ export function JobPage({ packed, search }: { packed: PackedJob; search: PageSea
         <span class="faint">{facts.filter(Boolean).join(" · ")}</span>{" "}
         {job.parent && <JobLink jobKey={job.parent}>started by orchestration {job.parent}</JobLink>}
       </p>
+      {job.trigger && (
+        <p>
+          {triggerText(job.trigger)}{" "}
+          {job.trigger.during && <JobLink jobKey={job.trigger.during}>It came during job {job.trigger.during}</JobLink>}
+        </p>
+      )}
+      {model.data.jobs
+        .filter(({ trigger }) => trigger?.during === job.key)
+        .slice(0, MOST_REACTIONS)
+        .map(({ key, trigger }) => (
+          <p key={key}>
+            The event {trigger?.tag} came during this job, and probably set off{" "}
+            <JobLink jobKey={key}>job {key}</JobLink>
+          </p>
+        ))}
       {notes.map((note) => (
         <p key={note} class="faint">
           {note}

@@ -5,7 +5,7 @@ import { beacon, capture, event, fleetOf, job } from "../support/bus.js";
 import { reportOf, saltscope, scratchFile } from "../support/command.js";
 import { fixturePath, samplePath } from "../support/fixtures.js";
 
-const viewsOf = (jid, id) => [[], ["jobs"], ["job", jid], ["minions"], ["minion", id], ["stats"]];
+const viewsOf = (jid, id) => [[], ["jobs"], ["job", jid], ["minions"], ["minion", id], ["stats"], ["reactors"]];
 
 function fleetFile(ids, silent) {
   const run = job(0, "test.ping", ids);

@@ -194,3 +194,13 @@ test("evidence from the job cache opens to the job and the minion's answer", asy
   expect(shown).toMatch(/^cmd\.run on web1\nweb1: failed: no login with password=/);
   expect(shown).not.toContain("hunter2x");
 });
+
+test("a reaction and the job during which its event came link to each other", async () => {
+  const [send, deploy] = [job(0, "event.send", ["web2"]), job(0.5, "state.apply", ["web2"], { tgt: "web2" })];
+  const sent = event(0.2, "app/deploy", { id: "web2", cmd: "_minion_event" });
+  const bus = scratchFile(capture(send.publish, sent, send.ret(0.3, "web2"), deploy.publish, deploy.ret(2, "web2")));
+  const page = await open(pageOf(bus, samplePath("reactor/etc"), samplePath("reactor/srv")), `#job=${deploy.jid}`);
+  await page.getByText("Set off by the event app/deploy of web2").getByRole("link").click();
+  await page.getByText("The event app/deploy came during this job").getByRole("link").click();
+  await eventually(() => page.locator("h1").innerText()).toContain("state.apply");
+});

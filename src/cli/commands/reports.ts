@@ -5,6 +5,7 @@ import { MOST_JOBS, renderJobs } from "../../render/terminal/jobs.js";
 import { renderMinion } from "../../render/terminal/minion.js";
 import { renderMinions } from "../../render/terminal/minions.js";
 import { renderOverview } from "../../render/terminal/overview.js";
+import { renderReactors } from "../../render/terminal/reactors.js";
 import { renderStateChanges } from "../../render/terminal/state-changes.js";
 import { renderStats } from "../../render/terminal/stats.js";
 import { NO_FILTERS } from "../../report/options.js";
@@ -80,6 +81,10 @@ export function minions(invocation: Invocation): Promise<number> {
 
 export function changes(invocation: Invocation): Promise<number> {
   return runView(invocation, { ...needsOf(invocation.settings, false), include: ["changes"] }, renderStateChanges);
+}
+
+export function reactors(invocation: Invocation): Promise<number> {
+  return runView(invocation, { ...needsOf(invocation.settings, false), include: ["reactors"] }, renderReactors);
 }
 
 export async function triage(invocation: Invocation): Promise<number> {

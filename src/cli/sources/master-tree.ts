@@ -3,6 +3,7 @@ import type { TreeFile } from "../../intake/entry.js";
 import { DEFAULT_ROOTS, rootsIn } from "../../salt/config.js";
 import { exactPathGlob } from "../../salt/glob.js";
 import { asFolder, isAbsolute, withSlashes } from "../../salt/paths.js";
+import { reactorsIn } from "../../salt/reactors.js";
 import { codeOf, UserError } from "../errors.js";
 import { filesUnder, readTreeFile } from "./folders.js";
 import { masterConfigIn, pathsMatching } from "./master-config.js";
@@ -13,11 +14,12 @@ const LIST_LASTS_MS = 10_000;
 function listTree(configDir: string, bound: string | undefined): TreeFile[] {
   const { settings, files, hostRoot } = masterConfigIn(configDir, bound);
   if (files.length === 0 && bound === undefined) return [];
-  const foldersOf = (root: string): string[] => {
-    const glob = root.replaceAll("__env__", "*").replace(/(?<=.)\/+$/, "");
+  const onHost = (glob: string): string[] => {
     const mapped = hostRoot === undefined ? [] : pathsMatching(exactPathGlob(hostRoot) + glob.slice(1), bound);
-    return (mapped.length > 0 ? mapped : pathsMatching(glob, bound)).filter((path) => statSync(path).isDirectory());
+    return mapped.length > 0 ? mapped : pathsMatching(glob, bound);
   };
+  const foldersOf = (root: string): string[] =>
+    onHost(root.replaceAll("__env__", "*").replace(/(?<=.)\/+$/, "")).filter((path) => statSync(path).isDirectory());
   const roots = Object.entries(DEFAULT_ROOTS)
     .flatMap(([name, usual]) => (settings.has(name) ? rootsIn(settings.get(name)).map(([, root]) => root) : usual))
     .filter(isAbsolute)
@@ -29,7 +31,16 @@ function listTree(configDir: string, bound: string | undefined): TreeFile[] {
       return { path, folder: asFolder(folder), isClosed, read: () => (isClosed ? "" : readTreeFile(name)) };
     },
   );
-  return [...served, ...files.map(({ path }) => ({ path, isConfig: true, read: () => readTreeFile(path) }))];
+  const known = new Set(served.map(({ path }) => path));
+  const reactors = reactorsIn(settings.get("reactor")?.value)
+    .flatMap(({ path }) => (isAbsolute(path) && path.endsWith(".sls") ? onHost(path) : []))
+    .filter((path) => !known.has(path) && known.add(path))
+    .map((path) => ({ path, read: () => readTreeFile(path) }));
+  return [
+    ...served,
+    ...reactors,
+    ...files.map(({ path }) => ({ path, isConfig: true, read: () => readTreeFile(path) })),
+  ];
 }
 
 /** Gives a way to list a master's configuration, states and pillar. With a `bound`, nothing outside it is touched. */

@@ -104,6 +104,14 @@ export const GUIDES = {
     exits: REPORT_EXITS,
     takes: allBut(),
   },
+  reactors: {
+    summary: "show how often each reactor matched, ran and failed",
+    about:
+      "Lists the reactors of the master's configuration, the custom tags that nothing reacts to, and the findings about reactors. Filters narrow only the findings.",
+    examples: [example("saltscope reactors events.log /etc/salt /srv/reactor", "see why a reactor does not fire")],
+    exits: REPORT_EXITS,
+    takes: allBut("--only-problems"),
+  },
   stats: {
     summary: "show what is slow, and what fills the bus",
     about: "Shows how long each function takes, the slowest minions and states, and the commonest event tags.",

@@ -15,6 +15,7 @@ import { jinjaError, missingPillarArgument } from "./jinja-errors.js";
 import { malformedState } from "./malformed-state.js";
 import { missingSls, missingSource, missingTemplate } from "./missing-files.js";
 import { proxyWithoutPillar } from "./pillar-keys.js";
+import { loggedReaction } from "./reactor-files.js";
 import { duplicateId, missingRequisite, requisiteLoop } from "./requisites.js";
 import { unservedSaltenv } from "./roots.js";
 import { hangingGrain, staleMine } from "./silent-minion.js";
@@ -42,6 +43,7 @@ const OF_SETUP: readonly Examiner[] = [
 
 /** The first that finds a cause is told, or else the first that finds a place. */
 const EXAMINERS: readonly Examiner[] = [
+  loggedReaction,
   unservedSaltenv,
   emptyTop,
   malformedTop,

@@ -3,6 +3,7 @@ import { maskSecrets } from "../../salt/secrets.js";
 import { argumentOf } from "../../salt/sls/declarations.js";
 import { withDescendants } from "../../salt/sls/outline.js";
 import { canRenderTo, type JinjaTag, openAt, variablesOf } from "../../salt/sls/template.js";
+import { reactorFiles } from "../reactors/configured.js";
 import type { Examination, Examiner, Located } from "./examiner.js";
 import { type FoundState, stateOf } from "./find-state.js";
 import { missingPillarKey, pillarKeysAt, pillarPathsIn } from "./pillar-keys.js";
@@ -19,6 +20,9 @@ export const isOfPillar = ({ scene, occurrence }: Examination): boolean =>
 /** The SLS that did not render, if the files have it by name. */
 export function renderedSls(examination: Examination): Sls | undefined {
   const { error, facts } = examination.scene;
+  const { reason } = examination.occurrence;
+  if (reason?.name === "reactor-failed" && reason.facts.path)
+    return reactorFiles(examination.context, reason.facts.path)[0];
   const name = error?.cause === "state-failed" ? undefined : (error?.sls ?? facts.sls);
   return name === undefined ? undefined : examination.files.named(name, isOfPillar(examination));
 }

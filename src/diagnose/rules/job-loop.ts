@@ -1,10 +1,12 @@
 import { digest } from "../../salt/fingerprint.js";
 import { answersAtOnce } from "../../salt/functions.js";
 import { formatDuration, SECOND } from "../../salt/time.js";
-import { groupBy } from "../../salt/values.js";
+import { bisect, groupBy } from "../../salt/values.js";
+import type { TaggedEvent } from "../../store/custom-events.js";
 import type { Job } from "../../store/job.js";
-import type { Advice } from "../advice.js";
+import { type Advice, cite } from "../advice.js";
 import { count, jobLabel, targetName } from "../phrases.js";
+import { REACTION_TIME } from "../reactors/chain.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
 
 const FEWEST_JOBS = 10;
@@ -12,6 +14,12 @@ const FEWEST_JOBS = 10;
 const AT_ONCE = SECOND;
 
 const keyOf = ({ fun, call, target }: Job): string => `${fun} ${call?.hash} ${target?.expression.slice(0, 500)}`;
+
+/** The custom event that came last before a job went out. `events` are in the order of time. */
+function eventBefore(events: TaggedEvent[], { start }: Job): TaggedEvent | undefined {
+  const event = events[bisect(events.length, (index) => (events[index] as TaggedEvent).provenance.at > start.at) - 1];
+  return event && start.at - event.provenance.at < REACTION_TIME ? event : undefined;
+}
 
 /** The longest run of jobs in which each went out as the one before it ended. */
 function longestChain(jobs: Job[]): Job[] {
@@ -37,7 +45,8 @@ export const jobLoop: SurveyRule = {
   detection:
     "Ten jobs with one function, arguments and target, each published within a second of the end of the one before. Functions that answer at once, as a monitor's `test.ping` does, are left out.",
   remedy: "Find the reactor or script that sends it, and break the circle.",
-  survey({ eventful }) {
+  survey(context) {
+    const { eventful, facts } = context;
     const published = eventful.filter(
       ({ publish, target, fun }) => publish?.timing === "stamp" && target && !answersAtOnce(fun),
     );
@@ -47,10 +56,25 @@ export const jobLoop: SurveyRule = {
       const [first, last] = [chain[0], chain.at(-1)] as [Job, Job];
       const time = formatDuration((last.start.at - first.start.at) / SECOND);
       const citation = { provenance: last.start, note: `the last of ${count(chain.length, "such job")} in ${time}` };
+      const minions = last.replies.rows().map(({ minion }) => facts.minionAt(minion).id);
+      const events = facts.customEvents.all
+        .filter(({ minion }) => minion !== undefined)
+        .sort((a, b) => a.provenance.at - b.provenance.at);
+      const event = eventBefore(events, last);
+      const isSelfSent =
+        event &&
+        minions.includes(event.minion ?? "") &&
+        chain.slice(1).every((job) => eventBefore(events, job)?.tag === event.tag);
+      const reactor = context.reactors.triggerOf(last)?.reactor;
       const advise = (): Advice => ({
-        title: `${jobLabel(first)} on ${targetName(first)} goes out over and over`,
+        title: `${jobLabel(first)} on ${targetName(first)} goes out over and over${isSelfSent ? `, each time after its own minion sends ${event.tag}` : ""}`,
         why: "Each job is published as the one before it ends. Most often a reactor runs a job that fires the event that it reacts to; a script that loops looks the same.",
-        evidence: [{ provenance: first.start, note: "the first of them" }, citation],
+        evidence: [
+          { provenance: first.start, note: "the first of them" },
+          ...cite(isSelfSent ? event.provenance : undefined, "comes before each"),
+          citation,
+        ],
+        places: reactor && [reactor.placeOf("pattern", `reacts to it with ${reactor.path}`)],
         check: [
           { command: ["salt-run", "config.get", "reactor"], note: "the tags that the master reacts to" },
           { command: ["salt-run", "state.event", "count=20"], note: "the event that comes before each of these jobs" },
@@ -62,7 +86,16 @@ export const jobLoop: SurveyRule = {
         ],
       });
       const repeats = { count: chain.length, first: first.start };
-      return [{ rule: jobLoop, subject: digest(key), job: last, confidence: "medium", citation, repeats, advise }];
+      const occurrence: Occurrence = {
+        rule: jobLoop,
+        subject: digest(key),
+        job: last,
+        confidence: "medium",
+        citation,
+        repeats,
+        advise,
+      };
+      return minions.length > 0 ? minions.map((minion) => ({ ...occurrence, minion })) : [occurrence];
     });
   },
 };

@@ -1,7 +1,7 @@
 import { count, someOf } from "../../diagnose/phrases.js";
 import type { Job, OrchestrationStep, Report } from "../../report/types.js";
 import { printableJson } from "../printable.js";
-import { duration, jobHeading, jobTitle } from "../wording.js";
+import { duration, jobHeading, jobTitle, triggerText } from "../wording.js";
 import { barLines } from "./bars.js";
 import { findingsSection } from "./findings.js";
 import { caveatLines, footerLines } from "./footer.js";
@@ -34,6 +34,8 @@ function headerLines(style: Style, job: Job): string[] {
     ...(job.missing.length > 0
       ? style.hang("", `In the target, but with no accepted key: ${someOf(job.missing, style.most(10))}`)
       : []),
+    ...(job.trigger ? style.hang("", triggerText(job.trigger)) : []),
+    ...(job.trigger?.during ? style.aside(`That event came during job ${job.trigger.during}.`) : []),
     ...job.notes.flatMap((note) => style.aside(note)),
   ];
 }

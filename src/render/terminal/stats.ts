@@ -9,7 +9,7 @@ const MOST_ROWS = 15;
 const numbers = (...heads: string[]): Column[] =>
   heads.map((head, index) => ({ head, align: "right", dropped: index < 3 ? index + 1 : undefined }));
 
-function bounded(style: Style, columns: Column[], rows: string[][]): string[] {
+export function bounded(style: Style, columns: Column[], rows: string[][]): string[] {
   const shown = rows.slice(0, style.most(MOST_ROWS));
   return [...table(style, columns, shown), ...style.more(rows.length - shown.length, "row")];
 }

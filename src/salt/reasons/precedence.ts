@@ -28,6 +28,7 @@ export function unexplained<T>(all: T[], matchOf: (each: T) => Named | undefined
 
 /** For a mistake in what somebody wrote, the file, state or key that it is about. Two such things are two mistakes. */
 export function thingOf({ name, facts }: ReasonMatch): string | undefined {
+  if (name.startsWith("reactor-")) return facts.path ?? facts.reaction ?? facts.tag;
   const { fault, wraps, titles = [] } = reasonNamed(name) ?? {};
   const fact = /\{(\w+)\}/.exec(titles[0] ?? "")?.[1];
   return fact && (fault === "states" || fault === "pillar" || wraps) ? facts[fact] : undefined;
