@@ -1,4 +1,4 @@
-import { allOf, anyOf, asker, fact, frames, not, releaseBefore, says, tried, typed, when } from "./clues.js";
+import { allOf, anyOf, asker, fact, frames, not, printedBy, releaseBefore, says, tried, typed, when } from "./clues.js";
 import { missingFunction } from "./missing-function.js";
 import { leftSalt } from "./other-release.js";
 import type { Reason } from "./reason.js";
@@ -269,6 +269,14 @@ export const MODULE_REASONS: Reason[] = [
         ],
       },
       {
+        name: "pip-skipped-it",
+        title: "salt-pip did not put it in place, since another package has made its folder",
+        why: "pip leaves a folder that exists in Salt's extras as it is. All extensions share the folder saltext.",
+        isRare: true,
+        shownBy: [printedBy(/salt-pip/, /already exists\. Specify --upgrade/, "pip says so")],
+        fix: [{ note: "install the packages that share the folder in one salt-pip command, with --upgrade" }],
+      },
+      {
         name: "in-other-python",
         title: "it was installed for the system's Python, and Salt has its own",
         isRare: true,
@@ -282,6 +290,13 @@ export const MODULE_REASONS: Reason[] = [
           ),
         ],
         fix: [],
+      },
+      {
+        name: "not-reloaded",
+        title: "the daemon has not been restarted since it was installed",
+        isRare: true,
+        favouredBy: [tried(/salt-pip install .{0,100}\b{module}\b/i, "it was installed")],
+        fix: [{ note: "restart the daemon; if that was done, see that its user may read Salt's extras folder" }],
       },
       {
         name: "lost-in-upgrade",
@@ -298,6 +313,7 @@ export const MODULE_REASONS: Reason[] = [
       {
         host: "salt-pip install PACKAGE",
         note: "the package that provides {module}, or with pip before 3006; then restart the daemon",
+        tried: /salt-pip install .{0,100}\b{module}\b/i,
         only: allOf(
           when(({ error }) => !error?.isForeign),
           not(ON_SYSTEM_PYTHON),

@@ -1,4 +1,4 @@
-import { fact, not, printedBy, says, tried } from "./clues.js";
+import { fact, not, printedBy, says, shows, tried } from "./clues.js";
 import type { Reason } from "./reason.js";
 import { dryRun } from "./state-suspects.js";
 
@@ -98,9 +98,30 @@ export const WINREPO_REASONS: Reason[] = [
     patterns: [{ literal: "Chocolatey not installed. Use chocolatey.bootstrap", from: "salt" }],
     titles: ["the minion finds no Chocolatey"],
     why: "The chocolatey states do not install Chocolatey itself. One in an unusual folder is found only through the PATH with which the minion started.",
-    suspects: [dryRun("Chocolatey")],
+    suspects: [
+      dryRun("Chocolatey"),
+      {
+        name: "not-on-its-path",
+        title: "Chocolatey is installed, and the minion does not find it",
+        isRare: true,
+        favouredBy: [
+          shows(
+            ["output", "prose"],
+            /existing Chocolatey installation|^\s*Chocolatey v\d|\bchocolatey is (?:already )?installed/i,
+            "it is installed",
+          ),
+        ],
+        fix: [{ note: "restart the minion, so that it reads the PATH anew; if that does not help, upgrade Salt" }],
+      },
+    ],
     check: [{ salt: "cmd.which choco", note: "where the minion finds it, if at all" }],
-    fix: [{ salt: "chocolatey.bootstrap", note: "installs it; if it is there already, restart the minion" }],
+    fix: [
+      {
+        salt: "chocolatey.bootstrap",
+        only: not(shows(["output", "prose"], /existing Chocolatey installation/, "")),
+        note: "installs it; if it is there already, restart the minion",
+      },
+    ],
     samples: ["Chocolatey not installed. Use chocolatey.bootstrap to install the Chocolatey package manager."],
     nearMiss: "Chocolatey is already installed",
   },
