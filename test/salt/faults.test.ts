@@ -19,7 +19,14 @@ const STATES = {
 /** Of each series, the last release whose master lists a minion that it has no data for. */
 const LAST_TO_LIST_UNCACHED = { 3006: 25, 3007: 14, 3008: 1 };
 
-const fleet = useFleet(ROLES, () => STATES);
+const REACTORS = {
+  "shop/echo": "echo:\n  local.test.echo:\n    - tgt: {{ data['id'] }}\n    - arg: [hello]\n",
+  "shop/grain": "ping:\n  local.test.ping:\n    - tgt: 'role:web'\n",
+  "shop/render": "echo:\n  local.test.echo:\n    - tgt: {{ data['host'] }}\n",
+  "shop/mispelt": "ping:\n  local.test.ping:\n    - tgt: web1\n",
+};
+
+const fleet = useFleet(ROLES, () => STATES, REACTORS);
 
 /** Pipes `salt-run state.event` into saltscope, and returns once a job has been seen to pass through. */
 async function listen(...args) {
@@ -69,6 +76,26 @@ test("a healthy fleet raises no alarm, in plain jobs and in a batch", async () =
   expect(status).toBe(0);
   const { batches } = reportOf([], { input: bus.capture() });
   expect(batches.map(({ waves }) => waves.reduce((sum, { size }) => sum + size, 0))).toEqual([3]);
+});
+
+test("reactors are followed from their events, to the job or to the link that broke", async () => {
+  const bus = await listen();
+  // The reactor takes events in turn, so the last one's job shows that it is done with the others.
+  for (const tag of ["shop/grain", "shop/render", "shop/misspelt", "shop/echo"])
+    await fleet.run("salt", "web1", "event.send", tag, "host=web2");
+  await bus.job(({ fun }) => fun === "test.echo");
+  await bus.end();
+  const inputs = [scratchFile(bus.capture()), join(fleet.masterRoot, "var/log/salt/master")];
+  const { reactors, findings } = reportOf(["reactors", ...inputs, "--master-root", fleet.masterRoot]);
+  expect(reactors.configured).toMatchObject([
+    { tag: "shop/echo", matched: 1, ran: 1, failed: 0 },
+    { tag: "shop/grain", matched: 1, ran: 0 },
+    { tag: "shop/render", matched: 1, ran: 0, errors: 1 },
+    { tag: "shop/mispelt", matched: 0 },
+  ]);
+  expect(findings.map(({ suspects }) => suspects?.[0].name)).toEqual(
+    expect.arrayContaining(["target-type-missing", "event-key-missing", "tag-differs"]),
+  );
 });
 
 test("a missing cache is found, confirmed from the master's records, and ended by the suggested fix", async () => {

@@ -44,7 +44,7 @@ function killTree(root) {
 class Fleet {
   processes = new Map();
 
-  async start(bin, roles, statesIn) {
+  async start(bin, roles, statesIn, reactors) {
     // Socket paths end at 107 bytes, so the folder's name is short.
     this.folder = mkdtempSync(join(tmpdir(), "ss"));
     this.masterRoot = join(this.folder, "m");
@@ -67,6 +67,11 @@ class Fleet {
     };
     const fileRoot = join(this.folder, "states");
     for (const [name, text] of Object.entries(statesIn(this.folder))) write(join(fileRoot, `${name}.sls`), text);
+    const reactor = Object.entries(reactors).map(([tag, text], at) => {
+      const path = join(this.masterRoot, `srv/reactor/${at}.sls`);
+      write(path, text);
+      return { [tag]: [path] };
+    });
     write(join(this.masterRoot, "etc/salt/master"), {
       ...common,
       root_dir: this.masterRoot,
@@ -74,6 +79,7 @@ class Fleet {
       ret_port: returnPort,
       worker_threads: 3,
       auto_accept: true,
+      reactor,
       file_roots: { base: [fileRoot] },
       pillar_roots: { base: [join(this.folder, "pillar")] },
     });
@@ -165,10 +171,10 @@ class Fleet {
   }
 }
 
-/** One fleet for all the tests of a file, which run in turn. `statesIn` is given the fleet's folder. */
-export function useFleet(roles, statesIn) {
+/** One fleet for all the tests of a file, which run in turn. `statesIn` is given the fleet's folder, and `reactors` has a file for each tag. */
+export function useFleet(roles, statesIn, reactors = {}) {
   const fleet = new Fleet();
-  beforeAll(() => fleet.start(inject("saltBin"), roles, statesIn));
+  beforeAll(() => fleet.start(inject("saltBin"), roles, statesIn, reactors));
   afterAll(() => fleet.stop());
   return fleet;
 }

@@ -8,6 +8,7 @@ import type { Facts, Scene } from "../../salt/reasons/scene.js";
 import type { Step } from "../../salt/reasons/steps.js";
 import type { Job } from "../../store/job.js";
 import type { Citation, Conclusion, Confidence, Suggestion, SuspectAccount } from "../advice.js";
+import { cite } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { sentences } from "../phrases.js";
 import { examine, suspectOf } from "../places/examine.js";
@@ -90,6 +91,7 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   // With no suspects of its own, the advice's fix is a guess at the cause, which a proven one replaces.
   const isReplaced = isSalts || (confidence === "high" && lead && !advice.suspects?.some(({ isRare }) => !isRare));
   const remaining = [...(isReplaced ? [] : advice.fix), ...(advice.afterwards ?? [])];
+  const trigger = context.reactors.triggerOf(job);
   const because = `${confidence === "high" ? "" : "probably "}because ${lead?.title}`;
   return {
     title: lead ? `${advice.symptom ?? advice.title}, ${because}` : advice.title,
@@ -102,7 +104,11 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
     ),
     confidence,
     fault: faultOf(isWeighed ? ranked : [], confidence, reasonNamed(reason?.name)?.fault),
-    evidence: [...advice.evidence, ...suspects.flatMap(({ evidence }) => evidence)],
+    evidence: [
+      ...advice.evidence,
+      ...cite(trigger?.event.provenance, `probably set the job off, through ${trigger?.reactor.path}`),
+      ...suspects.flatMap(({ evidence }) => evidence),
+    ],
     alsoFits: advice.alsoFits ?? [],
     suspects,
     places: advice.places ?? places,

@@ -143,8 +143,9 @@ test.each([
 test("a failed reaction cites its event, and the job during which that came", () => {
   const [publish, returned] = job(0, "web1", { fun: "event.send", takes: 0.3 });
   const events = [publish, sent(0.1, "app/deploy"), returned, job(0.4, "web1", { retcode: 1 }), sent(50, "app/other")];
-  const { jobs, reactors } = reportOn(events);
+  const { jobs, findings, reactors } = reportOn(events);
   expect(jobs[1].trigger).toMatchObject({ tag: "app/deploy", during: jidAt(0), reactor: "/srv/reactor/deploy.sls" });
+  expect(findings[0].evidence[0]).toMatchObject({ line: 2, note: expect.stringContaining("set the job off") });
   expect(reactors).toMatchObject({
     configured: [{ matched: 1, ran: 1, failed: 1 }],
     unmatched: [{ tag: "app/other", events: 1, keys: ["id", "tag", "data", "data:version", "cmd"] }],
