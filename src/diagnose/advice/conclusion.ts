@@ -88,8 +88,9 @@ function weighed(context: RuleContext, occurrence: Occurrence): Conclusion {
   const general = cause?.isSure || isSalts ? [] : checksOf(advice.check, scene, job);
   const supposed = first?.fix.map((step, at) => (at > 0 ? step : { ...step, note: `if ${first.title}: ${step.note}` }));
   const lacksTree = scene.error?.cause === "render-error" && !scene.error.source && context.tree.isEmpty;
-  // With no suspects of its own, the advice's fix is a guess at the cause, which a proven one replaces.
-  const isReplaced = isSalts || (confidence === "high" && lead && !advice.suspects?.some(({ isRare }) => !isRare));
+  // With no suspects of its own, the advice's fix is a guess at the cause, which a proven one with a fix replaces.
+  const isReplaced =
+    isSalts || (confidence === "high" && lead?.fix.length && !advice.suspects?.some(({ isRare }) => !isRare));
   const remaining = [...(isReplaced ? [] : advice.fix), ...(advice.afterwards ?? [])];
   const trigger = context.reactors.triggerOf(job);
   const because = `${confidence === "high" ? "" : "probably "}because ${lead?.title}`;

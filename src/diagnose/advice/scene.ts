@@ -20,6 +20,8 @@ const SETTINGS: [Part[], RegExp][] = [
   [["config"], /^master: *['"]?(?<master>\w[\w.-]{0,252})['"]?\s*$/],
   [["config"], /^publish_port: *(?<publishPort>\d{2,5})\s*$/],
   [["config"], /^(?:ret|master)_port: *(?<returnPort>\d{2,5})\s*$/],
+  // Salt names the saved key in the message after the one that says that the key has changed.
+  [["log", "output"], /^\s{0,20}(?<savedKey>(?:\/|[A-Za-z]:\\)[\w ./\\-]{1,200}minion_master\.pub)\s*$/],
 ];
 
 function factsOf(
