@@ -26,7 +26,7 @@ const REACTORS = {
   "shop/mispelt": "ping:\n  local.test.ping:\n    - tgt: web1\n",
 };
 
-const fleet = useFleet(ROLES, () => STATES, REACTORS);
+const fleet = useFleet(ROLES, () => STATES, { reactors: REACTORS });
 
 /** Pipes `salt-run state.event` into saltscope, and returns once a job has been seen to pass through. */
 async function listen(...args) {
@@ -136,7 +136,9 @@ test("a render error names the SLS, its line and the mine, and a failed state it
     line: 2,
     reads: [{ source: "mine", name: "network.ip_addrs" }],
   });
-  expect((await follow(finding.check)).at(-1).stdout).toContain("Rendering SLS 'base:tunnels' failed");
+  expect(await follow(finding.check)).toMatchObject([
+    { command: expect.stringMatching(/mine\.get .* network\.ip_addrs/), stdout: "web1:\n    ----------\n" },
+  ]);
   expect(reportOf([], { input: printed.stdout }).findings).toMatchObject([{ id: finding.id }]);
 
   await fleet.run("salt-run", "state.orchestrate", "rollout");

@@ -17,7 +17,7 @@ async function freePorts(count) {
   return ports;
 }
 
-function write(path, content) {
+export function write(path, content) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
 }
@@ -44,7 +44,7 @@ function killTree(root) {
 class Fleet {
   processes = new Map();
 
-  async start(bin, roles, statesIn, reactors) {
+  async start(bin, roles, statesIn, { reactors = {}, masterSettings = {} }) {
     // Socket paths end at 107 bytes, so the folder's name is short.
     this.folder = mkdtempSync(join(tmpdir(), "ss"));
     this.masterRoot = join(this.folder, "m");
@@ -54,11 +54,14 @@ class Fleet {
       PATH: `${bin}:${process.env.PATH}`,
       SALT_CONFIG_DIR: join(this.masterRoot, "etc/salt"),
       PYTHONWARNINGS: "ignore",
+      PIP_DISABLE_PIP_VERSION_CHECK: "1",
       // Salt is installed uncompiled, and would be compiled again by every command.
       PYTHONDONTWRITEBYTECODE: undefined,
     };
     process.once("exit", () => this.killAll());
     const [publishPort, returnPort] = await freePorts(2);
+    const warm = this.spawn("warm", "python", [join(import.meta.dirname, "warm.py"), join(this.folder, "bin")], "pipe");
+    await once(warm.stdout, "data");
     const common = {
       user: userInfo().username,
       enable_fqdns_grains: false,
@@ -82,23 +85,20 @@ class Fleet {
       reactor,
       file_roots: { base: [fileRoot] },
       pillar_roots: { base: [join(this.folder, "pillar")] },
+      ...masterSettings,
     });
-    for (const [id, role] of Object.entries(roles)) {
-      const root = join(this.folder, id);
-      write(join(root, "etc/salt/minion"), {
-        ...common,
-        root_dir: root,
-        id,
-        master: "127.0.0.1",
-        master_port: returnPort,
-        acceptance_wait_time: 2,
-        grains: { role },
-      });
-    }
+    this.minionSettings = { ...common, master: "127.0.0.1", master_port: returnPort, acceptance_wait_time: 2 };
+    for (const [id, role] of Object.entries(roles)) this.configure(id, { grains: { role } });
     this.release = /\d{4}\.\d+/.exec((await this.run("salt", "--version")).stdout)[0];
     console.log(`Salt ${this.release}`);
     await this.startMaster();
     await Promise.all(Object.keys(roles).map((id) => this.startMinion(id)));
+  }
+
+  /** Writes the configuration of a host, whose name is its minion's id unless the settings give another. */
+  configure(host, settings = {}) {
+    const root = join(this.folder, host);
+    write(join(root, "etc/salt/minion"), { ...this.minionSettings, root_dir: root, id: host, ...settings });
   }
 
   async startMaster() {
@@ -157,8 +157,18 @@ class Fleet {
   }
 
   shell(script, ...args) {
+    return this.shellOn("m", script, ...args);
+  }
+
+  /** Salt's commands are forks of `warm.py` here. They get no signals, so one that must be stopped is spawned. */
+  shellOn(host, script, ...args) {
+    const env = {
+      ...this.env,
+      PATH: `${join(this.folder, "bin")}:${this.env.PATH}`,
+      SALT_CONFIG_DIR: join(this.folder, host, "etc/salt"),
+    };
     return new Promise((resolve) => {
-      execFile("sh", ["-c", script, "sh", ...args], { env: this.env }, (error, stdout, stderr) =>
+      execFile("sh", ["-c", script, "sh", ...args], { env, maxBuffer: 1 << 26 }, (error, stdout, stderr) =>
         resolve({ status: error?.code ?? 0, stdout, stderr }),
       );
     });
@@ -172,9 +182,9 @@ class Fleet {
 }
 
 /** One fleet for all the tests of a file, which run in turn. `statesIn` is given the fleet's folder, and `reactors` has a file for each tag. */
-export function useFleet(roles, statesIn, reactors = {}) {
+export function useFleet(roles, statesIn, options = {}) {
   const fleet = new Fleet();
-  beforeAll(() => fleet.start(inject("saltBin"), roles, statesIn, reactors));
+  beforeAll(() => fleet.start(inject("saltBin"), roles, statesIn, options));
   afterAll(() => fleet.stop());
   return fleet;
 }

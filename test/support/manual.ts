@@ -72,7 +72,7 @@ export function reasonPages() {
   const index = pageOf(
     "# Reasons",
     made,
-    "A finding's [code](findings.md) says what happened, and its reason says why. `saltscope explain REASON` prints the same texts. In a report, the words in capitals are filled in where the input shows them. The remedies follow from Salt's source and manuals, and few have been tried on a broken host.",
+    "A finding's [code](findings.md) says what happened, and its reason says why. `saltscope explain REASON` prints the same texts. In a report, the words in capitals are filled in where the input shows them. The tests [try the advice](contributing.md#trying-the-advice) on real Salt: most of the Salt commands, and the fixes of the common reasons. The other remedies follow from Salt's source and manuals.",
     "Bugs in particular releases of Salt are listed under [Known faults](reasons/known-faults.md).",
     table(
       ["subject", "reasons"],
