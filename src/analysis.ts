@@ -1,12 +1,13 @@
 import { Correlator } from "./correlate/correlator.js";
 import { joinFacts } from "./correlate/joins.js";
-import type { DiagnosisOptions } from "./diagnose/context.js";
+import { type DiagnosisOptions, RuleContext } from "./diagnose/context.js";
 import { type Diagnosis, diagnose } from "./diagnose/diagnose.js";
 import type { Block } from "./input/document/block.js";
 import type { FastEvent, Observation } from "./input/observation.js";
 import { Reading, type ReadingOptions } from "./input/reading.js";
 import type { TreeFile } from "./intake/entry.js";
 import { ReportBuilder } from "./report/builder.js";
+import { type Excerpts, excerptsOf } from "./report/excerpts.js";
 import type { ReportOptions, ViewOptions } from "./report/options.js";
 import { Retention } from "./report/retention.js";
 import type { Report } from "./report/types.js";
@@ -134,8 +135,16 @@ export class Analysis {
       for (const file of tree.pillarFiles().slice(0, MOST_PILLAR_FILES)) file.lines();
       this.hasUnreadPillar = false;
     }
-    const isMinion = (id: string): boolean => this.facts.findMinion(id) !== undefined;
-    return this.facts.plan.keepsData ? report : reading.secrets.maskAll(report, isMinion);
+    return this.facts.plan.keepsData ? report : this.masked(report);
+  }
+
+  /** The pasted texts, and the lines around a report's places. */
+  excerpts({ findings }: Report): Excerpts {
+    return this.masked(excerptsOf(new RuleContext(joinFacts(this.facts), this.diagnosisOptions), findings));
+  }
+
+  private masked<T>(output: T): T {
+    return this.reading.secrets.maskAll(output, (id) => this.facts.findMinion(id) !== undefined);
   }
 
   private count(): void {

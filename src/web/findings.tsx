@@ -92,10 +92,12 @@ function FindingCard({
   finding,
   focus,
   startsOpen,
+  isUnderCause,
 }: {
   finding: Finding;
   focus: Focus | undefined;
   startsOpen: boolean;
+  isUnderCause: boolean;
 }): JSX.Element {
   const model = useModel();
   const { id, severity, code, title, change, causedBy, outages } = finding;
@@ -110,7 +112,7 @@ function FindingCard({
   ];
   return (
     <details
-      class={`finding card ${severity}${cause ? " effect" : ""}`}
+      class={`finding card ${severity}${isUnderCause ? " effect" : ""}`}
       open={isOpen}
       onToggle={({ currentTarget }) => currentTarget.open !== isOpen && setOpen(currentTarget.open)}
     >
@@ -130,6 +132,13 @@ function FindingCard({
 export function Findings({ findings, focus }: { findings: Finding[]; focus?: Focus }): JSX.Element | null {
   const [shown, more] = usePaged(findings, 10, "finding");
   if (findings.length === 0) return null;
+  // An effect whose cause is over, or is left out by a search, stands by itself.
+  const effects = new Set<Finding>();
+  for (const [at, finding] of shown.entries()) {
+    const above = shown[at - 1];
+    const isSibling = above && effects.has(above) && above.causedBy === finding.causedBy;
+    if (above && (above.id === finding.causedBy || isSibling)) effects.add(finding);
+  }
   return (
     <section aria-label="Findings">
       <h2>
@@ -140,7 +149,8 @@ export function Findings({ findings, focus }: { findings: Finding[]; focus?: Foc
           key={finding.id}
           finding={finding}
           focus={focus}
-          startsOpen={(findings.length <= MOST_OPEN && !finding.causedBy) || index === 0}
+          startsOpen={(findings.length <= MOST_OPEN && !effects.has(finding)) || index === 0}
+          isUnderCause={effects.has(finding)}
         />
       ))}
       {more}

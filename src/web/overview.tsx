@@ -13,6 +13,7 @@ import { JobTable } from "./job-table.js";
 import { MinionTable } from "./minion-table.js";
 import { type PageSearch, useModel } from "./model.js";
 import { CopyButton, Counts, Matches, TableSection, usePaged } from "./parts.js";
+import { ReactorTable } from "./reactor-table.js";
 import { linkTo } from "./route.js";
 import { changesFound, StateChanges } from "./state-changes.js";
 import { TicketTexts } from "./ticket-text.js";
@@ -164,6 +165,7 @@ export function Overview({ search }: { search: PageSearch }): JSX.Element {
       {isWhole && <TicketTexts findings={findings} />}
       {isWhole && <Gone fixed={data.fixed ?? []} />}
       {isWhole && <Groups groups={data.groups ?? []} />}
+      {isWhole && data.reactors && <ReactorTable reactors={data.reactors} />}
       <Grid key={linkTo({ query })} search={search} />
       <StateChanges changes={changes} />
       <JobTable jobs={jobs} />

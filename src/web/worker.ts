@@ -59,12 +59,14 @@ function attachmentsOf(files: TicketFile[], meter: ProgressMeter): Attachment[] 
 async function analyse(files: TicketFile[]): Promise<WorkerMessage> {
   const saved = await openSavedReport(files);
   if (saved) return saved;
-  const analysis = new Analysis({ showsProgress: true, include: ["changes"] });
+  const analysis = new Analysis({ showsProgress: true, include: ["changes", "reactors"] });
   const totalSize = files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
   const meter = new ProgressMeter(totalSize, tell);
   await readAttachments(attachmentsOf(files, meter), analysis.reading, { inflate, watcher: meter });
   const rejections = whyUnrecognised(analysis.reading, [...new Set(files.map(({ name, folder }) => folder ?? name))]);
-  return rejections ? { kind: "failure", rejections } : { kind: "report", data: packReport(analysis.report()) };
+  if (rejections) return { kind: "failure", rejections };
+  const report = analysis.report();
+  return { kind: "report", data: packReport(report), excerpts: analysis.excerpts(report) };
 }
 
 addEventListener("message", ({ data }: MessageEvent<TicketFile[]>) => {

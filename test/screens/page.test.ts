@@ -133,7 +133,8 @@ test.each(SETS.flatMap((names) => [[names], [names.toReversed()]]))(
         constructor(url) {
           super(url);
           this.addEventListener("message", ({ data }) => {
-            if (data.kind !== "progress") window.answer = JSON.stringify(data);
+            if (data.kind !== "progress")
+              window.answer = JSON.stringify({ kind: data.kind, data: { ...data.data, reactors: undefined } });
           });
         }
       };
