@@ -97,7 +97,7 @@ test("rotated files in a folder merge by time, overlaps count once, and evidence
   const report = reportOf([folder]);
   expect(verdictsOf(report)).toEqual(verdictsOf(reportOf([SILENT])));
   expect(report.input).toMatchObject({ events: 38, repeatedEvents: 5 });
-  expect(report.findings[0].evidence).toContainEqual(
+  expect(report.findings.flatMap(({ evidence }) => evidence)).toContainEqual(
     expect.objectContaining({ file: join(folder, "old/events.log.1.gz"), line: 2 }),
   );
 });

@@ -20,10 +20,12 @@ test.each([
 
 test("a later run of the same SLS that worked counts as recovery, and one of another does not", () => {
   const apply = (at, sls) => job(at, "state.apply", ["a"], { arg: [sls] });
-  const recovery = (later) =>
-    reportOn([apply(0, "app").fail(1, "a", broken, 2), later.publish, later.ret(11, "a", states({ id: "x" }))])
-      .findings[0].recovered;
-  expect([recovery(apply(10, "app")), recovery(apply(10, "other"))]).toEqual([true, false]);
+  const recovery = (sls) => {
+    const later = apply(10, sls);
+    const worked = later.ret(11, "a", states({ id: "x", __sls__: sls }));
+    return reportOn([apply(0, "app").fail(1, "a", broken, 2), later.publish, worked]).findings[0].recovered;
+  };
+  expect([recovery("app"), recovery("other")]).toEqual([true, false]);
 });
 
 test.each([
