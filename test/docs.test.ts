@@ -53,11 +53,11 @@ test.each(PAGES.filter(hasTranscripts))("the commands in %s print what it shows"
   await expect(renewed).toMatchFileSnapshot(join(ROOT, page));
 });
 
-test("the screen in the page on watch is the one that its sample gives", async () => {
+test("the screen of watch in the manual is the one that its sample gives", async () => {
   const events = textOf(samplePath("missing-cache-offline.log")).trimEnd().split("\n");
   const screen = explore(events, { phase: "saved" }).text.replace(/ +$/gm, "");
-  const renewed = pageText("docs/watch.md").replace(/(?<=^```text\n).*?(?=\n```$)/ms, () => screen);
-  await expect(renewed).toMatchFileSnapshot(doc("watch.md"));
+  const renewed = pageText("docs/live.md").replace(/(?<=^```text\n).*?(?=\n```$)/ms, () => screen);
+  await expect(renewed).toMatchFileSnapshot(doc("live.md"));
 });
 
 test.each(PAGES)("the links in %s lead to a file, and to a heading in it", (page) => {

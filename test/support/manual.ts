@@ -57,7 +57,7 @@ function knownFaultsPage() {
   return pageOf(
     "# Known faults",
     "<!-- Made from src/salt/known-faults by `npm run docs`. -->",
-    `These are the ${KNOWN_FAULTS.length} faults of Salt that saltscope knows. [Faults in Salt](../faults-in-salt.md) says how they are weighed, and where they come from. \`saltscope explain NAME\` also shows how one reads.`,
+    `These are the ${KNOWN_FAULTS.length} faults of Salt that saltscope knows. [Faults in Salt](../releases.md#faults-in-salt) says how they are weighed, and where they come from. \`saltscope explain NAME\` also shows how one reads.`,
     ...KNOWN_FAULT_GROUPS.flatMap(({ subject, faults }) => [
       `## ${subject}`,
       table(["name", "what goes wrong", "releases", "way around", "issue"], faults.map(row)),
