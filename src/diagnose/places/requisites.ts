@@ -38,7 +38,9 @@ function whyMissing(examination: Examination, { sls, requisite }: Use, target: s
     places: [placeIn(found.sls, found.state.idEntry.index, note)],
     cause,
   });
-  const same = called.find(({ state }) => module === undefined || module === "id" || state.module === module);
+  // An `extend` may add another module's function to an ID.
+  const isAnyModule = module === undefined || module === "id" || requisite.kind === "extend";
+  const same = called.find(({ state }) => isAnyModule || state.module === module);
   if (same && (run.includes(same.sls) || same.sls.file.name === undefined)) {
     const isGuarded = openAt(same.sls.template, same.state.idEntry.index).length > 0;
     return {

@@ -18,7 +18,7 @@ interface Answer {
   lines: string[];
 }
 
-interface Doubt extends Pick<Occurrence, "confidence" | "reason"> {
+interface Doubt extends Pick<Occurrence, "confidence"> {
   advice: Omit<Advice, "evidence">;
   note: string;
   against?: Answer;
@@ -29,13 +29,10 @@ const NOTHING = /^(?:-{10}|\{\}|\[\]|''|""|)$/;
 const SHELL_ERROR =
   /^(?:\S{0,60}sh|[\w.-]{1,30}): .{0,200}(?:not found|No such file or directory|Permission denied)$|is not recognized as (?:an internal|the name)/;
 
-const ranNoState = ({ output }: Typed): boolean => output.some(({ text }) => /^\s*Total states run: +0$/.test(text));
-
 function answersOf(command: Typed): Answer[] {
   const { words, output, hasWorked } = command;
   const at = words.findIndex((word) => FUNCTION.test(word));
-  // A wrapper, such as qubesctl, passes a function on and prints Salt's own summary.
-  if (at < 0 || !(hasWorked || ranNoState(command))) return [];
+  if (!hasWorked || at < 0) return [];
   const [fun = "", ...args] = words.slice(at).filter((word) => !/^-|^\w+=/.test(word));
   const margin = output.find(({ text }) => text.trim() !== "")?.text.search(/\S/);
   const answers: Answer[] = [];
@@ -97,15 +94,7 @@ function doubtOf(answer: Answer, others: Answer[], isComplainedOf: boolean): Dou
     };
     return { advice, confidence: "medium", note: "printed an error" };
   }
-  if (fun.startsWith("state.") && ranNoState(command))
-    return lines.some((line) => line.startsWith("ID: ")) || !lines.includes("Succeeded: 0")
-      ? undefined
-      : {
-          advice: adviceOfReason(reasonByRule("empty-run")),
-          reason: reasonByRule("empty-run"),
-          confidence: command.hasWorked ? "high" : "medium",
-          note: "ran no state",
-        };
+  if (fun.startsWith("state.")) return undefined;
   const isSame = (other: Answer): boolean => other.fun === fun && other.args.join() === args.join();
   if (!isEmpty(answer) || others.some((other) => other.place > answer.place && isSame(other))) return undefined;
   const key = /^[\w:.*-]{1,100}$/.exec(args[fun === "mine.get" ? 1 : 0] ?? "")?.[0];
@@ -123,7 +112,7 @@ function doubtOf(answer: Answer, others: Answer[], isComplainedOf: boolean): Dou
 }
 
 function occurrenceOf({ pasted, facts }: RuleContext, answer: Answer, doubt: Doubt): Occurrence[] {
-  const { advice, note, against, confidence, reason } = doubt;
+  const { advice, note, against, confidence } = doubt;
   const block = pasted.blockAt(answer.place);
   if (!block) return [];
   const citing = ({ place, minion }: Answer, said: string): Citation => ({
@@ -138,11 +127,31 @@ function occurrenceOf({ pasted, facts }: RuleContext, answer: Answer, doubt: Dou
       subject: `${answer.fun}${against ? "-differs" : ""}`,
       minion: facts.findMinion(answer.minion)?.id,
       confidence,
-      reason,
       citation,
       advise: () => ({ ...advice, evidence }),
     },
   ];
+}
+
+/** The summary shows it by itself, whatever command or wrapper printed it. */
+function emptyRuns({ pasted, facts }: RuleContext): Occurrence[] {
+  const summaries = pasted.find(["output"], /^\s*Summary(?: for \S+)?$/);
+  return pasted.find(["output"], /^\s*Total states run: +0$/).flatMap(({ place }): Occurrence[] => {
+    const [block, summary] = [pasted.blockAt(place), summaries.findLast((each) => each.place < place)];
+    if (!block) return [];
+    const minion = facts.findMinion(summary?.text.trim().split(" ")[2] ?? "")?.id;
+    const quote = "Total states run: 0";
+    const citation: Citation = {
+      provenance: { at: block.provenance.at, timing: "guess", place, quote },
+      note: "no state ran",
+    };
+    const reason = reasonByRule("empty-run");
+    const advise = (): Advice => ({ ...adviceOfReason(reason), evidence: [citation] });
+    // Only the command shows that an SLS was asked for, and not something that a wrapper makes of it.
+    const confidence = pasted.commandAt(place)?.hasWorked ? "high" : "medium";
+    const subject = pasted.commandAt(place)?.words.find((word) => FUNCTION.test(word)) ?? "state.apply";
+    return [{ rule: suspiciousAnswer, subject, minion, confidence, reason, citation, advise }];
+  });
 }
 
 export const suspiciousAnswer: SurveyRule = {
@@ -160,7 +169,7 @@ export const suspiciousAnswer: SurveyRule = {
     const { commands, complaint } = context.pasted;
     const ofCommands = commands.map(answersOf);
     const byMinion = groupBy(ofCommands.flat(), ({ minion }) => minion);
-    return ofCommands.flatMap((answers) =>
+    const doubted = ofCommands.flatMap((answers) =>
       answers.flatMap((answer) => {
         const doubt = doubtOf(answer, byMinion.get(answer.minion) ?? [], complaint !== undefined);
         // That only some minions have a value is how a fleet is meant to be.
@@ -168,5 +177,6 @@ export const suspiciousAnswer: SurveyRule = {
         return doubt && !isUsual ? occurrenceOf(context, answer, doubt) : [];
       }),
     );
+    return [...doubted, ...emptyRuns(context)];
   },
 };

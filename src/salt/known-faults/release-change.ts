@@ -7,7 +7,7 @@ const RELEASE = String.raw`(?:salt(?:-\w+)?|(?:salt )?(?:version )?v?(?:30[0-2]\
 
 const cameWithRelease = asker(
   new RegExp(
-    String.raw`\b(?:after|since) (?:\w+ ){0,2}(?:upgrad|updat)\w+ (?:(?:the|my|our|a) )?(?:(?:master|minion)s? )?(?:(?:to|from|of) )?${RELEASE}|\b(?:upgrad|updat)\w+ (?:\w+ ){0,3}to ${RELEASE}[\d.]* (?:broke|breaks)|\ba regression\b`,
+    String.raw`\b(?:after|since) (?:\w+ ){0,2}(?:upgrad|updat)\w+ (?:(?:the|my|our|a) )?(?:(?:master|minion)s? )?(?:(?:to|from|of) )?${RELEASE}|\b(?:upgrad|updat)\w+ (?:\w+ ){0,3}to ${RELEASE}[\d.]* (?:broke|breaks)|\b(?:I|we) (?:recently|just) upgraded to ${RELEASE}|\ba regression\b`,
     "i",
   ),
   "it came with a change of release",

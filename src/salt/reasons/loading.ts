@@ -1,4 +1,6 @@
-import { allOf, alsoLogged, fact, frames, says, typed } from "./clues.js";
+import { blamesRelease } from "../known-faults/release-change.js";
+import { tableOf } from "../names/table.js";
+import { allOf, alsoLogged, fact, frames, not, says, typed, when } from "./clues.js";
 import { AFTER_UPGRADE } from "./daemon-clues.js";
 import { MINION_NEWER, TRANSPORT_DIFFERS } from "./link-suspects.js";
 import type { Reason } from "./reason.js";
@@ -8,6 +10,8 @@ const IN_CUSTOM_CODE = frames(
   /(?:extmods|[/\\]_(?:modules|states|grains|utils|runners))[/\\]\S{1,100}/,
   "the traceback passes through a custom module",
 );
+
+const OF_RUNNER = frames(/salt[/\\]runner\.py/);
 
 export const LOADING_REASONS: Reason[] = [
   {
@@ -294,7 +298,14 @@ export const LOADING_REASONS: Reason[] = [
         title: "that module cannot be imported on this Python",
         why: "A module is left out when a library or program that it needs is missing. For one that every install has, the Python is too new for this Salt, or the install is damaged.",
         favouredBy: [
-          fact("module", /^(?:config|cmd|file|test|grains|pillar|cp|state|saltutil)$/, "every install has that module"),
+          allOf(
+            fact(
+              "module",
+              /^(?:config|cmd|file|test|grains|pillar|cp|state|saltutil)$/,
+              "every install has that module",
+            ),
+            not(blamesRelease),
+          ),
         ],
         fix: [
           {
@@ -305,8 +316,18 @@ export const LOADING_REASONS: Reason[] = [
       {
         name: "not-synced",
         title: "it is a custom module or an extension that this host does not have",
-        favouredBy: [IN_CUSTOM_CODE],
-        fix: [SYNC_MODULES],
+        favouredBy: [
+          IN_CUSTOM_CODE,
+          when(
+            ({ facts: { module = "" } }) =>
+              !tableOf("execution").has(module) && !tableOf("runner").has(module) && !tableOf("state").has(module),
+            "no release of Salt from 3005 on has a module {module}",
+          ),
+        ],
+        fix: [
+          { ...SYNC_MODULES, only: not(OF_RUNNER) },
+          { master: "salt-run saltutil.sync_runners", only: OF_RUNNER, note: "copies your own runners into place" },
+        ],
       },
       {
         name: "other-context",

@@ -20,7 +20,7 @@ export const TEMPLATE_REASONS: Reason[] = [
       {
         literal: "Jinja variable ",
         regex: inTemplate(
-          /Jinja variable '[\w.]{0,60}(?:AliasedLoader|LazyLoader|FunctionWrapper) object' has no attribute u?'(?<function>\w[\w.]{0,100})'/,
+          /Jinja variable '[\w.]{0,60}(?:AliasedLoader|LazyLoader|FunctionWrapper)(?: object'|' object) has no attribute u?'(?<function>\w[\w.]{0,100})'/,
         ),
         from: "salt",
       },

@@ -8,7 +8,7 @@ import type { Row } from "../row.js";
 
 const HEADER = /^([^\s:'"]{1,255}|'[^\s']{1,255}'):(?: +(\S.*))?$/;
 const NOT_AN_ID =
-  /^(?:Changes|Comment|Warnings|Name|ID|Reason|Started|Duration|Succeeded|Failed|std(?:out|err)(?:_lines)?|ret|errors?|ERROR|usage|output|result|msg|WARNING|[\w.]*(?:Error|Exception|Warning))$/;
+  /^(?:Changes|Comment|Warnings|Name|ID|Reason|Started|Duration|Succeeded|Failed|std(?:out|err)(?:_lines)?|ret|errors?|ERROR|usage|output|results?|returns|gives|msg|WARNING|[\w.]*(?:Error|Exception|Warning))$/;
 
 export type Layout = "compile" | "states" | "message";
 
