@@ -10,6 +10,7 @@ import { PATIENCE, useFleet, write } from "./fleet.js";
 
 // By default the master would list a new file only after 20 seconds.
 const fleet = useFleet({}, () => FILES, {
+  reactors: { "never/sent": "" },
   masterSettings: { auto_accept: false, autosign_file: "autosign", fileserver_list_cache_time: 0 },
 });
 const at = (...path) => join(fleet.folder, ...path);

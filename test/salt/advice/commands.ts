@@ -49,6 +49,8 @@ export const TRIALS: [command: string, shows: RegExp, host?: string][] = [
   ["salt web1 grains.item username kernel", new RegExp(`kernel:\\s+Linux\\s+username:\\s+${username}`)],
   ["salt-call --local grains.get id", /web1/],
   ["salt-call --local grains.item id master", /web1\s+master:\s+127.0.0.1/],
+  ["salt-call --local -l trace grains.items", /Loading core.os_data grain/],
+  ["salt-run reactor.list", /never\/sent/],
   ["salt web1 saltutil.refresh_grains", /True/],
   ["salt-run cache.grains tgt=web1 --out=json", /"role": "web"/],
   ["salt web1 config.get master", /127.0.0.1/],
