@@ -1,5 +1,6 @@
 import { type Message, type Provenance, sourceOf } from "../input/observation.js";
 import type { Failure } from "../salt/errors/parsed-error.js";
+import { MASKED_ERROR } from "../salt/errors/returned.js";
 import type { RuleContext } from "./context.js";
 
 const MOST_COMPARED = 200;
@@ -9,7 +10,11 @@ const WITHHELD = /Please see master log/;
 function tellsMore(logged: Message, failure: Failure, { place }: Provenance): boolean {
   if (failure.cause === "pillar-error") {
     const isOfSameFile = failure.sls !== undefined && logged.reason?.facts.sls === failure.sls;
-    return isOfSameFile && logged.reason?.name === "pillar-render-error" && !WITHHELD.test(logged.words);
+    return (
+      (isOfSameFile || failure.words.includes(MASKED_ERROR)) &&
+      logged.reason?.name === "pillar-render-error" &&
+      !WITHHELD.test(logged.words)
+    );
   }
   const isAbove = sourceOf(logged.provenance.place) === sourceOf(place) && logged.provenance.place < place;
   const program = (command = ""): string | undefined => /[^\s/]+(?=\s|$)/.exec(command)?.[0];

@@ -1,7 +1,7 @@
 import { keepError, keepText } from "./errors/keep.js";
 import { parseMessage, parseOutput } from "./errors/parse.js";
 import { type Failure, type FailureCause, wordless } from "./errors/parsed-error.js";
-import { compileErrors, functionError, PILLAR_HEADING } from "./errors/returned.js";
+import { compileErrors, functionError, MASKED_ERROR, PILLAR_HEADING } from "./errors/returned.js";
 import { asksQuestion, listens, runsShell, runsStates } from "./functions.js";
 import { commandsOfState } from "./secrets/command-line.js";
 import { type Mask, maskWith } from "./secrets.js";
@@ -96,7 +96,8 @@ function disguisedFailure(fun: string | undefined, body: unknown): Failure | und
     return isSsh ? { ...parseMessage(body), cause: "ssh-failed" } : undefined;
   }
   const pillarErrors = /^pillar\./.test(fun ?? "pillar.") ? messagesOf(body._errors) : undefined;
-  if (pillarErrors) return compileErrors([PILLAR_HEADING, ...pillarErrors])[0];
+  if (pillarErrors)
+    return compileErrors([PILLAR_HEADING, ...pillarErrors.map((each) => each.replace(/^\*{10}$/, MASKED_ERROR))])[0];
   if (runsStates(fun) && String(body.result) === "False" && typeof body.name === "string")
     return wordless("state-failed", body.name);
   const exitCode = numberOf(body.retcode) || undefined;

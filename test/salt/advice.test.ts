@@ -32,6 +32,7 @@ beforeAll(async () => {
 describe("each suggested command", () => {
   beforeAll(async () => {
     write(at("states/_modules/own.py"), "def answer():\n    return 42\n");
+    write(at("states/_runners/own.py"), "def answer():\n    return 42\n");
     write(at("states/_grains/own.py"), "def own():\n    return {'own': 1}\n");
     copyFileSync(keyOf("web1"), heldKey("minions_rejected", "spare"));
     copyFileSync(keyOf("web1"), heldKey("minions_pre", "waiting"));
@@ -61,6 +62,8 @@ describe("each suggested command", () => {
       gitfs_remotes: [gone],
       ext_pillar: [{ git: [`master ${gone}`] }],
     });
+    // 3008's runners need a folder that only a running master makes.
+    write(at("git/var/cache/salt/master/proc/.keep"), "");
     write(at("git/etc/salt/cloud"), { user, root_dir: at("git") });
     write(at("git/etc/salt/cloud.providers"), { "own-hosts": { driver: "saltify" } });
     write(at("git/etc/salt/cloud.profiles"), { small: { provider: "own-hosts" } });
@@ -184,8 +187,9 @@ describe("following the advice cures", () => {
     const finding = await diagnose(signIn, "new1");
     expect(finding.reason).toBe(reason);
     const shown = await Promise.all(finding.check.map(({ command }) => take(command)));
-    const compared = shown.map((output) => /(?:master\.pub|new1|local):\s+([0-9a-f:]{95})/.exec(output)[1]);
-    expect([compared.length, new Set(compared).size]).toEqual([2, fingerprints]);
+    expect(finding.check.at(-1).note).toContain("on 3008 the two never match");
+    const compared = shown.map((output) => /(?:\.pub|new1|local):\s+([0-9a-f:]{95})/.exec(output)[1]);
+    expect([compared.length, new Set(compared).size]).toEqual([2, fleet.release.startsWith("3008") ? 2 : fingerprints]);
     for (const { command } of finding.fix) if (command) await take(command);
     expect(await type(signIn, "new1")).toMatchObject({ status: 0, output: expect.stringContaining("True") });
   });

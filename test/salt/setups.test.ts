@@ -27,7 +27,8 @@ test("with two masters, a failover minion is not down, and a key can be pending 
   const first = JSON.parse(readFileSync(inFleet("m/etc/salt/master"), "utf8"));
   const second = { root_dir: inFleet("m2"), interface: "127.0.0.2", auto_accept: false };
   writeJson(inFleet("m2/etc/salt/master"), { ...first, ...second });
-  const share = (key) => cpSync(inFleet("m/etc/salt/pki/master", key), inFleet("m2/etc/salt/pki/master", key));
+  const share = (key) =>
+    cpSync(inFleet("m/etc/salt/pki/master", key), inFleet("m2/etc/salt/pki/master", key), { dereference: true });
   for (const key of ["master.pem", "master.pub"]) share(key);
   fleet.spawn("m2", "salt-master", ["-c", inFleet("m2/etc/salt")]);
   await until(() => existsSync(inFleet("m2/var/run/salt/master/master_event_pub.ipc")), PATIENCE);

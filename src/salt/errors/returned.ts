@@ -4,6 +4,8 @@ import type { Failure, ParsedError } from "./parsed-error.js";
 /** What the `salt` command prints above the errors of a state run. */
 export const COMPILE_HEADING = "Data failed to compile:";
 export const PILLAR_HEADING = "Pillar failed to render";
+/** 3008 prints stars for every value of the pillar, its errors too. This stands for them. */
+export const MASKED_ERROR = "Salt masks the error. Please see master log for details.";
 
 /** Salt's own words come first in an error. */
 const HEAD = 2000;

@@ -74,7 +74,7 @@ const RULES: [hint: RegExp, patterns: RegExp[]][] = [
       String.raw`(<(?:[\w:-]{0,30})(?:${ANY_SECRET_NAME})>\s{0,80})[^<\n]{1,500}(?=\s{0,80}<\/)`,
       String.raw`(\b(?:(?:with|encrypted|login|user \S{1,100}|role \S{1,100}) password |password ?\())'[^'\n]{1,500}'`,
       // Elsewhere such digits are a commit or a checksum.
-      String.raw`((?:token|secret|password|api[ _-]?key)(?: (?:is|was|provided|given))?:? ['"]?)[\da-f]{8}[\da-f-]{12,}\b`,
+      String.raw`((?:token|secret|password|passphrase|credentials?|(?:api|access|license)[ _-]?key)(?: (?:is|was|provided|given))?:? ['"]?)[\da-f]{8}[\da-f-]{12,}\b`,
     ].map((source) => new RegExp(source, "gi")),
   ],
   [/ -[-a-zA-Z]|\||<<</, IN_COMMAND],

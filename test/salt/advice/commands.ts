@@ -59,7 +59,7 @@ export const TRIALS: [command: string, shows: RegExp, host?: string][] = [
 
   ["salt web1 saltutil.refresh_pillar", /True/],
   ["salt web1 pillar.ls", /^(?!.*5432).*- db/s],
-  ["salt web1 pillar.get db --out=json", /"port": 5432/],
+  ["salt web1 pillar.get db --out=json", /"port": (?:5432|"\*{10}")/],
   ["salt-run -l profile pillar.show_pillar web1", /Time \(in seconds\) to render \S+site\.sls.*5432/s],
   ["salt-run -l debug pillar.show_pillar web1", /compile template: \S+site\.sls/],
   ["salt-call -l debug pillar.ls", /'nosuch' is undefined/, "alone"],
@@ -96,6 +96,7 @@ export const TRIALS: [command: string, shows: RegExp, host?: string][] = [
   ["salt web1 state.enable motd", /motd state enabled/],
 
   ["salt-run saltutil.sync_modules", /modules.own/],
+  ["salt-run saltutil.sync_runners", /runners.own/],
   ["salt web1 sys.list_functions own", /own.answer/],
   ["salt web1 sys.doc test.echo", /Return a string/],
   ["salt web1 sys.argspec test.echo", /args:\s+- text/],
@@ -146,7 +147,7 @@ export const TRIALS: [command: string, shows: RegExp, host?: string][] = [
 
   ["salt-call --local key.finger", FINGERPRINT],
   ["salt-call --local key.finger_master", FINGERPRINT],
-  ["salt-key -F master", /master.pub: +[0-9a-f]{2}:/],
+  ["salt-key -F master", /\.pub: +[0-9a-f]{2}:/],
   ["salt-key -f web1", /web1: +[0-9a-f]{2}:/],
   ["salt-key -L", /Accepted Keys:\nweb1/],
   ["salt-key -l rejected", /Rejected Keys:\nspare/],
