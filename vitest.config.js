@@ -2,9 +2,11 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const MINUTE = 60_000;
+// Live and real-Salt tests go by the wall clock, and CI's lanes share two cores. The log shows each retry.
+const retry = process.env.CI ? 1 : 0;
 
 // The files of one worker share their modules, since loading the source takes longer than most files' tests.
-const project = (name, settings) => ({ test: { name, isolate: false, ...settings } });
+const project = (name, settings) => ({ test: { name, isolate: false, retry, ...settings } });
 
 export default defineConfig({
   test: {

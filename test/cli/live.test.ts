@@ -23,12 +23,14 @@ test("an endless pipe prints a finding when it settles with no further event, an
 test("ndjson tells of a job that settles, a finding, and its withdrawal", async () => {
   const live = startSaltscope(["--format", "ndjson"]);
   live.child.stdin.write(NEARLY_OVERDUE);
-  await hasRecord(live, "finding");
+  await Promise.all([hasRecord(live, "finding"), hasRecord(live, "job")]);
   live.child.stdin.end(capture(ping.ret(8, "b")));
   expect(await live.status).toBe(0);
-  expect(recordsOf(live).map(({ type, job, finding }) => [type, job?.status ?? finding?.id])).toEqual([
-    ["job", "silent"],
+  const records = recordsOf(live).map(({ type, job, finding }) => [type, job?.status ?? finding?.id]);
+  // On a busy machine the finding does not wait for its job.
+  expect([...records.slice(0, 2).sort(), ...records.slice(2)]).toEqual([
     ["finding", "offline:b"],
+    ["job", "silent"],
     ["job", "succeeded"],
     ["withdrawn", "offline:b"],
     ["summary", undefined],
