@@ -87,3 +87,5 @@ export function copyWith<T extends object>(original: T, changes: Partial<T>): T 
 }
 
 export const splitLines = (text: string): string[] => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
+
+export const indentOf = (line: string): number => line.length - line.trimStart().length;

@@ -1,7 +1,7 @@
 import { type Entry, isBlockText, outlineOf, withDescendants } from "../../salt/sls/outline.js";
 import { BLANK, canRenderTo, isLiteral, openAt } from "../../salt/sls/template.js";
 import { type YamlFault, yamlFaultIn } from "../../salt/sls/yaml-fault.js";
-import { groupBy } from "../../salt/values.js";
+import { groupBy, indentOf } from "../../salt/values.js";
 import type { Examination, Examiner, FileCause, Located } from "./examiner.js";
 import { isOfPillar, renderedSls, withheldJinjaError } from "./jinja-errors.js";
 import { pillarKeysAt, pillarPathsIn } from "./pillar-keys.js";
@@ -72,7 +72,7 @@ function slipIn(sls: Sls, isNamed: boolean): Located | undefined {
 /** With no file, the lines that Salt prints around the break must do. They start anywhere in the rendered text. */
 function slipInExcerpt(examination: Examination): Located | undefined {
   const { lines = [], marked = 0 } = examination.scene.error?.excerpt ?? {};
-  const indents = lines.map((line) => (line.trim() ? line.length - line.trimStart().length : Number.POSITIVE_INFINITY));
+  const indents = lines.map((line) => (line.trim() ? indentOf(line) : Number.POSITIVE_INFINITY));
   const least = Math.min(...indents);
   const start = indents.indexOf(least);
   const fault = start <= marked ? yamlFaultIn(lines.slice(start).map((line) => line.slice(least))) : undefined;

@@ -147,9 +147,10 @@ function emptyRuns({ pasted, facts }: RuleContext): Occurrence[] {
     };
     const reason = reasonByRule("empty-run");
     const advise = (): Advice => ({ ...adviceOfReason(reason), evidence: [citation] });
+    const command = pasted.commandAt(place);
     // Only the command shows that an SLS was asked for, and not something that a wrapper makes of it.
-    const confidence = pasted.commandAt(place)?.hasWorked ? "high" : "medium";
-    const subject = pasted.commandAt(place)?.words.find((word) => FUNCTION.test(word)) ?? "state.apply";
+    const confidence = command?.hasWorked ? "high" : "medium";
+    const subject = command?.words.find((word) => FUNCTION.test(word)) ?? "state.apply";
     return [{ rule: suspiciousAnswer, subject, minion, confidence, reason, citation, advise }];
   });
 }

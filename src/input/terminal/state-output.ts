@@ -1,7 +1,7 @@
 import { COMPILE_HEADING, compileErrors } from "../../salt/errors/returned.js";
 import { stateKey, UNSEEN_STATE } from "../../salt/states.js";
-import { type Data, isData, setField } from "../../salt/values.js";
-import { dedent, entriesOf, indentOf } from "../text/indentation.js";
+import { type Data, indentOf, isData, setField } from "../../salt/values.js";
+import { dedent, entriesOf } from "../text/indentation.js";
 import { parseNested, RULE } from "./nested.js";
 
 export const STATE_FIELD = /^(ID|State|Function|Name|Result|Comment|Started|Duration|Changes|Warnings):(?:\s+(.*))?$/;

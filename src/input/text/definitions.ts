@@ -1,7 +1,6 @@
-import { namesOf } from "../../salt/values.js";
+import { indentOf, namesOf } from "../../salt/values.js";
 import type { Source } from "../source.js";
 import type { Line } from "./clean.js";
-import { indentOf } from "./indentation.js";
 import { parseLiteral } from "./literal.js";
 
 const ENTRY = /^(?:'([^']{1,500})'|"([^"]{1,500})"|([\w.-]{1,100})):(?: +(.*))?$/;

@@ -1,6 +1,5 @@
-import { isData } from "../../salt/values.js";
+import { indentOf, isData } from "../../salt/values.js";
 import type { Line } from "./clean.js";
-import { indentOf } from "./indentation.js";
 import { ANY_LANDMARK, LANDMARKS } from "./landmarks.js";
 import { parseLiteral } from "./literal.js";
 import { parseYaml } from "./yaml.js";

@@ -1,4 +1,4 @@
-export const indentOf = (text: string): number => text.length - text.trimStart().length;
+import { indentOf } from "../../salt/values.js";
 
 /** Takes off up to `margin` columns of indentation. */
 export const outdent = (text: string, margin: number): string => text.slice(Math.min(margin, indentOf(text)));

@@ -1,4 +1,4 @@
-import { detach, isData, textOf } from "../../salt/values.js";
+import { detach, indentOf, isData, textOf } from "../../salt/values.js";
 import { isApiRefusal } from "../api-refusal.js";
 import type { Damage } from "../document/block.js";
 import { Document } from "../document/document.js";
@@ -14,7 +14,7 @@ import { cleanLine, isFence, type Line, partFences, stripControls, unbold } from
 import { FoldedString, outputIn, unescapeLine } from "./escaped.js";
 import { eventOf, findHead, type Head, isPlainTag, isSaltTag } from "./event-head.js";
 import { unflatten } from "./flattened.js";
-import { indentOf, outdent } from "./indentation.js";
+import { outdent } from "./indentation.js";
 import { type Literal, parseLiteral } from "./literal.js";
 import { type LogLine, parseLogLine } from "./log-line.js";
 import { LogReader } from "./log-reader.js";

@@ -1,3 +1,4 @@
+import { indentOf } from "../values.js";
 export const TRACEBACK = "Traceback (most recent call last)";
 
 export interface Frame {
@@ -21,8 +22,6 @@ const CLASS = /^(?:(?:\w+\.){1,10}\w+|[A-Z][a-z]+[A-Z]\w+|error)(?:: |$)/;
 const POINTER = /^[\s^~]*$|^\s*(?:\.\.\.<\d+ lines>|\[Previous line repeated)/;
 const HANDLING = "During handling of the above exception";
 const CAUSING = "The above exception was the direct cause";
-
-const indentOf = (line: string): number => line.length - line.trimStart().length;
 
 /** Whether Salt's own code, or a library that came with it, is in this file. */
 export const isSaltsFile = (file: string): boolean =>

@@ -3,7 +3,8 @@ import type { Suspect } from "../reasons/reason.js";
 import { TRACKER } from "./known-fault.js";
 import { noKnownFault } from "./suspects.js";
 
-const RELEASE = String.raw`(?:salt(?:-\w+)?|(?:salt )?(?:version )?v?(?:30[0-2]\d|201[4-9]\.\d))\b`;
+const NUMBERED = String.raw`(?:salt )?(?:version )?v?(?:30[0-2]\d|201[4-9]\.\d)`;
+const RELEASE = String.raw`(?:salt(?:-\w+)?|${NUMBERED})\b`;
 
 const cameWithRelease = asker(
   new RegExp(
@@ -15,7 +16,7 @@ const cameWithRelease = asker(
 
 const otherReleaseWorks = asker(
   new RegExp(
-    String.raw`(?<!not |n't )\b(?:work(?:s|ed)|fine) (?:\w+ ){0,2}(?:on|in|with|under) (?:salt )?(?:version )?v?(?:30[0-2]\d|201[4-9]\.\d)|\b(?:downgrad|revert|roll(?:ed|ing)? back)\w* (?:(?:the|to|back|master|minion) ){0,3}${RELEASE}(?:(?!not\b|n't).){0,60}\b(?:resolve|fixe|solve|work|help)`,
+    String.raw`(?<!not |n't )\b(?:work(?:s|ed)|fine) (?:\w+ ){0,2}(?:on|in|with|under) ${NUMBERED}|\b(?:downgrad|revert|roll(?:ed|ing)? back)\w* (?:(?:the|to|back|master|minion) ){0,3}${RELEASE}(?:(?!not\b|n't).){0,60}\b(?:resolve|fixe|solve|work|help)`,
     "i",
   ),
   "another release does not have it",

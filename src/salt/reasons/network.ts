@@ -26,6 +26,16 @@ const SHOW_CERTIFICATE: Step = {
   note: "the certificate, and whether the system trusts it",
 };
 
+/** These only follow where a program could not connect. */
+const NEED_A_SERVER = [
+  "download-failed",
+  "image-pull-failed",
+  "postgres-failed",
+  "pip-not-found",
+  "repository-not-configured",
+  "vault-failed",
+];
+
 export const NETWORK_REASONS: Reason[] = [
   {
     name: "tls-certificate",
@@ -174,14 +184,7 @@ export const NETWORK_REASONS: Reason[] = [
   },
   {
     name: "connection-refused",
-    explains: [
-      "download-failed",
-      "image-pull-failed",
-      "postgres-failed",
-      "pip-not-found",
-      "repository-not-configured",
-      "vault-failed",
-    ],
+    explains: NEED_A_SERVER,
     fault: "host",
     summary: "Nothing listened where a program tried to connect.",
     isSymptom: true,
@@ -217,14 +220,7 @@ export const NETWORK_REASONS: Reason[] = [
   },
   {
     name: "server-unreachable",
-    explains: [
-      "download-failed",
-      "image-pull-failed",
-      "postgres-failed",
-      "pip-not-found",
-      "repository-not-configured",
-      "vault-failed",
-    ],
+    explains: NEED_A_SERVER,
     fault: "host",
     summary: "A connection to another server timed out, or had no route.",
     isSymptom: true,

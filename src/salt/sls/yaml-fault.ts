@@ -1,4 +1,5 @@
 import { parseDocument } from "yaml";
+import { indentOf } from "../values.js";
 
 export interface YamlFault {
   index: number;
@@ -16,7 +17,6 @@ const REACH = [0, -1, 1, -2, -3];
 /** Each repair that is tried parses the file again. */
 const MOST_LINES = 2000;
 
-const indentOf = (line: string): number => line.length - line.trimStart().length;
 const isContent = (line: string): boolean => !/^\s*(?:#|$)/.test(line);
 
 /** The index of the line at which a parser gives up. Both branches of a condition may set a key, so none is a duplicate. */
