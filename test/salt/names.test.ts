@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, inject, test } from "vitest";
 import { argumentsOf, functionsOf, optionsOf, REQUISITES, STATE_KEYWORDS } from "../../src/salt/names/names.js";
+import { RELEASES } from "../../src/salt/names/tables.js";
 
 // The tables come from reading the source, so they are held to what Salt's own loader makes of it.
 const ASK_THE_LOADER = `
@@ -51,8 +52,12 @@ test.each(["state", "execution", "runner"])(
 );
 
 test("the tables give the common states no function that Salt lacks", () => {
+  // A function that came or went within a series is only possible in between, as `grains.make_hashable` is in 3007.
+  const ends = RELEASES.filter((each) => each.split(".")[0] === salt.release.split(".")[0]);
   const listed = ["file", "cmd", "test", "module", "grains"].flatMap((module) =>
-    functionsOf("state", module, salt.release).map((name) => `${module}.${name}`),
+    functionsOf("state", module, salt.release)
+      .filter((name) => ends.every((end) => functionsOf("state", module, end).includes(name)))
+      .map((name) => `${module}.${name}`),
   );
   expect(listed).toContain("file.managed");
   expect(listed.filter((fun) => !salt.state[fun])).toEqual([]);
