@@ -1,6 +1,7 @@
 import type { JoinedFacts } from "../correlate/joins.js";
 import type { LogOwners } from "../correlate/log-owners.js";
 import type { Provenance } from "../input/observation.js";
+import { runsStates } from "../salt/functions.js";
 import { listsUncachedMinions, parseVersion } from "../salt/versions.js";
 import type { Activity } from "../store/activity.js";
 import type { FactsView } from "../store/facts.js";
@@ -55,6 +56,7 @@ export class RuleContext {
   private knownReactors: Reactors | undefined;
   private knownTree: Tree | undefined;
   private knownSchedules: Schedule[] | undefined;
+  private knownToHideRefreshes: boolean | undefined;
   private readonly kills = new Map<string, Provenance>();
 
   constructor(
@@ -144,6 +146,24 @@ export class RuleContext {
   /** Whether the source would show a minion's refreshes, starts and beacons, so that their absence means something. */
   showsLife({ shows: { signsOfLife } }: Job): boolean {
     return signsOfLife === "if-seen" ? this.facts.hasOtherEvents : signsOfLife === "always";
+  }
+
+  /** What each master's configuration among the inputs gives this option, if it sets it at all. */
+  masterSettings(name: string): unknown[] {
+    return this.tree.configs.filter(({ side }) => side === "master").map(({ settings }) => settings.get(name)?.value);
+  }
+
+  /**
+   * Whether the input would show this minion's requests for pillar, as a bus does by default. The tags `minion_start`
+   * and `minion/refresh` both lie outside `salt/`, so a filter that lets the one and jobs through hardly drops the other.
+   */
+  showsRefreshesOf({ legacyStarts }: Minion): boolean {
+    const { hasRefreshes, hasReturnEvents } = this.facts;
+    if (hasRefreshes) return true;
+    this.knownToHideRefreshes ??=
+      this.masterSettings("minion_data_cache_events").includes(false) ||
+      this.jobs.some((job) => runsStates(job.fun) && job.hasStart && job.answered > 0);
+    return !this.knownToHideRefreshes && (this.isSince3008 || (legacyStarts > 0 && hasReturnEvents));
   }
 
   /** A capture of nothing but publishes was filtered, and its lack of returns is no minion's fault. */

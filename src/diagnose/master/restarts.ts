@@ -1,11 +1,11 @@
 import { PROBE_FUNCTION } from "../../salt/functions.js";
 import { formatDuration, HOUR, MINUTE, SECOND } from "../../salt/time.js";
-import { LIFE, type MinionEvent, REPLY_KINDS, SIGN_INS } from "../../store/activity.js";
+import { kindsOf, LIFE, type MinionEvent, REPLY_KINDS } from "../../store/activity.js";
 import type { Minion } from "../../store/minion.js";
 import type { Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { count } from "../phrases.js";
-import { STARTUP_TIME, startAfter } from "../starts.js";
+import { isReconnect, STARTUP_TIME, startAfter } from "../starts.js";
 import { joinOverlapping, type MasterTrouble, sampleOf, wasCaught } from "./trouble.js";
 
 /** Minions spread their sign-ins over `random_reauth_delay`, which is at most this by default. */
@@ -14,9 +14,11 @@ const ONE_WAVE = MINUTE;
 const SLACK = 15 * SECOND;
 const LONGEST_RESTART = 10 * MINUTE;
 const SHARE = 2 / 3;
+const CONNECTIONS = kindsOf("accept", "start", "legacy-start");
 
 interface Return {
   minion: Minion;
+  /** A sign-in, or the start event of a minion that has only reconnected. */
   signIn: MinionEvent;
   /** The last thing that it did with the master's old session key. */
   before: MinionEvent;
@@ -26,9 +28,14 @@ interface Return {
 function unpromptedSignIns(context: RuleContext, minion: Minion): Return[] {
   const { facts } = context;
   const { activity } = minion;
-  return activity.all(SIGN_INS).flatMap((signIn) => {
+  const isReconnection = (event: MinionEvent): boolean => event.kind !== "accept" && isReconnect(context, minion, event);
+  return activity.all(CONNECTIONS).flatMap((signIn, index, all) => {
     const before = activity.lastUpTo(LIFE, signIn.at - 1);
     if (!before || before.kind === "accept" || signIn.timing === "guess") return [];
+    if (signIn.kind !== "accept" && !isReconnection(signIn)) return [];
+    // A minion that has reconnected signs in only for its next job, however much later that comes.
+    const previous = all[index - 1];
+    if (signIn.kind === "accept" && previous && signIn.at - previous.at > ONE_WAVE && isReconnection(previous)) return [];
     const wasHeardThroughout = facts.listenedSince(before) >= signIn.at - before.at;
     const isRotation = facts.keyRotations.some((at) => at > before.at - STARTUP_TIME && at <= signIn.at);
     const isStart = (startAfter(context, minion, signIn.at)?.at ?? Number.POSITIVE_INFINITY) - signIn.at < STARTUP_TIME;
@@ -53,7 +60,7 @@ function restart(from: number, to: number, confidence: "high" | "medium", citati
 function signInWaves(context: RuleContext): MasterTrouble[] {
   const fleet = context.facts.minions.filter((minion) => minion.lastSeenAt !== undefined);
   const alive = sampleOf(fleet);
-  const signedIn = alive.filter((minion) => minion.signIns);
+  const signedIn = alive.filter((minion) => minion.activity.has(CONNECTIONS));
   if (signedIn.length < 2 || signedIn.length < alive.length / 4) return [];
   const waves: Return[][] = [];
   for (const each of signedIn
@@ -70,7 +77,7 @@ function signInWaves(context: RuleContext): MasterTrouble[] {
     if (size < SHARE * wereUp.length) return [];
     const from = wave.reduce((latest, { before }) => (before.at < first.at ? Math.max(latest, before.at) : latest), 0);
     const time = formatDuration((last.at - first.at) / SECOND);
-    const note = `${alive.length < fleet.length ? `${size} of a sample of ${count(alive.length, "minion")}` : count(size, "minion")} signed in again within ${time}; none had restarted, and no key was rotated`;
+    const note = `${alive.length < fleet.length ? `${size} of a sample of ${count(alive.length, "minion")}` : count(size, "minion")} ${first.kind === "accept" ? "signed in" : "connected"} again within ${time}; none had restarted, and no key was rotated`;
     return [restart(Math.max(from, first.at - LONGEST_RESTART), last.at, "medium", { provenance: first, note })];
   });
 }

@@ -15,7 +15,7 @@ export const flapping: SurveyRule = {
   summary: "The minion starts again and again.",
   meaning:
     "It crashes or is killed and its service manager starts it anew, or a state or a reactor restarts it at each start. It misses the jobs that are sent while it is down.",
-  detection: "Three starts within ten minutes. A 3008 minion that only reconnects has not started.",
+  detection: "Three starts within ten minutes. A minion that only reconnects has not started.",
   remedy: "See in the journal how each run of the service ended.",
   survey: (context) =>
     context.facts.minions.flatMap((minion): Occurrence[] => {

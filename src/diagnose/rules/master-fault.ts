@@ -23,7 +23,7 @@ export const masterFault: Rule = {
   meaning:
     "However many minions show its symptoms, it is one finding, and they get none of their own. The reason says which fault it was. Where a restart or an overload cost returns, that one finding has the code `return-lost`. A restart that cost nothing is `info`, and a quiet spell a warning.",
   detection:
-    "A restart: the master's log has a stop and the bus goes on, a waiting command's probe is refused, or two thirds of the minions sign in again with no start of their own and no key rotation. An overload: many minions send one return again, or commands on the master time out. A changed key: silent minions sign in again and again and send nothing else, or a log says so. A quiet bus: no event for a minute and three periods of the presence events, or of two minions' beacons or schedules.",
+    "A restart: the master's log has a stop and the bus goes on, a waiting command's probe is refused, or two thirds of the minions sign in again or reconnect, with no start of their own and no key rotation. An overload: many minions send one return again, or commands on the master time out. A changed key: silent minions sign in again and again and send nothing else, or a log says so. A quiet bus: no event for a minute and three periods of the presence events, or of two minions' beacons or schedules.",
   remedy: "Follow the reason, on the master. Then see which jobs of that time must be run again.",
 };
 

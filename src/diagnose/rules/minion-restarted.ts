@@ -3,6 +3,7 @@ import { cite } from "../advice.js";
 import { lookUp, onMinion } from "../commands.js";
 import { jobLabel, offset } from "../phrases.js";
 import type { SilenceRule } from "../rule.js";
+import { isSureStart } from "../starts.js";
 import { disruptions } from "../suspects/disruption.js";
 
 export const minionRestarted: SilenceRule = {
@@ -14,7 +15,7 @@ export const minionRestarted: SilenceRule = {
   meaning:
     "Stopping the minion's service usually ends its jobs too, and the new process knows nothing of them. Often the job did it: by upgrading Salt, restarting `salt-minion`, or rebooting the host.",
   detection:
-    "It was running the job, or had it in its queue, then its start event came, and it has not been seen running the job since. If the only sign of work is a state run's request for pillar, confidence is medium.",
+    "It was running the job, or had it in its queue, then its start event came, and it has not been seen running the job since. Confidence is medium if the only sign of work is a state run's request for pillar, or the input cannot tell the start from a reconnection.",
   remedy:
     "See how far the job got before you run it again. If the job restarts the minion, make that its last step, and run it in the background.",
   fits(silence) {
@@ -23,7 +24,7 @@ export const minionRestarted: SilenceRule = {
     const start = worked && !detail.log?.["return-failed"] ? silence.startAfter(worked) : undefined;
     // A job that was already gone before the restart was not lost to it.
     if (!start || (answers.notRunning && answers.notRunning.at < start.at)) return undefined;
-    return answers.lastRunning ? "high" : "medium";
+    return answers.lastRunning && isSureStart(silence.minion, start) ? "high" : "medium";
   },
   advise(silence) {
     const { minion, job, story, worked, published, answers, isQueued } = silence;

@@ -10,6 +10,7 @@ import { jobLabel, offset } from "../phrases.js";
 import { isOnlyPrinted, printedSilenceAdvice } from "../printed-silence.js";
 import type { SilenceRule } from "../rule.js";
 import type { Silence } from "../silence.js";
+import { isSureStart } from "../starts.js";
 import { disruptions } from "../suspects/disruption.js";
 import { refusalOf } from "./key-not-accepted.js";
 import { proofOfCache } from "./missing-cache.js";
@@ -31,7 +32,11 @@ const RULE: Omit<SilenceRule, "fits" | "advise"> = {
 
 export const offlineUntilStart: SilenceRule = {
   ...RULE,
-  fits: (silence) => (!silence.worked && silence.comeback && !refusalOf(silence) ? "high" : undefined),
+  fits(silence) {
+    const { worked, comeback, minion } = silence;
+    if (worked || !comeback || refusalOf(silence)) return undefined;
+    return isSureStart(minion, comeback) ? "high" : "medium";
+  },
   advise: ({ minion, job, story, comeback, published }) => ({
     title: `${minion.id} was down, and has started since`,
     why: `Salt does not resend a job that a minion missed, so it has not run ${jobLabel(job)}, unless that job is what took it down.`,
@@ -68,7 +73,7 @@ export const offline: SilenceRule = {
     if (!next) return answers.unanswered && context.showsLife(job) && !silence.isOnlyOverdue ? "high" : "medium";
     // One that goes on sending beacons or events is up, and only deaf.
     const isBack =
-      next.at - lastChance(silence).at > PROBE_TIMEOUT && ["return", "answer", "accept", "start"].includes(next.kind);
+      next.at - lastChance(silence).at > PROBE_TIMEOUT && ["return", "answer", "accept", "start", "legacy-start"].includes(next.kind);
     return isBack ? "medium" : undefined;
   },
   advise(silence) {
