@@ -59,7 +59,7 @@ function probedReason(silence: Silence, ignored: Map<Provenance, Citation>): Cit
   }
   const isCommon = published === job.start;
   const known = unanswered && isCommon ? ignored.get(unanswered) : undefined;
-  if (known || !unanswered || context.facts.listenedSince(unanswered) < PROBE_TIMEOUT) return known;
+  if (known || !unanswered || context.facts.listenedSince(unanswered) < context.probingOf(job).timeout) return known;
   const reason = { provenance: unanswered, note: `did not answer find_job${late(unanswered)}` };
   if (isCommon) ignored.set(unanswered, reason);
   return reason;
@@ -89,13 +89,15 @@ function timedReason(silence: Silence, isBusy: boolean, havePeersFinished: boole
     isOnlyOverdue,
   });
   const time = formatDuration(waited / SECOND);
-  if (answersAtOnce(job.fun) && waited >= CLIENT_TIMEOUT)
+  // By default a return is overdue with the first probe. Whatever was added to either timeout puts that off.
+  const isDue = waited >= CLIENT_TIMEOUT && waited >= silence.saltsWait - PROBE_TIMEOUT;
+  if (answersAtOnce(job.fun) && isDue)
     return overdue(
       `${job.lastReturn ? "the other returns had come by here; " : ""}${job.fun} answers at once, but this minion sent nothing in ${time}`,
       false,
     );
   if (isBusy || !context.showsLife(job) || (silence.signAfter(published) && !silence.comeback)) return undefined;
-  if (havePeersFinished && waited >= CLIENT_TIMEOUT)
+  if (havePeersFinished && isDue)
     return overdue("the job's other minions reported progress and finished; this one reported none");
   const slowest = job.lastReturn && job.lastReturn.at - published.at;
   const patience = patienceFor(silence);

@@ -19,6 +19,7 @@ import { KnownReleases } from "./releases.js";
 import { Reruns } from "./reruns.js";
 import { RuleErrors } from "./rule-errors.js";
 import { type Schedule, schedulesOf } from "./schedules.js";
+import { Timeouts } from "./timeouts.js";
 
 export interface DiagnosisOptions {
   /** How long a minion with no sign of life may take, in place of ten times its slowest peer. */
@@ -44,6 +45,7 @@ export class RuleContext {
   readonly cacheListings: CacheListings;
   readonly reruns: Reruns;
   readonly masters = new Masters(this);
+  readonly timeouts = new Timeouts(this);
   readonly ruleErrors = new RuleErrors();
   /** Error messages without what differs between hosts, by the message as it came. */
   readonly generalized = new Map<string, string>();
@@ -117,7 +119,7 @@ export class RuleContext {
     if (job.probes.length === 0) return UNPROBED;
     let probing = this.probings.get(job);
     if (!probing) {
-      probing = probingOf(job);
+      probing = probingOf(job, this.timeouts.forProbe(job));
       this.probings.set(job, probing);
     }
     return probing;

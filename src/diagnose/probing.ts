@@ -6,6 +6,8 @@ import type { Job } from "../store/job.js";
 export interface Probing {
   all: Job[];
   rounds: Job[];
+  /** How long it waited for each round's answers. */
+  timeout: number;
   gaveUp: { probe: Job; at: number } | undefined;
 }
 
@@ -21,24 +23,25 @@ export interface ProbeAnswers {
   leftOut: Provenance | undefined;
 }
 
-export const UNPROBED: Probing = { all: [], rounds: [], gaveUp: undefined };
+export const UNPROBED: Probing = { all: [], rounds: [], timeout: PROBE_TIMEOUT, gaveUp: undefined };
 
 /** The client gives up after a round in which nobody ran the job. A probe long after that is somebody's own. */
-export function probingOf(job: Job): Probing {
+export function probingOf(job: Job, timeout: number): Probing {
   const all = job.probes.toSorted((a, b) => a.start.at - b.start.at);
   const sent = all.filter((probe) => probe.hasStart && probe.shows.witness === "master");
   const last = sent.findIndex((probe, index) => {
     const hasUnreadAnswer = probe.replies
       .rows((reply) => reply === "returned")
-      .some(({ at }) => at < probe.start.at + PROBE_TIMEOUT);
-    const isFollowed = (sent[index + 1]?.start.at ?? Number.POSITIVE_INFINITY) < probe.start.at + MINUTE;
-    return (probe.probe?.firstRunningAt ?? 0) > probe.start.at + PROBE_TIMEOUT && !isFollowed && !hasUnreadAnswer;
+      .some(({ at }) => at < probe.start.at + timeout);
+    const isFollowed = (sent[index + 1]?.start.at ?? Number.POSITIVE_INFINITY) < probe.start.at + Math.max(MINUTE, 2 * timeout);
+    return (probe.probe?.firstRunningAt ?? 0) > probe.start.at + timeout && !isFollowed && !hasUnreadAnswer;
   });
   const probe = sent[last];
   return {
     all,
     rounds: probe ? sent.slice(0, last + 1) : sent,
-    gaveUp: probe && { probe, at: probe.start.at + PROBE_TIMEOUT },
+    timeout,
+    gaveUp: probe && { probe, at: probe.start.at + timeout },
   };
 }
 

@@ -2,7 +2,7 @@ import type { Provenance } from "../input/observation.js";
 import { answersAtOnce, runsStates } from "../salt/functions.js";
 import { matchesGlob } from "../salt/glob.js";
 import { matchesById, readsCache } from "../salt/targets.js";
-import { CLIENT_TIMEOUT, PROBE_TIMEOUT, SECOND } from "../salt/time.js";
+import { PROBE_TIMEOUT, SECOND } from "../salt/time.js";
 import { type Activity, kindsOf, LIFE, type MinionEvent, REFRESHES, REPLY_KINDS, RETURNS } from "../store/activity.js";
 import type { Job } from "../store/job.js";
 import type { Detail } from "../store/job-parts.js";
@@ -66,12 +66,18 @@ export class Silence {
     return this.reason?.isOnlyOverdue === true && !this.comeback;
   }
 
+  /** How long Salt waits for this job before it gives up on a minion that says nothing. */
+  get saltsWait(): number {
+    const { timeouts } = this.context;
+    return timeouts.forReturn(this.job) + timeouts.forProbe(this.job);
+  }
+
   /** It left a probe or a ping unanswered for as long as Salt waits. Nothing less justifies deleting its key. */
   get ignoredSalt(): boolean {
     const { context, job, published, answers, detail } = this;
     if (detail.gaveUp) return true;
-    if (answers.unanswered) return context.facts.listenedSince(answers.unanswered) >= PROBE_TIMEOUT;
-    return answersAtOnce(job.fun) && context.facts.listenedSince(published) >= CLIENT_TIMEOUT + PROBE_TIMEOUT;
+    if (answers.unanswered) return context.facts.listenedSince(answers.unanswered) >= context.probingOf(job).timeout;
+    return answersAtOnce(job.fun) && context.facts.listenedSince(published) >= this.saltsWait;
   }
 
   get kill(): Provenance | undefined {

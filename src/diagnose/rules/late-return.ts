@@ -1,4 +1,5 @@
 import { minionLog } from "../../salt/reasons/steps.js";
+import { formatDuration, PROBE_TIMEOUT, SECOND } from "../../salt/time.js";
 import type { Job } from "../../store/job.js";
 import type { Row } from "../../store/reply-table.js";
 import { type Advice, cite } from "../advice.js";
@@ -25,16 +26,17 @@ export const lateReturn: SurveyRule = {
   code: "late-return",
   severity: "warning",
   scope: "minion",
-  summary: "The minion returned later than Salt waits by default.",
+  summary: "The minion returned later than Salt waits.",
   meaning:
-    'Unless its timeouts were raised, which the bus does not show, the `salt` command printed "Minion did not return". The job ran, and its result is in the job cache. The minion was too busy, or its link too slow, to answer `find_job` in time.',
+    'Unless its timeouts were longer than the input shows, the `salt` command printed "Minion did not return". The job ran, and its result is in the job cache. The minion was too busy, or its link too slow, to answer `find_job` in time.',
   detection:
-    "The return came more than 10 s after a round of probes in which no minion was running the job, or printed output gives up on a minion whose return the input also holds.",
+    "The return came more than `gather_job_timeout` after a round of probes in which no minion was running the job, or printed output gives up on a minion whose return the input also holds.",
   remedy:
     "Do not run the job again: read its result with `jobs.lookup_jid`. Raise `-t`, or the master's `timeout` and `gather_job_timeout`, for slow minions.",
   survey: (context) =>
     context.eventful.flatMap((job) => {
-      const { gaveUp } = context.probingOf(job);
+      const { gaveUp, timeout } = context.probingOf(job);
+      const isRaised = timeout > PROBE_TIMEOUT;
       return returnsAfterGivingUp(job, gaveUp?.at).flatMap((row): Occurrence[] => {
         const printed = job.details?.get(row.minion)?.gaveUp;
         const wasAsked =
@@ -44,17 +46,17 @@ export const lateReturn: SurveyRule = {
         const delay = job.hasStart ? offset(row, job.startFor(row.minion), "the publish") : "";
         const citation = { provenance: row, note: `${minion.id} returned ${jobName(job)}${delay}` };
         const advise = (): Advice => ({
-          title: `${minion.id} returned ${jobLabel(job)}${printed ? ", though Salt had given up on it" : " later than Salt waits by default"}`,
+          title: `${minion.id} returned ${jobLabel(job)}${printed ? ", though Salt had given up on it" : ` later than Salt waits${isRaised ? "" : " by default"}`}`,
           why:
             row.timing === "guess"
               ? "The job did run. The input does not show whether the return was late or the command missed it."
               : printed
                 ? 'The command said "Minion did not return", but the job did run.'
-                : "The job did run. Unless its timeouts were raised, which the bus does not show, the command had given up by then.",
+                : "The job did run. Unless its timeouts were longer than the input shows, the command had given up by then.",
           evidence: [
             ...cite(
               printed?.provenance ?? gaveUp?.probe.start,
-              printed ? "Salt gave up on it" : "Salt's last find_job, after which it waits 10s by default",
+              printed ? "Salt gave up on it" : `Salt's last find_job, after which it waits ${isRaised ? formatDuration(timeout / SECOND) : "10s by default"}`,
             ),
             citation,
           ],

@@ -1,4 +1,4 @@
-import { formatDuration, PROBE_TIMEOUT, SECOND } from "../../salt/time.js";
+import { formatDuration, SECOND } from "../../salt/time.js";
 import type { Advice } from "../advice.js";
 import { lookUp } from "../commands.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
@@ -14,13 +14,13 @@ export const unansweredProbe: SurveyRule = {
   meaning:
     "Some `salt` command was still waiting for this minion, in a job that began before the capture. The capture ends too soon after the probe to call the minion silent in that job.",
   detection:
-    "The job's publish is not in the input, and the minion has left a probe about it unanswered for 2 to 10 s.",
+    "The job's publish is not in the input, and the minion has left a probe about it unanswered for 2 s, but not yet for `gather_job_timeout`.",
   remedy: "Look the job up. If the minion is silent in other jobs too, the cause is most likely the same.",
   survey: (context) =>
     context.eventful.flatMap((job) =>
       (job.hasStart ? [] : context.probingOf(job).rounds.slice(-1)).flatMap(({ start, replies }) => {
         const waited = context.facts.listenedSince(start);
-        const rows = waited >= PROMPTLY && waited < PROBE_TIMEOUT ? replies.rows((reply) => reply === "none") : [];
+        const rows = waited >= PROMPTLY && waited < context.probingOf(job).timeout ? replies.rows((reply) => reply === "none") : [];
         return rows.flatMap(({ minion: index }): Occurrence[] => {
           const { id } = context.facts.minionAt(index);
           const time = formatDuration(waited / SECOND);
