@@ -165,8 +165,9 @@ describe("following the advice cures", () => {
   });
 
   // These follow one new host in turn. It runs no daemon, so each `salt-call` signs in as a restarted minion would.
+  // On 3007.16 and 3008 it would by default try a master with the wrong key for ever.
   test.each([
-    { reason: "key-pending", cause: () => fleet.configure("new1"), fingerprints: 1 },
+    { reason: "key-pending", cause: () => fleet.configure("new1", { master_tries: 1 }), fingerprints: 1 },
     {
       reason: "key-rejected",
       cause: () => renameSync(heldKey("minions", "new1"), heldKey("minions_rejected", "new1")),
