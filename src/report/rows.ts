@@ -17,6 +17,12 @@ export interface Outcome {
 export const isHealthy = (status: Status): boolean => status === "succeeded" || status === "returned";
 export const isProblem = (status: Status): boolean => status === "silent" || status === "failed";
 
+const BARS_ORDER: Status[] = ["silent", "failed", "running", "pending", "returned", "succeeded"];
+
+/** The order of a job's bars, in which those without a return stand out at the top. */
+export const byStatus = (a: JobMinion, b: JobMinion): number =>
+  BARS_ORDER.indexOf(a.status) - BARS_ORDER.indexOf(b.status);
+
 export function outcomeOf({ awaited }: Diagnosis, job: Job, minion: Minion): Outcome | undefined {
   const waiting = awaited.get(job)?.get(minion);
   const row = waiting ? undefined : job.replies.get(minion.index);

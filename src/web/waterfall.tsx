@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { duration } from "../render/wording.js";
+import { byStatus } from "../report/rows.js";
 import type { Job, JobMinion, ProbeAnswer } from "../report/types.js";
 import { addTo } from "../salt/values.js";
 import { useModel } from "./model.js";
@@ -18,7 +19,6 @@ interface Exchange {
   answered: number;
 }
 
-const ORDER = ["silent", "failed", "running", "pending", "returned", "succeeded"];
 const ANSWER_GLYPHS: Record<ProbeAnswer["answer"], string> = {
   running: "●",
   "not-running": "○",
@@ -134,10 +134,7 @@ function Lane({
 /** A lane for each row: those in trouble first, then wave by wave, the slowest first. */
 export function Lanes({ job, axis, rows }: { job: Job; axis: Axis; rows: JobMinion[] }): JSX.Element {
   const sorted = rows.toSorted(
-    (a, b) =>
-      ORDER.indexOf(a.status) - ORDER.indexOf(b.status) ||
-      (a.sent ?? 0) - (b.sent ?? 0) ||
-      (b.seconds ?? 0) - (a.seconds ?? 0),
+    (a, b) => byStatus(a, b) || (a.sent ?? 0) - (b.sent ?? 0) || (b.seconds ?? 0) - (a.seconds ?? 0),
   );
   const [shown, more] = usePaged(sorted, 60, "minion", job.key);
   const ids = new Set(shown.map(({ id }) => id));

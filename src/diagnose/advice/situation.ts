@@ -9,7 +9,7 @@ const WINDOWS_HOST =
   /^\s*system: Windows|\b[A-Za-z]:\\(?:salt|Program)|\bwindows\b.{0,30}\b(?:minions?|clients?)\b|\bminions?\b.{0,30}\bwindows\b/i;
 const MASTERLESS = /^\s*(?:file_client: local|master_type: disable)|(?<!not |n't )\bmasterless\b/i;
 /** Programs that run `salt-call --local` for their users. */
-const LOCAL_WRAPPER = /^(?:qubesctl|omv-salt) /;
+export const LOCAL_WRAPPER = /^(?:qubesctl|omv-salt) /;
 const CONTAINER =
   /\b(?:minions?|master|salt) (?:runs? |running |is |are )*in(?:side)? (?:an? |the |its own )?(?:docker|podman|container|kubernetes|k8s)|^(?:docker|podman|kubectl)(?:[ -]compose)? (?:exec|run|logs)\b/i;
 const SALT_IMAGE = /^\s*(?:image: *|FROM )\S{0,100}salt/;

@@ -21,9 +21,6 @@ const TAKES: [RegExp, RegExp][] = [
   [/^pillar\.items$/, /^pillarenv=/],
 ];
 
-/** There `salt-key` hashes a key's whole file, and `key.finger` only its body. */
-const OTHER_HASH = "; with a master on 3008 the two never match, so compare the key files";
-
 const isSalts = (program = ""): boolean => /^salt(?:-\w+)?$/.test(program);
 
 function machineOf({ host, minion, master, command }: Step): Machine {
@@ -100,8 +97,7 @@ export function worded(step: Step, scene: Scene, job?: Job): Suggestion | undefi
   const { situation, facts } = scene;
   const isNeedless = (step.gives && situation.holds.has(step.gives)) || (step.tried && tried(step.tried, "")(scene));
   if (isNeedless || (step.only && !step.only(scene))) return undefined;
-  const isFingerprint = `${step.minion} ${step.note}`.includes("key.finger");
-  const note = (step.command ? step.note : fill(step.note, facts)) + (isFingerprint ? OTHER_HASH : "");
+  const note = step.command ? step.note : fill(step.note, facts);
   const machine = machineOf(step);
   if (machine === "anywhere" && !step.salt && !step.command) return { note };
   const isWindows = situation.isWindows && machine !== "master";

@@ -3,7 +3,7 @@ import { exactGlob } from "../../salt/glob.js";
 import { baseOf } from "../../salt/paths.js";
 import { reasonNamed } from "../../salt/reasons/catalog.js";
 import { ONE_MASTER_DOWN, TRANSPORT_DIFFERS } from "../../salt/reasons/link-suspects.js";
-import { reachPort, restartMinion } from "../../salt/reasons/steps.js";
+import { fingerprintOnMinion, reachPort, restartMinion } from "../../salt/reasons/steps.js";
 import { yamlFaultIn } from "../../salt/sls/yaml-fault.js";
 import { isData, nameOf, namesOf } from "../../salt/values.js";
 import { RETURNS } from "../../store/activity.js";
@@ -113,7 +113,7 @@ export const oneOfSeveralMasters: Examiner = (examination) => {
   const [only, another] = named ? [named] : all.filter((master) => !connected.includes(master));
   const master = only && !another ? only : undefined;
   const which = master ? `its master ${master}` : `one of its masters ${someOf(all)}`;
-  const offered = { master: "salt-key -f {minion}", note: "compare with salt-call --local key.finger on the minion" };
+  const offered = { master: "salt-key -f {minion}", note: "the fingerprint that the master holds" };
   const accept = { master: "salt-key -a {minion}", note: "that one, once the two fingerprints agree" };
   const { why, fix } = ONE_MASTER_DOWN;
   const check = reachPort(4506, "a refusal means a stopped master, and a timeout a host that is off or cut off");
@@ -122,7 +122,7 @@ export const oneOfSeveralMasters: Examiner = (examination) => {
         name: "pending-on-one-master",
         title: `${which} has yet to accept it, though another has`,
         check: offered,
-        fix: [accept],
+        fix: [fingerprintOnMinion("key.finger", "its own fingerprint"), accept],
       }
     : { name: ONE_MASTER_DOWN.name, title: `${which} is down or cut off`, why, check, fix };
   return {

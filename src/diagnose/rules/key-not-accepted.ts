@@ -2,6 +2,7 @@ import type { Provenance } from "../../input/observation.js";
 import { exactGlob } from "../../salt/glob.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import type { ReasonMatch } from "../../salt/reasons/reason-match.js";
+import { fingerprintOnMinion } from "../../salt/reasons/steps.js";
 import { MINUTE } from "../../salt/time.js";
 import { LIFE, REFUSALS } from "../../store/activity.js";
 import { cite } from "../advice.js";
@@ -101,7 +102,7 @@ export const keyNotAccepted: SilenceRule = {
       alsoFits: kind === "denied" ? ["offline"] : [],
       check: [
         { command: ["salt-key", "-f", glob], note: "the fingerprints that the master holds" },
-        { minion: "salt-call --local key.finger", note: "its own fingerprint" },
+        fingerprintOnMinion("key.finger", "its own fingerprint"),
       ],
       fix:
         kind === "full"

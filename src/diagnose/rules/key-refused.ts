@@ -1,5 +1,6 @@
 import { exactGlob } from "../../salt/glob.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
+import { fingerprintOnMinion } from "../../salt/reasons/steps.js";
 import { MINUTE } from "../../salt/time.js";
 import { KEY_CHANGES, LIFE, REFUSALS, SIGN_INS } from "../../store/activity.js";
 import type { Job } from "../../store/job.js";
@@ -92,8 +93,9 @@ export const keyRefused: SurveyRule = {
           check: [
             {
               command: ["salt-key", "-f", exactGlob(id)],
-              note: "compare with salt-call --local key.finger on the host",
+              note: "the fingerprint that the master holds",
             },
+            fingerprintOnMinion("key.finger", "its own fingerprint"),
           ],
           fix: [
             {

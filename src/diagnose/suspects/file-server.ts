@@ -15,6 +15,7 @@ import {
 } from "../../salt/reasons/clues.js";
 import type { Suspect } from "../../salt/reasons/reason.js";
 import { restartMaster, type Step } from "../../salt/reasons/steps.js";
+import { LOCAL_WRAPPER } from "../advice/situation.js";
 
 export const LIST_STATES: Step = {
   salt: "cp.list_states saltenv={saltenv}",
@@ -65,7 +66,7 @@ const NOT_SERVED: Suspect[] = [
   },
 ];
 
-const NAMES_ROOTS = typedAnywhere(/--file-root\b|^(?:qubesctl|omv-salt) /, "");
+const NAMES_ROOTS = anyOf(typedAnywhere(/--file-root\b/, ""), typedAnywhere(LOCAL_WRAPPER, ""));
 
 const outsideRoots = (file: string, ruledOutBy: Clue[] = []): Suspect => ({
   name: "outside-roots",

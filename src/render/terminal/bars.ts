@@ -1,5 +1,5 @@
 import { count } from "../../diagnose/phrases.js";
-import { isHealthy } from "../../report/rows.js";
+import { byStatus, isHealthy } from "../../report/rows.js";
 import type { Job, JobMinion } from "../../report/types.js";
 import { duration } from "../wording.js";
 import { statusText } from "./jobs.js";
@@ -7,7 +7,6 @@ import type { Style } from "./style.js";
 import { table } from "./table.js";
 
 const MOST_BARS = 25;
-const ORDER = ["silent", "failed", "running", "pending", "returned", "succeeded"];
 
 function barOf(style: Style, { status, seconds, sent = 0, progress }: JobMinion, span: number, width: number): string {
   const before = Math.min(width - 1, Math.max(0, Math.round((sent / span) * width)));
@@ -35,9 +34,7 @@ function resultOf(style: Style, { status, cause, progress, states, trimmed }: Jo
 
 /** A bar for each minion: those in trouble first, then the slowest. */
 export function barLines(style: Style, job: Job): string[] {
-  const sorted = job.minions.toSorted(
-    (a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || (b.seconds ?? 0) - (a.seconds ?? 0),
-  );
+  const sorted = job.minions.toSorted((a, b) => byStatus(a, b) || (b.seconds ?? 0) - (a.seconds ?? 0));
   const room = style.most(MOST_BARS);
   // However many are in trouble, the slowest of the others keep some rows.
   const healthy = sorted.filter(({ status }) => isHealthy(status));

@@ -2,9 +2,9 @@ import { allOf, anyOf, asker, fact, not, says, tried } from "./clues.js";
 import { keyListedAs, unless } from "./daemon-clues.js";
 import { MINION_NEWER } from "./link-suspects.js";
 import type { Reason, Suspect } from "./reason.js";
-import { restartMinion, type Step } from "./steps.js";
+import { fingerprintOnMinion, restartMinion, type Step } from "./steps.js";
 
-const OWN_FINGERPRINT: Step = { minion: "salt-call --local key.finger", note: "the minion's own fingerprint" };
+const OWN_FINGERPRINT: Step = fingerprintOnMinion("key.finger", "the minion's own fingerprint");
 
 const REPLACE_KEY: Step[] = [
   {

@@ -2,7 +2,7 @@ import { allOf, anyOf, asker, fact, not, says, tried } from "./clues.js";
 import { MINION_IS_NEWER, SEVERAL_MASTERS, unless } from "./daemon-clues.js";
 import { MINION_NEWER } from "./link-suspects.js";
 import type { Reason } from "./reason.js";
-import { restartMinion } from "./steps.js";
+import { fingerprintOnMinion, restartMinion } from "./steps.js";
 
 const REMOVED_SAVED_KEY = allOf(
   tried(
@@ -153,7 +153,7 @@ export const MASTER_KEY_REASONS: Reason[] = [
     ],
     check: [
       { master: "salt-key -F master", note: "the fingerprint of master.pub now" },
-      { minion: "salt-call --local key.finger_master", note: "the one that it trusts" },
+      fingerprintOnMinion("key.finger_master", "the one that it trusts"),
     ],
     fix: unless(
       SAVED_KEY_IS_FRESH,

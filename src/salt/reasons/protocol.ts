@@ -2,7 +2,7 @@ import { allOf, fact, not, says, shows } from "./clues.js";
 import { AFTER_UPGRADE, MINION_IS_NEWER, SEVERAL_MASTERS, unless } from "./daemon-clues.js";
 import { MINION_NEWER } from "./link-suspects.js";
 import type { Reason } from "./reason.js";
-import { masterLog, restartMinion } from "./steps.js";
+import { fingerprintOnMinion, masterLog, restartMinion } from "./steps.js";
 
 export const PROTOCOL_REASONS: Reason[] = [
   {
@@ -100,7 +100,7 @@ export const PROTOCOL_REASONS: Reason[] = [
         ruledOutBy: [says(/has no signature/, "there is no signature to verify")],
         check: {
           master: "salt-key -F master",
-          note: "on each master; compare salt-call --local key.finger_master on the minion",
+          note: "on each master; the fingerprints of master.pub must be the same",
         },
         fix: [{ note: "give all of its masters the same master.pem and master.pub, and restart them and the minion" }],
       },
@@ -126,7 +126,7 @@ export const PROTOCOL_REASONS: Reason[] = [
     ],
     check: [
       { master: "salt-key -F master", note: "the master's fingerprint" },
-      { minion: "salt-call --local key.finger_master", note: "the one that the minion trusts" },
+      fingerprintOnMinion("key.finger_master", "the one that the minion trusts"),
     ],
     fix: [],
     samples: [

@@ -64,6 +64,12 @@ export const minionLog = (note: string): Step => ({
   note,
 });
 
+/** On 3008 `salt-key` hashes a key's whole file, and these functions only its body. */
+export const fingerprintOnMinion = (fun: "key.finger" | "key.finger_master", note: string): Step => ({
+  minion: `salt-call --local ${fun}`,
+  note: `${note}; with a master on 3008 the two never match, so compare the key files`,
+});
+
 export const masterLog = (note: string): Step => ({
   master: "tail -n 200 /var/log/salt/master",
   gives: "master-log",
