@@ -1,5 +1,6 @@
 import { count, someOf } from "../diagnose/phrases.js";
 import { matchesGlob } from "../salt/glob.js";
+import { NameFilter } from "../salt/name-filter.js";
 import { isDryRun } from "./gate-expectations.js";
 import { type GateMinion, gateMinionsOf, type MinionRules, type Opening, openingsOf } from "./gate-minions.js";
 import { isProblem } from "./rows.js";
@@ -93,9 +94,11 @@ export function judgeGate(report: Report, minSuccess: number, options: GateOptio
   const unmet = options.sls?.find((each) => !minions.some(({ id }) => matchesGlob(each.minions, id)));
   if (unmet) return final("failed", `${unmet.sls} was expected on ${unmet.minions}, and the deploy has no such minion`);
   if (isOnMaster && options.changes) return final("failed", "changes were expected, and no minion ran anything");
+  if (of > 0 && failed.length === of) return final("failed", share);
+  const [miss] = isOnMaster ? [] : new NameFilter("minion", options.only).see(minions.map(({ id }) => id)).misses;
+  if (miss) return final("unfinished", `in this deploy, ${miss}`);
   if (of === 0 && !isOnMaster)
     return final("unfinished", "no minion is left to judge: all are ignored or filtered out");
-  if (of > 0 && failed.length === of) return final("failed", share);
   if (!allowsDryRun && isDryRun(jobs)) return final("unfinished", DRY_RUN);
   return final("passed", isOnMaster ? "the job ran on the master alone" : share);
 }

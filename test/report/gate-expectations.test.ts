@@ -19,6 +19,7 @@ test.each([
   { sls: ["wbe*:app"], state: "failed", says: "no such minion" },
   { changes: true, state: "failed", says: "db1 did not; on db1, no state was seen to change" },
   { changes: true, only: ["web1"], state: "passed", says: "1 of 1" },
+  { only: ["web1", "bd1"], state: "unfinished", says: "no minion matches bd1 (did you mean db1?)" },
 ])("expecting $sls, and changes $changes, is $state", ({ sls, changes, only, state, says }) => {
   const result = judgeGate(reportOn(events, { listsSls: true }), 1, { sls: sls?.map(parseExpectedSls), changes, only });
   expect(result).toMatchObject({ state, reason: expect.stringContaining(says) });
