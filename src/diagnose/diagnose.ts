@@ -221,6 +221,11 @@ export function diagnose(facts: JoinedFacts, options: DiagnosisOptions): Diagnos
   const ofMaster = new Set<Episode>();
   const found = ruleErrors.attempt(masterFault.code, () => master?.absorb(all, ofMaster)) ?? all;
   const weighed = withLogs(context, found, ofMaster);
+  // A log may have changed the code of a silence.
+  for (const { job, minion = "", message, outcome } of weighed) {
+    const waiting = message && job && awaited.get(job)?.get(context.facts.findMinion(minion) as Minion);
+    if (waiting && outcome?.status === "silent") waiting.cause = outcome.cause;
+  }
   const orchestrations = orchestrationsOf(context, batches);
   linkEffects(weighed, orchestrations);
   return {

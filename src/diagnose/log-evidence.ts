@@ -95,6 +95,18 @@ function withLog(occurrence: Occurrence, minion: Minion, episodes: Episode[], is
   return { ...occurrence, message, reason, confidence, advise };
 }
 
+/** One logged fault can look like `offline` in one job and like `unknown` in the next, and is still one finding. */
+function withOneCode(occurrences: Occurrence[]): Occurrence[] {
+  const faultOf = ({ minion, reason }: Occurrence): string => `${minion} ${reason?.name}`;
+  const offline = new Map(
+    occurrences.filter(({ rule, message }) => message && rule.code === "offline").map((each) => [faultOf(each), each]),
+  );
+  return occurrences.map((each) => {
+    const other = each.message && each.rule.code === "unknown" ? offline.get(faultOf(each)) : undefined;
+    return other ? { ...each, rule: other.rule, outcome: other.outcome } : each;
+  });
+}
+
 /**
  * Gives a minion's silence, or its refused key, the reason that a log shows for it.
  * The episodes that are thereby accounted for are added to `used`.
@@ -131,7 +143,7 @@ export function explainByLogs(context: RuleContext, occurrences: Occurrence[], u
       inferred.add(episode);
     }
   }
-  return occurrences.map((occurrence) => {
+  const explained = occurrences.map((occurrence) => {
     const minion = occurrence.logsMayExplain ? facts.findMinion(occurrence.minion ?? "") : undefined;
     const near =
       (minion &&
@@ -150,4 +162,5 @@ export function explainByLogs(context: RuleContext, occurrences: Occurrence[], u
     const isInferred = fitting.every((episode) => inferred.has(episode));
     return minion && fitting.length > 0 ? withLog(occurrence, minion, fitting, isInferred) : occurrence;
   });
+  return withOneCode(explained);
 }

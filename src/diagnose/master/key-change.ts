@@ -95,7 +95,9 @@ export function keyChangeOf({ facts }: RuleContext, silences: Silence[]): Master
       confidence: logged.length > 0 ? "high" : "medium",
       title: `${who} not accept the master's key${logged.length > 0 ? ", which has changed" : ", most likely because it has changed"}`,
       evidence: [first, ...others],
-      explains: (silence) => explained.has(silence),
+      // Printed output without a jid has no time, and may well show the very job that the bus does.
+      explains: (silence) =>
+        explained.has(silence) || (silence.job.jid === undefined && minions.has(silence.minion.id)),
     },
   ];
 }

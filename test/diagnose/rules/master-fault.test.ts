@@ -99,6 +99,12 @@ const printedSilence = [
   ...FLEET.flatMap((id) => [`${id}:`, "    Minion did not return. [No response]"]),
 ];
 
+test("printed output of the job that a changed key cost is no second finding", () => {
+  const ping = job(0, "test.ping", FLEET);
+  const bus = [ping.publish, [1, 6, 11, 16].map((at) => signIns(at)), ping.probe(5, all(null))];
+  expect(reasonsOf(reportOn([...bus, printedSilence]))).toEqual(["master-key-changed"]);
+});
+
 test("the master's log takes the blame from minions that printed output gave up on", () => {
   const repeated = FLEET.map((id) =>
     masterLine(
