@@ -1,5 +1,6 @@
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { constants, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { zipSync } from "fflate";
 import { packTar } from "modern-tar";
@@ -109,4 +110,13 @@ test("bzip2 has a lower limit of its own", async () => {
   );
   const { text, told } = await unpack(join(...Array(5).fill(stream)));
   expect([text.length < 1 << 20, told]).toEqual([true, [expect.stringContaining("more than 128 MiB")]]);
+});
+
+test("a long gzip gives all that stands before its corrupt bytes", async () => {
+  const hashOf = (number) => createHash("sha256").update(`${number}`).digest("hex");
+  const sound = join(LOG, Array.from({ length: 20_000 }, (_, number) => `${hashOf(number)}\n`).join(""));
+  // Deflate has no block of the type that 0xff begins.
+  const { text, told } = await unpack(join(gzipSync(sound, { finishFlush: constants.Z_SYNC_FLUSH }), [0xff, 0xff]));
+  expect([text.length, told]).toEqual([sound.length, [expect.stringContaining("damaged")]]);
+  expect(text === sound.toString("latin1")).toBe(true);
 });

@@ -1,52 +1,76 @@
+import type { InflateRaw } from "node:zlib";
 import { type Chunks, concatBytes } from "../../intake/chunks.js";
 import type { Cursor } from "../../intake/cursor.js";
-import { bisect } from "../../salt/values.js";
 
-/** Up to this many packed bytes of a stream are kept, so that `soundPartOf` can go over them again. */
-const MOST_KEPT = 1 << 18;
+/** Up to this many packed bytes of a stream are kept, so that `droppedOutput` can go over them again. */
+const MOST_KEPT = 1 << 24;
+/** Each pass goes on in steps of this many bytes from where the last one failed. */
+const FINER_STEPS = [512, 1];
+/** zlib counts a few bytes as read before it has decoded them. */
+const READ_AHEAD = 16;
 
-/** zlib drops the output of the step in which it meets damage. This finds the longest start that it does inflate. */
-async function soundPartOf(packed: Uint8Array): Promise<Uint8Array> {
-  const { constants, inflateRawSync } = await import("node:zlib");
-  const upTo = (end: number): Uint8Array | undefined => {
-    try {
-      return inflateRawSync(packed.subarray(0, end), { finishFlush: constants.Z_SYNC_FLUSH });
-    } catch {
-      return undefined;
+const newInflater = async (): Promise<InflateRaw> =>
+  (await import("node:zlib")).createInflateRaw({ chunkSize: 1 << 18 });
+
+/** Waits until zlib has taken the piece, or has failed. With an empty piece, the input is over. */
+function feed(stream: InflateRaw, piece: Uint8Array): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      stream.off("close", done);
+      resolve();
+    };
+    stream.on("close", done);
+    if (piece.length === 0) stream.end();
+    else stream.write(piece, done);
+  });
+}
+
+/** zlib drops the output of the step in which it meets damage. This gets it back, by smaller steps from byte `failedAt`. */
+async function droppedOutput(packed: Uint8Array, failedAt: number, given: number): Promise<Uint8Array[]> {
+  const dropped: Uint8Array[] = [];
+  let [sound, known] = [failedAt, given];
+  for (const step of FINER_STEPS) {
+    const stream = (await newInflater()).on("error", () => {});
+    let made = 0;
+    stream.on("data", (chunk: Uint8Array) => {
+      made += chunk.length;
+      if (made > known) dropped.push(chunk.subarray(known - made));
+      known = Math.max(known, made);
+    });
+    for (let at = 0, end = Math.max(1, sound - READ_AHEAD); at < packed.length && !stream.destroyed; end += step) {
+      await feed(stream, packed.subarray(at, end));
+      at = end;
     }
-  };
-  return upTo(bisect(packed.length, (index) => !upTo(index + 1))) ?? new Uint8Array();
+    sound = stream.bytesWritten;
+    stream.destroy();
+  }
+  return dropped;
 }
 
 /** Raw deflate, by Node's zlib. */
 export async function* inflate(input: Cursor): Chunks {
-  const stream = (await import("node:zlib")).createInflateRaw({ chunkSize: 1 << 18 });
+  const stream = (await newInflater()).on("error", () => {});
   const ready: Uint8Array[] = [];
   const kept: Uint8Array[] = [];
-  let [written, given] = [0, 0];
-  let wake = (): void => {};
+  let [written, given, isOver] = [0, 0, false];
   stream.on("data", (chunk: Uint8Array) => {
     ready.push(chunk);
     given += chunk.length;
   });
-  stream.on("error", () => wake()).on("end", () => wake());
   try {
     // zlib takes no byte past the stream's end.
-    for (let isOver = false; !isOver && stream.bytesWritten === written && !stream.errored; ) {
+    while (!isOver && stream.bytesWritten === written && !stream.destroyed) {
       const piece = await input.peek(1);
       isOver = piece.length === 0;
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-        if (isOver) stream.end();
-        else stream.write(piece, () => resolve());
-      });
+      if (!stream.destroyed) await feed(stream, piece);
       input.advance(stream.bytesWritten - written);
       written += piece.length;
       if (written <= MOST_KEPT) kept.push(piece);
+      else kept.length = 0;
       yield* ready.splice(0);
     }
     if (!stream.errored) return;
-    if (written <= MOST_KEPT) yield (await soundPartOf(concatBytes(kept))).subarray(given);
+    if (!isOver) yield* await droppedOutput(concatBytes(kept), stream.bytesWritten, given);
     throw stream.errored;
   } finally {
     stream.destroy();
