@@ -156,15 +156,15 @@ export class RuleContext {
   }
 
   /**
-   * Whether the input would show this minion's requests for pillar, as a bus does by default. The tags `minion_start`
-   * and `minion/refresh` both lie outside `salt/`, so a filter that lets the one and jobs through hardly drops the other.
+   * Whether the input would show this minion's requests for pillar, as a bus does by default. A capture that lacks the
+   * jobs, or the legacy copies of its starts, may have been filtered or trimmed.
    */
   showsRefreshesOf({ legacyStarts }: Minion): boolean {
     const { hasRefreshes, hasReturnEvents } = this.facts;
-    if (hasRefreshes) return true;
     this.knownToHideRefreshes ??=
-      this.masterSettings("minion_data_cache_events").includes(false) ||
-      this.jobs.some((job) => runsStates(job.fun) && job.hasStart && job.answered > 0);
+      !hasRefreshes &&
+      (this.masterSettings("minion_data_cache_events").includes(false) ||
+        this.jobs.some((job) => runsStates(job.fun) && job.hasStart && job.answered > 0));
     return !this.knownToHideRefreshes && (this.isSince3008 || (legacyStarts > 0 && hasReturnEvents));
   }
 

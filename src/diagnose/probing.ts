@@ -33,7 +33,8 @@ export function probingOf(job: Job, timeout: number): Probing {
     const hasUnreadAnswer = probe.replies
       .rows((reply) => reply === "returned")
       .some(({ at }) => at < probe.start.at + timeout);
-    const isFollowed = (sent[index + 1]?.start.at ?? Number.POSITIVE_INFINITY) < probe.start.at + Math.max(MINUTE, 2 * timeout);
+    const isFollowed =
+      (sent[index + 1]?.start.at ?? Number.POSITIVE_INFINITY) < probe.start.at + Math.max(MINUTE, 2 * timeout);
     return (probe.probe?.firstRunningAt ?? 0) > probe.start.at + timeout && !isFollowed && !hasUnreadAnswer;
   });
   const probe = sent[last];

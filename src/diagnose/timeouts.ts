@@ -1,6 +1,6 @@
 import { CLIENT_TIMEOUT, MINUTE, PROBE_TIMEOUT, SECOND } from "../salt/time.js";
 import type { Job } from "../store/job.js";
-import type { RuleContext } from "./context.js";
+import type { Probing } from "./probing.js";
 
 /** A client sends its next probe a little after the time is up. */
 const LAG = SECOND / 2;
@@ -16,7 +16,9 @@ function pausesIn({ probes, batch }: Job): number[] {
     .sort((a, b) => a.start.at - b.start.at);
   return sent.flatMap(({ start, probe }, index) => {
     const pause = (sent[index + 1]?.start.at ?? Number.POSITIVE_INFINITY) - start.at;
-    return pause <= LONGEST_ROUND && (probe?.firstRunningAt ?? Number.POSITIVE_INFINITY) < start.at + pause ? pause : [];
+    return pause <= LONGEST_ROUND && (probe?.firstRunningAt ?? Number.POSITIVE_INFINITY) < start.at + pause
+      ? pause
+      : [];
   });
 }
 
@@ -33,7 +35,13 @@ export class Timeouts {
   private usualForProbe: number | undefined;
   private usualForReturn: number | undefined;
 
-  constructor(private readonly context: RuleContext) {}
+  constructor(
+    private readonly context: {
+      eventful: Job[];
+      probingOf(job: Job): Probing;
+      masterSettings(name: string): unknown[];
+    },
+  ) {}
 
   /** `gather_job_timeout`. A client that waits for a running job sends its probes that far apart. */
   forProbe(job: Job): number {

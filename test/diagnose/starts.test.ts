@@ -11,7 +11,17 @@ test.each([
   { when: "its pillar is slow", events: [auth(20, "a"), refresh(110, "a"), start(111)], is: "minion-restarted high" },
   { when: "its modules are slow", events: [auth(20, "a"), refresh(21, "a"), start(111)], is: "minion-restarted high" },
   { when: "it signs in only afterwards", events: [start(20), auth(25, "a")], is: "return-lost high" },
-  { when: "only others ask for pillar", events: [refresh(9, "b"), auth(20, "a"), start(21)], is: "return-lost high" },
+  {
+    when: "only others ask for pillar",
+    events: [
+      stateRun.publish,
+      refresh(-99, "b"),
+      stateRun.ret(-98, "b", states({ id: "x" })),
+      auth(20, "a"),
+      twins(21),
+    ],
+    is: "return-lost high",
+  },
   { when: "a whole bus shows no request for pillar", events: [auth(20, "a"), twins(21)], is: "return-lost high" },
   { when: "the old process asked for the pillar", events: [refresh(1, "a"), twins(21)], is: "return-lost high" },
   { when: "the capture may be filtered", events: [auth(20, "a"), start(21)], is: "minion-restarted medium" },

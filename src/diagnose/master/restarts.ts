@@ -28,14 +28,16 @@ interface Return {
 function unpromptedSignIns(context: RuleContext, minion: Minion): Return[] {
   const { facts } = context;
   const { activity } = minion;
-  const isReconnection = (event: MinionEvent): boolean => event.kind !== "accept" && isReconnect(context, minion, event);
+  const isReconnection = (event: MinionEvent): boolean =>
+    event.kind !== "accept" && isReconnect(context, minion, event);
   return activity.all(CONNECTIONS).flatMap((signIn, index, all) => {
     const before = activity.lastUpTo(LIFE, signIn.at - 1);
     if (!before || before.kind === "accept" || signIn.timing === "guess") return [];
     if (signIn.kind !== "accept" && !isReconnection(signIn)) return [];
     // A minion that has reconnected signs in only for its next job, however much later that comes.
     const previous = all[index - 1];
-    if (signIn.kind === "accept" && previous && signIn.at - previous.at > ONE_WAVE && isReconnection(previous)) return [];
+    if (signIn.kind === "accept" && previous && signIn.at - previous.at > ONE_WAVE && isReconnection(previous))
+      return [];
     const wasHeardThroughout = facts.listenedSince(before) >= signIn.at - before.at;
     const isRotation = facts.keyRotations.some((at) => at > before.at - STARTUP_TIME && at <= signIn.at);
     const isStart = (startAfter(context, minion, signIn.at)?.at ?? Number.POSITIVE_INFINITY) - signIn.at < STARTUP_TIME;

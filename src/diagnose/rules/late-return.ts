@@ -56,7 +56,9 @@ export const lateReturn: SurveyRule = {
           evidence: [
             ...cite(
               printed?.provenance ?? gaveUp?.probe.start,
-              printed ? "Salt gave up on it" : `Salt's last find_job, after which it waits ${isRaised ? formatDuration(timeout / SECOND) : "10s by default"}`,
+              printed
+                ? "Salt gave up on it"
+                : `Salt's last find_job, after which it waits ${isRaised ? formatDuration(timeout / SECOND) : "10s by default"}`,
             ),
             citation,
           ],

@@ -73,7 +73,8 @@ export const offline: SilenceRule = {
     if (!next) return answers.unanswered && context.showsLife(job) && !silence.isOnlyOverdue ? "high" : "medium";
     // One that goes on sending beacons or events is up, and only deaf.
     const isBack =
-      next.at - lastChance(silence).at > PROBE_TIMEOUT && ["return", "answer", "accept", "start", "legacy-start"].includes(next.kind);
+      next.at - lastChance(silence).at > PROBE_TIMEOUT &&
+      ["return", "answer", "accept", "start", "legacy-start"].includes(next.kind);
     return isBack ? "medium" : undefined;
   },
   advise(silence) {

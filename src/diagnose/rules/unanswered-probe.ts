@@ -20,7 +20,10 @@ export const unansweredProbe: SurveyRule = {
     context.eventful.flatMap((job) =>
       (job.hasStart ? [] : context.probingOf(job).rounds.slice(-1)).flatMap(({ start, replies }) => {
         const waited = context.facts.listenedSince(start);
-        const rows = waited >= PROMPTLY && waited < context.probingOf(job).timeout ? replies.rows((reply) => reply === "none") : [];
+        const rows =
+          waited >= PROMPTLY && waited < context.probingOf(job).timeout
+            ? replies.rows((reply) => reply === "none")
+            : [];
         return rows.flatMap(({ minion: index }): Occurrence[] => {
           const { id } = context.facts.minionAt(index);
           const time = formatDuration(waited / SECOND);
