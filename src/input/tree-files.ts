@@ -4,8 +4,8 @@ import { isData, namesOf, splitLines } from "../salt/values.js";
 import type { Reading } from "./reading.js";
 import { SecretLines } from "./secret-finder.js";
 import type { Source } from "./source.js";
-import { cleanLine } from "./text/clean.js";
 import { expressionOf, readDefinitions } from "./text/definitions.js";
+import { Line } from "./text/line.js";
 
 /** A bundle of a whole fleet has a configuration for each host. Beyond this many, they only help to name lines. */
 const MOST_READ = 200;
@@ -33,7 +33,7 @@ function readAtOnce({ path, isConfig, read }: TreeFile, reading: Reading): void 
   source.isTreeFile = true;
   if (!isConfig)
     readDefinitions(
-      lines.map(({ number, text }) => cleanLine(text, number, 0)),
+      lines.map(({ number, text }) => new Line(text, number, 0)),
       source,
     );
   else if (lines.some(({ text }) => text.startsWith("nodegroups"))) readNodegroups(path, texts, source);

@@ -1,5 +1,6 @@
 import { isSaltCommand } from "../diagnose/advice/pasted-text.js";
-import type { Block, TypedCommand } from "../input/document/block.js";
+import type { Block } from "../input/document/block.js";
+import type { TypedCommand } from "../input/terminal/command.js";
 import { maskBlocks } from "../salt/secrets/blocks.js";
 import { returnsSecrets } from "../salt/secrets/store.js";
 import { maskFor, maskSecrets, quoteTypedCommand } from "../salt/secrets.js";

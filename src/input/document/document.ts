@@ -3,17 +3,16 @@ import { ErrorReader } from "../messages/describe.js";
 import { LooseErrors } from "../messages/loose-errors.js";
 import { Speaker } from "../messages/speaker.js";
 import type { Source } from "../source.js";
-import { isPrompt } from "../terminal/prompt.js";
+import type { Printout } from "../terminal/entry.js";
 import { Runs } from "../terminal/runs.js";
-import { isFence, type Line, withoutMarkup } from "../text/clean.js";
+import { withoutMarkup } from "../text/clean.js";
+import { type Damage, isFence, type Line } from "../text/line.js";
 import { LogClock } from "../text/log-clock.js";
-import type { LogLine } from "../text/log-line.js";
-import type { Block, BlockKind, Damage } from "./block.js";
-import type { Readers, Rows } from "./kind.js";
+import type { BlockKind } from "./block.js";
+import type { Opening, Scene } from "./kind.js";
 import { isCommandPart } from "./kinds/log-record.js";
-import { Unwrapper, undouble } from "./relayout.js";
-import { rowsOf } from "./row.js";
-import { type Part, Splitter } from "./splitter.js";
+import { Layout } from "./relayout.js";
+import { blockAt } from "./splitter.js";
 
 /** A passage is cut at a fair place once it is this long, and anywhere at the limit, so that it cannot fill the memory. */
 const [LONG_PASSAGE, LONGEST_PASSAGE] = [10_000, 1_000_000];
@@ -23,9 +22,11 @@ const [MOST_KEPT_RECORDS, MOST_KEPT_LINES] = [1000, 50_000];
 /** What a command prints. Logs and tracebacks stand between its results, and do not end them. */
 const OUTPUTS: BlockKind[] = ["output", "log", "traceback"];
 
-function damageOf(rows: Rows): Damage[] | undefined {
+const isChatter = (line: Line): boolean => line.log?.level === "quiet" && line.number > LAST_PASTED_LINE;
+
+function damageOf(lines: Line[]): Damage[] | undefined {
   const all = new Set<Damage>();
-  for (const { wasQuoted, prefix, damage } of rows) {
+  for (const { wasQuoted, prefix, damage } of lines) {
     if (wasQuoted) all.add("quoted");
     if (prefix) all.add("prefixed");
     if (damage) all.add(damage);
@@ -38,57 +39,47 @@ function damageOf(rows: Rows): Damage[] | undefined {
  * line of a log, which no block can run past. So a live log gives each record as soon as the next begins.
  */
 export class Document {
-  readonly readers: Readers;
+  scene: Scene;
   private passage: Line[] = [];
-  /** The record with which the passage begins. */
-  private record: LogLine | undefined;
   private hasLayout = false;
   private keptRecords = 0;
-  private readonly unwrapper = new Unwrapper();
-  private readonly splitter: Splitter;
+  private readonly layout = new Layout();
 
-  constructor(private readonly source: Source) {
+  constructor(source: Source) {
     const [speaker, errors] = [new Speaker(source.name), new ErrorReader()];
     const looseErrors = new LooseErrors(source, speaker, errors);
     const runs = new Runs(source, looseErrors, errors.given);
-    this.readers = { source, speaker, errors, looseErrors, runs, clock: new LogClock(source) };
-    this.splitter = new Splitter({ isMinion: (id) => runs.isMinion(id), followsStates: () => runs.followsStates });
+    const readers = { source, speaker, errors, looseErrors, runs, clock: new LogClock(source) };
+    this.scene = { ...readers, follows: "nothing", isApart: false, caption: "", isExpected: false };
   }
 
   /** Whether more records below warning level would change nothing. */
   get isInQuietLog(): boolean {
-    return this.record?.level === "quiet" && this.source.lines > LAST_PASTED_LINE;
+    return this.passage[0]?.log?.level === "quiet" && this.scene.source.lines > LAST_PASTED_LINE;
   }
 
-  push(written: Line, log?: LogLine): void {
-    const text = log?.level === "quiet" ? written.text : withoutMarkup(written.text);
-    const { number, wasQuoted, prefix, after, damage } = written;
-    // Spelt out, since a spread takes several times as long, and this is done for every line.
-    const line: Line = { text: text.trimEnd(), number, wasQuoted, prefix, after, width: text.length, damage };
-    const last = this.passage.at(-1);
-    if (log ? !isCommandPart(log) || !this.record : isFence(text) || isPrompt(text) || this.isFull(text)) {
+  push(marked: Line): void {
+    const line = marked.log?.level === "quiet" ? marked : marked.with(withoutMarkup(marked.written));
+    const [first, last] = [this.passage[0], this.passage.at(-1)];
+    if (line.log ? !isCommandPart(line.log) || !first?.log : line.isBoundary || this.isFull(line)) {
       this.read();
-      this.record = log;
-      if (!log && isPrompt(text)) this.readers.runs.endRun();
-    } else if (last && line.number > last.number + 1 && !last.damage)
-      this.passage.push({ ...line, text: "", width: 0 });
+      if (line.isBoundary && !isFence(line.text)) this.scene.runs.endRun();
+    } else if (last && line.number > last.number + 1 && !last.damage) this.passage.push(line.with(""));
     this.hasLayout ||= line.text.endsWith(":") || line.text.endsWith("{");
     this.passage.push(line);
   }
 
   /** Gives back the latest lines that have a prefix which has only now been recognised. */
   takeBack(prefix: RegExp): Line[] {
-    const kept = this.passage.findLastIndex(({ text }) => text !== "" && !prefix.test(text));
-    if (kept < 0) this.record = undefined;
-    return this.passage.splice(kept + 1);
+    return this.passage.splice(this.passage.findLastIndex(({ text }) => text !== "" && !prefix.test(text)) + 1);
   }
 
   end(): void {
     this.read();
-    this.readers.runs.finish();
+    this.scene.runs.finish();
   }
 
-  private isFull(text: string): boolean {
+  private isFull({ text }: Line): boolean {
     const { length } = this.passage;
     if (length < LONG_PASSAGE) return false;
     const beginsReturn = /^[^\s:]+:$/.test(text) && /^(?:\s|Total )/.test(this.passage.at(-1)?.text ?? "");
@@ -96,41 +87,47 @@ export class Document {
   }
 
   private read(): void {
-    const { passage, readers, splitter } = this;
-    const isChatter =
-      passage.length === 1 && this.record?.level === "quiet" && (passage[0]?.number ?? 0) > LAST_PASTED_LINE;
+    const { passage } = this;
     [this.passage, this.hasLayout] = [[], false];
-    if (isChatter || passage.length === 0) return;
-    for (const part of splitter.split(rowsOf(this.unwrapper.unwrap(undouble(passage))))) {
-      const { opening, rows } = part;
-      const own = rows.slice(0, rows.findLastIndex(({ words }) => words !== "") + 1) as Rows;
-      if (own.length === 0) continue;
-      const interrupts = opening.isPlain ? own.some(({ words }) => /\w/.test(words)) : !OUTPUTS.includes(opening.kind);
-      if (interrupts) readers.runs.endRun();
-      opening.read?.(own, readers, splitter.scene);
-      this.keep(part);
+    if (passage.length === 1 && passage.every(isChatter)) return;
+    const lines = this.layout.restore(passage);
+    for (let start = 0, end = 0; start < lines.length; start = end) {
+      const { opening, next, after } = blockAt(lines[start] as Line, this.scene);
+      end = next ? lines.indexOf(next, start) : lines.length;
+      this.readBlock(opening, lines.slice(start, end));
+      this.scene = after;
     }
   }
 
-  private keep({ opening: { kind, name, command }, rows }: Part): void {
-    const [first] = rows;
-    const isBulk = first.log?.level === "quiet" && first.number > LAST_PASTED_LINE;
-    if (rows.length > MOST_KEPT_LINES || (kind === "log" && (isBulk || this.keptRecords++ >= MOST_KEPT_RECORDS)))
-      return;
-    const { scene } = this.splitter;
-    const isPrinted =
-      OUTPUTS.includes(kind) ||
-      (kind !== "prose" && scene.follows === "command" && !scene.isApart && !first.isAfterPause);
-    const block: Block = {
+  /** `all` ends with the empty lines after the block. */
+  private readBlock(opening: Opening, all: Line[]): void {
+    const { runs } = this.scene;
+    const lines = all.slice(0, all.findLastIndex(({ words }) => words !== "") + 1);
+    if (lines.length === 0) return;
+    if (opening.isPlain ? lines.some(({ words }) => /\w/.test(words)) : !OUTPUTS.includes(opening.kind)) runs.endRun();
+    const masked = opening.parse ? runs.withoutLogins(lines) : lines;
+    const printout = opening.parse?.(masked);
+    if (printout) runs.add(printout, masked, this.scene);
+    opening.read?.(lines);
+    this.keep(opening, all, printout);
+  }
+
+  private keep({ kind, name, command }: Opening, lines: Line[], printout: Printout | undefined): void {
+    const [first, { scene }] = [lines[0] as Line, this];
+    if (lines.length > MOST_KEPT_LINES || isChatter(first)) return;
+    if (kind === "log" && this.keptRecords++ >= MOST_KEPT_RECORDS) return;
+    const isRightAfter = scene.follows === "command" && !scene.isApart && !first.isAfterPause;
+    const isPrinted = OUTPUTS.includes(kind) || (kind !== "prose" && isRightAfter);
+    scene.source.host.keep({
       kind,
-      provenance: { at: first.after, timing: "guess", place: this.source.firstPlace + first.number },
-      lines: rows.map(({ number, text }) => ({ number, text })),
-      host: this.readers.speaker.hostOf(first),
+      provenance: { at: first.after, timing: "guess", place: scene.source.firstPlace + first.number },
+      lines: lines.map(({ number, text }) => ({ number, text })),
+      host: scene.speaker.hostOf(first),
       name: name && detach(name),
       command: command ?? (isPrinted ? scene.command : undefined),
-      damage: damageOf(rows),
+      answers: printout?.entries?.map(({ id, value, line }) => ({ id, value, number: line.number })),
+      damage: damageOf(lines),
       isExpected: scene.isExpected && kind !== "prose",
-    };
-    this.source.host.keep(block);
+    });
   }
 }

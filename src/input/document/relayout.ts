@@ -1,6 +1,6 @@
 import { isPrompt } from "../terminal/prompt.js";
-import type { Line } from "../text/clean.js";
 import { ANY_LANDMARK, EXCEPTION, LANDMARKS } from "../text/landmarks.js";
+import type { Line } from "../text/line.js";
 
 const USUAL_WIDTHS = [72, 76, 80, 100, 120, 132];
 const [NARROWEST, NARROWEST_MAIL, WIDEST_MAIL] = [40, 58, 132];
@@ -19,11 +19,11 @@ const SENTENCE = /^(?:[A-Z][a-z]*\b| {2})/;
 
 type Break = [Line, Line];
 
-const widestOf = (lines: Line[]): number => lines.reduce((most, line) => Math.max(most, line.width), 0);
+const widestOf = (lines: Line[]): number => lines.reduce((most, line) => Math.max(most, line.written.length), 0);
 const continues = (line: Line | undefined): line is Line => line !== undefined && !BEGINNING.test(line.text);
 
 /** Drops the empty line that a mail client or a web form put after each line. */
-export function undouble(lines: Line[]): Line[] {
+function undouble(lines: Line[]): Line[] {
   const dropped = new Set<Line>();
   let gaps: Line[] = [];
   let [laidOut, count] = [0, 0];
@@ -42,20 +42,27 @@ export function undouble(lines: Line[]): Line[] {
   }
   settle();
   if (dropped.size === 0) return lines;
-  return lines.flatMap((line, at) =>
-    dropped.has(line)
-      ? []
-      : dropped.has(lines[at + 1] as Line)
-        ? { ...line, damage: line.damage ?? "double-spaced" }
-        : line,
-  );
+  const marked = (line: Line, at: number): Line =>
+    dropped.has(lines[at + 1] as Line) ? line.with(line.written, line.damage ?? "double-spaced") : line;
+  return lines.flatMap((line, at) => (dropped.has(line) ? [] : marked(line, at)));
 }
 
-/** Joins the lines that a terminal or a mail client wrapped. It remembers the width, for passages too short to show it. */
-export class Unwrapper {
+/** Gives passages the line breaks that Salt gave them. It remembers a terminal's width, for those too short to show it. */
+export class Layout {
   private known = 0;
 
-  unwrap(lines: Line[]): Line[] {
+  restore(passage: Line[]): Line[] {
+    const lines = this.unwrap(undouble(passage));
+    let next: Line | undefined;
+    for (let at = lines.length - 1; at >= 0; at--) {
+      const line = Object.assign(lines[at] as Line, { next, isAfterPause: lines[at - 1]?.text === "" });
+      if (line.words !== "") next = line;
+    }
+    return lines;
+  }
+
+  /** Joins the lines that a terminal or a mail client wrapped. */
+  private unwrap(lines: Line[]): Line[] {
     if (lines.length < 2) return lines;
     const laidOut = lines.filter(({ text }) => LAID_OUT.test(text));
     // A mail client leaves a long word whole, so only lines of several words show its width.
@@ -66,7 +73,7 @@ export class Unwrapper {
     const isBroken = (line: Line, next: Line | undefined): boolean =>
       continues(next) &&
       /^\S/.test(next.text) &&
-      line.width <= WIDEST_MAIL &&
+      line.written.length <= WIDEST_MAIL &&
       line.text.length + (next.text.split(" ", 1)[0] ?? "").length >= widest;
     const breaks = lines.flatMap((line, at): Break[] =>
       /^(?:\s|\[)/.test(line.text) && isBroken(line, lines[at + 1]) ? [[line, lines[at + 1] as Line]] : [],
@@ -74,7 +81,9 @@ export class Unwrapper {
     const isMailWidth = widest >= NARROWEST_MAIL && widest <= WIDEST_MAIL;
     const isRagged =
       isMailWidth &&
-      breaks.some(([line, next]) => /^\s/.test(line.text) && line.width < Math.max(widest - 1, next.text.length));
+      breaks.some(
+        ([line, next]) => /^\s/.test(line.text) && line.written.length < Math.max(widest - 1, next.text.length),
+      );
     // Prose around the output may be wider than the terminal was, and then only the output is joined.
     const all = widestOf(lines);
     const isCut = (line: Line, width: number): boolean => width === all || LAID_OUT.test(line.text);
@@ -86,7 +95,8 @@ export class Unwrapper {
       return join(lines, (line, next, start) => {
         // The space at which a line was broken may have been trimmed since.
         const isFull =
-          line.width === width || (line.width === width - 1 && /^\s/.test(line.text) && /^\S/.test(next.text));
+          line.written.length === width ||
+          (line.written.length === width - 1 && /^\s/.test(line.text) && /^\S/.test(next.text));
         const isAtSpace =
           line.text.length < width ||
           (/\w$/.test(line.text) && WHOLE_WORD.test(next.text)) ||
@@ -101,7 +111,7 @@ export class Unwrapper {
   private isTerminalWidth(lines: Line[], width: number, isCut: (line: Line, width: number) => boolean): boolean {
     const breaks = lines.flatMap((line, at): [string, string][] => {
       const next = lines[at + 1];
-      return line.width === width && continues(next) && isCut(line, width) ? [[line.text, next.text]] : [];
+      return line.written.length === width && continues(next) && isCut(line, width) ? [[line.text, next.text]] : [];
     });
     const isInWord = ([text, next]: [string, string]): boolean =>
       width >= NARROWEST_MAIL &&
@@ -121,17 +131,12 @@ export class Unwrapper {
 
 /** `glue` gives what stood between a line and the next, or nothing if the next is a line of its own. */
 function join(lines: Line[], glue: (line: Line, next: Line, start: Line) => string | undefined): Line[] {
-  const joined: Line[] = [];
-  let start: Line | undefined;
+  const groups: { start: Line; rest: string }[] = [];
   for (const [at, line] of lines.entries()) {
-    const [last, before] = [joined.at(-1), lines[at - 1]];
-    const between = before && start && glue(before, line, start);
-    if (last && between !== undefined)
-      joined[joined.length - 1] = { ...last, text: last.text + between + line.text, damage: "wrapped" };
-    else {
-      start = line;
-      joined.push(line);
-    }
+    const [group, before] = [groups.at(-1), lines[at - 1]];
+    const between = group && before && glue(before, line, group.start);
+    if (group && between !== undefined) group.rest += between + line.text;
+    else groups.push({ start: line, rest: "" });
   }
-  return joined;
+  return groups.map(({ start, rest }) => (rest ? start.with(start.text + rest, "wrapped") : start));
 }

@@ -6,9 +6,11 @@ import { hasKnownFault, mayHoldKnownFault } from "../../salt/known-faults/catalo
 import { mayHoldReason } from "../../salt/reasons/match.js";
 import { maskBlocks } from "../../salt/secrets/blocks.js";
 import { maskSecrets } from "../../salt/secrets.js";
+import { isStateRun, type StateResult, statesOf } from "../../salt/states.js";
+import { isData } from "../../salt/values.js";
 import type { Message } from "../observation.js";
 import type { Source } from "../source.js";
-import type { Line } from "../text/clean.js";
+import type { Line } from "../text/line.js";
 import { parseYaml } from "../text/yaml.js";
 import type { ErrorReader } from "./describe.js";
 import { looseFailures } from "./loose-states.js";
@@ -32,8 +34,13 @@ const SHAPES: [Message["shape"], RegExp][] = [
 ];
 /** The last line of a traceback, which is often all that an asker quotes. */
 const BARE_EXCEPTION = /^\s*(?:\[\w{1,10}\]:? )?[\w.]{0,100}[a-zS](?:Error|Exception): \S/;
-const GAVE_UP = /^\s*Comment: (?:Error |Failed to |Unable to |Could not )/;
-const QUOTED_ERROR = /^\s*(?:Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs)/;
+// These three match a line together with the one before it.
+/** A function's own output may say anything. Only a state run in it that failed counts. */
+const FAILED_RUN = /\nResult: False$|^Succeeded: .*\nFailed: +[1-9]/;
+/** A state may give up and yet not count as failed. */
+const GAVE_UP = /Result: None\nComment: (?:Error |Failed to |Unable to |Could not )/;
+/** A step may quote its minion's error in a layout that was not read. */
+const QUOTED_ERROR = /\n(?:Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs)/;
 /** A quotation that the words just before it deny: "it is not the usual …", "I never get …", "there is no …". */
 const DENIED =
   /(?:(?:\b(?:is|was|it's|'s) not|\b(?:is|was)n't)(?: (?:the|an?|that|this|usual|same|old|common|about|due|to|because|of|caused|by))*|(?:\bnot|n't|\bnever|\bno longer) (?:see|get|show|say|find|have|hit)\w*(?: \w+){0,3}|\b(?:no|without(?: any)?|rather than|ruled out|unlike|nor)(?: (?:the|an?|sign|trace|of))*) (["'`])(?:(?!\1).){1,300}\1/gi;
@@ -60,6 +67,14 @@ function unfolded(texts: string[]): string[] {
   return typeof message === "string" ? [message] : texts;
 }
 
+const isUnreadStep = ({ fun, data: { changes } }: StateResult): boolean =>
+  fun.startsWith("salt.") && !(isData(changes) && isData(changes.ret) && Object.keys(changes.ret).length > 0);
+
+function mayConcernSalt(line: Line): boolean {
+  const program = journalOf(line)?.program;
+  return program === undefined || /salt|cloud-init/.test(program) || /salt-(?:minion|master)/.test(line.text);
+}
+
 const namesSalt = (frames: Line[]): boolean => frames.some(({ text }) => /File \\?".{0,300}salt/i.test(text));
 
 const readsAsError = (text: string): boolean =>
@@ -72,7 +87,7 @@ function claimsOf(line: Line): Line[] {
   const spans = text.split("`");
   const isQuoting = spans.length % 2 === 1 && !spans.some((span, at) => at % 2 === 0 && readsAsError(span));
   const quoted = isQuoting ? spans.filter((span, at) => at % 2 === 1 && readsAsError(span)) : [];
-  return (quoted.length > 0 ? quoted.flatMap((span) => [span, ""]) : [text]).map((each) => ({ ...line, text: each }));
+  return (quoted.length > 0 ? quoted.flatMap((span) => [span, ""]) : [text]).map((each) => line.with(each));
 }
 
 /** The safety net: it finds errors in the text that is no minion's answer, no log's record and no file. */
@@ -84,7 +99,7 @@ export class LooseErrors {
   ) {}
 
   read(all: Line[], isProse = false): void {
-    const lines = this.masked(all.filter((line) => this.mayConcernSalt(line)));
+    const lines = this.masked(all.filter(mayConcernSalt));
     const { failures, used } = looseFailures(lines);
     for (const [line, found] of failures) {
       const failure = keepError(found, maskSecrets);
@@ -104,32 +119,24 @@ export class LooseErrors {
   }
 
   readTraceback(all: Line[]): void {
-    const lines = this.masked(all.filter((line) => this.mayConcernSalt(line)));
+    const lines = this.masked(all.filter(mayConcernSalt));
     for (const line of lines) this.speaker.noteText(line, false);
     if (lines.length > 0) this.readError(lines, "printed", !namesSalt(lines));
   }
 
-  /** A function's own output may say anything. Only a state run in it that failed counts. */
-  readOutput(lines: Line[]): void {
-    const failed = lines.find(
-      ({ text }, at) =>
-        /^\s*Result: False$/.test(text) ||
-        (/^\s*Failed: +[1-9]/.test(text) && /^\s*Succeeded: /.test(lines[at - 1]?.text ?? "")),
-    );
-    if (failed) this.emit(failed, "failure", this.errors.read(failed.text));
-  }
-
-  /**
-   * A state may give up and yet not count as failed, and a step may quote its minion's error in a layout that was not read.
-   * What the run's own failures account for is dropped later.
-   */
-  readStates(lines: Line[], hasFailed: boolean): void {
-    const at = lines.findIndex(({ text }, index) =>
-      hasFailed ? QUOTED_ERROR.test(text) : GAVE_UP.test(text) && /Result: None$/.test(lines[index - 1]?.text ?? ""),
-    );
+  /** Looks for a failure that the lines of a minion's answer show, and its value does not. */
+  readAnswer(value: unknown, lines: Line[]): void {
+    const failed = isStateRun(value) ? statesOf(value, (data) => data.result === false) : undefined;
+    if (failed && !failed.every(isUnreadStep)) return;
+    const [pattern, length] = !failed
+      ? [FAILED_RUN, 1]
+      : failed.length > 0
+        ? [QUOTED_ERROR, NEARBY_LINES]
+        : [GAVE_UP, 1];
+    const at = lines.findIndex(({ words }, index) => pattern.test(`${lines[index - 1]?.words}\n${words}`));
     if (at < 0) return;
-    const texts = lines.slice(at, hasFailed ? at + NEARBY_LINES : at + 1).map(({ text }) => text.trim());
-    this.emit(lines[at] as Line, "printed", this.errors.read(wholeText(texts)));
+    const error = this.errors.read(wholeText(lines.slice(at, at + length).map(({ words }) => words)));
+    this.emit(lines[at] as Line, failed ? "printed" : "failure", error);
   }
 
   /** Lines are read a few at a time, when neither their command nor the start of a key is in sight. */
@@ -139,12 +146,7 @@ export class LooseErrors {
     const masked = maskBlocks(whole);
     if (masked === whole && given.count === 0) return lines;
     const texts = masked.split("\n");
-    return lines.map((line, at) => ({ ...line, text: given.mask(texts[at] ?? "") }));
-  }
-
-  private mayConcernSalt(line: Line): boolean {
-    const program = journalOf(line)?.program;
-    return program === undefined || /salt|cloud-init/.test(program) || /salt-(?:minion|master)/.test(line.text);
+    return lines.map((line, at) => line.with(given.mask(texts[at] ?? "")));
   }
 
   /** Gives the index of the next line to look at. */

@@ -1,7 +1,7 @@
 import type { Failure } from "../../salt/errors/parsed-error.js";
 import { isFollower, stateFailures } from "../../salt/states.js";
 import type { Data } from "../../salt/values.js";
-import type { Line } from "../text/clean.js";
+import type { Line } from "../text/line.js";
 
 /** How Uyuni and SUSE Manager list a failed state. */
 const LISTED = /(\w{1,60}_\|-.{1,1000}?_\|-\w{1,60})\(retcode=[1-9]\d*\): (.*)/;

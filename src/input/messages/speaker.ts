@@ -1,6 +1,5 @@
 import type { Side } from "../observation.js";
-import type { Line } from "../text/clean.js";
-import type { LogLine } from "../text/log-line.js";
+import type { Line } from "../text/line.js";
 
 export const FROM_MINION = /salt-minion|\[salt\.(?:minion|cli\.caller)\b|MinionEvent P/;
 export const FROM_MASTER =
@@ -45,8 +44,8 @@ export class Speaker {
   }
 
   /** Gives the side that the line itself shows. */
-  noteLog(line: Line, log: LogLine): Side | undefined {
-    const origin = `${line.prefix}${log.fields}${log.message.slice(0, 16)}`;
+  noteLog({ prefix, log }: Line): Side | undefined {
+    const origin = `${prefix}${log?.fields}${log?.message.slice(0, 16)}`;
     const side = FROM_MINION.test(origin) ? "minion" : FROM_MASTER.test(origin) ? "master" : undefined;
     this.side = side ?? this.side;
     this.hasMentionedSalt = true;

@@ -1,14 +1,13 @@
 import { compileError, functionError } from "../../salt/errors/returned.js";
 import { isStateRun } from "../../salt/states.js";
 import { type Data, isData } from "../../salt/values.js";
-import type { Line } from "../text/clean.js";
-import type { Notice } from "./notices.js";
+import type { ReportedResult } from "../observation.js";
+import type { Line } from "../text/line.js";
 
 /** What was printed under one id. */
 export interface Entry {
-  kind: "entry";
   id: string;
-  value: unknown;
+  value?: unknown;
   /** The line that best stands for it, and all of its lines. */
   line: Line;
   lines: Line[];
@@ -16,13 +15,26 @@ export interface Entry {
   isUnmistakable: boolean;
   /** It is a state run that lacks its summary, so more states may have followed. */
   isCut?: boolean;
+  silence?: ReportedResult["silence"];
 }
 
-export type Item = Entry | Notice;
+/** What a command printed, or one block of that: the minions' entries, and the notices about the job as a whole. */
+export interface Printout {
+  entries?: Entry[];
+  jid?: string;
+  waves?: string[][];
+  /** `--summary` names the minions whose retcode was not 0. */
+  failed?: string[];
+  errorExit?: Line;
+  matchedNobody?: boolean;
+}
+
+/** An entry that one line of Salt's own words makes. */
+export function statedEntry(id: string, line: Line, fields: Pick<Entry, "value" | "silence">): Entry {
+  return { id, line, lines: [], isUnmistakable: true, ...fields };
+}
 
 export const NO_RETURN = /^['"]?Minion did not return\b/;
-
-export const entriesOf = (items: Item[]): Entry[] => items.filter((item) => item.kind === "entry");
 
 /** What `cmd.run_all` returns. */
 export const isCommandResult = (value: unknown): value is Data =>
@@ -47,7 +59,7 @@ export function entriesIn(lines: Line[], byMinion: unknown): Entry[] {
     while (at < lines.length - 1 && !lines[at]?.text.includes(id)) at++;
     const isFull = isData(value) && "retcode" in value && isUnmistakableValue(value.return ?? value.ret);
     const isUnmistakable = isPing || isFull || isUnmistakableValue(value);
-    return { kind: "entry", id, value, line: lines[at] as Line, lines, isUnmistakable };
+    return { id, value, line: lines[at] as Line, lines, isUnmistakable };
   });
 }
 

@@ -1,8 +1,8 @@
 import { type Data, setField } from "../../salt/values.js";
 import { MAX_DEPTH } from "../limits.js";
 import { dedent, entriesOf } from "../text/indentation.js";
+import { RULE } from "../text/line.js";
 
-export const RULE = "----------";
 const SCALARS = new Map<string, unknown>([
   ["True", true],
   ["False", false],

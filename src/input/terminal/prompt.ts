@@ -1,6 +1,3 @@
-import { splitCommand } from "../../salt/shell.js";
-import type { TypedCommand } from "../document/block.js";
-
 const FULL_PROMPT =
   /^\s{0,8}(?:\([\w.-]{1,40}\) )?(?:\[[\w.-]{1,40}@[^\]]{1,200}\] ?[#$%](?: |$)|(?:[\w.-]{1,40}@[\w.-]{1,100}(?:[: ][^#$%>]{0,200})?[#$%>]|[\w.-]{1,60}:[~/]\S{0,200} ?[#$]|(?:ba|z)?sh-[\d.]+[#$])(?: |$)|(?:PS )?[A-Z]:\\[^>]{0,200}> ?)/;
 /** `#` also begins comments and headings, so it is a prompt only before a program that operators are known to run. */
@@ -9,8 +6,6 @@ const SIGN_PROMPT = new RegExp(String.raw`^\s{0,8}(?:\$ (?=[a-z./])|# (?=${PROGR
 /** Any other prompt, known only by one of Salt's commands after it. */
 const ODD_PROMPT =
   /^(?:\s{0,8}(?:\S{0,60}[#$%❯➜]|\+) {0,3}|(?! {4})[^`]{0,120}?(?:[#$%❯➜»]|\S>|➜ +\S+) {1,3})(?=sudo |time |docker|kubectl |\S{0,100}salt)/;
-const WRAPPERS =
-  /^(?:(?:sudo(?: -[EiH]| -u (\S+))*|time|docker(?:[- ]compose)? exec(?: -\w+)* \S+|kubectl exec .{1,100}? --) +){0,3}/;
 const BARE_COMMAND = new RegExp(`^${PROGRAMS}`);
 
 export const isPrompt = (text: string): boolean =>
@@ -21,17 +16,3 @@ export const beginsWithProgram = (words: string): boolean => BARE_COMMAND.test(w
 /** The prompt with which a line begins, or may begin. */
 export const promptOf = (text: string): string | undefined =>
   (FULL_PROMPT.exec(text) ?? SIGN_PROMPT.exec(text) ?? ODD_PROMPT.exec(text))?.[0];
-
-/** Reads what follows a prompt, which is empty if there is none. */
-export function typedCommand(prompt: string, typed: string): TypedCommand {
-  const text = typed.trim();
-  const [wrappers = "", runAs] = WRAPPERS.exec(text) ?? [];
-  const isWindows = /[A-Z]:\\/.test(prompt);
-  const rest = text.slice(wrappers.length);
-  // A backslash is part of a path there.
-  const words = splitCommand(isWindows || /^[A-Za-z]:\\|^\.\\/.test(rest) ? rest.replace(/\\(?!")/g, "\\\\") : rest);
-  const user = runAs ?? (wrappers.includes("sudo") ? "root" : /([\w.-]+)@/.exec(prompt)?.[1]);
-  const sign = prompt.trimEnd().slice(-1);
-  const isRoot = user ? user === "root" : sign === "#" || (sign === "$" ? false : undefined);
-  return { words: words ?? rest.split(/\s+/), text, hasPrompt: prompt !== "", user, isRoot, isWindows };
-}

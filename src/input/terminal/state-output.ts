@@ -1,8 +1,10 @@
 import { COMPILE_HEADING, compileErrors } from "../../salt/errors/returned.js";
 import { stateKey, UNSEEN_STATE } from "../../salt/states.js";
-import { type Data, indentOf, isData, setField } from "../../salt/values.js";
+import { type Data, indentOf, isData } from "../../salt/values.js";
 import { dedent, entriesOf } from "../text/indentation.js";
-import { parseNested, RULE } from "./nested.js";
+import { RULE } from "../text/line.js";
+import { parseYaml } from "../text/yaml.js";
+import { parseNested } from "./nested.js";
 
 export const STATE_FIELD = /^(ID|State|Function|Name|Result|Comment|Started|Duration|Changes|Warnings):(?:\s+(.*))?$/;
 /** A state's warnings are printed just before its terse line, with no line break. */
@@ -41,7 +43,7 @@ export function beginsStates(first: string, second: string): boolean {
 }
 
 /** The messages under "Data failed to compile", which rules of dashes set apart. */
-export function parseCompileOutput(lines: string[]): string[] {
+function parseCompileOutput(lines: string[]): string[] {
   const messages: string[][] = [[]];
   for (const line of lines) {
     if (line.trim() === RULE) messages.push([]);
@@ -54,20 +56,10 @@ export function parseCompileOutput(lines: string[]): string[] {
 
 /** An orchestration's step shows the output of its minions, each under its id. */
 function stepReturns(lines: string[]): Data {
-  const returns: Data = {};
-  for (const [minion, body] of entriesOf(dedent(lines), (line) => /^[^\s:]+:$/.test(line))) {
-    const isCompileError = body[0]?.trim() === COMPILE_HEADING;
-    setField(
-      returns,
-      minion.slice(0, -1),
-      isCompileError
-        ? parseCompileOutput(body)
-        : body[0] === RULE || beginsStates(body[0]?.trim() ?? "", body[1]?.trim() ?? "")
-          ? parseStateOutput(body, false)
-          : parseNested(body),
-    );
-  }
-  return returns;
+  const minions = entriesOf(dedent(lines), (line) => /^[^\s:]+:$/.test(line));
+  const parse = (body: string[]): unknown =>
+    body[0] === RULE ? parseStateOutput(body, false) : parseAnswer(body, false, false);
+  return Object.fromEntries(minions.map(([minion, body]) => [minion.slice(0, -1), parse(body)]));
 }
 
 function stateOf(fields: Fields, order: number, mayNest: boolean): [string, Data] {
@@ -146,4 +138,20 @@ export function parseStateOutput(lines: string[], mayNest = true): Data {
     };
   }
   return run;
+}
+
+/** Whether the first line under a minion's id is a state's key as `--out=yaml` writes it. */
+export const beginsYamlStates = (first: string): boolean =>
+  first.includes("_|-") && (first.endsWith(":") || first.startsWith("? "));
+
+/** Reads what was printed under a minion's id, in any layout. */
+export function parseAnswer(body: string[], isYaml = false, mayNest = true): unknown {
+  const [first = "", second = ""] = body
+    .filter((line) => line !== "")
+    .slice(0, 2)
+    .map((line) => line.trim());
+  if (first === COMPILE_HEADING) return parseCompileOutput(body);
+  if (beginsStates(first, second)) return parseStateOutput(body, mayNest);
+  const isFlushList = body[0]?.startsWith("- ");
+  return (isYaml || isFlushList || beginsYamlStates(first) ? parseYaml(body) : undefined) ?? parseNested(body);
 }

@@ -1,18 +1,4 @@
-import type { Damage } from "../document/block.js";
-
-/** A line of text, without what a terminal, a mail client or a log collector added to it. */
-export interface Line {
-  text: string;
-  number: number;
-  /** What was taken off the front. Lines that continue this one lose the same, and nothing else. */
-  wasQuoted: boolean;
-  prefix: string;
-  /** The latest time in the source when the line was read. */
-  after: number;
-  /** Its length before spaces were trimmed from its end. */
-  width: number;
-  damage: Damage | undefined;
-}
+import { Line } from "./line.js";
 
 const ESCAPE_CODES =
   /\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\x1b[(=>]B?|(?:\^\[|#033|␛)\[[\d;]{0,20}[mK]|\[[01](?:;\d\d?)?m/g;
@@ -31,7 +17,7 @@ const PREFIX = new RegExp(
     // kubectl, and Maven, whose level is not padded as Salt's is.
     String.raw`\[(?:pod/[\w./-]{1,200}|INFO)\](?: |$)`,
     String.raw`[\w.-]{1,80} {1,40}\|(?: |$)`,
-  ].join("|")})`,
+  ].join("|")}){1,3}`,
 );
 
 export function straightenQuotes(text: string): string {
@@ -73,21 +59,19 @@ export function stripControls(raw: string): string {
     .replace(/[\u00a0\u2007\u202f]/g, " ");
 }
 
-export function cleanLine(plain: string, number: number, after: number, continues?: Line): Line {
-  const quote = continues?.wasQuoted === false ? "" : (MAIL_QUOTE.exec(plain)?.[0] ?? "");
-  let text = plain.slice(quote.length);
-  let prefix = "";
-  for (let layer = 0; layer < 3 && continues?.prefix !== ""; layer++) {
-    const found = PREFIX.exec(text)?.[0];
-    if (!found) break;
-    prefix += found;
-    text = text.slice(found.length);
-  }
-  return { text, number, wasQuoted: quote !== "", prefix, after, width: text.length, damage: undefined };
+/** Takes the mail quote and the prefix off a line. One that stood inside another has what was undone to that, too. */
+export function cleanLine(plain: string, number: number, after: number, outer: Partial<Line>): Line {
+  const quote = MAIL_QUOTE.exec(plain)?.[0] ?? "";
+  const prefix = PREFIX.exec(plain.slice(quote.length))?.[0] ?? "";
+  const text = plain.slice(quote.length + prefix.length);
+  return new Line(text, number, after, prefix || outer.prefix, quote !== "" || outer.wasQuoted, outer.damage);
 }
 
-export const isFence = (text: string): boolean =>
-  /^\s{0,8}(?:```|~~~|<\/?(?:pre|code)>|\{(?:code|noformat)[:}])/.test(text);
+/** A line that continues another loses only what that one lost. */
+export function cleanLike(plain: string, { wasQuoted, prefix }: Line): string {
+  const unquoted = wasQuoted ? plain.replace(MAIL_QUOTE, "") : plain;
+  return prefix ? unquoted.replace(PREFIX, "") : unquoted;
+}
 
 /** A lone word after the backticks names a language. */
 const GLUED_OPENING =

@@ -1,6 +1,6 @@
 import { indentOf, namesOf } from "../../salt/values.js";
 import type { Source } from "../source.js";
-import type { Line } from "./clean.js";
+import type { Line } from "./line.js";
 import { parseLiteral } from "./literal.js";
 
 const ENTRY = /^(?:'([^']{1,500})'|"([^"]{1,500})"|([\w.-]{1,100})):(?: +(.*))?$/;

@@ -1,6 +1,6 @@
 import { indentOf, isData } from "../../salt/values.js";
-import type { Line } from "./clean.js";
 import { ANY_LANDMARK, LANDMARKS } from "./landmarks.js";
+import type { Line } from "./line.js";
 import { parseLiteral } from "./literal.js";
 import { parseYaml } from "./yaml.js";
 
@@ -85,6 +85,6 @@ export class FoldedString {
     if (held.length === 0) return;
     this.held = [];
     const isPlain = held.length === 1 || held[0]?.text.includes("Minion did not return");
-    this.release(held, isPlain ? undefined : outputIn(parseYaml(held.map(({ text }) => text))));
+    this.release(held, isPlain ? undefined : outputIn(parseYaml(held.map(({ written }) => written))));
   }
 }

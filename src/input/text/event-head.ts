@@ -3,7 +3,7 @@ import { type Data, isData, textOf } from "../../salt/values.js";
 import type { Form } from "../forms.js";
 import type { FoundEvent } from "../source.js";
 import { unbold } from "./clean.js";
-import { type LogLine, parseLogLine } from "./log-line.js";
+import type { Line } from "./line.js";
 import { LOGGED_DATA, type LoggedData } from "./log-reader.js";
 import { parseJson } from "./open-literal.js";
 
@@ -13,7 +13,10 @@ export interface Head {
   tag?: string;
   /** The head alone proves that an event follows, however little of it is left. */
   isCertain: boolean;
-  log?: LogLine;
+  /** Where the dictionary opens. */
+  start: number;
+  /** The line of the tag, where that is cited and is not the line of the data. */
+  tagLine?: number;
   /** The dictionary is not an event, but something else that a log shows. */
   logged?: LoggedData;
   /** A client printed it while it waited for its own job. */
@@ -32,31 +35,26 @@ export const isPlainTag = (text: string): boolean => /^(?:salt\/|minion\/)[\w./@
 
 export const isSaltTag = (text: string): boolean => text.length < LONGEST_HEAD && STARTS_WITH_TAG.test(text);
 
-function logHead(message: string, log: LogLine | undefined): Head | undefined {
-  const sent = /Sending event(?:: tag = (.*);| -) data =$/.exec(message);
-  if (sent) return { form: "master-log", tag: sent[1], isCertain: true, log };
-  if (message.endsWith("get_event() received =")) return { form: "master-log", isCertain: true, log, isReceived: true };
-  const logged = LOGGED_DATA.get(message);
-  return logged && { form: "master-log", isCertain: false, log, logged };
-}
-
 /** Finds where a dictionary opens on a line, and what stands before it. */
-export function findHead(text: string): { head: Head; start: number } | undefined {
+export function findHead({ text, log }: Line): Head | undefined {
   const start = text.indexOf("{");
   if (start < 0 || start > LONGEST_HEAD || !OPENING.test(text.slice(start, start + 100))) return undefined;
-  const written = text.slice(0, start);
-  const log = parseLogLine(written);
-  const before = unbold(log?.message ?? written)
+  const written = text.slice(log ? text.length - log.message.length : 0, start);
+  const before = unbold(written)
     .trim()
     .replace(/^`+|`+$/g, "");
-  const fromLog = logHead(before, log);
-  if (fromLog) return { head: fromLog, start };
-  if (log) return undefined;
-  if (/^(?:[[,]|Data:)?$/.test(before)) return { head: { form: "json-lines", isCertain: false }, start };
-  if (before === "data:") return { head: { form: "event-stream", isCertain: false }, start };
+  const sent = /Sending event(?:: tag = (.*);| -) data =$/.exec(before);
+  const isReceived = before.endsWith("get_event() received =");
+  if (sent || isReceived) return { form: "master-log", tag: sent?.[1], isCertain: true, isReceived, start };
+  const logged = LOGGED_DATA.find((message) => message === before);
+  if (logged || log) return logged && { form: "master-log", isCertain: false, logged, start };
+  if (/^(?:[[,]|Data:)?$/.test(before)) return { form: "json-lines", isCertain: false, start };
+  if (before === "data:") return { form: "event-stream", isCertain: false, start };
   const known = isSaltTag(before) ? before : ENDS_WITH_TAG.exec(before)?.[1];
   return {
-    head: { form: "events", tag: known ?? before, isCertain: known !== undefined || /^\S[^"\t]*\t$/.test(written) },
+    form: "events",
+    tag: known ?? before,
+    isCertain: known !== undefined || /^\S[^"\t]*\t$/.test(written),
     start,
   };
 }

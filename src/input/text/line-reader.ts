@@ -1,22 +1,19 @@
 import { detach, indentOf, isData, textOf } from "../../salt/values.js";
 import { isApiRefusal } from "../api-refusal.js";
-import type { Damage } from "../document/block.js";
 import { Document } from "../document/document.js";
-import type { Readers } from "../document/kind.js";
 import { LogChatter } from "../fast/log-chatter.js";
 import type { Form } from "../forms.js";
 import { MAX_EVENT_SIZE, TOO_DEEP, TOO_LARGE } from "../limits.js";
 import { MARKER, parseMarker } from "../markers.js";
 import type { Source } from "../source.js";
 import { holdsResults } from "../terminal/entry.js";
-import { isPrompt } from "../terminal/prompt.js";
-import { cleanLine, isFence, type Line, partFences, stripControls, unbold } from "./clean.js";
+import { cleanLike, cleanLine, partFences, stripControls, unbold } from "./clean.js";
 import { FoldedString, outputIn, unescapeLine } from "./escaped.js";
 import { eventOf, findHead, type Head, isPlainTag, isSaltTag } from "./event-head.js";
 import { unflatten } from "./flattened.js";
 import { outdent } from "./indentation.js";
+import type { Damage, Line } from "./line.js";
 import { type Literal, parseLiteral } from "./literal.js";
-import { type LogLine, parseLogLine } from "./log-line.js";
 import { LogReader } from "./log-reader.js";
 import { OpenLiteral, parseJson } from "./open-literal.js";
 import { PrefixLearner } from "./prefixes.js";
@@ -24,7 +21,7 @@ import { type Shipped, shippedLine, shippedRecord } from "./shipped.js";
 import { TableReader } from "./table-reader.js";
 
 const ANNOUNCED_TAG = /^\s{0,8}([Tt])ag: (.{1,1000})$/;
-const BETWEEN_EVENTS = /^\s{0,8}(?:retry: \d+|Event fired at .{0,40}|\*{25}|Data:)\s*$/;
+const BETWEEN_EVENTS = /^\s{0,8}(?:retry: \d+|Event fired at .{0,40}|\*{25}|Data:)$/;
 /** An event that follows one which was cut short, with no line break between them. */
 const GLUED_EVENT = /(?=(?:salt\/(?:job|run|auth|beacon|minion)|minion\/refresh)[^\s"]{0,400}\t\{")/;
 const NARROWEST_TERMINAL = 30;
@@ -36,11 +33,35 @@ function damageOf({ fault, hasHoles }: Literal): string | undefined {
   return hasHoles ? "part of the event is masked or elided; the rest was read" : undefined;
 }
 
+function mayBeWrapped({ written, words, prefix }: Line): boolean {
+  const isFull = written.length + prefix.length >= NARROWEST_TERMINAL;
+  return isSaltTag(unbold(words)) || (isFull && (prefix !== "" || /^(?:\d{4}-\d\d-\d\d |\[[A-Z]+ *\])/.test(words)));
+}
+
+/** Whether a line begins something new, and so continues neither the line before it nor the dictionary `within`. */
+function startsRecord(line: Line, within?: OpenLiteral): boolean {
+  const { text, prefix } = line;
+  // Nearly every line of a pretty-printed event is a member, and needs none of the tests below.
+  if (within && /^\s+["\]}]/.test(text)) return false;
+  if (/^\{["']/.test(text))
+    return (
+      within !== undefined &&
+      (/_stamp.{0,200}\}$/.test(text.slice(-210)) || (/^\{["'](?:tag|data)["']/.test(text) && !within.expectsValue))
+    );
+  if (!within && (prefix !== "" || /^(?:salt|minion|syndic)\/|^\d{4}-\d\d-\d\d /.test(text))) return true;
+  if (line.isBoundary || line.log || text.startsWith(MARKER) || text.startsWith("data: {")) return true;
+  if (ANNOUNCED_TAG.test(text) || BETWEEN_EVENTS.test(text)) return true;
+  const { tag, isCertain = false } = findHead(line) ?? {};
+  if (tag === undefined) return false;
+  // Inside a wrapped event, a piece may look like a tag and a dictionary, but never without a quote before it.
+  return within ? !/["'“‘]/.test(tag) && (isCertain || /^[\w#*/.-]+$/.test(tag)) : isSaltTag(tag);
+}
+
 /** Finds the events in lines of any form, and hands the other lines, unwrapped and cleaned, to the document. */
 export class LineReader {
   private open: { literal: OpenLiteral; head: Head; first: Line } | undefined;
   /** A tag on a line of its own, before its data. */
-  private announced: { tag: string; form: Form; line: number } | undefined;
+  private announced: { tag: string; form: Form; tagLine?: number } | undefined;
   /** The start of a log line or a tag, in case a terminal wrapped it before it said anything. */
   private unfinished: Line | undefined;
   private isInRecord = false;
@@ -49,7 +70,6 @@ export class LineReader {
   private readonly tables: TableReader;
   private readonly logs: LogReader;
   private readonly document: Document;
-  private readonly readers: Readers;
   private readonly prefixes = new PrefixLearner();
   private readonly folded = new FoldedString((held, output) => {
     if (output) this.readInner(held[0] as Line, output, "escaped");
@@ -61,8 +81,7 @@ export class LineReader {
 
   constructor(private readonly source: Source) {
     this.document = new Document(source);
-    this.readers = this.document.readers;
-    this.logs = new LogReader(source, this.readers.speaker, this.readers.clock);
+    this.logs = new LogReader(source, this.document.scene.speaker, this.document.scene.clock);
     this.tables = new TableReader(source, () => this.close());
   }
 
@@ -83,10 +102,9 @@ export class LineReader {
     const plain = stripControls(raw);
     if (!plain.startsWith(MARKER)) this.source.noteText(plain);
     this.source.hasApiRefusal ||= isApiRefusal(plain, number);
-    if (this.tables.read(plain, number)) return;
-    const shipped = shippedLine(plain);
-    if (shipped) this.readShipped(shipped, number);
-    else this.readUnglued(plain, number);
+    if (this.tables.read(plain, number) || this.readShipped(shippedLine(plain), number)) return;
+    const isGlued = plain.indexOf('\t{"') !== plain.lastIndexOf('\t{"');
+    for (const part of isGlued ? plain.split(GLUED_EVENT) : partFences(plain)) this.read(part, number);
   }
 
   /** Reads whole lines of a log, and passes over its chatter. */
@@ -94,23 +112,12 @@ export class LineReader {
     const chatter = new LogChatter(text);
     for (let at = 0; at < text.length; ) {
       if (this.isInQuietLog && !this.open && this.folded.isIdle && this.tables.isIdle) {
-        at = chatter.skip(at, this.readers.speaker.side);
+        at = chatter.skip(at, this.document.scene.speaker.side);
         this.source.lines += chatter.lines;
       }
       const end = text.indexOf("\n", at);
       this.push(detach(text.slice(at, end)));
       at = end + 1;
-    }
-  }
-
-  private readUnglued(plain: string, number: number): void {
-    const isGlued = plain.indexOf('\t{"') !== plain.lastIndexOf('\t{"');
-    for (const part of isGlued ? plain.split(GLUED_EVENT) : partFences(plain)) this.read(part, number);
-  }
-
-  private readShipped({ lines, origin }: Shipped, number: number): void {
-    for (const text of lines) {
-      if (!this.readPlainEvent(text, number)) this.read(stripControls(text), number, parseLogLine(text) ? origin : "");
     }
   }
 
@@ -138,21 +145,28 @@ export class LineReader {
     return true;
   }
 
-  private read(plain: string, number: number, origin = ""): void {
-    const written = cleanLine(plain, number, this.source.latest);
-    written.prefix ||= origin;
+  private readShipped(shipped: Shipped | undefined, number: number): boolean {
+    for (const { text, prefix } of shipped ?? [])
+      if (!this.readPlainEvent(text, number)) this.read(stripControls(text), number, { prefix });
+    return shipped !== undefined;
+  }
+
+  private read(plain: string, number: number, outer: Partial<Line> = {}): void {
+    const written = cleanLine(plain, number, this.source.latest, outer);
     const cleaned = this.open ? this.prefixes.strip(written) : written;
-    if (this.open && !this.startsRecord(cleaned, this.open.literal)) {
+    if (this.open && !startsRecord(cleaned, this.open.literal)) {
       const { literal, first } = this.open;
-      const { text } = cleaned === written ? cleanLine(plain, number, cleaned.after, first) : cleaned;
-      literal.add(written, outdent(text, indentOf(first.text)));
+      literal.add(
+        written,
+        outdent(cleaned === written ? cleanLike(plain, first) : cleaned.written, indentOf(first.text)),
+      );
       if (literal.size > MAX_EVENT_SIZE) this.source.complain(first.number, TOO_LARGE);
       if (!literal.isOpen || literal.size > MAX_EVENT_SIZE) this.close();
       return;
     }
     this.close();
     const line = this.withoutPrefix(written);
-    if (!this.folded.takes(line)) this.readLine(line);
+    if (line.damage || !this.folded.takes(line)) this.readLine(line);
   }
 
   private withoutPrefix(line: Line): Line {
@@ -163,76 +177,32 @@ export class LineReader {
 
   private readLine(line: Line): void {
     // Output inside an event is that event's own, so a line with a dictionary is first tried as one.
-    const log = parseLogLine(line.text);
-    if (!findHead(line.text) && this.readWrapped(line, log)) return;
+    const head = findHead(line);
+    if (!head && this.readWrapped(line)) return;
     const { unfinished } = this;
     this.unfinished = undefined;
-    const isContinuation = unfinished !== undefined && line.text !== "" && !log && !this.startsRecord(line);
-    const joined = isContinuation ? { ...unfinished, text: unfinished.text + line.text } : undefined;
-    if (joined && this.readRecord(joined, parseLogLine(joined.text), true)) return;
-    if (this.readRecord(line, log, false)) return;
-    if (!log) this.readText(line);
-    const candidate = joined && joined.text.length < 600 && line.text.length >= NARROWEST_TERMINAL ? joined : line;
-    if (this.mayBeWrapped(candidate)) this.unfinished = candidate;
-  }
-
-  private mayBeWrapped({ text, prefix }: Line): boolean {
-    if (isSaltTag(unbold(text).trim())) return true;
-    return (
-      text.length + prefix.length >= NARROWEST_TERMINAL &&
-      (prefix !== "" || /^\s{0,8}(?:\d{4}-\d\d-\d\d |\[[A-Z]+ *\])/.test(text))
-    );
-  }
-
-  private startsRecord({ text, prefix }: Line, within?: OpenLiteral): boolean {
-    // Nearly every line of a pretty-printed event is a member, and needs none of the tests below.
-    if (within && /^\s+["\]}]/.test(text)) return false;
-    const start = text.slice(0, 1200);
-    if (/^\{["']/.test(start))
-      return (
-        within !== undefined &&
-        (/_stamp.{0,200}\}$/.test(text.slice(-210)) || (/^\{["'](?:tag|data)["']/.test(start) && !within.expectsValue))
-      );
-    if (!within && (prefix !== "" || /^(?:salt|minion|syndic)\/|^\d{4}-\d\d-\d\d /.test(start))) return true;
-    if (start.startsWith(MARKER) || isFence(start) || isPrompt(start) || parseLogLine(start)) return true;
-    if (ANNOUNCED_TAG.test(start) || BETWEEN_EVENTS.test(start) || start.startsWith("data: {")) return true;
-    const head = findHead(start)?.head;
-    if (!within) return head?.tag !== undefined && isSaltTag(head.tag);
-    // Inside a wrapped event, a piece may look like a tag and a dictionary, but never without a quote before it.
-    return head?.tag !== undefined && !/["'“‘]/.test(head.tag) && (head.isCertain || /^[\w#*/.-]+$/.test(head.tag));
-  }
-
-  /** Reads a line that begins an event or states a fact. A joined line must leave no doubt that it does. */
-  private readRecord(line: Line, log: LogLine | undefined, isJoined: boolean): boolean {
-    const found = findHead(line.text);
-    if (log && !isJoined) this.beginLogRecord(line, log);
-    if (found && (!isJoined || found.head.isCertain || found.head.logged)) {
-      const { announced } = this;
-      const head = announced && found.head.tag === undefined && !log ? { ...announced, isCertain: true } : found.head;
-      const first = head.form === "eventlisten" && announced ? { ...line, number: announced.line } : line;
-      this.announced = undefined;
-      this.open = { literal: new OpenLiteral(line, line.text.slice(found.start)), head, first };
-      if (!this.open.literal.isOpen) this.close();
-      return true;
+    const isContinuation = unfinished && line.written !== "" && !line.damage && !startsRecord(line);
+    const joined = isContinuation ? unfinished.with(unfinished.written + line.written) : undefined;
+    if (joined && this.readJoined(joined)) return;
+    if (head && line.log) this.beginLogRecord(line);
+    if (head) this.openLiteral(line, head);
+    else if (!this.readText(line)) {
+      const isStillOpen = joined && joined.text.length < 600 && line.written.length >= NARROWEST_TERMINAL;
+      if (mayBeWrapped(isStillOpen ? joined : line)) this.unfinished = isStillOpen ? joined : line;
     }
-    const isUsed = this.logs.read(line, log) || (!isJoined && this.readFraming(line));
-    if (isUsed || (log && log.level !== "quiet" && !isJoined)) this.source.usedLines++;
-    if (log && !isUsed && !isJoined) this.readers.runs.noteLog(log.message);
-    return isUsed;
   }
 
-  private beginLogRecord(line: Line, log: LogLine): void {
-    const { speaker } = this.readers;
-    // A log's first records seldom show whose they are, so the one that is still open learns it from this one.
-    if (!speaker.side) speaker.noteLog(line, log);
-    this.document.push(line, log);
-    speaker.noteLog(line, log);
-    this.source.hasLogLines = true;
+  /** Two lines that were put together must leave no doubt that they begin an event or state a fact. */
+  private readJoined(line: Line): boolean {
+    const head = findHead(line);
+    if (!head?.isCertain && !head?.logged) return this.logs.read(line);
+    this.openLiteral(line, head);
+    return true;
   }
 
   /** Returns whether the line held several lines of output, whose breaks were spelt out or lost. */
-  private readWrapped(line: Line, log?: LogLine): boolean {
-    const { text } = line;
+  private readWrapped(line: Line): boolean {
+    const { text, log } = line;
     // The fast path passes over a quiet record unless it has these words, and both paths must agree.
     if (line.damage || (log?.level === "quiet" && !/Function: |Data failed/.test(text))) return false;
     const flattened = unflatten(text);
@@ -242,50 +212,64 @@ export class LineReader {
     return texts !== undefined;
   }
 
-  /** Output that stood inside one line or one value is a document again, all of whose lines are cited as that one. */
+  /** Output that stood inside one line or one value is read like any other, and all its lines are cited as that one. */
   private readInner(outer: Line, texts: string[], damage: Damage): void {
-    for (const text of texts) {
-      const inner = cleanLine(stripControls(text), outer.number, outer.after);
-      const line = this.withoutPrefix({ ...inner, prefix: inner.prefix || outer.prefix, damage });
-      const log = parseLogLine(line.text);
-      if (this.logs.read(line, log) && !log) continue;
-      this.readText(line);
-    }
-    this.document.push({ ...outer, text: "", damage });
+    for (const text of [...texts, ""]) this.read(stripControls(text), outer.number, { ...outer, damage });
+    this.close();
   }
 
-  private readFraming({ text, number }: Line): boolean {
-    const [, letter, tag] = ANNOUNCED_TAG.exec(text) ?? [];
-    if (tag)
-      this.announced = { tag: unbold(tag).trim(), form: letter === "T" ? "eventlisten" : "event-stream", line: number };
-    if (tag || BETWEEN_EVENTS.test(text)) return true;
-    const marker = parseMarker(text);
-    if (marker?.kind === "form") this.source.declaredForm = marker.form;
-    else if (marker?.kind === "gap") this.source.host.observe({ kind: "gap", provenance: this.source.guess(number) });
-    else if (marker) this.source.host.observe(marker);
-    // The rest of a long tag that was wrapped, or else proof that no data follows.
-    else if (this.announced?.form === "eventlisten" && /^\S+$/.test(text)) this.announced.tag += text;
-    else if (text.trim() !== "") this.announced = undefined;
-    return marker !== undefined;
-  }
-
-  private readText(line: Line): void {
-    const { text, number } = line;
-    const log = parseLogLine(text);
-    if (log) {
-      this.beginLogRecord(line, log);
-      return;
-    }
-    const tab = text.indexOf("\t");
-    if (tab > 0 && isSaltTag(text.slice(0, tab)) && !text.slice(0, tab).includes(" ")) {
-      this.source.complain(number, "the event's data is not a JSON object; only its tag was read");
-      this.source.usedLines++;
-      this.source.emitEvent(number, { form: "events", tag: text.slice(0, tab), data: {}, isDamaged: true });
-      return;
-    }
-    if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60)))
+  /** Reads a line that begins no dictionary. Returns whether it stated a fact, or framed an event. */
+  private readText(line: Line): boolean {
+    const { text, number, log } = line;
+    if (log) this.beginLogRecord(line);
+    if (this.logs.read(line) || this.readFraming(line)) return true;
+    if (log && log.level !== "quiet") this.source.usedLines++;
+    if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60)) && !log)
       this.source.complain(number, "the line holds only the end of an event");
+    if (log) this.document.scene.runs.noteLog(log.message);
+    else this.document.push(line);
+    return false;
+  }
+
+  private beginLogRecord(line: Line): void {
+    const { speaker } = this.document.scene;
+    // A log's first records seldom show whose they are, so the one that is still open learns it from this one.
+    if (!speaker.side) speaker.noteLog(line);
     this.document.push(line);
+    speaker.noteLog(line);
+    this.source.hasLogLines = true;
+  }
+
+  /** Reads what stands between events, and a tag that has lost its data. */
+  private readFraming({ written, text, number }: Line): boolean {
+    const { source, announced } = this;
+    const [, letter, tag] = ANNOUNCED_TAG.exec(text) ?? [];
+    const [, bareTag = ""] = /^(\S+)\t/.exec(written) ?? [];
+    const marker = parseMarker(text);
+    if (tag && letter === "T") this.announced = { tag: unbold(tag).trim(), form: "eventlisten", tagLine: number };
+    else if (tag) this.announced = { tag: unbold(tag).trim(), form: "event-stream" };
+    else if (marker?.kind === "form") source.declaredForm = marker.form;
+    else if (marker)
+      source.host.observe(marker.kind === "gap" ? { kind: "gap", provenance: source.guess(number) } : marker);
+    else if (isSaltTag(bareTag)) {
+      source.complain(number, "the event's data is not a JSON object; only its tag was read");
+      source.emitEvent(number, { form: "events", tag: bareTag, data: {}, isDamaged: true });
+    } else if (!BETWEEN_EVENTS.test(text)) {
+      // The rest of a long tag that was wrapped, or else proof that no data follows.
+      if (announced?.form === "eventlisten" && /^\S+$/.test(text)) announced.tag += text;
+      else if (text !== "") this.announced = undefined;
+      return false;
+    }
+    source.usedLines++;
+    return true;
+  }
+
+  private openLiteral(line: Line, own: Head): void {
+    const { announced } = this;
+    const head = announced && own.tag === undefined && !line.log ? { ...own, ...announced, isCertain: true } : own;
+    const literal = new OpenLiteral(line, line.written.slice(head.start));
+    [this.open, this.announced] = [{ literal, head, first: line }, undefined];
+    if (!literal.isOpen) this.close();
   }
 
   private close(): void {
@@ -293,35 +277,33 @@ export class LineReader {
     const { literal, head, first } = this.open;
     this.open = undefined;
     const closed = literal.close();
-    const isPretty =
-      head.form === "events" && closed.lineCount > 1 && /\{\s*$/.test(literal.lines[0]?.text.slice(-8) ?? "");
+    const isPretty = head.form === "events" && closed.lineCount > 1 && first.text.endsWith("{");
     const isUsed = this.readLiteral(isPretty ? { ...head, form: "pretty-events" } : head, first, closed);
     if (isUsed) this.source.usedLines += closed.lineCount;
-    if (isUsed && !head.log && !closed.fault && first.prefix === "" && !first.wasQuoted)
+    if (isUsed && !first.log && !closed.fault && first.prefix === "" && !first.wasQuoted && !first.damage)
       this.eventEndedAt = literal.lines[closed.lineCount - 1]?.number ?? -1;
     // Several events on one line, as in a JSON array.
     for (let previous: Literal = closed; isUsed && !previous.fault; ) {
       const gap = /^\s?,?\s?(?=\{)/.exec(closed.text.slice(previous.end, previous.end + 4));
       if (!gap) break;
       previous = parseLiteral(closed.text, previous.end + gap[0].length);
-      this.readLiteral({ form: "json-lines", isCertain: false }, first, previous);
+      this.readLiteral({ form: "json-lines", isCertain: false, start: 0 }, first, previous);
     }
     const isResults = !isUsed && holdsResults(closed.value);
-    const output = isUsed || isResults ? undefined : outputIn(closed.value);
+    const output = isUsed || isResults || first.damage ? undefined : outputIn(closed.value);
     if (output) this.readInner(first, output, "escaped");
-    for (const [at, written] of literal.lines.entries()) {
-      if (((isUsed || output) && at < closed.lineCount) || (at === 0 && head.log)) continue;
-      const line = at === 0 ? written : this.withoutPrefix(written);
-      if (this.logs.read(line, undefined)) this.source.usedLines++;
-      else if (isResults || !this.readWrapped(line)) this.readText(line);
+    for (const written of literal.lines.slice(isUsed || output ? closed.lineCount : first.log ? 1 : 0)) {
+      const line = written === first ? written : this.withoutPrefix(written);
+      if (isResults || !this.readWrapped(line)) this.readText(line);
     }
   }
 
   private readLiteral(head: Head, first: Line, literal: Literal): boolean {
+    const { errors, speaker, clock, runs } = this.document.scene;
     const value = isData(literal.value) ? literal.value : {};
-    if (head.logged) this.readers.errors.given.readArguments(value.arg ?? value.fun_args, textOf(value.fun));
-    if (head.logged) this.logs.readData(first, head.log, head.logged, value);
-    if (head.logged || (head.log && this.readers.speaker.side === "minion")) return true;
+    if (head.logged) errors.given.readArguments(value.arg ?? value.fun_args, textOf(value.fun));
+    if (head.logged) this.logs.readData(first, head.logged, value);
+    if (head.logged || (first.log && speaker.side === "minion")) return true;
     // A shipper's record that is pretty-printed, quoted or in an array.
     const shipped = head.tag === undefined && !this.isInRecord ? shippedRecord(value) : undefined;
     if (shipped) {
@@ -333,11 +315,11 @@ export class LineReader {
     }
     const event = eventOf(head, value);
     if (!event) return false;
-    const damage = damageOf(literal);
-    if (damage) this.source.complain(first.number, damage);
-    if (head.log) this.logs.noteEvent(first, head.log, event.data);
-    if (head.isReceived) this.readers.runs.noteEvent(event);
-    this.source.emitEvent(first.number, { ...event, isDamaged: damage !== undefined });
+    const [damage, number] = [damageOf(literal), head.tagLine ?? first.number];
+    if (damage) this.source.complain(number, damage);
+    if (first.log) clock.calibrate(first, event.data);
+    if (head.isReceived) runs.noteEvent(event);
+    this.source.emitEvent(number, { ...event, isDamaged: damage !== undefined });
     return true;
   }
 }

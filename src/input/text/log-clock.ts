@@ -1,8 +1,7 @@
 import { jidTime, MINUTE, parseStamp } from "../../salt/time.js";
 import type { Provenance } from "../observation.js";
 import type { Source } from "../source.js";
-import type { Line } from "./clean.js";
-import type { LogLine } from "./log-line.js";
+import type { Line } from "./line.js";
 
 /** Every time zone is a whole number of quarter hours from UTC. */
 const ZONE_STEP = 15 * MINUTE;
@@ -16,17 +15,18 @@ export class LogClock {
   constructor(private readonly source: Source) {}
 
   /** A line that holds both its own time and a `_stamp` settles the zone. */
-  calibrate(line: Line, log: LogLine | undefined, stamp: number | undefined): void {
-    const offset = this.offsetOf(this.localTime(line, log, stamp), stamp);
+  calibrate(line: Line, { _stamp }: Record<string, unknown>): void {
+    const stamp = parseStamp(_stamp);
+    const offset = this.offsetOf(this.localTime(line, stamp), stamp);
     if (offset !== undefined) [this.offset, this.isOffsetCertain] = [offset, true];
   }
 
   /** `publishedJid` is the jid of a job that begins on this line. It hints at the zone, but old jids are local too. */
-  provenance(line: Line, log: LogLine | undefined, quote: string, publishedJid?: string): Provenance {
+  provenance(line: Line, quote: string, publishedJid?: string): Provenance {
     const published = jidTime(publishedJid);
     const place = this.source.firstPlace + line.number;
     const zoned = parseStamp(/\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d)/.exec(line.prefix)?.[0]);
-    const local = this.localTime(line, log, published);
+    const local = this.localTime(line, published);
     if (!this.isOffsetCertain) this.offset = this.offsetOf(local, published) ?? this.offset;
     const at = local === undefined ? zoned : this.toUtc(local);
     if (at === undefined) {
@@ -34,7 +34,7 @@ export class LogClock {
       return this.source.guess(line.number, quote);
     }
     this.source.latest = at;
-    return { at, timing: this.isOffsetCertain && log?.time ? "stamp" : "log", place, quote };
+    return { at, timing: this.isOffsetCertain && line.log?.time ? "stamp" : "log", place, quote };
   }
 
   private toUtc(local: number): number {
@@ -49,8 +49,8 @@ export class LogClock {
   }
 
   /** Syslog leaves out the year, so it is taken from a time nearby. */
-  private localTime(line: Line, log: LogLine | undefined, nearby: number | undefined): number | undefined {
-    const own = parseStamp(log?.time);
+  private localTime(line: Line, nearby: number | undefined): number | undefined {
+    const own = parseStamp(line.log?.time);
     const [, month, day = "", time] =
       (own === undefined && /^([A-Z][a-z]{2}) +(\d+) ([\d:.]+)/.exec(line.prefix)) || [];
     if (!month) return own;

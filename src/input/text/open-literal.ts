@@ -1,5 +1,6 @@
 import { isTooDeep, MAX_DEPTH } from "../limits.js";
-import { type Line, straightenQuotes } from "./clean.js";
+import { straightenQuotes } from "./clean.js";
+import type { Line } from "./line.js";
 import { type Literal, parseLiteral } from "./literal.js";
 
 /** More prose than this means that the event is over. */

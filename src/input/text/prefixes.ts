@@ -1,5 +1,5 @@
-import type { Line } from "./clean.js";
 import { LANDMARKS } from "./landmarks.js";
+import type { Line } from "./line.js";
 
 const { compile, exit, frame, jid, log, refusal, result, rule, silence, summary } = LANDMARKS;
 /** A minion's answer is indented, which tells a prefix before it from the id that `--out=txt` repeats. */
@@ -48,8 +48,8 @@ export class PrefixLearner {
   }
 
   strip(line: Line): Line {
-    const prefix = this.shapeOn(line.text)?.exec(line.text)?.[0];
-    return prefix ? { ...line, text: line.text.slice(prefix.length), prefix: line.prefix + prefix } : line;
+    const prefix = this.shapeOn(line.written)?.exec(line.written)?.[0];
+    return prefix ? line.with(line.written.slice(prefix.length), line.damage, line.prefix + prefix) : line;
   }
 
   private shapeOn(text: string): RegExp | undefined {

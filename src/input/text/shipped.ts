@@ -3,12 +3,8 @@ import { isSaltTag } from "./event-head.js";
 import { parseLogLine } from "./log-line.js";
 import { parseJson } from "./open-literal.js";
 
-/** What a log shipper's record holds of the original log. */
-export interface Shipped {
-  lines: string[];
-  /** The host and the program, as a journal's prefix gives them. Empty if the record names no host. */
-  origin: string;
-}
+/** The original log's lines in a shipper's record. `prefix` gives the host and the program as a journal's does. */
+export type Shipped = { text: string; prefix: string }[];
 
 /** Docker, journald, Beats, Logstash, Fluentd, Vector, Loki, Splunk, Graylog, Cloud Logging and OpenTelemetry. */
 const LINE_FIELDS =
@@ -51,7 +47,11 @@ export function shippedRecord(value: Data): Shipped | undefined {
   if (text === undefined) return undefined;
   const host = /^[\w.-]{1,255}$/.exec(fieldOf(record, HOST_FIELDS) ?? "")?.[0];
   const side = /\b(minion|master)\b[^/]*$/.exec(fieldOf(record, ORIGIN_FIELDS)?.slice(-200) ?? "")?.[1];
-  return { lines: text.trimEnd().split(/\r?\n/), origin: host ? ` ${host} salt${side ? `-${side}` : ""}: ` : "" };
+  const origin = host ? ` ${host} salt${side ? `-${side}` : ""}: ` : "";
+  return text
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => ({ text: line, prefix: parseLogLine(line) ? origin : "" }));
 }
 
 export function shippedLine(line: string): Shipped | undefined {

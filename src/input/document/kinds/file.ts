@@ -1,8 +1,7 @@
-import { RULE } from "../../terminal/nested.js";
 import { readDefinitions } from "../../text/definitions.js";
+import { type Line, RULE } from "../../text/line.js";
 import type { BlockKind } from "../block.js";
-import type { Fit, Kind, Opening, Scene } from "../kind.js";
-import type { Row } from "../row.js";
+import type { Fits, Kind, Opening, Scene } from "../kind.js";
 import { beginsOutput } from "./output-layout.js";
 
 const JINJA = /^\{[%#{]|^#!(?:jinja|yaml|py|mako)/;
@@ -29,17 +28,17 @@ function afterKey(words: string): string | undefined {
 /** A capitalised word before a colon is more often a person's label than a key. */
 const isEntry = (words: string): boolean => afterKey(words) !== undefined && !/^[A-Z][a-z]+:/.test(words);
 
-/** Whether a row is only a file's name, which heads that file, and is no state's ID. */
-const isCaption = (row: Row): boolean =>
-  row.words.length < 300 &&
-  row.words.match(FILE_NAME)?.[0] === row.words.replace(/:$/, "") &&
-  !STATE_FUNCTION.test(row.next?.words ?? "");
+/** Whether a line is only a file's name, which heads that file, and is no state's ID. */
+const isCaption = (line: Line): boolean =>
+  line.words.length < 300 &&
+  line.words.match(FILE_NAME)?.[0] === line.words.replace(/:$/, "") &&
+  !STATE_FUNCTION.test(line.next?.words ?? "");
 
 /**
- * Whether a row begins an SLS or a piece of configuration: `surely`, by a state's function, a template's tag or one of
+ * Whether a line begins an SLS or a piece of configuration: `surely`, by a state's function, a template's tag or one of
  * Salt's options, or `likely`, by being YAML. Salt's own output puts a rule above a dictionary, and indents by four.
  */
-export function beginsFile({ words, indent, next }: Row, how: "surely" | "likely"): boolean {
+export function beginsFile({ words, indent, next }: Line, how: "surely" | "likely"): boolean {
   const isAnswer = /^(?:master|id):$/.test(words) && !isEntry(next?.words ?? "");
   if (JINJA.test(words) || (OPTION.test(words) && !isAnswer && !/: (?:True|False)$/.test(words))) return true;
   const under = next && next.words !== RULE ? next.words : "";
@@ -55,47 +54,47 @@ export function beginsFile({ words, indent, next }: Row, how: "surely" | "likely
   return isNested || (words.endsWith(":") && JINJA.test(under)) || /^[a-z_][\w.-]*: (["']).*\1$/.test(words);
 }
 
-function kindOf(name: string | undefined, first: Row, caption: string): BlockKind {
+function kindOf(name: string | undefined, first: Line, caption: string): BlockKind {
   if (name && /\.(?:py|sh)$/.test(name)) return "code";
   if (name && /\.(?:sls|jinja2?|j2|tmpl)$/.test(name)) return "sls";
   const isConfig = name?.includes("/etc/") || name?.endsWith(".conf") || OPTION.test(first.words);
   return isConfig || (/\bconfig/i.test(caption) && !STATE_FUNCTION.test(first.next?.words ?? "")) ? "config" : "sls";
 }
 
-/** `isCertain` says that a command or a fence shows the rows to be a file, whatever they hold. */
-function opening(first: Row, name: string | undefined, isCertain: boolean, scene: Scene): Opening {
-  const kind = kindOf(name, first, scene.caption);
+/** `isCertain` says that a command or a fence shows the lines to be a file, whatever they hold. */
+function opening(
+  first: Line,
+  name: string | undefined,
+  isCertain: boolean,
+  { caption, follows, source }: Scene,
+): Opening {
+  const kind = kindOf(name, first, caption);
   let previous = first;
-  const fits = (row: Row): Fit => {
-    const { words, indent, isAfterPause } = row;
+  const fits: Fits = (line) => {
+    const { words, indent, isAfterPause } = line;
     const isInTag =
       previous.words.lastIndexOf("{%") > previous.words.lastIndexOf("%}") || /^[\]})]|[%}]\}$/.test(words);
-    previous = row;
-    if (indent <= first.indent + 4 && (beginsOutput(row) || /^ID: /.test(words))) return "no";
-    if (!isCertain && REPORT_KEY.test(words)) return "no";
-    if (indent > first.indent || isInTag || JINJA.test(words) || STATE_FUNCTION.test(words)) return "yes";
-    if (words.startsWith("#")) return isAfterPause && words.match(FILE_NAME) ? "no" : "maybe";
+    previous = line;
+    if (indent <= first.indent + 4 && (beginsOutput(line) || /^ID: /.test(words))) return false;
+    if (!isCertain && REPORT_KEY.test(words)) return false;
+    if (indent > first.indent || isInTag || JINJA.test(words) || STATE_FUNCTION.test(words)) return true;
+    if (words.startsWith("#")) return !(isAfterPause && words.match(FILE_NAME)) && "maybe";
     if (words.startsWith("- ") || words === "---" || words === "...")
-      return SENTENCE.test(words.slice(2)) && !isCertain ? "no" : "yes";
-    if ((isAfterPause && isCaption(row)) || indent < first.indent) return "no";
-    if (beginsFile(row, "surely") || isEntry(words)) return "yes";
+      return isCertain || !SENTENCE.test(words.slice(2));
+    if ((isAfterPause && isCaption(line)) || indent < first.indent) return false;
+    if (beginsFile(line, "surely") || isEntry(words)) return true;
     // What `cat` printed goes on to the next pause. Elsewhere, words at the margin are prose or an error.
-    if (isCertain && name && !isAfterPause && scene.follows === "command") return "yes";
+    if (isCertain && name && !isAfterPause && follows === "command") return true;
     const isProse =
       SENTENCE.test(words) || /config|pillar|^Traceback/i.test(words) || (isAfterPause && kind !== "code");
-    return isProse ? "no" : isCertain ? "yes" : "maybe";
+    return !isProse && (isCertain || "maybe");
   };
-  return {
-    kind,
-    name,
-    fits,
-    read(rows, { source }) {
-      readDefinitions(rows, source);
-      // A question about states is Salt's text, though it shows nothing that happened.
-      if (scene.follows !== "nothing" && rows.some(({ words }) => STATE_FUNCTION.test(words)))
-        source.asksAboutSalt = true;
-    },
+  const read = (lines: Line[]): void => {
+    readDefinitions(lines, source);
+    // A question about states is Salt's text, though it shows nothing that happened.
+    if (follows !== "nothing" && lines.some(({ words }) => STATE_FUNCTION.test(words))) source.asksAboutSalt = true;
   };
+  return { kind, name, fits, read };
 }
 
 /** A file that the command before it printed. */
@@ -117,10 +116,6 @@ export const file: Kind = (first, scene) => {
   const isAnnounced = isFenced || name !== undefined || /pillar|config/i.test(scene.caption);
   const isData = isAnnounced && isEntry(start.words) && !REPORT_KEY.test(start.words) && /^[^A-Z]/.test(start.words);
   if (/^(?:python|py|ruby)$/.test(scene.fence ?? "") && /^(?:import|from|def|class|#!)\b/.test(words))
-    return {
-      kind: "code",
-      name,
-      fits: (row) => (beginsOutput(row) || row.words.startsWith("Traceback") ? "no" : "yes"),
-    };
+    return { kind: "code", name, fits: (line) => !beginsOutput(line) && !line.words.startsWith("Traceback") };
   return isData || beginsFile(start, "likely") ? opening(first, name, isFenced, scene) : undefined;
 };

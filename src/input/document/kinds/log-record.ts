@@ -5,10 +5,9 @@ import { hasKnownFault } from "../../../salt/known-faults/catalog.js";
 import { detach } from "../../../salt/values.js";
 import { wholeText } from "../../messages/loose-errors.js";
 import { journalOf } from "../../messages/speaker.js";
-import { RULE } from "../../terminal/nested.js";
+import { type Line, RULE } from "../../text/line.js";
 import type { LogLine } from "../../text/log-line.js";
-import type { Kind, Readers, Rows } from "../kind.js";
-import type { Row } from "../row.js";
+import type { Kind, Scene } from "../kind.js";
 import { errorText } from "./error-text.js";
 import { beginsOutput } from "./output-layout.js";
 
@@ -21,12 +20,12 @@ const JID = /\b(?:jid|job)['"]?[ =:]{1,3}u?['"]?(\d{20}(?:_\d+)?)/;
 /** Salt logs the streams and the status of a failed command as records of their own. */
 export const isCommandPart = ({ message }: LogLine): boolean => /^(?:stdout|stderr|output|retcode): ?/.test(message);
 
-function readRecord(rows: Rows, log: LogLine, { source, speaker, clock, errors }: Readers): void {
-  const [first] = rows;
-  const side = speaker.noteLog(first, log);
+function readRecord(lines: Line[], log: LogLine, { source, speaker, clock, errors }: Scene): void {
+  const first = lines[0] as Line;
+  const side = speaker.noteLog(first);
   if (log.level === "quiet") return;
-  source.usedLines += rows.filter((row) => !row.log).length;
-  const text = wholeText(rows.map((row) => row.log?.message ?? row.text));
+  source.usedLines += lines.filter((line) => !line.log).length;
+  const text = wholeText(lines.map((line) => line.log?.message ?? line.text));
   // The pillar's renderer words its errors just as that of the states does.
   const isOfPillar = log.fields.includes("[salt.pillar") && text.startsWith("Rendering SLS");
   const error = errors.read(isOfPillar ? `Pillar render error: ${text}` : text);
@@ -38,7 +37,7 @@ function readRecord(rows: Rows, log: LogLine, { source, speaker, clock, errors }
   const jid = JID.exec(text.slice(0, 4000))?.[1];
   source.emit(own ? `${own}-log` : "log", {
     kind: "message",
-    provenance: clock.provenance(first, log, quotedLine(error)),
+    provenance: clock.provenance(first, quotedLine(error)),
     shape: log.level === "warning" ? "warning" : isCommandLog(text) ? "command-log" : "error",
     side: own,
     host: speaker.hostOf(first),
@@ -49,28 +48,28 @@ function readRecord(rows: Rows, log: LogLine, { source, speaker, clock, errors }
 }
 
 /** One record of a log, with the lines that continue it. */
-export const logRecord: Kind = (first) => {
+export const logRecord: Kind = (first, scene) => {
   const { log } = first;
   if (!log) return undefined;
   let isInTraceback = false;
-  const isOther = (row: Row): boolean => {
-    const { words } = row;
-    if (words === RULE || OUTPUT.test(words) || beginsOutput(row)) return true;
+  const isOther = (line: Line): boolean => {
+    const { words } = line;
+    if (words === RULE || OUTPUT.test(words) || beginsOutput(line)) return true;
     // A console shows a command's own output between its records, and there a bare word heads a minion's part.
-    if (!log.time && row.indent <= first.indent && /^(?!errors:|changes:)[^\s:(]+:$|^\{$/.test(words)) return true;
+    if (!log.time && line.indent <= first.indent && /^(?!errors:|changes:)[^\s:(]+:$|^\{$/.test(words)) return true;
     if (log.level !== "quiet" || isInTraceback) return false;
     isInTraceback = words.startsWith(TRACEBACK);
     if (isInTraceback) return !ANNOUNCES_TRACEBACK.test(log.message);
-    return !log.time && row.indent <= first.indent && !log.message.trimEnd().endsWith(":");
+    return !log.time && line.indent <= first.indent && !log.message.trimEnd().endsWith(":");
   };
   const fitsError = errorText(first, isOther);
   return {
     kind: "log",
-    fits(row) {
-      if (row.log) return isCommandLog(log.message) ? "yes" : "no";
-      const isOtherWriter = !row.prefix !== !first.prefix || journalOf(row)?.program !== journalOf(first)?.program;
-      return isOtherWriter ? "no" : fitsError(row);
+    fits(line) {
+      if (line.log) return isCommandLog(log.message);
+      const isOtherWriter = !line.prefix !== !first.prefix || journalOf(line)?.program !== journalOf(first)?.program;
+      return !isOtherWriter && fitsError(line);
     },
-    read: (rows, readers) => readRecord(rows, log, readers),
+    read: (lines) => readRecord(lines, log, scene),
   };
 };

@@ -3,17 +3,17 @@ import type { Kind } from "../kind.js";
 import { beginsOutput } from "./output-layout.js";
 
 /** States that were cut out of YAML, JSON or nested output, or that another program lists by their keys. */
-export const looseStates: Kind = (first) => {
+export const looseStates: Kind = (first, { looseErrors }) => {
   if (!beginsLooseState(first.text)) return undefined;
   let isApart = false;
   return {
     kind: "output",
-    fits(row) {
-      const isOwn = beginsLooseState(row.text) || isLooseField(row.text);
-      if (!isOwn && beginsOutput(row)) return "no";
-      isApart = !isOwn && (isApart || (row.isAfterPause && row.indent <= first.indent));
-      return isApart ? "maybe" : "yes";
+    fits(line) {
+      const isOwn = beginsLooseState(line.text) || isLooseField(line.text);
+      if (!isOwn && beginsOutput(line)) return false;
+      isApart = !isOwn && (isApart || (line.isAfterPause && line.indent <= first.indent));
+      return !isApart || "maybe";
     },
-    read: (rows, { looseErrors }) => looseErrors.read(rows),
+    read: (lines) => looseErrors.read(lines),
   };
 };

@@ -1,187 +1,162 @@
 import { COMPILE_HEADING } from "../../../salt/errors/returned.js";
 import { UNNAMED_MINION } from "../../observation.js";
-import { type Entry, isCommandResult, isUnmistakableValue } from "../../terminal/entry.js";
-import { RULE } from "../../terminal/nested.js";
-import { isTerse, parseStateOutput, STATE_FIELD, STATE_LAYOUT } from "../../terminal/state-output.js";
-import { beginsYamlStates, parsePrinted } from "../../terminal/values.js";
-import type { Fit, Kind, Opening, Rows, Scene } from "../kind.js";
-import { type Row, textsOf } from "../row.js";
+import { isCommandResult, isUnmistakableValue, type Printout } from "../../terminal/entry.js";
+import { parseNested } from "../../terminal/nested.js";
+import {
+  beginsYamlStates,
+  isTerse,
+  parseAnswer,
+  parseStateOutput,
+  STATE_FIELD,
+  STATE_LAYOUT,
+} from "../../terminal/state-output.js";
+import { type Line, RULE, textsOf } from "../../text/line.js";
+import { parseLiteral } from "../../text/literal.js";
+import { parseYaml } from "../../text/yaml.js";
+import type { Fits, Kind, Scene } from "../kind.js";
 import { errorText } from "./error-text.js";
 import { beginsFile } from "./file.js";
-import { beginsNextPart, headerOf, isUnmistakableHeader, layoutAt } from "./output-layout.js";
+import { beginsNextPart, type Header, headerOf, isUnmistakableHeader, layoutAt } from "./output-layout.js";
 
 const SUMMARY_END = /^Total(?: states run| run time)?:/;
 /** The fields of a job's record look like people's labels. */
 const RECORD_FIELD = /^(?:Arguments|Function|Minions|Result|Target|User)$/;
+const LABEL = /^[A-Z][a-z]+$/;
 
-const hasSummary = (rows: Row[]): boolean => rows.some(({ words }) => /^Failed: +\d/.test(words));
+const hasSummary = (lines: Line[]): boolean => lines.some(({ words }) => /^Failed: +\d/.test(words));
 
 /** `margin` is where the rules between the states stand. Indentation may be lost. */
-function stateRows(margin: number): (row: Row) => Fit {
+function stateLines(margin: number): Fits {
   let [isIndented, isOver, isApart] = [false, false, false];
-  return (row) => {
-    const { words } = row;
-    if (isOver) return SUMMARY_END.test(words) ? "yes" : "no";
-    if (row.indent > margin + 1 && !isApart) {
+  return (line) => {
+    const { words } = line;
+    if (isOver) return SUMMARY_END.test(words);
+    if (line.indent > margin + 1 && !isApart) {
       isIndented = true;
-      return "yes";
+      return true;
     }
-    if (beginsNextPart(row)) return "no";
+    if (beginsNextPart(line)) return false;
     isOver = SUMMARY_END.test(words);
     const isLayout = words === RULE || STATE_LAYOUT.test(words) || STATE_FIELD.test(words) || isTerse(words);
     // What stands at the margin after an empty line is somebody's prose, unless the states go on after it.
-    isApart = !isLayout && (isApart || row.isAfterPause || (isIndented && /^[A-Z]/.test(words)));
-    if (isApart && isIndented && row.isAfterPause && /\w \w/.test(words)) return "no";
-    return isApart ? "maybe" : "yes";
+    isApart = !isLayout && (isApart || line.isAfterPause || (isIndented && /^[A-Z]/.test(words)));
+    if (isApart && isIndented && line.isAfterPause && /\w \w/.test(words)) return false;
+    return !isApart || "maybe";
   };
 }
 
-function compileRows(first: Row): (row: Row) => Fit {
+function compileLines(first: Line): Fits {
   const fits = errorText(first, () => false);
-  return (row) => {
-    if (row.indent <= first.indent && beginsNextPart(row)) return "no";
-    return row.words === RULE || row.words === COMPILE_HEADING ? "yes" : fits(row);
+  return (line) => {
+    if (line.indent <= first.indent && beginsNextPart(line)) return false;
+    return line.words === RULE || line.words === COMPILE_HEADING || fits(line);
   };
 }
 
-/** The rows of any other answer, which Salt indents. Without the indentation, it ends at a pause or at the next id. */
-function valueRows(header: Row, id: string, hasInline: boolean, scene: Scene): (row: Row) => Fit {
+/** The lines of any other answer, which Salt indents. Without the indentation, it ends at a pause or at the next id. */
+function valueLines(header: Line, hasInline: boolean, { runs }: Scene): Fits {
   const first = header.next;
-  if (hasInline && first?.words.startsWith(`${id}:`)) return ({ words }) => (words.startsWith(`${id}:`) ? "yes" : "no");
   if (hasInline || (first && first.indent > header.indent))
     // The first line of a paste often loses the indentation that the other ids have.
-    return (row) =>
-      row.indent > header.indent && !(row.indent < (first?.indent ?? 0) && headerOf(row)) ? "yes" : "no";
+    return (line) => line.indent > header.indent && !(line.indent < (first?.indent ?? 0) && headerOf(line));
   // YAML does not indent a list under its key.
   const isList = first?.words.startsWith("- ");
-  return (row) => {
-    if (isList && row.indent > header.indent) return "yes";
-    const next = headerOf(row);
-    const isNextId = next && next.inline === undefined && (scene.isMinion(next.id) ?? first?.words !== RULE);
-    const isApart = row.isAfterPause && row !== first && !row.words.includes("jobs.lookup_jid");
-    return isNextId || isApart || beginsNextPart(row) ? "no" : "yes";
+  return (line) => {
+    if (isList && line.indent > header.indent) return true;
+    const next = headerOf(line);
+    const isNextId = next && next.inline === undefined && (runs.isMinion(next.id) ?? first?.words !== RULE);
+    const isApart = line.isAfterPause && line !== first && !line.words.includes("jobs.lookup_jid");
+    return !(isNextId || isApart || beginsNextPart(line));
   };
 }
 
-/** Whether a row that only looks like `id:` heads an answer, by what came before it and what stands under it. */
-function isPlausible(row: Row, id: string, inline: string | undefined, scene: Scene): boolean {
-  const { next } = row;
-  const isKnown = scene.isMinion(id);
-  const isInOutput = scene.follows === "output" || (scene.follows === "command" && scene.call !== undefined);
-  const isExpected = isInOutput && isKnown !== false;
-  const isYaml = scene.call?.output === "yaml" && isExpected;
+/** Whether a line that only looks like `id:` heads an answer, by what came before it and what stands under it. */
+function isPlausible(line: Line, { id, inline }: Header, { runs, command, follows, isApart }: Scene): boolean {
+  const { next } = line;
+  const isKnown = runs.isMinion(id);
+  const isExpected = (follows === "output" || (follows === "command" && !!command?.call)) && isKnown !== false;
+  const isYaml = command?.call?.output === "yaml" && isExpected;
   if (id === "return" && next?.words.startsWith("- ")) return true;
-  if (
-    inline !== undefined &&
-    /^(?:true|True)$/.test(inline) &&
-    scene.follows === "nothing" &&
-    !beginsFile(row, "surely")
-  )
-    return true;
-  if (
-    !isKnown &&
-    !isYaml &&
-    !RECORD_FIELD.test(id) &&
-    beginsFile(row, isExpected && !scene.isApart && !row.isAfterPause ? "surely" : "likely")
-  )
-    return false;
-  if (inline !== undefined)
-    return isExpected && (isKnown === true || !scene.followsStates()) && !/^[A-Z][a-z]+$/.test(id);
-  const isListed =
-    /\d/.test(id) && next?.next !== undefined && (headerOf(next.next) !== undefined || beginsNextPart(next.next));
-  if (!next || next.indent <= row.indent)
-    return (isExpected || isListed) && !(next && isUnmistakableHeader(next) && /^[A-Z]/.test(id));
+  if ((inline === "true" || inline === "True") && follows === "nothing" && !beginsFile(line, "surely")) return true;
+  const mayBeFile = !isKnown && !isYaml && !RECORD_FIELD.test(id);
+  if (mayBeFile && beginsFile(line, isExpected && !isApart && !line.isAfterPause ? "surely" : "likely")) return false;
+  if (inline !== undefined) return isExpected && (isKnown === true || !runs.followsStates) && !LABEL.test(id);
+  if (next && next.indent > line.indent)
+    return (
+      !isUnmistakableHeader(next) &&
+      !(isKnown && next.indent - line.indent === 2 && !isYaml && beginsFile(line, "surely"))
+    );
+  const isListed = /\d/.test(id) && !!next?.next && (!!headerOf(next.next) || beginsNextPart(next.next));
+  return (isExpected || isListed) && !(next && isUnmistakableHeader(next) && /^[A-Z]/.test(id));
+}
+
+/** Reads an answer that begins on the line of its id. */
+function parseInline(texts: string[], isYaml: boolean): unknown {
+  const text = texts.join("\n").trim();
+  if (/^[[{]/.test(text) && !isYaml) return parseLiteral(text).value;
   return (
-    !isUnmistakableHeader(next) && (!isKnown || next.indent - row.indent !== 2 || isYaml || !beginsFile(row, "surely"))
+    (isYaml || /^['"|]|^(?:true|false)$/.test(text) ? parseYaml(text.split("\n")) : undefined) ?? parseNested([text])
   );
 }
 
-function opening(fits: (row: Row) => Fit, parse: (rows: Rows, scene: Scene) => Entry): Opening {
-  return {
-    kind: "output",
-    fits,
-    read(written, { runs }, scene) {
-      const rows = runs.withoutLogins(written);
-      runs.add([parse(rows, scene)], rows, scene);
-    },
-  };
-}
-
 /** What was printed under one minion's id. */
-export const minionReturn: Kind = (row, scene) => {
-  const header = headerOf(row);
+export const minionReturn: Kind = (first, scene) => {
+  const header = headerOf(first);
   if (!header) return undefined;
-  const { id, inline } = header;
-  const { next } = row;
-  const isUnmistakable = isUnmistakableHeader(row);
-  const isOwn =
-    scene.isMinion(id) ??
-    (scene.call !== undefined && scene.follows !== "other" && !scene.isApart && !row.isAfterPause);
-  const isLabel = /^[A-Z][a-z]+$/.test(id) && !isOwn && (isUnmistakable || !RECORD_FIELD.test(id));
-  if (isLabel || !(isUnmistakable || isPlausible(row, id, inline, scene))) return undefined;
+  const [{ id, inline }, { next }, call] = [header, first, scene.command?.call];
+  const isSure = isUnmistakableHeader(first);
+  const isOwn = scene.runs.isMinion(id) ?? (call && scene.follows !== "other" && !scene.isApart && !first.isAfterPause);
+  const isLabel = LABEL.test(id) && !isOwn && (isSure || !RECORD_FIELD.test(id));
+  if (isLabel || !(isSure || isPlausible(first, header, scene))) return undefined;
   const layout = inline === undefined ? layoutAt(next) : undefined;
-  const margin = layout === "states" && next?.words === RULE ? next.indent : row.indent;
-  const fits =
-    layout === "states"
-      ? stateRows(margin)
-      : layout === "compile"
-        ? compileRows(row)
-        : valueRows(row, id, inline !== undefined, scene);
-  return opening(fits, (rows, { call }) => {
-    const [line, ...body] = rows;
-    // `--out=txt` repeats the id on each line of an answer.
-    const isTxt = inline !== undefined && body[0]?.words.startsWith(`${id}:`);
-    const value = isTxt
-      ? rows.map(({ words }) => words.slice(id.length + 2)).join("\n")
-      : parsePrinted(headerOf(line)?.inline, textsOf(body, margin), call?.output === "yaml");
+  const margin = layout === "states" && next?.words === RULE ? next.indent : first.indent;
+  // `--out=txt` repeats the id on each line of an answer.
+  const repeatsId = (line: Line | undefined): boolean => line?.words.startsWith(`${id}:`) === true;
+  const isTxt = inline !== undefined && repeatsId(next);
+  const parse = (lines: Line[]): Printout => {
+    const [head = first, ...body] = lines;
+    const [texts, rest, isYaml] = [textsOf(body, margin), headerOf(head)?.inline, call?.output === "yaml"];
+    const printed = rest === undefined ? parseAnswer(texts, isYaml) : parseInline([rest, ...texts], isYaml);
+    const value = isTxt ? lines.map(({ words }) => words.slice(id.length + 2)).join("\n") : printed;
     const answer = body.find(({ words }) => words !== "")?.words ?? "";
-    const isPing = value === true && (next?.indent ?? 0) > row.indent;
-    const isShort =
-      inline === undefined && (isPing || (isUnmistakable && layout !== "states" && !beginsYamlStates(answer)));
-    return {
-      kind: "entry",
-      id,
-      value,
-      line: isShort ? { ...line, text: `${line.words} ${answer}` } : line,
-      lines: rows,
-      isUnmistakable:
-        isUnmistakable || isPing || isCommandResult(value) || (isTxt === true && isUnmistakableValue(value)),
-      // Where line breaks were guessed, an answer of plain words may be an error that was cut in the wrong place.
-      isCut: layout === "states" ? !hasSummary(body) : row.damage === "flattened" && value !== true,
-    };
-  });
+    const isPing = value === true && (next?.indent ?? 0) > first.indent;
+    const isShort = inline === undefined && (isPing || (isSure && layout !== "states" && !beginsYamlStates(answer)));
+    const isUnmistakable = isSure || isPing || isCommandResult(value) || (isTxt && isUnmistakableValue(value));
+    // Where line breaks were guessed, an answer of plain words may be an error that was cut in the wrong place.
+    const isCut = layout === "states" ? !hasSummary(body) : first.damage === "flattened" && value !== true;
+    const line = isShort ? head.with(`${head.words} ${answer}`) : head;
+    return { entries: [{ id, value, line, lines, isUnmistakable, isCut }] };
+  };
+  if (layout === "states") return { kind: "output", parse, fits: stateLines(margin) };
+  if (layout === "compile") return { kind: "output", parse, fits: compileLines(first) };
+  return { kind: "output", parse, fits: isTxt ? repeatsId : valueLines(first, inline !== undefined, scene) };
 };
 
 /** A state run's output that has lost the id above it, and perhaps more. Its summary may still name the minion. */
-export const unnamedReturn: Kind = (row) => {
-  const { words } = row;
-  const next = row.next?.words ?? "";
-  const entry = (rows: Rows, value: unknown): Entry => ({
-    kind: "entry",
-    id: UNNAMED_MINION,
-    value,
-    line: rows[0],
-    lines: rows,
-    isUnmistakable: true,
-  });
-  if (words === COMPILE_HEADING)
-    return opening(compileRows(row), (rows) => entry(rows, parsePrinted(undefined, textsOf(rows), false)));
+export const unnamedReturn: Kind = (first) => {
+  const [{ words }, next] = [first, first.next?.words ?? ""];
+  const isCompile = words === COMPILE_HEADING;
   const hasId = words.startsWith("ID: ") && next.startsWith("Function: ");
   const isInState =
     /^Function: \w+\.\w+$/.test(words) || (/^Result: (?:True|False|None)$/.test(words) && next.startsWith("Comment:"));
   const isSummary =
     (words.startsWith("Summary for ") && (next === RULE || next.startsWith("Succeeded: "))) ||
     (words.startsWith("Succeeded: ") && next.startsWith("Failed: "));
-  if (!hasId && !isInState && !isSummary && !isTerse(words)) return undefined;
+  if (!isCompile && !hasId && !isInState && !isSummary && !isTerse(words)) return undefined;
   // The first line may have lost its indentation, so the second tells where the fields' colons stand.
-  const colon = (row.next?.indent ?? 0) + next.indexOf(":");
-  const margin = Math.max(0, hasId || isInState ? colon - 12 : row.indent - (isSummary ? 0 : 2));
+  const colon = (first.next?.indent ?? 0) + next.indexOf(":");
+  const margin = Math.max(0, hasId || isInState ? colon - 12 : first.indent - (isSummary ? 0 : 2));
   const lost = isSummary ? ["Summary"] : isInState ? [`${" ".repeat(10)}ID: (not shown)`] : [];
-  return opening(stateRows(margin), (rows) => ({
-    ...entry(rows, parseStateOutput([RULE, ...lost, ...textsOf(rows, margin)])),
-    id:
-      rows.findLast((each) => /^Summary for \S+$/.test(each.words))?.words.slice("Summary for ".length) ??
-      UNNAMED_MINION,
-    isCut: !hasSummary(rows),
-  }));
+  return {
+    kind: "output",
+    fits: isCompile ? compileLines(first) : stateLines(margin),
+    parse(lines) {
+      const value = isCompile
+        ? parseAnswer(textsOf(lines))
+        : parseStateOutput([RULE, ...lost, ...textsOf(lines, margin)]);
+      const id = lines.map((line) => /^Summary for (\S+)$/.exec(line.words)?.[1]).findLast(Boolean) ?? UNNAMED_MINION;
+      const isCut = !isCompile && !hasSummary(lines);
+      return { entries: [{ id, value, line: lines[0] ?? first, lines, isUnmistakable: true, isCut }] };
+    },
+  };
 };

@@ -1,3 +1,5 @@
+import { statedEntry } from "../../terminal/entry.js";
+import { isRollCall } from "../../terminal/reported-job.js";
 import type { Kind } from "../kind.js";
 
 const HEADING = /^"?(up|down)"?:(?: \[\]?,?)?$/;
@@ -5,22 +7,23 @@ const HEADING = /^"?(up|down)"?:(?: \[\]?,?)?$/;
 const MEMBER = /^(?:- ([\w.@-]+)|"([\w.@-]+)",?)$/;
 const isOwn = (words: string): boolean => HEADING.test(words) || MEMBER.test(words) || /^[[\]{},]+$/.test(words);
 
-/** What `manage.status` or `manage.down` printed. The runner succeeds, however many minions it lists as down. */
-export const rollCall: Kind = (first, { call, follows }) => {
-  const isAsked = call?.program === "salt-run" && /^manage\.(?:status|down)$/.test(call.fun ?? "");
-  if (!isAsked || follows === "output" || !isOwn(first.words)) return undefined;
+/** What `manage.status` or `manage.down` printed. */
+export const rollCall: Kind = (first, { command, follows, runs }) => {
+  if (!isRollCall(command?.call) || follows === "output" || !isOwn(first.words)) return undefined;
   return {
     kind: "output",
-    fits: ({ words, isAfterPause }) => (isOwn(words) && !isAfterPause ? "yes" : "no"),
-    read(rows, { runs }) {
-      let list = call.fun === "manage.down" ? "down" : undefined;
-      const answers = rows.flatMap((line) => {
+    fits: ({ words, isAfterPause }) => isOwn(words) && !isAfterPause,
+    parse(lines) {
+      let list = command?.call?.fun === "manage.down" ? "down" : undefined;
+      const entries = lines.flatMap((line) => {
         list = HEADING.exec(line.words)?.[1] ?? list;
-        const [, plain, quoted] = MEMBER.exec(line.words) ?? [];
-        const minion = plain ?? quoted;
-        return minion && list ? { minion, isUp: list === "up", line } : [];
+        const minion = MEMBER.exec(line.words)?.slice(1).find(Boolean);
+        return minion && list
+          ? statedEntry(minion, line, list === "up" ? { value: true } : { silence: "no-response" })
+          : [];
       });
-      runs.addRollCall(answers, rows.length);
+      return entries.length > 0 ? { entries } : undefined;
     },
+    read: () => runs.endRun(),
   };
 };

@@ -5,7 +5,7 @@ const RELEASE =
   /^(?:Salt: |salt(?:-master|-minion|-call|-run|-key)? |Salt [Mm]aster version: )(\d{4}(?:\.\d+){0,3}|0\.\d+\.\d+)(?:[\s+~-]\S{0,30})?$/;
 const HEADING =
   /^(?:(?:Salt|Python) Version|Dependency Versions|System Versions|Salt Extensions|Salt Package Information):$/;
-const ENTRY = /^[\w.-]{1,40}(?: \w+)?:(?: |$)/;
+const ENTRY = /^[\w.-]{1,40}(?: \w+)?: .*[^:]$/;
 
 /** Whose report it is, by the program that printed it or by its caption. */
 function sideOf({ command, caption }: Scene, firstLine: string): Side | undefined {
@@ -19,24 +19,20 @@ function sideOf({ command, caption }: Scene, firstLine: string): Side | undefine
 /** A versions report, or the one line of `--version`. */
 export const versions: Kind = (first, scene) => {
   if (!HEADING.test(first.words) && !RELEASE.test(first.words)) return undefined;
-  const side = sideOf(scene, first.words);
+  const [{ source, speaker }, side] = [scene, sideOf(scene, first.words)];
   return {
     kind: "versions",
     fits({ words, isAfterPause }) {
-      if (HEADING.test(words)) return words === "Salt Version:" ? "no" : "yes";
-      return first.words.includes(":") && ENTRY.test(words) && !isAfterPause && !words.endsWith(":")
-        ? "yes"
-        : words === "dist:"
-          ? "yes"
-          : "no";
+      if (HEADING.test(words)) return words !== "Salt Version:";
+      return words === "dist:" || (first.words.includes(":") && ENTRY.test(words) && !isAfterPause);
     },
-    read(rows, { source, speaker }) {
+    read(lines) {
       speaker.hasMentionedSalt = true;
-      const row = rows.find(({ words }) => RELEASE.test(words));
-      const version = row && RELEASE.exec(row.words)?.[1];
-      if (row) source.usedLines++;
-      if (!row || !version) return;
-      const [host, provenance] = [speaker.hostOf(row), source.cite(row)];
+      const line = lines.find(({ words }) => RELEASE.test(words));
+      const version = line && RELEASE.exec(line.words)?.[1];
+      if (!line || !version) return;
+      source.usedLines++;
+      const [host, provenance] = [speaker.hostOf(line), source.cite(line)];
       source.emit("context", { kind: "context", about: "version", version, side, host, provenance });
     },
   };
