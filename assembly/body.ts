@@ -36,13 +36,12 @@ import {
   trimmedAt,
   value,
 } from "./json";
+import { firstGap, Key, keyIn, nextGap, overGap } from "./keys";
 import { put } from "./record";
 
 const RESULT = spell("result");
-const CHANGES = spell("changes");
-const DURATION = spell("duration");
 const RETCODE = spell("retcode");
-const SLS = spell("__sls__");
+const STATE_SHAPE = 0;
 const MODULE_STATE = spell("module_");
 const SALT_STATE = spell("salt_");
 const SEPARATOR = spell("_|-");
@@ -91,24 +90,21 @@ function state(start: i32): i32 {
   let isQuiet = false;
   let isPlain = true;
   let millis = detail === TIMES ? MUST_PARSE : 0;
-  let at = spaces(start + 1);
-  while (byte(at) === QUOTE) {
-    const keyEnd = inline.always(text(at));
-    const key = inline.always(keyOf(at, keyEnd));
-    // An escape could spell any key.
-    if (escapeAt > at) isPlain = false;
-    const from = inline.always(afterKey(keyEnd));
-    const to = inline.always(value(from, 0));
-    if (key === RESULT) isQuiet = load<u32>(from) === TRUE || (detail === FAILURES && load<u32>(from) === NULL);
-    else if (key === SLS) hashSls(from, to);
-    else if (detail !== FAILURES) {
-      if (key === CHANGES && load<u16>(from) !== NO_CHANGES) isPlain = false;
-      if (key === DURATION && detail === TIMES) millis = decimal(from, to);
-    }
-    at = inline.always(nextKey(to));
+  let at = start;
+  for (let gap = firstGap(STATE_SHAPE); ; gap = inline.always(nextGap(gap))) {
+    const from = inline.always(overGap(gap, at));
+    const key = keyIn(gap);
+    at = from;
+    if (key === Key.None) break;
+    at = inline.always(value(from, 0));
+    if (key === Key.Result) isQuiet = load<u32>(from) === TRUE || (detail === FAILURES && load<u32>(from) === NULL);
+    else if (key === Key.Sls) hashSls(from, at);
+    else if (key === Key.Escaped) isPlain = false;
+    else if (key === Key.Changes && detail !== FAILURES && load<u16>(from) !== NO_CHANGES) isPlain = false;
+    else if (key === Key.Duration && detail === TIMES) millis = decimal(from, at);
   }
   duration = isQuiet && isPlain && trimmedAt < start ? millis : MUST_PARSE;
-  return closed(at);
+  return at;
 }
 
 function members(start: i32): i32 {
@@ -122,12 +118,12 @@ function members(start: i32): i32 {
     return at + 1;
   }
   while (byte(at) === QUOTE) {
-    const keyEnd = text(at);
+    const keyEnd = inline.always(text(at));
     const bar = find(BAR, at, keyEnd);
     const hasBar = bar < keyEnd;
     const key = keyOf(at, keyEnd);
     const isEscaped = escapeAt > at;
-    const from = afterKey(keyEnd);
+    const from = inline.always(afterKey(keyEnd));
     duration = MUST_PARSE;
     const to = hasBar && startsWith(bar - 1, SEPARATOR, 3) && byte(from) === OPEN ? state(from) : value(from, 0);
     // These states only call a function, whose value may tell of a failure under `result: true`.
@@ -141,7 +137,7 @@ function members(start: i32): i32 {
     }
     count++;
     quiet += i32(duration !== MUST_PARSE);
-    at = nextKey(to);
+    at = inline.always(nextKey(to));
   }
   put(BODY, quiet === count ? QUIET_STATES : isRecord ? RECORD : DOUBTFUL);
   memberCount = count;

@@ -18,37 +18,12 @@ import {
   TRAITS,
 } from "../src/input/fast/layout";
 import { body } from "./body";
-import {
-  afterKey,
-  byte,
-  closed,
-  escapeAt,
-  isDigit,
-  keyOf,
-  nextKey,
-  OPEN_LIST,
-  QUOTE,
-  spaces,
-  spell,
-  startsWith,
-  TRUE,
-  text,
-  value,
-} from "./json";
+import { byte, isDigit, OPEN_LIST, QUOTE, spell, startsWith, TRUE, value } from "./json";
+import { firstGap, Key, keyIn, nextGap, overGap } from "./keys";
 import { forgetLists, noteList } from "./lists";
 import { put } from "./record";
 import { putWord } from "./words";
 
-const RETURN = spell("return");
-const STAMP = spell("_stamp");
-const FUN = spell("fun");
-const FUN_ARGS = spell("fun_args");
-const CMD = spell("cmd");
-const RETCODE = spell("retcode");
-const SUCCESS = spell("success");
-const USER = spell("user");
-const TGT = spell("tgt");
-const SCHEDULE = spell("schedule");
 /** 3008 writes its stamps with a zone. */
 const ZONED_END = spell('+00:00"');
 /** The length of `"2025-02-11T19:44:48.480580"`. */
@@ -77,7 +52,7 @@ function withTrait(traits: i32, trait: i32, holds: bool): i32 {
   return holds ? traits | trait : traits & ~trait;
 }
 
-export function data(start: i32): i32 {
+export function data(start: i32, shape: i32): i32 {
   let traits = 0;
   let hasStamp = false;
   let hasFunction = false;
@@ -87,31 +62,33 @@ export function data(start: i32): i32 {
   put(BODY, DOUBTFUL);
   put(OMITTED, 0);
   forgetLists();
-  let at = spaces(start + 1);
-  while (byte(at) === QUOTE) {
-    const keyEnd = inline.always(text(at));
-    const key = inline.always(keyOf(at, keyEnd));
-    // An escape could spell any key, and `redact` marks damage with keys that begin with an underscore.
-    if (escapeAt > at || (byte(at + 1) === 0x5f && key !== STAMP)) isOdd = true;
-    const from = inline.always(afterKey(keyEnd));
-    const to = key === RETURN ? body(from) : inline.always(value(from, 0));
-    if (key === RETURN) {
+  let at = start;
+  for (let gap = firstGap(shape); ; gap = inline.always(nextGap(gap))) {
+    const from = inline.always(overGap(gap, at));
+    const key = keyIn(gap);
+    at = from;
+    if (key === Key.None) break;
+    const to = key === Key.Return ? body(from) : inline.always(value(from, 0));
+    at = to;
+    if (key === Key.Other) continue;
+    // `redact` marks damage with keys that begin with an underscore.
+    if (key <= Key.Sls) isOdd = true;
+    else if (key === Key.Return) {
       put(BODY_START, from);
       put(BODY_END, to);
-    } else if (key === STAMP) hasStamp = readStamp(from, to);
-    else if (key === FUN) hasFunction = byte(from) === QUOTE && putWord(FUNCTION, from + 1, to - 1);
-    else if (key === CMD) traits |= HAS_CMD;
-    else if (key === RETCODE) traits = withTrait(traits, HAS_RETCODE_0, to === from + 1 && byte(from) === 0x30);
-    else if (key === SUCCESS) traits = withTrait(traits, HAS_SUCCESS, load<u32>(from) === TRUE);
-    else if (key === USER) traits |= HAS_USER;
-    else if (key === TGT) traits |= HAS_TARGET;
-    else if (key === SCHEDULE) traits |= IS_SCHEDULED;
-    else if (key === FUN_ARGS) {
+    } else if (key === Key.Stamp) hasStamp = readStamp(from, to);
+    else if (key === Key.Fun) hasFunction = byte(from) === QUOTE && putWord(FUNCTION, from + 1, to - 1);
+    else if (key === Key.Cmd) traits |= HAS_CMD;
+    else if (key === Key.Retcode) traits = withTrait(traits, HAS_RETCODE_0, to === from + 1 && byte(from) === 0x30);
+    else if (key === Key.Success) traits = withTrait(traits, HAS_SUCCESS, load<u32>(from) === TRUE);
+    else if (key === Key.User) traits |= HAS_USER;
+    else if (key === Key.Tgt) traits |= HAS_TARGET;
+    else if (key === Key.Schedule) traits |= IS_SCHEDULED;
+    else if (key === Key.FunArgs) {
       argumentsStart = from;
       argumentsEnd = to;
     }
     if (to - from >= LONG_LIST && byte(from) === OPEN_LIST) noteList(key, from, to);
-    at = inline.always(nextKey(to));
   }
   if (!hasFunction) put(FUNCTION, 0);
   if ((traits & IS_SCHEDULED) !== 0) putWord(ARGUMENTS, argumentsStart, argumentsEnd);
@@ -121,5 +98,5 @@ export function data(start: i32): i32 {
   }
   put(TRAITS, traits);
   isUsual = hasStamp && !isOdd;
-  return closed(at);
+  return at;
 }

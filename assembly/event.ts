@@ -31,6 +31,7 @@ import { data, isUsual } from "./data";
 import {
   afterKey,
   beginEvent,
+  between,
   byte,
   CARRIAGE_RETURN,
   closed,
@@ -68,10 +69,6 @@ const REFRESH_TAG_END = spell("efresh/");
 const SLASH = 0x2f;
 const JID_LENGTH = 20;
 const LONGEST_TAG = 900;
-
-function between(bytes: v128, low: i8, high: i8): v128 {
-  return i8x16.le_u(i8x16.sub(bytes, i8x16.splat(low)), i8x16.splat(high - low));
-}
 
 /** Steps over letters, digits and `-./:@_`, which read the same in every form. */
 function tagEnd(start: i32): i32 {
@@ -111,8 +108,13 @@ function lineEnd(at: i32): i32 {
   return byte(at) === CARRIAGE_RETURN && byte(at + 1) === NEWLINE ? at + 2 : 0;
 }
 
+/** Events whose tags begin alike mostly have the same keys. The top four bits of a product choose among the shapes. */
+function shapeOfTag(): i32 {
+  return 1 + ((load<i32>(get(TAG_START) + 5) * 0x9e3779b1) >>> 28);
+}
+
 function dataAt(start: i32): i32 {
-  const end = byte(start) === OPEN ? data(start) : 0;
+  const end = byte(start) === OPEN ? data(start, shapeOfTag()) : 0;
   put(DATA_START, start);
   put(DATA_END, end);
   return end;
@@ -168,6 +170,7 @@ function tagged(start: i32, end: i32): i32 {
 export function event(start: i32, end: i32): i32 {
   beginEvent(false);
   put(FRAMING, WRAPPED);
+  put(TAG_START, 0);
   put(LINES_BEFORE, 0);
   put(BLANK_LINES, 0);
   const isStreamed = startsWith(start, TAG_LINE, 5) || startsWith(start, DATA_LINE, 7);

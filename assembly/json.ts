@@ -30,6 +30,10 @@ export function beginEvent(isPretty: bool): void {
   lineBreaks = lineStart = escapeAt = trimmedAt = 0;
 }
 
+export function addLineBreaks(count: i32): void {
+  lineBreaks += count;
+}
+
 export function byte(at: i32): i32 {
   return load<u8>(at);
 }
@@ -105,9 +109,14 @@ function stopsAt(at: i32): i32 {
   return i8x16.bitmask(v128.or(isLow, i8x16.eq(bytes, i8x16.splat(0x5c))));
 }
 
-/** `start` is the opening quote. */
+/** `start` is the opening quote. Most texts are short, and end without a loop or a call. */
 export function text(start: i32): i32 {
-  let at = start + 1;
+  const stop = start + 1 + ctz(inline.always(stopsAt(start + 1)) | (inline.always(stopsAt(start + 17)) << 16));
+  return byte(stop) === QUOTE ? stop + 1 : restOfText(stop);
+}
+
+function restOfText(from: i32): i32 {
+  let at = from;
   while (true) {
     const stops = inline.always(stopsAt(at));
     if (stops === 0) {
@@ -119,6 +128,10 @@ export function text(start: i32): i32 {
     at = byte(at) === BACKSLASH ? escaped(at) : 0;
     if (at === 0) return 0;
   }
+}
+
+export function between(bytes: v128, low: i8, high: i8): v128 {
+  return i8x16.le_u(i8x16.sub(bytes, i8x16.splat(low)), i8x16.splat(high - low));
 }
 
 function digits(start: i32): i32 {
@@ -133,6 +146,17 @@ function numeral(start: i32): i32 {
   if (byte(at) === 0x2e) at = digits(at + 1);
   if ((byte(at) | 0x20) === 0x65) at = digits(at + 1 + i32(byte(at + 1) === 0x2b || byte(at + 1) === 0x2d));
   return at;
+}
+
+/** Takes a short number with no sign or exponent, without a branch that depends on its digits. */
+function shortNumeral(start: i32): i32 {
+  const others = ~i8x16.bitmask(inline.always(between(v128.load(start), 0x30, 0x39)));
+  const whole = ctz(others);
+  const hasPoint = byte(start + whole) === 0x2e;
+  const length = select(ctz(others & (others - 1)), whole, hasPoint);
+  const isPadded = i32(byte(start) === 0x30) & i32(whole > 1);
+  const isOdd = i32(whole === 0) | isPadded | i32(length === whole + 1) | i32(length >= 16);
+  return (isOdd | i32((byte(start + length) | 0x20) === 0x65)) !== 0 ? numeral(start) : start + length;
 }
 
 /** From the end of a key to the start of its value. */
@@ -157,7 +181,11 @@ export function closed(at: i32): i32 {
 
 function object(start: i32, depth: i32): i32 {
   let at = spaces(start + 1);
-  while (byte(at) === QUOTE) at = nextKey(value(afterKey(text(at)), depth));
+  while (byte(at) === QUOTE) {
+    const from = inline.always(afterKey(inline.always(text(at))));
+    const to = value(from, depth);
+    at = inline.always(nextKey(to));
+  }
   return closed(at);
 }
 
@@ -165,9 +193,10 @@ function list(start: i32, depth: i32): i32 {
   let at = spaces(start + 1);
   if (byte(at) === CLOSE_LIST) return at + 1;
   while (true) {
-    at = spaces(value(at, depth));
+    const to = byte(at) === QUOTE ? inline.always(quoted(at)) : value(at, depth);
+    at = inline.always(spaces(to));
     if (byte(at) !== COMMA) return byte(at) === CLOSE_LIST ? at + 1 : 0;
-    at = spaces(at + 1);
+    at = inline.always(spaces(at + 1));
   }
 }
 
@@ -176,16 +205,18 @@ function nested(start: i32, depth: i32): i32 {
   return byte(start) === OPEN ? object(start, depth + 1) : list(start, depth + 1);
 }
 
+function quoted(start: i32): i32 {
+  // `"VALUE_T`, which begins what Salt puts in place of a value that is too large.
+  if (load<u64>(start) === 0x545f45554c415622) trimmedAt = start;
+  return inline.always(text(start));
+}
+
 export function value(start: i32, depth: i32): i32 {
   const first = byte(start);
-  if (first === QUOTE) {
-    // `"VALUE_T`, which begins what Salt puts in place of a value that is too large.
-    if (load<u64>(start) === 0x545f45554c415622) trimmedAt = start;
-    return text(start);
-  }
+  if (first === QUOTE) return inline.always(quoted(start));
   // An opening bracket differs from its closing one by 2.
   if ((first | 0x20) === OPEN) return byte(start + 1) === first + 2 ? start + 2 : nested(start, depth);
-  if (first < 0x40) return numeral(start);
+  if (first < 0x40) return inline.always(shortNumeral(start));
   const word = load<u32>(start);
   return word === TRUE || word === NULL ? start + 4 : first === 0x66 && load<u32>(start + 1) === ALSE ? start + 5 : 0;
 }

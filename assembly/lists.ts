@@ -1,11 +1,8 @@
 // Turns the long lists of ids in an event into lists of words.
 import { LISTS, MINIONS_KEY, MOST_LISTS, MOST_NAMES, NAMES, PRESENT_KEY, TARGET_KEY } from "../src/input/fast/layout";
-import { byte, OPEN_LIST, QUOTE, spaces, spell, text } from "./json";
+import { byte, OPEN_LIST, QUOTE, spaces, text } from "./json";
+import { Key } from "./keys";
 import { wordLike } from "./words";
-
-const MINIONS = spell("minions");
-const TGT = spell("tgt");
-const PRESENT = spell("present");
 
 let listCount = 0;
 
@@ -13,9 +10,9 @@ export function forgetLists(): void {
   listCount = 0;
 }
 
-export function noteList(key: u64, from: i32, to: i32): void {
-  if (listCount === MOST_LISTS || (key !== MINIONS && key !== TGT && key !== PRESENT)) return;
-  store<i32>(12 * listCount, key === MINIONS ? MINIONS_KEY : key === TGT ? TARGET_KEY : PRESENT_KEY, LISTS);
+export function noteList(key: Key, from: i32, to: i32): void {
+  if (listCount === MOST_LISTS || (key !== Key.Minions && key !== Key.Tgt && key !== Key.Present)) return;
+  store<i32>(12 * listCount, key === Key.Minions ? MINIONS_KEY : key === Key.Tgt ? TARGET_KEY : PRESENT_KEY, LISTS);
   store<i32>(12 * listCount, from, LISTS + 4);
   store<i32>(12 * listCount++, to, LISTS + 8);
 }

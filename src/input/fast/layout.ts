@@ -89,8 +89,12 @@ export const LISTS = 256;
 export const MOST_LISTS = 4;
 /** Where the compiler puts the scanner's own constants. */
 export const CONSTANTS = 512;
+/** The keys that objects of some kinds had last: a state's, and then those of events, by their tags. */
+export const SHAPES = 4096;
+export const SHAPE_SIZE = 1024;
+export const SHAPES_PER_FORM = 17;
 /** Each is a start, an end, and a duration of eight bytes, which is -1 for a member that must be parsed. */
-export const MEMBERS = 4096;
+export const MEMBERS = SHAPES + 2 * SHAPES_PER_FORM * SHAPE_SIZE;
 export const MOST_MEMBERS = 32768;
 /** The words of the list that was read last. */
 export const NAMES = MEMBERS + 16 * MOST_MEMBERS;
