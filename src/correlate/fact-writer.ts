@@ -9,7 +9,8 @@ import { timingCode } from "../store/activity.js";
 import type { Facts } from "../store/facts.js";
 import type { Job } from "../store/job.js";
 import type { Minion } from "../store/minion.js";
-import type { Reply, ReplyTable, Row } from "../store/reply-table.js";
+import { MinionSet } from "../store/minion-set.js";
+import type { Reply, Row } from "../store/reply-table.js";
 import { Calls } from "./calls.js";
 import {
   type ReturnOrigin,
@@ -27,7 +28,6 @@ export interface Description {
   user?: unknown;
 }
 
-const FEWEST_WORTH_COPYING = 50;
 /** Of two accounts of one reply, the one that says more stands, and bad news before good. */
 const REPLY_WEIGHT: Record<Reply, number> = {
   none: 0,
@@ -50,10 +50,8 @@ export const isDescribed = (job: Job | undefined): boolean =>
 
 /** Writes publishes and returns into the facts, in the same way whatever source told of them. */
 export class FactWriter {
-  /** The bare jid's list comes again at once in `new`, and the fast path hands over the same array. */
-  private lastListed: { job?: Job; ids?: readonly string[] } = {};
-  /** For a list that has come in two jobs, a table for the next ones to start from. */
-  private readonly modelTables = new WeakMap<readonly string[], ReplyTable | undefined>();
+  /** The fast path hands over the same array for a list that comes again. */
+  private readonly knownLists = new WeakMap<readonly string[], MinionSet>();
 
   readonly calls: Calls;
 
@@ -111,18 +109,9 @@ export class FactWriter {
   }
 
   list(job: Job, ids: readonly string[]): void {
-    const { replies } = job;
-    if (this.lastListed.job === job && this.lastListed.ids === ids) return;
-    this.lastListed = { job, ids };
-    const isFresh = replies.size === 0 && ids.length >= FEWEST_WORTH_COPYING;
-    const model = isFresh ? this.modelTables.get(ids) : undefined;
-    if (model) {
-      job.replies = model.copy();
-      return;
-    }
-    replies.reserve(ids.length);
-    for (const id of ids) replies.add(this.facts.minion(id).index, true);
-    if (isFresh && !job.probe) this.modelTables.set(ids, this.modelTables.has(ids) ? replies.copy() : undefined);
+    const minions = this.knownLists.get(ids) ?? MinionSet.of(ids.map((id) => this.facts.minion(id).index));
+    this.knownLists.set(ids, minions);
+    job.replies.list(minions);
   }
 
   /** Reads a return's fields, records its outcome, and keeps what explains it. */

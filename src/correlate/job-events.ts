@@ -97,7 +97,7 @@ function recordProgress(
       provenance,
     );
   job.hasProgress = true;
-  job.replies.add(minion.index, false);
+  job.replies.add(minion.index);
   const step: ProgressStep = { provenance, step: index === undefined ? 0 : index + 1 };
   const detail = job.detailOf(minion.index);
   detail.progress ??= { last: step };

@@ -18,8 +18,7 @@ export interface JoinedFacts {
 
 function withDetail(job: Job, minion: number, detail: Detail): Job {
   const details = new Map(job.details).set(minion, { ...job.details?.get(minion), ...detail });
-  const replies = job.replies.has(minion) ? job.replies : job.replies.copy();
-  if (replies !== job.replies) replies.add(minion, false);
+  const replies = job.replies.has(minion) ? job.replies : job.replies.with(minion);
   return copyWith(job, { details, replies });
 }
 

@@ -79,7 +79,7 @@ export function recordReportedJob(writer: FactWriter, run: ReportedJob): void {
   for (const { minion: id, provenance, ret, silence, isCut = false, stateLines } of run.results) {
     const minion = facts.minion(id);
     // The command prints a line for each name that it waited for, whether or not the master listed it.
-    if (isPrinted) job.replies.add(minion.index, false);
+    if (isPrinted) job.replies.add(minion.index);
     if (silence) job.detailOf(minion.index).gaveUp ??= { provenance, how: silence };
     else {
       facts.keepQuote(provenance);

@@ -43,7 +43,7 @@ function recordChild(
     if (body !== false)
       writer.readReturn(child, minion, { return: body }, guessed, { isDirect: false, isDamaged: false });
     else if (fun === undefined) {
-      child.replies.add(minion.index, false);
+      child.replies.add(minion.index);
       child.detailOf(minion.index).gaveUp ??= { provenance: guessed, how: "no-response" };
     }
   }

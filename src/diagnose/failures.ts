@@ -48,7 +48,7 @@ export function confidenceOf({ cause, reason, isUnseen, awaits, lacksOutput, fun
 
 /** What fails on a few minions and works on the rest lies in how they differ. */
 function contrastIn(job: Job): string | undefined {
-  const worked = job.replies.rows((reply) => reply === "succeeded").length;
+  const worked = job.replies.count("succeeded");
   return worked * 2 > job.answered
     ? `The same job worked on ${count(worked, "other minion")}, so look at what differs here.`
     : undefined;

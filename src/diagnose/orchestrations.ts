@@ -18,8 +18,7 @@ export interface OrchestrationStep extends Pick<StepResult, "id" | "fun" | "seco
 /** A step publishes its job as soon as it has announced itself. */
 const LONGEST_STEP_DELAY = 10 * SECOND;
 
-const hasBadNews = (job: Job): boolean =>
-  job.answered < job.size || job.replies.rows((reply) => reply === "failed").length > 0;
+const hasBadNews = (job: Job): boolean => job.answered < job.size || job.replies.count("failed") > 0;
 
 /** Takes a step's start from those that are left. A nested orchestration may announce its steps under the outer one's jid. */
 function takeStart(

@@ -63,7 +63,8 @@ function runsOf(jobs: Job[]): Runs {
   for (const job of jobs) {
     if (job.runner) addTo(runs.byMinion, undefined, job);
     else if (job.size > LARGEST_FILED) runs.wide.push(job);
-    else job.replies.forEach((minion) => void addTo(runs.byMinion, minion, job));
+    else if (job.size === 1) addTo(runs.byMinion, job.replies.anyMinion, job);
+    else for (const minion of job.replies.minions()) addTo(runs.byMinion, minion, job);
   }
   return runs;
 }

@@ -32,7 +32,7 @@ function matchesOf({ reactor: { pattern, unread }, events }: Chain, tags: TagCou
 }
 
 const hasFailed = ({ runner, replies }: Job): boolean =>
-  runner?.returned?.result.outcome === "failed" || replies.rows((reply) => reply === "failed").length > 0;
+  runner?.returned?.result.outcome === "failed" || replies.count("failed") > 0;
 
 export function reactorsOf({ reactors, facts }: RuleContext, tags: TagCount[]): Reactors {
   const errorsOf = (chain: Chain): number =>

@@ -150,9 +150,8 @@ function reliefJobs({ context, occurrences }: Diagnosis, jobs: Set<Job | undefin
 /** Equal for jobs that listed the same minions, and heard from the same ones that they had not listed. */
 function listingHash({ replies }: Job): number {
   let hash = 0;
-  replies.forEach((minion) => {
+  for (const minion of replies.minions())
     hash = (hash + (Math.imul(2 * minion + (replies.isListed(minion) ? 1 : 2), 0x9e3779b1) >>> 7) ** 2) % 2 ** 50;
-  });
   return hash;
 }
 

@@ -31,12 +31,11 @@ export function visitOutcomes(
   visit: (minion: number, status: Status) => void,
 ): StatusCounts {
   const counts = noCounts();
-  job.replies.forEach((minion, reply) => {
-    if (reply === "succeeded") counts.succeeded++;
-    else if (reply === "failed" || reply === "returned") counts[reply]++;
-    else return;
-    visit(minion, reply);
-  });
+  for (const reply of ["succeeded", "failed", "returned"] as const) {
+    const minions = job.replies.minions((each) => each === reply);
+    counts[reply] = minions.length;
+    for (let at = 0; at < minions.length; at++) visit(minions[at] as number, reply);
+  }
   for (const [{ index }, { status }] of awaited.get(job) ?? []) {
     counts[status]++;
     visit(index, status);

@@ -72,7 +72,8 @@ export function compareText(a: string, b: string): number {
 
 /** The first index below `length` at which `isPast` holds, where it holds for all later ones too; else `length`. */
 export function bisect(length: number, isPast: (index: number) => boolean): number {
-  let [low, high] = [0, length];
+  let low = 0;
+  let high = length;
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
     if (isPast(middle)) high = middle;

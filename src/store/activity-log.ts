@@ -1,5 +1,14 @@
 import type { Timing } from "../input/observation.js";
-import { Activity, codeOf, type EventColumns, kindBitOf, LIFE, type MinionEventKind } from "./activity.js";
+import {
+  Activity,
+  codeOf,
+  type EventColumns,
+  jobOf,
+  kindBitOf,
+  LIFE,
+  type MinionEventKind,
+  REPLY_KINDS,
+} from "./activity.js";
 import { ActivityBlock, AT, CODE, MINION, PLACE, STRIDE } from "./activity-block.js";
 
 /**
@@ -10,6 +19,9 @@ export class ActivityLog {
   private blocks: ActivityBlock[] = [];
   private cells = new Float64Array(1024 * STRIDE);
   private length = 0;
+  /** By job and minion, where its first reply stands among the first `indexed` cells. It is filled only when asked. */
+  private readonly replyCells = new Map<number, Map<number, number>>();
+  private indexed = 0;
   /** By minion: the kinds of event that it has, and the time of its latest timed sign of life. */
   private readonly kindsSeen: number[] = [];
   private readonly lastSeen: number[] = [];
@@ -48,18 +60,21 @@ export class ActivityLog {
     return at !== undefined && Number.isFinite(at) ? at : undefined;
   }
 
-  /** Where and when a minion replied to a job, for a reply between those times that has been packed. */
+  /** Where and when a minion first replied to a job, which it did between those times. */
   findReply(minion: number, job: number, from: number, to: number): { at: number; place: number } {
     for (const block of this.blocks) {
       const reply = block.overlaps(from, to) ? block.findReply(minion, job, from) : undefined;
       if (reply) return reply;
     }
-    throw new Error("a compacted reply is missing from the activity log");
+    const cell = this.indexReplies().get(job)?.get(minion);
+    if (cell === undefined) throw new Error("a reply is missing from the activity log");
+    return { at: this.cells[cell + AT] as number, place: this.cells[cell + PLACE] as number };
   }
 
   pack(): void {
     if (this.length > 0) this.blocks.push(this.blockOfCells());
-    this.length = 0;
+    this.length = this.indexed = 0;
+    this.replyCells.clear();
     this.cache = undefined;
   }
 
@@ -96,6 +111,19 @@ export class ActivityLog {
     cells[length + CODE] = code;
     this.length += STRIDE;
     this.cache = undefined;
+  }
+
+  private indexReplies(): Map<number, Map<number, number>> {
+    const { cells, replyCells } = this;
+    for (; this.indexed < this.length; this.indexed += STRIDE) {
+      const code = cells[this.indexed + CODE] as number;
+      if ((kindBitOf(code) & REPLY_KINDS) === 0) continue;
+      const minion = cells[this.indexed + MINION] as number;
+      const ofJob = replyCells.get(jobOf(code)) ?? new Map<number, number>();
+      if (ofJob.size === 0) replyCells.set(jobOf(code), ofJob);
+      if (!ofJob.has(minion)) ofJob.set(minion, this.indexed);
+    }
+    return replyCells;
   }
 
   private blockOfCells(): ActivityBlock {

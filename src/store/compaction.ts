@@ -64,8 +64,6 @@ export class Compaction {
     const isPastBound = plan.isEndless && this.observations > plan.thresholds.detailedObservations;
     for (const job of this.changed) {
       if (plan.selectedJob !== undefined && job.key.includes(plan.selectedJob)) continue;
-      // One row, as a scheduled run has, is smaller than the bits that would stand for it.
-      if (job.size > 1) job.replies.compact(activityLog, job.serial);
       if (!plan.keepsHealthyDetails) dropHealthyDetails(job);
       else if (isPastBound && dropHealthyDetails(job)) this.hasDroppedDetails = true;
     }
@@ -86,7 +84,7 @@ export class Compaction {
     const waits = new Map<number, Wait[]>();
     for (const job of facts.jobs.values()) {
       const subject = facts.jobs.get(job.probe?.subject ?? "") ?? job;
-      for (const { minion } of job.replies.rows((reply) => reply === "none" || reply === "not-running"))
+      for (const minion of job.replies.minions((reply) => reply === "none" || reply === "not-running"))
         if (!subject.hasReturned(minion)) addTo(waits, minion, { from: subject.first.at, to: subject.endAt });
     }
     facts.activityLog.thin(facts.plan.thresholds.signsOfLife / 6, (minion, events) =>

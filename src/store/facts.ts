@@ -17,7 +17,6 @@ import type { Plan } from "./plan.js";
 import { Refusals } from "./refusals.js";
 import { Releases } from "./releases.js";
 import { ReplyTable } from "./reply-table.js";
-import { SpareCells } from "./spare-cells.js";
 import { StateRuns } from "./state-runs.js";
 
 export type TargetDefinition = Extract<Context, { about: "nodegroup" | "top-entry" }>;
@@ -90,7 +89,6 @@ export class Facts {
   private readonly jobsBySerial = new Map<number, Job>();
   private readonly answersByTarget = new Map<string, ReplyTable>();
   private readonly quotes = new Map<number, string>();
-  private readonly spareCells = new SpareCells();
   private lastLostListingAt = Number.NEGATIVE_INFINITY;
   private serials = 0;
   private unnamedJobs = 0;
@@ -148,7 +146,8 @@ export class Facts {
 
   /** For a key that is known to be new, and is no slice of a longer text. */
   addJob(key: string, jid: string | undefined, first: Provenance): Job {
-    const job = new Job(key, jid, ++this.serials, first, new ReplyTable(this.spareCells));
+    const serial = ++this.serials;
+    const job = new Job(key, jid, serial, first, new ReplyTable(this.activityLog, serial));
     this.jobs.set(key, job);
     this.jobsBySerial.set(job.serial, job);
     return job;
@@ -184,7 +183,7 @@ export class Facts {
   /** Who has ever answered this target. A stream of ever new targets keeps only the latest ones. */
   answersTo(target: Target): ReplyTable {
     const key = asCompound(target);
-    const answers = this.answersByTarget.get(key) ?? new ReplyTable();
+    const answers = this.answersByTarget.get(key) ?? new ReplyTable(this.activityLog, 0);
     this.answersByTarget.delete(key);
     this.answersByTarget.set(key, answers);
     if (this.answersByTarget.size > MOST_TARGETS)

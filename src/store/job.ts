@@ -127,7 +127,7 @@ export class Job {
   /** The command's closing line about a failure, unless other inputs have since shown how each return went. */
   get unplacedError(): Provenance | undefined {
     const errorExit = this.printed?.errorExit;
-    const isOpen = errorExit && (this.answered === 0 || this.replies.rows((reply) => reply === "returned").length > 0);
+    const isOpen = errorExit && (this.answered === 0 || this.replies.count("returned") > 0);
     return isOpen ? errorExit : undefined;
   }
 

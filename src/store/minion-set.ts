@@ -1,42 +1,61 @@
 const LARGEST_LIST = 8;
+const NO_BITS = new Int32Array(0);
 
 /** A set of minions by their numbers: a short list, or a bit for each minion of the fleet. */
 export class MinionSet {
   size = 0;
-  private few: number[] = [];
-  private bits: Int32Array | undefined;
+  private few: number[] | undefined = [];
+  private bits = NO_BITS;
 
-  has(minion: number): boolean {
-    return this.bits ? ((this.bits[minion >> 5] ?? 0) & (1 << minion)) !== 0 : this.few.includes(minion);
+  static of(minions: Iterable<number>): MinionSet {
+    const set = new MinionSet();
+    for (const minion of minions) set.add(minion);
+    return set;
   }
 
-  /** None of them may be in the set yet. */
-  addAll(minions: number[]): void {
-    this.size += minions.length;
-    const all = this.few.concat(minions);
-    if (!this.bits && all.length <= LARGEST_LIST) {
-      this.few = all;
-      return;
+  has(minion: number): boolean {
+    const word = minion >>> 5;
+    if (word < this.bits.length) return ((this.bits[word] as number) & (1 << minion)) !== 0;
+    return this.few?.includes(minion) === true;
+  }
+
+  add(minion: number): void {
+    if (this.has(minion)) return;
+    this.size++;
+    if (!this.few) this.setBit(minion);
+    else if (this.few.push(minion) > LARGEST_LIST) {
+      for (const each of this.few) this.setBit(each);
+      this.few = undefined;
     }
-    const highest = all.reduce((most, minion) => Math.max(most, minion), 0);
-    const bits = new Int32Array(Math.max(this.bits?.length ?? 0, (highest >> 5) + 1));
-    if (this.bits) bits.set(this.bits);
-    for (const minion of all) (bits[minion >> 5] as number) |= 1 << minion;
-    [this.bits, this.few] = [bits, []];
   }
 
   /** It must be in the set. */
   delete(minion: number): void {
     this.size--;
-    if (this.bits) (this.bits[minion >> 5] as number) &= ~(1 << minion);
-    else this.few = this.few.filter((each) => each !== minion);
+    if (this.few) this.few = this.few.filter((each) => each !== minion);
+    else (this.bits[minion >> 5] as number) &= ~(1 << minion);
   }
 
-  forEach(visit: (minion: number) => void): void {
-    for (const minion of this.few) visit(minion);
+  /** Its members, but for those of the other sets. */
+  members(except: readonly MinionSet[] = []): number[] {
+    const members: number[] = [];
     const { bits } = this;
-    for (let word = 0; bits && word < bits.length; word++)
-      for (let rest = bits[word] as number; rest !== 0; rest &= rest - 1)
-        visit(32 * word + 31 - Math.clz32(rest & -rest));
+    for (let word = 0; word < bits.length; word++) {
+      let rest = bits[word] as number;
+      for (const other of except) if (word < other.bits.length) rest &= ~(other.bits[word] as number);
+      for (; rest !== 0; rest &= rest - 1) members.push(32 * word + 31 - Math.clz32(rest & -rest));
+    }
+    if (this.few) members.push(...this.few);
+    return except.length === 0 ? members : members.filter((minion) => !except.some((other) => other.has(minion)));
+  }
+
+  private setBit(minion: number): void {
+    const word = minion >> 5;
+    if (word >= this.bits.length) {
+      const larger = new Int32Array(word + 1 + (word >> 2));
+      larger.set(this.bits);
+      this.bits = larger;
+    }
+    (this.bits[word] as number) |= 1 << minion;
   }
 }

@@ -4,7 +4,6 @@ import { TIMINGS, timingCode } from "./activity.js";
 import type { ActivityLog } from "./activity-log.js";
 import { MinionSet } from "./minion-set.js";
 import { AT, FLAGS, KEY, PLACE, RowCells, STRIDE } from "./row-cells.js";
-import type { SpareCells } from "./spare-cells.js";
 
 /** What came back from a minion. `running` and `not-running` are a probe's answers. */
 const REPLIES = ["none", "returned", "succeeded", "failed", "running", "not-running"] as const;
@@ -19,55 +18,64 @@ export interface Row extends Provenance {
   isDirect: boolean;
 }
 
-const LISTED = 1;
-const DIRECT = 2;
-/** The row was put together from several replies, so no one event in the activity log stands for it. */
-const MERGED = 4;
-const TIMING_SHIFT = 3;
-const REPLY_SHIFT = 5;
+/** A row's flags. Without a reply they are 0. */
+const DIRECT = 1;
+const TIMING_SHIFT = 1;
+const REPLY_SHIFT = 3;
 /** The commonest reply is spared the search. */
 const SUCCEEDED = REPLIES.indexOf("succeeded");
 
+const flagsFor = (reply: Reply, isDirect: boolean, timing: Timing): number =>
+  (isDirect ? DIRECT : 0) |
+  (timingCode(timing) << TIMING_SHIFT) |
+  ((reply === "succeeded" ? SUCCEEDED : REPLIES.indexOf(reply)) << REPLY_SHIFT);
+
 const replyIn = (flags: number): Reply => REPLIES[flags >> REPLY_SHIFT] as Reply;
 
-function rowOf(minion: number, flags: number, at: number, place: number): Row {
-  const timing = TIMINGS[(flags >> TIMING_SHIFT) & 3] as Timing;
-  const [isListed, isDirect] = [(flags & LISTED) !== 0, (flags & DIRECT) !== 0];
-  return { minion, isListed, reply: replyIn(flags), isDirect, timing, at, place };
+/** The minions whose one reply had these flags. */
+interface Group {
+  flags: number;
+  minions: MinionSet;
 }
 
-/** Compacted rows are sets of minions with the same flags. Their times and places stay in the activity log. */
-interface Compacted {
-  groups: { flags: number; minions: MinionSet }[];
-  log: ActivityLog;
-  job: number;
-  from: number;
-  to: number;
-}
+const NOBODY = new MinionSet();
+const NO_GROUPS: Group[] = [];
 
-/** One job's minions and their replies. Every question has the same answer before and after `compact`. */
+/**
+ * One job's minions and their replies. A minion is a bit in the master's list, and another among those that replied
+ * alike; the time and place of its reply are in the activity log. Only the others take a whole row: a failure, a minion
+ * that is alone or unlisted and has not replied, and one with several replies.
+ */
 export class ReplyTable {
   size = 0;
   /** How many minions have replied. */
   answered = 0;
-  private open: RowCells;
-  private compacted: Compacted | undefined;
+  /** Jobs with the same list share it, so it is never changed. */
+  private listed = NOBODY;
+  private groups = NO_GROUPS;
+  private whole = new RowCells();
+  /** The times between which the groups' replies came. */
+  private from = Number.POSITIVE_INFINITY;
+  private to = Number.NEGATIVE_INFINITY;
   /** The latest reply that has a time. It is worked out again after a row has been replaced. */
-  private latestAt = 0;
+  private latestAt = Number.NEGATIVE_INFINITY;
   private latestMinion: number | "none" | "stale" = "none";
 
-  constructor(spares?: SpareCells) {
-    this.open = new RowCells(spares);
-  }
+  /** `job` is the serial number under which the log has each reply. */
+  constructor(
+    private readonly log: ActivityLog,
+    private readonly job: number,
+  ) {}
 
-  /** How many rows take their full room: those that wait, failed, were put together or are alone, and any since the last sweep. */
+  /** How many rows cost more than their bits: those that are whole, and those that wait. */
   get troubled(): number {
-    return this.open.size;
+    return this.groups.reduce((rest, { minions }) => rest - minions.size, this.size);
   }
 
   get latest(): Row | undefined {
     if (this.latestMinion === "stale") {
-      [this.latestAt, this.latestMinion] = [0, "none"];
+      this.latestAt = 0;
+      this.latestMinion = "none";
       for (const { minion, timing, at } of this.rows((reply) => reply !== "none")) this.noteTime(minion, timing, at);
     }
     return typeof this.latestMinion === "number" ? this.get(this.latestMinion) : undefined;
@@ -75,129 +83,116 @@ export class ReplyTable {
 
   /** For a job with one minion, that minion. */
   get anyMinion(): number {
-    if (typeof this.latestMinion === "number") return this.latestMinion;
-    let any = -1;
-    this.forEach((minion) => {
-      any = minion;
-    });
-    return any;
+    return typeof this.latestMinion === "number" ? this.latestMinion : (this.minions().at(-1) ?? -1);
+  }
+
+  get hasUnlisted(): boolean {
+    return this.size > this.listed.size;
   }
 
   has(minion: number): boolean {
-    return this.flagsOf(minion) !== undefined;
+    return this.listed.has(minion) || this.whole.find(minion) >= 0 || this.groupOf(minion) !== undefined;
   }
 
   isListed(minion: number): boolean {
-    return ((this.flagsOf(minion) ?? 0) & LISTED) !== 0;
+    return this.listed.has(minion);
   }
 
   replyOf(minion: number): Reply {
-    return replyIn(this.flagsOf(minion) ?? 0);
+    const cell = this.whole.find(minion);
+    return replyIn(cell >= 0 ? (this.whole.cells[cell + FLAGS] as number) : (this.groupOf(minion)?.flags ?? 0));
   }
 
   get(minion: number): Row | undefined {
-    const cell = this.open.find(minion);
-    if (cell >= 0) return this.rowAt(cell);
+    const cell = this.whole.find(minion);
+    const { cells } = this.whole;
+    if (cell >= 0)
+      return this.rowOf(
+        minion,
+        cells[cell + FLAGS] as number,
+        cells[cell + AT] as number,
+        cells[cell + PLACE] as number,
+      );
     const group = this.groupOf(minion);
-    return group && this.unpack(minion, group.flags);
+    if (!group) return this.listed.has(minion) ? this.rowOf(minion, 0, 0, 0) : undefined;
+    const { at, place } = this.log.findReply(minion, this.job, this.from, this.to);
+    return this.rowOf(minion, group.flags, at, place);
   }
 
-  /** The rows that pass the test, by their minions' numbers. Ask for no more than you need: each is an object. */
-  rows(passes: (reply: Reply, isListed: boolean) => boolean = () => true): Row[] {
-    const rows: Row[] = [];
-    const test = (flags: number): boolean => passes(replyIn(flags), (flags & LISTED) !== 0);
-    const { cells } = this.open;
-    for (let cell = 0; cell < cells.length; cell += STRIDE)
-      if (cells[cell + KEY] !== 0 && test(cells[cell + FLAGS] as number)) rows.push(this.rowAt(cell));
-    for (const { flags, minions } of this.compacted?.groups ?? [])
-      if (test(flags)) minions.forEach((minion) => void rows.push(this.unpack(minion, flags)));
-    return rows.sort((a, b) => a.minion - b.minion);
+  /** The minions whose replies pass the test, in no order. */
+  minions(passes: (reply: Reply) => boolean = () => true): number[] {
+    let minions: number[] = [];
+    const { groups, whole } = this;
+    for (let cell = 0; cell < whole.cells.length; cell += STRIDE)
+      if (whole.cells[cell + KEY] !== 0 && passes(replyIn(whole.cells[cell + FLAGS] as number)))
+        minions.push(((whole.cells[cell + KEY] as number) - 1) | 0);
+    for (const group of groups) if (passes(replyIn(group.flags))) minions = minions.concat(group.minions.members());
+    if (this.answered === this.size || !passes("none")) return minions;
+    const waiting = this.listed.members(groups.map((group) => group.minions));
+    return minions.concat(waiting.filter((minion) => whole.find(minion) < 0));
   }
 
-  /** Visits every row, in no order, and far more cheaply than `rows`. */
-  forEach(visit: (minion: number, reply: Reply) => void): void {
-    const { cells } = this.open;
-    for (let cell = 0; cell < cells.length; cell += STRIDE)
-      if (cells[cell + KEY] !== 0)
-        visit(((cells[cell + KEY] as number) - 1) | 0, replyIn(cells[cell + FLAGS] as number));
-    for (const { flags, minions } of this.compacted?.groups ?? []) {
-      const reply = replyIn(flags);
-      minions.forEach((minion) => void visit(minion, reply));
-    }
+  count(reply: Reply): number {
+    return this.minions((each) => each === reply).length;
   }
 
-  reserve(count: number): void {
-    this.open.reserve(count - this.size + this.open.size);
+  /** The rows that pass the test, by their minions' numbers. Ask for no more than you need: each takes a search of the activity log. */
+  rows(passes?: (reply: Reply) => boolean): Row[] {
+    return this.minions(passes)
+      .sort((a, b) => a - b)
+      .map((minion) => this.get(minion) as Row);
   }
 
-  /** A copy to add new minions to. It shares the compacted rows, which must not change while it is in use. */
-  copy(): ReplyTable {
+  /** A copy that also has this minion. It shares the groups, which must not change while it is in use. */
+  with(minion: number): ReplyTable {
     const copy = copyWith<ReplyTable>(this, {});
-    copy.open = this.open.copy();
+    copy.whole = this.whole.copy();
+    copy.add(minion);
     return copy;
   }
 
-  add(minion: number, isListed: boolean): void {
-    if (this.compacted && (isListed ? this.isListed(minion) : this.has(minion))) return;
-    const cell = this.claim(minion);
-    if (isListed) (this.open.cells[cell + FLAGS] as number) |= LISTED;
+  /** Adds the minions that the master listed. The set must not change afterwards. */
+  list(minions: MinionSet): void {
+    if (minions === this.listed) return;
+    const added = this.size === 0 ? undefined : minions.members([this.listed]);
+    this.size += added?.filter((minion) => !this.has(minion)).length ?? minions.size;
+    if (this.listed === NOBODY) this.listed = minions;
+    else if (added?.length) this.listed = MinionSet.of(this.listed.members().concat(added));
   }
 
-  /** Records a reply unless there is one already, and says whether it did. */
+  /** Adds a minion that the input mentions under the job. */
+  add(minion: number): void {
+    if (!this.has(minion)) this.claim(minion);
+  }
+
+  /** Records a reply that the log has, unless there is one already, and says whether it did. */
   setFirstReply(minion: number, reply: Reply, isDirect: boolean, timing: Timing, at: number, place: number): boolean {
-    const cell = this.claim(minion);
-    if ((this.open.cells[cell + FLAGS] as number) >> REPLY_SHIFT !== 0) return false;
+    const cell = this.whole.find(minion);
+    if (cell >= 0 ? this.whole.cells[cell + FLAGS] !== 0 : this.groupOf(minion)) return false;
+    const flags = flagsFor(reply, isDirect, timing);
     this.answered++;
-    this.write(cell, reply, isDirect ? DIRECT : 0, timing, at, place);
+    if (cell >= 0 || reply === "failed" || this.size <= 1) this.write(this.claim(minion), flags, at, place);
+    else {
+      if (!this.listed.has(minion)) this.size++;
+      this.groupWith(flags).minions.add(minion);
+      if (at < this.from) this.from = at;
+      if (at > this.to) this.to = at;
+    }
     if (this.latestMinion !== "stale") this.noteTime(minion, timing, at);
     return true;
   }
 
   /** Overwrites a row that has a reply. */
   replace({ minion, reply, isDirect, timing, at, place }: Row): void {
-    this.write(this.claim(minion), reply, MERGED | (isDirect ? DIRECT : 0), timing, at, place);
+    this.write(this.claim(minion), flagsFor(reply, isDirect, timing), at, place);
     this.latestMinion = "stale";
   }
 
   /** For a table that only tells when each minion first returned. */
   keepEarliest(minion: number, timing: Timing, at: number, place: number): void {
-    const cell = this.claim(minion);
-    const { cells } = this.open;
-    if (cells[cell + FLAGS] === 0 || at < (cells[cell + AT] as number))
-      this.write(cell, "returned", 0, timing, at, place);
-  }
-
-  /** Turns the rows that hold no bad news into bits. `log` must have packed the replies to this `job`. */
-  compact(log: ActivityLog, job: number): void {
-    const { cells } = this.open;
-    const kept: number[] = [];
-    const taken = new Map<number, number[]>();
-    let [from, to] = [this.compacted?.from ?? Number.POSITIVE_INFINITY, this.compacted?.to ?? 0];
-    let [runFlags, run]: [number, number[]] = [-1, []];
-    for (let cell = 0; cell < cells.length; cell += STRIDE) {
-      if (cells[cell + KEY] === 0) continue;
-      const flags = cells[cell + FLAGS] as number;
-      if (flags !== runFlags) {
-        if (replyIn(flags) === "none" || replyIn(flags) === "failed" || (flags & MERGED) !== 0) {
-          kept.push(cell);
-          continue;
-        }
-        [runFlags, run] = [flags, taken.get(flags) ?? []];
-        taken.set(flags, run);
-      }
-      run.push(((cells[cell + KEY] as number) - 1) | 0);
-      from = Math.min(from, cells[cell + AT] as number);
-      to = Math.max(to, cells[cell + AT] as number);
-    }
-    if (taken.size === 0) return;
-    const groups = this.compacted?.groups ?? [];
-    for (const [flags, minions] of taken) {
-      const group = groups.find((each) => each.flags === flags) ?? { flags, minions: new MinionSet() };
-      if (!groups.includes(group)) groups.push(group);
-      group.minions.addAll(minions);
-    }
-    this.compacted = { groups, log, job, from, to };
-    this.open.keepOnly(kept);
+    const cell = this.whole.find(minion);
+    if (cell < 0 || at < (this.whole.cells[cell + AT] as number))
+      this.write(this.claim(minion), flagsFor("returned", false, timing), at, place);
   }
 
   private noteTime(minion: number, timing: Timing, at: number): void {
@@ -206,46 +201,38 @@ export class ReplyTable {
     this.latestMinion = minion;
   }
 
-  private groupOf(minion: number): Compacted["groups"][number] | undefined {
-    return this.compacted?.groups.find(({ minions }) => minions.has(minion));
+  private groupOf(minion: number): Group | undefined {
+    const { groups } = this;
+    for (let at = 0; at < groups.length; at++) if ((groups[at] as Group).minions.has(minion)) return groups[at];
+    return undefined;
   }
 
-  private flagsOf(minion: number): number | undefined {
-    const cell = this.open.find(minion);
-    return cell >= 0 ? this.open.cells[cell + FLAGS] : this.groupOf(minion)?.flags;
+  private groupWith(flags: number): Group {
+    const { groups } = this;
+    for (let at = 0; at < groups.length; at++) if ((groups[at] as Group).flags === flags) return groups[at] as Group;
+    const group = { flags, minions: new MinionSet() };
+    this.groups = groups.concat(group);
+    return group;
   }
 
-  private rowAt(cell: number): Row {
-    const { cells } = this.open;
-    const minion = ((cells[cell + KEY] as number) - 1) | 0;
-    return rowOf(minion, cells[cell + FLAGS] as number, cells[cell + AT] as number, cells[cell + PLACE] as number);
+  private rowOf(minion: number, flags: number, at: number, place: number): Row {
+    const timing = TIMINGS[(flags >> TIMING_SHIFT) & 3] as Timing;
+    const isDirect = (flags & DIRECT) !== 0;
+    return { minion, isListed: this.listed.has(minion), reply: replyIn(flags), isDirect, timing, at, place };
   }
 
-  private unpack(minion: number, flags: number): Row {
-    const { log, job, from, to } = this.compacted as Compacted;
-    const { at, place } = log.findReply(minion, job, from, to);
-    return rowOf(minion, flags, at, place);
-  }
-
-  /** Where the minion's row begins. A compacted row is opened again, and a missing one is made. */
+  /** Where the minion's whole row begins. One that is made here is empty, and takes the minion out of its group. */
   private claim(minion: number): number {
-    const known = this.open.find(minion);
+    const known = this.whole.find(minion);
     if (known >= 0) return known;
-    const cell = this.open.insert(minion);
-    const group = this.groupOf(minion);
-    if (group) {
-      const { at, place } = this.unpack(minion, group.flags);
-      this.open.cells.set([group.flags, at, place], cell + FLAGS);
-      group.minions.delete(minion);
-    } else this.size++;
-    return cell;
+    if (!this.has(minion)) this.size++;
+    this.groupOf(minion)?.minions.delete(minion);
+    return this.whole.insert(minion);
   }
 
-  private write(cell: number, reply: Reply, flags: number, timing: Timing, at: number, place: number): void {
-    const { cells } = this.open;
-    const code = reply === "succeeded" ? SUCCEEDED : REPLIES.indexOf(reply);
-    cells[cell + FLAGS] =
-      ((cells[cell + FLAGS] as number) & LISTED) | flags | (timingCode(timing) << TIMING_SHIFT) | (code << REPLY_SHIFT);
+  private write(cell: number, flags: number, at: number, place: number): void {
+    const { cells } = this.whole;
+    cells[cell + FLAGS] = flags;
     cells[cell + AT] = at;
     cells[cell + PLACE] = place;
   }

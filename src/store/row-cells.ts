@@ -1,5 +1,3 @@
-import type { SpareCells } from "./spare-cells.js";
-
 /** A row is four numbers, in this order. Its key is the minion's number plus one, so that 0 is an empty cell. */
 export const KEY = 0;
 export const FLAGS = 1;
@@ -13,17 +11,6 @@ export class RowCells {
   size = 0;
   cells: Float64Array = NO_CELLS;
 
-  constructor(private readonly spares?: SpareCells) {}
-
-  /** Makes room at once for a list that is about to be added. */
-  reserve(count: number): void {
-    if (count * 4 * STRIDE <= this.cells.length * 3) return;
-    const old = this.cells;
-    const length = STRIDE * 2 ** Math.ceil(Math.log2(Math.max(2, (count * 4) / 3)));
-    this.cells = this.spares?.take(length)?.fill(0) ?? new Float64Array(length);
-    for (let from = 0; from < old.length; from += STRIDE) if (old[from + KEY] !== 0) this.place(old, from);
-  }
-
   /** Where the minion's row begins, or -1. */
   find(minion: number): number {
     const cell = this.size === 0 ? -1 : this.cellOf(minion);
@@ -32,32 +19,27 @@ export class RowCells {
 
   /** Adds an empty row for a minion that has none, and gives where it begins. */
   insert(minion: number): number {
-    this.reserve(++this.size);
+    if (++this.size * 4 * STRIDE > this.cells.length * 3) this.grow();
     const cell = this.cellOf(minion);
     this.cells[cell + KEY] = minion + 1;
     return cell;
   }
 
-  /** Drops every row but those that begin at these cells. */
-  keepOnly(kept: number[]): void {
-    const old = this.cells;
-    [this.cells, this.size] = [NO_CELLS, kept.length];
-    this.reserve(kept.length);
-    for (const from of kept) this.place(old, from);
-    this.spares?.give(old);
-  }
-
   copy(): RowCells {
-    const copy = new RowCells(this.spares);
-    copy.cells = this.spares?.take(this.cells.length) ?? new Float64Array(this.cells.length);
-    copy.cells.set(this.cells);
+    const copy = new RowCells();
+    copy.cells = this.cells.slice();
     copy.size = this.size;
     return copy;
   }
 
-  private place(old: Float64Array, from: number): void {
-    const to = this.cellOf((old[from + KEY] as number) - 1);
-    for (let field = 0; field < STRIDE; field++) this.cells[to + field] = old[from + field] as number;
+  private grow(): void {
+    const old = this.cells;
+    this.cells = new Float64Array(2 * Math.max(STRIDE, old.length));
+    for (let from = 0; from < old.length; from += STRIDE) {
+      if (old[from + KEY] === 0) continue;
+      const to = this.cellOf((old[from + KEY] as number) - 1);
+      for (let field = 0; field < STRIDE; field++) this.cells[to + field] = old[from + field] as number;
+    }
   }
 
   private cellOf(minion: number): number {

@@ -62,8 +62,9 @@ function factsOf(
 }
 
 function successesOf({ job, outcome }: Occurrence): Scene["successes"] {
-  const rows = (outcome && job?.replies.rows((reply) => reply === "succeeded")) || [];
-  return rows[0] && { count: rows.length, place: rows[0].place };
+  const minions = (outcome && job?.replies.minions((reply) => reply === "succeeded")) || [];
+  const first = job?.replies.get(minions.reduce((least, minion) => Math.min(least, minion), minions[0] ?? -1));
+  return first && { count: minions.length, place: first.place };
 }
 
 function answeredAt({ facts, eventful }: RuleContext, { job, minion, citation }: Occurrence): number | undefined {

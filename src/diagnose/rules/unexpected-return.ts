@@ -2,6 +2,7 @@ import { readsCache } from "../../salt/targets.js";
 import { listsUncachedMinions } from "../../salt/versions.js";
 import type { Job } from "../../store/job.js";
 import type { Minion } from "../../store/minion.js";
+import type { Row } from "../../store/reply-table.js";
 import { type Advice, type Citation, cite } from "../advice.js";
 import { cachedGrains, matchOnMinion, refreshGrains } from "../commands.js";
 import type { RuleContext } from "../context.js";
@@ -70,12 +71,15 @@ export const unexpectedReturn: SurveyRule = {
     const { facts } = context;
     if (facts.syndics.size > 0) return [];
     const jobs = context.eventful.filter(
-      (job) => job.isListWhole && !(job.hasIndirectReturns && facts.hasDirectReturns),
+      (job) => job.isListWhole && job.replies.hasUnlisted && !(job.hasIndirectReturns && facts.hasDirectReturns),
     );
     return jobs.flatMap((job) =>
       job.replies
-        .rows((reply, isListed) => reply !== "none" && !isListed)
-        .flatMap((row): Occurrence[] => {
+        .minions((reply) => reply !== "none")
+        .filter((index) => !job.replies.isListed(index))
+        .sort((a, b) => a - b)
+        .flatMap((index): Occurrence[] => {
+          const row = job.replies.get(index) as Row;
           const minion = facts.minionAt(row.minion);
           if (job.listing?.missing?.has(minion.id)) return [];
           const citation = { provenance: row, note: `${minion.id} returned ${jobName(job)}` };
