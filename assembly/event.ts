@@ -1,7 +1,6 @@
 // Takes one event in any of four framings, checks that it is whole, and describes it in the record.
 import {
   BEACON,
-  BEACON_NAME,
   BLANK_LINES,
   DATA_END,
   DATA_START,
@@ -9,7 +8,6 @@ import {
   HAS_LONGER_TAG,
   HAS_TARGET,
   IS_SCHEDULED,
-  JID,
   JID_END,
   JID_START,
   LINES,
@@ -21,6 +19,7 @@ import {
   REFRESH,
   RETURN,
   STREAMED,
+  SUBJECT,
   TAG_END,
   TAG_START,
   TOPIC,
@@ -91,7 +90,7 @@ function topicOf(start: i32, end: i32): i32 {
     put(JID_END, jidEnd);
     // The jid of a run that the minion began itself will not come again.
     if ((get(TRAITS) & (HAS_TARGET | IS_SCHEDULED)) !== 0) return RETURN;
-    return putWord(JID, start + 9, jidEnd) ? RETURN : OTHER;
+    return putWord(SUBJECT, start + 9, jidEnd) ? RETURN : OTHER;
   }
   if (load<u64>(start) === REFRESH_TAG && startsWith(start + 8, REFRESH_TAG_END, 7))
     return putWord(MINION, start + 15, end) ? REFRESH : OTHER;
@@ -100,7 +99,7 @@ function topicOf(start: i32, end: i32): i32 {
   const nameEnd = min(end, find(<i8>SLASH, idEnd + 1, end) + 1);
   if (nameEnd < end) put(TRAITS, get(TRAITS) | HAS_LONGER_TAG);
   put(MINION, wordAt(start + 12, idEnd));
-  return putWord(BEACON_NAME, idEnd, nameEnd) ? BEACON : OTHER;
+  return putWord(SUBJECT, idEnd, nameEnd) ? BEACON : OTHER;
 }
 
 function lineEnd(at: i32): i32 {

@@ -71,12 +71,16 @@ const forNode = {
   minifyWhitespace: true,
   minifySyntax: true,
 };
+const scanWorker = await build({ ...forNode, entryPoints: ["src/cli/sources/scan-worker.ts"] });
 const command = await build({
   ...forNode,
   entryPoints: ["src/cli/main.ts"],
   banner: { js: "(function (require, __dirname) {" },
   footer: { js: "})" },
-  define: { SALTSCOPE_VERSION: JSON.stringify(version) },
+  define: {
+    SALTSCOPE_VERSION: JSON.stringify(version),
+    SCAN_WORKER_SOURCE: JSON.stringify(scanWorker.outputFiles[0].text),
+  },
   plugins: [pagePlugin, deferredLibraries({ ...forNode, minify: true }, metafiles)],
 });
 // esbuild leaves regular expressions unescaped, and one wide character makes Node read the whole file more slowly.

@@ -3,8 +3,8 @@ import { joinFacts } from "./correlate/joins.js";
 import { type DiagnosisOptions, RuleContext } from "./diagnose/context.js";
 import { type Diagnosis, diagnose } from "./diagnose/diagnose.js";
 import type { Block } from "./input/document/block.js";
-import type { FastEvent, Observation } from "./input/observation.js";
-import { Reading, type ReadingOptions } from "./input/reading.js";
+import type { Observation } from "./input/observation.js";
+import { type FastObserver, Reading, type ReadingOptions } from "./input/reading.js";
 import type { TreeFile } from "./intake/entry.js";
 import { ReportBuilder } from "./report/builder.js";
 import { type Excerpts, excerptsOf } from "./report/excerpts.js";
@@ -82,17 +82,18 @@ export class Analysis {
 
   observe(observation: Observation): void {
     this.correlator.observe(observation);
-    this.count();
+    this.count(1);
   }
 
-  acceptsFast(fastEvent: FastEvent): boolean {
-    return this.correlator.acceptsFast(fastEvent);
-  }
-
-  observeFast(fastEvent: FastEvent): void {
-    this.correlator.observeFast(fastEvent);
-    this.count();
-  }
+  readonly fast: FastObserver = {
+    acceptsFrom: (kind) => this.correlator.fast.acceptsFrom(kind),
+    // A sweep may drop the job that an event was accepted for.
+    room: () => this.facts.compaction.untilSweep,
+    observe: (events) => {
+      this.correlator.observeFast(events);
+      this.count(events.count);
+    },
+  };
 
   keep(block: Block): void {
     this.facts.keptBlocks.add(block);
@@ -147,9 +148,9 @@ export class Analysis {
     return this.reading.secrets.maskAll(output, (id) => this.facts.findMinion(id) !== undefined);
   }
 
-  private count(): void {
+  private count(observations: number): void {
     this.diagnosis = undefined;
     const { compaction, plan } = this.facts;
-    if (compaction.count() && plan.isEndless) this.retention.enforceBounds();
+    if (compaction.count(observations) && plan.isEndless) this.retention.enforceBounds();
   }
 }

@@ -17,6 +17,8 @@ import { stdout } from "./stdout.js";
 import { localToUtc } from "./values.js";
 
 const MOST_FAULTS_TOLD = 5;
+/** While a smaller file is read, V8's compiler keeps a second core busy, and a thread gains nothing. */
+const THREAD_ABOVE = 128 << 20;
 
 export interface InputPlan {
   paths: string[];
@@ -93,15 +95,20 @@ export async function readFinite(
   if (plan.live === "listener") feeds.push((await import("./live/listener.js")).listenerFeed(settings.configDir, log));
   if (settings.follow !== undefined) feeds.push((await import("./live/follow.js")).followFeed(settings.follow, log));
   if (plan.isRedirected) files.push({ name: STDIN_NAME, path: STDIN_NAME, from: 0 });
-  const progress = new Progress(() => files.reduce((sum, file) => sum + (statsOf(file)?.size ?? 0), 0));
+  const size = (): number => files.reduce((sum, file) => sum + (statsOf(file)?.size ?? 0), 0);
+  const progress = new Progress(size);
+  const isOneLargeFile = files.length === 1 && size() > THREAD_ABOVE;
+  const thread = isOneLargeFile ? (await import("./sources/scan-thread.js")).threadFor(reading.scans) : undefined;
   const options = { inflate, afterChunk };
   failFor(missing);
   try {
-    failFor(await readAttachments(attachmentsOf(files, progress), reading, options));
+    failFor(await readAttachments(attachmentsOf(files, progress, thread), reading, options));
   } catch (error) {
     progress.end();
     if (error instanceof SeenEnough) tellUnreadable(reading);
     throw error;
+  } finally {
+    void thread?.close();
   }
   progress.end();
   for (const path of jobCaches) await readJobCache(path, reading);

@@ -1,20 +1,13 @@
-import type {
-  BusEvent,
-  Context,
-  FastEvent,
-  Message,
-  MinionStatement,
-  Observation,
-  Provenance,
-} from "../input/observation.js";
+import type { FastEvents } from "../input/fast-events.js";
+import type { BusEvent, Context, Message, MinionStatement, Observation } from "../input/observation.js";
 import { tagFamily, topicOf, unwrapRelay } from "../salt/tags.js";
 import type { Facts } from "../store/facts.js";
-import type { Job } from "../store/job.js";
 import { recordCustomEvent } from "./custom-events.js";
-import { FactWriter, isDescribed } from "./fact-writer.js";
+import { FactWriter } from "./fact-writer.js";
+import { FastFiler } from "./fast-events.js";
 import { recordJobEvent } from "./job-events.js";
 import { recordMasterEvent } from "./master-events.js";
-import { countRefresh, recordMinionEvent, recordSignIn } from "./minion-events.js";
+import { recordMinionEvent, recordSignIn } from "./minion-events.js";
 import { recordReportedJob } from "./reported-jobs.js";
 import { TagCounts } from "./tag-counts.js";
 
@@ -26,15 +19,14 @@ export class Correlator {
   readonly tagCounts = new TagCounts();
   unknownTags = 0;
   private readonly writer: FactWriter;
-  /** By a fast event's number for it, a minion's index, or -1. */
-  private numbering: { names: readonly string[]; indexes: number[] } = { names: [], indexes: [] };
-  private fastJob: Job | undefined;
+  readonly fast: FastFiler;
 
   constructor(
     readonly facts: Facts,
     private readonly countsTags: boolean,
   ) {
     this.writer = new FactWriter(facts);
+    this.fast = new FastFiler(this.writer);
   }
 
   observe(observation: Observation): void {
@@ -58,59 +50,9 @@ export class Correlator {
     }
   }
 
-  /** A return may take the fast path if it is a scheduled run that went well, or once its job has learnt all that it can tell. */
-  acceptsFast({ says, subject, fun, scheduledArgs, hasUser, at }: FastEvent): boolean {
-    if (says === "beacon" || says === "refresh") return true;
-    const { jobs } = this.facts;
-    const job = jobs.get(subject);
-    this.fastJob = job;
-    if (scheduledArgs !== undefined)
-      return !job && !hasUser && says === "succeeded" && !this.writer.calls.of(fun, scheduledArgs).showsRelease;
-    if (!job || job.fun !== fun || job.origin === "salt-call" || job.first.timing === "guess" || at < job.first.at)
-      return false;
-    if (!job.probe)
-      return job.call?.showsRelease === false && !job.call.showsSecrets && (job.user !== undefined || !hasUser);
-    return job.probe.subject !== undefined && (says !== "running" || isDescribed(jobs.get(job.probe.subject)));
-  }
-
-  observeFast(fastEvent: FastEvent): void {
-    const { facts } = this;
-    const { says, form, at, place } = fastEvent;
-    facts.coverage.stamp.add(at, place);
-    facts.coverage.busy.add(at, place);
-    const minion = this.minionIndexOf(fastEvent);
-    if (this.countsTags) this.tagCounts.addFast(fastEvent);
-    if (says === "beacon" || says === "refresh") {
-      facts.hasOtherEvents = true;
-      if (says === "refresh") countRefresh(facts, facts.minionAt(minion));
-      facts.activityLog.add(minion, says, "stamp", at, place);
-      return;
-    }
-    const job = this.fastJob ?? this.openScheduledRun(fastEvent);
-    facts.touch(job, at);
-    facts.hasDirectReturns = facts.hasReturnEvents = true;
-    if (job.form !== form) this.writer.noteForm(job, form);
-    this.writer.reply(job, minion, says, true, "stamp", at, place);
-    if (fastEvent.slsList) job.setCleanSls(minion, fastEvent.slsList);
-    const keywords = job.call?.highstate;
-    if (keywords !== undefined && fastEvent.slsList)
-      facts.highstates.add(minion, keywords, fastEvent.slsList, { job: job.serial, at, timing: "stamp", place });
-  }
-
-  private openScheduledRun({ subject, fun, scheduledArgs, at, place }: FastEvent): Job {
-    const provenance: Provenance = { at, timing: "stamp", place };
-    const job = this.facts.addJob(subject, subject, provenance);
-    job.origin = "schedule";
-    this.writer.describe(job, { fun, args: scheduledArgs }, provenance);
-    return job;
-  }
-
-  private minionIndexOf({ minionNumber, names }: FastEvent): number {
-    if (names !== this.numbering.names) this.numbering = { names, indexes: [] };
-    const { indexes } = this.numbering;
-    while (indexes.length <= minionNumber) indexes.push(-1);
-    if (indexes[minionNumber] === -1) indexes[minionNumber] = this.facts.minion(names[minionNumber] as string).index;
-    return indexes[minionNumber] as number;
+  observeFast(events: FastEvents): void {
+    this.fast.file(events);
+    if (this.countsTags) this.tagCounts.addFast(events);
   }
 
   private observeEvent(event: BusEvent): void {

@@ -28,6 +28,8 @@ export interface Description {
   user?: unknown;
 }
 
+const LONGEST_SHARED = 2000;
+const MOST_SHARED = 500;
 /** Of two accounts of one reply, the one that says more stands, and bad news before good. */
 const REPLY_WEIGHT: Record<Reply, number> = {
   none: 0,
@@ -52,6 +54,7 @@ export const isDescribed = (job: Job | undefined): boolean =>
 export class FactWriter {
   /** The fast path hands over the same array for a list that comes again. */
   private readonly knownLists = new WeakMap<readonly string[], MinionSet>();
+  private readonly judged = new Map<string, ReturnResult>();
 
   readonly calls: Calls;
 
@@ -163,13 +166,23 @@ export class FactWriter {
       job.detailOf(minion.index).killed = killedJids(ret.fun_args, body).map(detach);
   }
 
+  /** When a command fails across a fleet it mostly says the same everywhere, and those returns share one result. */
   judge(job: Job, ret: Data, isDamaged: boolean): ReturnResult {
-    return judgeReturn(job.fun, ret, {
-      mask: this.maskOf(job, ret.fun_args),
-      countsStates: this.facts.plan.keepsHealthyDetails,
-      listsSls: this.facts.plan.listsSls,
-      isDamaged,
-    });
+    const { return: body, fun_args, retcode, success, schedule, out } = ret;
+    const said = { return: body, fun_args, retcode, success, schedule, out };
+    const isShort = typeof body === "string" && body.length < LONGEST_SHARED && job.origin === "publish";
+    const key = isShort ? JSON.stringify([job.fun, said, isDamaged]) : "";
+    const result =
+      this.judged.get(key) ??
+      judgeReturn(job.fun, said, {
+        mask: this.maskOf(job, fun_args),
+        countsStates: this.facts.plan.keepsHealthyDetails,
+        listsSls: this.facts.plan.listsSls,
+        isDamaged,
+      });
+    if (this.judged.size === MOST_SHARED) this.judged.clear();
+    if (isShort && key.length < 2 * LONGEST_SHARED) this.judged.set(key, result);
+    return result;
   }
 
   private keepDetail(job: Job, minion: Minion, result: ReturnResult, body: unknown, provenance: Provenance): void {

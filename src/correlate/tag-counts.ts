@@ -1,4 +1,4 @@
-import type { FastEvent } from "../input/observation.js";
+import type { FastEvents } from "../input/fast-events.js";
 import { beaconFamily, REFRESH_FAMILY, RETURN_FAMILY } from "../salt/tags.js";
 import { clip } from "../salt/values.js";
 
@@ -13,24 +13,23 @@ export interface TagCount {
 /** Events by tag, with jids and minion ids replaced by `*`. */
 export class TagCounts {
   private readonly counts = new Map<string, TagCount>();
-  /** Most beacons are of the kind before, whose family then need not be spelt out again. */
-  private lastBeacon: { name: string; hasLongerTag: boolean; count: TagCount } | undefined;
 
   get all(): TagCount[] {
     return [...this.counts.values()].map((count) => ({ ...count }));
   }
 
-  add(family: string): TagCount {
-    const count = this.counts.get(family) ?? this.open(clip(family, 120));
-    count.events++;
-    return count;
+  add(family: string, events = 1): void {
+    (this.counts.get(family) ?? this.open(clip(family, 120))).events += events;
   }
 
-  addFast({ says, subject: name, hasLongerTag }: FastEvent): void {
-    const last = this.lastBeacon;
-    if (says !== "beacon") this.add(says === "refresh" ? REFRESH_FAMILY : RETURN_FAMILY);
-    else if (last?.name === name && last.hasLongerTag === hasLongerTag) last.count.events++;
-    else this.lastBeacon = { name, hasLongerTag, count: this.add(beaconFamily(name, hasLongerTag)) };
+  addFast({ count, kinds, kindNumbers }: FastEvents): void {
+    const events = kinds.map(() => 0);
+    for (let event = 0; event < count; event++) (events[kindNumbers[event] as number] as number)++;
+    kinds.forEach(({ says, subject, hasLongerTag }, number) => {
+      const family =
+        says === "beacon" ? beaconFamily(subject, hasLongerTag) : says === "refresh" ? REFRESH_FAMILY : RETURN_FAMILY;
+      if (events[number] !== 0) this.add(family, events[number]);
+    });
   }
 
   private open(family: string): TagCount {

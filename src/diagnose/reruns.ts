@@ -17,6 +17,17 @@ export function callOf(job: Job): string | undefined {
   return work && `${work} ${work === fun ? call?.hash : saltenvOf(job)}`;
 }
 
+/** Scheduled runs come by the thousand with the same call, which is then spelt out once. */
+function byCall(jobs: Job[]): Map<string | undefined, Job[]> {
+  let last: Job | undefined;
+  let call: string | undefined;
+  return groupBy(jobs, (job) => {
+    if (job.call !== last?.call || job.fun !== last?.fun) call = callOf(job);
+    last = job;
+    return call;
+  });
+}
+
 export interface Rerun {
   call: string | undefined;
   after: number;
@@ -116,7 +127,7 @@ export class Reruns {
   firstSuccess(rerun: Rerun, minion: number | undefined, until = Number.POSITIVE_INFINITY): Job | undefined {
     const { call, states } = rerun;
     if (call === undefined) return undefined;
-    this.jobsByCall ??= groupBy(this.jobs, callOf);
+    this.jobsByCall ??= byCall(this.jobs);
     const runs = this.runsByCall.get(call) ?? runsOf(this.jobsByCall.get(call) ?? []);
     this.runsByCall.set(call, runs);
     const same = firstSuccessIn(runs, rerun, minion, until);

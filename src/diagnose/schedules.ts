@@ -6,7 +6,11 @@ export type Schedule = Job[];
 
 export function schedulesOf(jobs: Job[]): Schedule[] {
   const runs = jobs.filter((job) => job.origin === "schedule" && job.answered > 0 && job.first.timing === "stamp");
-  return [...groupBy(runs, ({ replies, fun, call }) => `${replies.anyMinion} ${fun} ${call?.sls}`).values()];
+  const ofMinions = [...groupBy(runs, ({ replies }) => replies.anyMinion).values()];
+  const isAlike = (job: Job, _: number, all: Job[]): boolean => job.fun === all[0]?.fun && job.call === all[0]?.call;
+  return ofMinions
+    .flatMap((own) => (own.every(isAlike) ? [own] : [...groupBy(own, ({ fun, sls }) => `${fun} ${sls}`).values()]))
+    .sort(([a], [b]) => (a as Job).start.at - (b as Job).start.at);
 }
 
 export const endOfRun = (job: Job): number => job.lastReturn?.at ?? job.lastAt;

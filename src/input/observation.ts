@@ -1,5 +1,4 @@
 import type { ParsedError } from "../salt/errors/parsed-error.js";
-import type { FastAnswer } from "../salt/fast-answers.js";
 import type { Data } from "../salt/values.js";
 import type { Form } from "./forms.js";
 
@@ -38,32 +37,6 @@ export interface BusEvent {
   isDamaged: boolean;
   /** The input had no tag, and this one is deduced from the data. */
   isTagInferred: boolean;
-}
-
-/**
- * A beacon, a healthy return or a probe's answer, as the fast path reads it. There are millions of these,
- * so the reader fills in the same object each time, and nobody may keep it.
- */
-export interface FastEvent {
-  says: FastAnswer | "beacon" | "refresh";
-  /** The jid, or the beacon's name between the slashes that the tag gives it. */
-  subject: string;
-  fun: string;
-  /** The `slsListOf` a state run, and empty for any other return. */
-  slsList: string;
-  /** The arguments of a scheduled run, which no publish has told of. Undefined for any other event. */
-  scheduledArgs: unknown;
-  /** Where the minion's id stands in `names`. A number is cheaper to look up, and holds for as long as that list does. */
-  minionNumber: number;
-  names: readonly string[];
-  hasUser: boolean;
-  /** A beacon's tag goes on after its name. */
-  hasLongerTag: boolean;
-  form: Form;
-  at: number;
-  place: number;
-  /** With the stamp, it tells an event that the input repeats. */
-  identity: number;
 }
 
 export interface ReportedResult {

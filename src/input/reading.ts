@@ -2,9 +2,11 @@ import type { TreeFile } from "../intake/entry.js";
 import { SecretStore } from "../salt/secrets/store.js";
 import { ByteReader } from "./byte-reader.js";
 import type { Block } from "./document/block.js";
-import { FastPath, type FastPathOptions } from "./fast/fast-path.js";
+import { FastPath, type FastPathOptions, scansFor } from "./fast/fast-path.js";
+import type { Scans } from "./fast/scans.js";
+import type { FastEvents, FastKind } from "./fast-events.js";
 import { LogRepeats } from "./log-repeats.js";
-import { type FastEvent, lineOf, type Observation, sourceOf } from "./observation.js";
+import { lineOf, type Observation, sourceOf } from "./observation.js";
 import { eventIdentity, Repeats } from "./repeats.js";
 import { findSecrets, SecretLines } from "./secret-finder.js";
 import { type InputProblem, Source, type SourceHost } from "./source.js";
@@ -20,11 +22,17 @@ export interface ReadingOptions {
   localToUtc?: (local: number) => number;
 }
 
+export interface FastObserver {
+  acceptsFrom(kind: FastKind): number;
+  /** How many it takes at once. */
+  room(): number;
+  observe(events: FastEvents): void;
+}
+
 export interface Observer {
   observe(observation: Observation): void;
-  /** Whether it would learn nothing more from the whole event. If so, `observeFast` follows, unless it is a repeat. */
-  acceptsFast?(fastEvent: FastEvent): boolean;
-  observeFast?(fastEvent: FastEvent): void;
+  /** Takes the events from which it would learn no more if they were parsed. */
+  fast?: FastObserver;
   /** Is given the blocks of pasted text, which are not masked. */
   keep?(block: Block): void;
   /** Is told how to list some files of a state tree, a pillar or a configuration. */
@@ -52,6 +60,8 @@ export class Reading implements SourceHost {
   damagedEvents = 0;
   repeatedEvents = 0;
   readonly localToUtc: ReadingOptions["localToUtc"];
+  /** Absent where every event must be parsed in full. */
+  readonly scans: Scans | undefined;
   private readonly repeats = new Repeats();
   private readonly logRepeats = new LogRepeats(this.sources);
 
@@ -60,6 +70,7 @@ export class Reading implements SourceHost {
     private readonly options: ReadingOptions,
   ) {
     this.localToUtc = options.localToUtc;
+    this.scans = options.fastPath && scansFor(options.fastPath);
   }
 
   /** A source whose observations the caller makes itself, from records that are not text. */
@@ -75,13 +86,8 @@ export class Reading implements SourceHost {
   }
 
   readerOf(source: Source): ByteReader {
-    const { fastPath, adoptBytes } = this.options;
-    return new ByteReader(
-      source,
-      new SecretLines(this.secrets),
-      fastPath && new FastPath(source, fastPath),
-      adoptBytes,
-    );
+    const fastPath = this.scans && new FastPath(source, this.scans);
+    return new ByteReader(source, new SecretLines(this.secrets), fastPath, this.options.adoptBytes);
   }
 
   locate(place: number): { file: string; line: number | null } {
@@ -93,7 +99,9 @@ export class Reading implements SourceHost {
   observe(observation: Observation): void {
     if (observation.kind === "event") {
       const { at, timing } = observation.provenance;
-      if (!this.count(timing === "stamp" && this.repeats.isRepeat(at, eventIdentity(observation)))) return;
+      const isRepeat = timing === "stamp" && this.repeats.isRepeat(at, eventIdentity(observation));
+      this[isRepeat ? "repeatedEvents" : "events"]++;
+      if (isRepeat) return;
       if (observation.isDamaged) this.damagedEvents++;
     } else if (observation.kind === "message" || observation.kind === "sign-in") {
       if (this.logRepeats.isRepeat(observation)) return;
@@ -102,10 +110,20 @@ export class Reading implements SourceHost {
     this.observer.observe(observation);
   }
 
-  observeFast(fastEvent: FastEvent): boolean {
-    if (!this.observer.acceptsFast?.(fastEvent)) return false;
-    if (this.count(this.repeats.isRepeat(fastEvent.at, fastEvent.identity))) this.observer.observeFast?.(fastEvent);
-    return true;
+  acceptsFastFrom(kind: FastKind): number {
+    return this.observer.fast?.acceptsFrom(kind) ?? Number.POSITIVE_INFINITY;
+  }
+
+  get fastRoom(): number {
+    return this.observer.fast?.room() ?? 0;
+  }
+
+  observeFast(events: FastEvents): void {
+    const { count } = events;
+    this.repeats.dropFrom(events);
+    this.events += events.count;
+    this.repeatedEvents += count - events.count;
+    this.observer.fast?.observe(events);
   }
 
   keep(block: Block): void {
@@ -121,13 +139,6 @@ export class Reading implements SourceHost {
       return text;
     };
     this.observer.keepFiles?.(() => list().map((file) => ({ ...file, read: () => read(file) })));
-  }
-
-  /** Counts an event, and says whether it is new. */
-  private count(isRepeat: boolean): boolean {
-    if (isRepeat) this.repeatedEvents++;
-    else this.events++;
-    return !isRepeat;
   }
 
   get hasDamage(): boolean {

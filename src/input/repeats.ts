@@ -1,4 +1,5 @@
 import { bisect, hashText, nameOf } from "../salt/values.js";
+import type { FastEvents } from "./fast-events.js";
 import type { BusEvent } from "./observation.js";
 
 /** Overlapping files are read side by side, so a repeat comes soon after its original. */
@@ -38,10 +39,23 @@ export class Repeats {
     return false;
   }
 
+  dropFrom(events: FastEvents): void {
+    const { count, times, identities } = events;
+    let kept = 0;
+    for (let event = 0; event < count; event++) {
+      if (this.isRepeat(times[event] as number, identities[event] as number)) continue;
+      if (kept < event) events.move(event, kept);
+      kept++;
+    }
+    events.count = kept;
+  }
+
   private isInRing(at: number, identity: number): boolean {
     const oldest = Math.max(0, this.count - WINDOW);
     const low =
-      oldest + bisect(this.count - oldest, (index) => (this.stamps[(oldest + index) % WINDOW] as number) > at);
+      at === this.latest
+        ? this.count
+        : oldest + bisect(this.count - oldest, (index) => (this.stamps[(oldest + index) % WINDOW] as number) > at);
     // A capture whose stamps were all masked alike must not cost a search of the whole ring for each event.
     const first = Math.max(oldest, low - 64);
     for (let i = low - 1; i >= first && this.stamps[i % WINDOW] === at; i--) {

@@ -3,9 +3,10 @@ import { parseStamp } from "../salt/time.js";
 import { clip, type Data } from "../salt/values.js";
 import { isCoveringNote, LONGEST_NOTE } from "./covering-note.js";
 import type { Block } from "./document/block.js";
+import type { FastEvents, FastKind } from "./fast-events.js";
 import type { Form } from "./forms.js";
 import { LOSS_TAG, whyLost } from "./losses.js";
-import { type FastEvent, type Observation, type Provenance, placeOf } from "./observation.js";
+import { type Observation, type Provenance, placeOf } from "./observation.js";
 
 export interface InputProblem {
   file: string;
@@ -15,8 +16,11 @@ export interface InputProblem {
 
 export interface SourceHost {
   observe(observation: Observation): void;
-  /** Returns false if the event may hold news after all, and so must be parsed. */
-  observeFast(fastEvent: FastEvent): boolean;
+  /** From what time on events of this kind hold no news. The others must be parsed. */
+  acceptsFastFrom(kind: FastKind): number;
+  /** How many of them may be filed together. */
+  readonly fastRoom: number;
+  observeFast(events: FastEvents): void;
   keep(block: Block): void;
   complain(problem: InputProblem): void;
   /** Tells that a file was not read in full, and why. */
@@ -60,7 +64,6 @@ export class Source {
   declaredForm: Form | undefined;
   readonly firstPlace: number;
   private hasBadStamps = false;
-  private fastForm: Form | undefined;
 
   constructor(
     readonly name: string,
@@ -96,12 +99,14 @@ export class Source {
     this.host.observe(observation);
   }
 
-  emitFast(fastEvent: FastEvent): boolean {
-    if (!this.host.observeFast(fastEvent)) return false;
-    if (fastEvent.form !== this.fastForm) this.forms.add(fastEvent.form);
-    this.fastForm = fastEvent.form;
-    this.latest = fastEvent.at;
-    return true;
+  emitFast(events: FastEvents): void {
+    // The last kind may be that of the event which ended the run.
+    const used = events.kindNumbers.subarray(0, events.count);
+    events.kinds.forEach(({ form }, number) => {
+      if (!this.forms.has(form) && used.includes(number)) this.forms.add(form);
+    });
+    this.latest = events.times[events.count - 1] as number;
+    this.host.observeFast(events);
   }
 
   emitEvent(line: number, { tag, data, isDamaged = false, isTagInferred = false, ...found }: FoundEvent): void {

@@ -65,7 +65,7 @@ export class Selection {
   }
 
   showsJob(job: Job): boolean {
-    return this.showsTime(job.start.at, job.endAt) && this.showsCall(job);
+    return !this.narrowsJobs || (this.showsTime(job.start.at, job.endAt) && this.showsCall(job));
   }
 
   private showsCall(job: Job): boolean {

@@ -20,8 +20,9 @@ export function nameOf(value: unknown): string | undefined {
 
 export function namesOf(value: unknown): string[] | undefined {
   if (!Array.isArray(value)) return undefined;
-  if (value.every((item) => typeof item === "string")) return value;
-  return value.flatMap((item) => nameOf(item) ?? []);
+  for (let at = 0; at < value.length; at++)
+    if (typeof value[at] !== "string") return value.flatMap((item) => nameOf(item) ?? []);
+  return value;
 }
 
 /** Sets a key that came from a capture, where plain assignment would treat `__proto__` specially. */

@@ -30,16 +30,23 @@ function inOrderOfTime(cells: Float64Array): number[] {
   return events.sort((a, b) => (cells[a * STRIDE + AT] as number) - (cells[b * STRIDE + AT] as number));
 }
 
-/** Counts each minion's events in the next minion's place, and widens the range of each field. */
-function survey(cells: Float64Array, counts: Uint32Array, least: Float64Array, greatest: Float64Array): void {
-  for (let cell = 0; cell < cells.length; cell += STRIDE) {
-    (counts[(cells[cell + MINION] as number) + 1] as number)++;
-    for (let field = AT; field <= CODE; field++) {
-      const value = cells[cell + field] as number;
-      if (value < (least[field] as number)) least[field] = value;
-      if (value > (greatest[field] as number)) greatest[field] = value;
-    }
+/** The slot at which each minion's events begin. */
+function startsOf(cells: Float64Array, minions: number): Uint32Array {
+  const starts = new Uint32Array(minions + 1);
+  for (let cell = MINION; cell < cells.length; cell += STRIDE) (starts[((cells[cell] as number) | 0) + 1] as number)++;
+  for (let minion = 0; minion < minions; minion++) (starts[minion + 1] as number) += starts[minion] as number;
+  return starts;
+}
+
+function columnFor(cells: Float64Array, field: number): Column {
+  let least = Number.POSITIVE_INFINITY;
+  let greatest = Number.NEGATIVE_INFINITY;
+  for (let cell = field; cell < cells.length; cell += STRIDE) {
+    const value = cells[cell] as number;
+    if (value < least) least = value;
+    if (value > greatest) greatest = value;
   }
+  return new Column(least, greatest, cells.length / STRIDE);
 }
 
 /** A stretch of the activity log, sorted by minion and time, and packed into about twelve bytes an event. */
@@ -53,17 +60,10 @@ export class ActivityBlock {
 
   constructor(cells: Float64Array, minions: number) {
     this.size = cells.length / STRIDE;
-    const starts = new Uint32Array(minions + 1);
-    const least = new Float64Array(STRIDE).fill(Number.POSITIVE_INFINITY);
-    const greatest = new Float64Array(STRIDE).fill(Number.NEGATIVE_INFINITY);
-    survey(cells, starts, least, greatest);
-    for (let minion = 0; minion < minions; minion++) (starts[minion + 1] as number) += starts[minion] as number;
-    const columnOf = (field: number): Column =>
-      new Column(least[field] as number, greatest[field] as number, this.size);
-    this.starts = starts;
-    this.at = columnOf(AT);
-    this.place = columnOf(PLACE);
-    this.code = columnOf(CODE);
+    this.starts = startsOf(cells, minions);
+    this.at = columnFor(cells, AT);
+    this.place = columnFor(cells, PLACE);
+    this.code = columnFor(cells, CODE);
     if (!this.fill(cells)) this.fill(cells, inOrderOfTime(cells));
   }
 
@@ -80,7 +80,8 @@ export class ActivityBlock {
   }
 
   findReply(minion: number, job: number, from: number): { at: number; place: number } | undefined {
-    const [start, end] = [this.starts[minion] ?? 0, this.starts[minion + 1] ?? 0];
+    const start = this.starts[minion] ?? 0;
+    const end = this.starts[minion + 1] ?? 0;
     for (let slot = start + bisect(end - start, (index) => this.at.get(start + index) >= from); slot < end; slot++) {
       const code = this.code.get(slot);
       if (jobOf(code) === job && (kindBitOf(code) & REPLY_KINDS) !== 0)

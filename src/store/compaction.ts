@@ -47,9 +47,14 @@ export class Compaction {
     this.lastChanged = job;
   }
 
-  /** Counts an observation, and says whether that brought a sweep. How the bytes were cut thus changes nothing. */
-  count(): boolean {
-    if (++this.observations < this.nextSweep) return false;
+  get untilSweep(): number {
+    return this.nextSweep - this.observations;
+  }
+
+  /** Counts observations, and says whether that brought a sweep. How the bytes were cut thus changes nothing. */
+  count(observations: number): boolean {
+    this.observations += observations;
+    if (this.observations < this.nextSweep) return false;
     const { minions, plan } = this.facts;
     // Packing looks at every minion, so it must not come more often than they are many.
     this.nextSweep += Math.max(Math.min(plan.thresholds.rarestSweep, this.observations), minions.length);

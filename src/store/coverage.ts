@@ -1,3 +1,4 @@
+import type { FastEvents } from "../input/fast-events.js";
 import { sourceOf } from "../input/observation.js";
 import { HOUR, MINUTE } from "../salt/time.js";
 import { bisect } from "../salt/values.js";
@@ -82,6 +83,20 @@ export class Coverage {
     this.lastPlace = place;
   }
 
+  /** The same as adding each. While time goes forward without a pause, only the end of the stretch moves. */
+  addAll({ count, times, places }: Pick<FastEvents, "count" | "times" | "places">): void {
+    for (let first = 0; first < count; first++) {
+      this.add(times[first] as number, places[first] as number);
+      const { current } = this;
+      if (this.jump || !current || current !== this.stretches.at(-1)) continue;
+      const lastButOne = endOfFlow(times, first, count, this.longestPause) - 2;
+      if (lastButOne <= first) continue;
+      first = lastButOne;
+      this.lastAt = times[first] as number;
+      current.to = Math.max(current.to, this.lastAt);
+    }
+  }
+
   addStretch(from: number, to: number): void {
     const { stretches } = this;
     const joins = (earlierEnd: number, laterStart: number): boolean =>
@@ -148,4 +163,14 @@ export class Coverage {
     if (!wasLone) this.steps = [...this.steps.slice(-MOST_STEPS), jump];
     else if (current?.to === jump.peak) current.to = Math.max(jump.before, jump.to);
   }
+}
+
+/** Where the times from `first` on stop rising in steps shorter than the pause. */
+function endOfFlow(times: Float64Array, first: number, count: number, pause: number): number {
+  let end = first + 1;
+  for (; end < count; end++) {
+    const step = (times[end] as number) - (times[end - 1] as number);
+    if (step < 0 || step >= pause) break;
+  }
+  return end;
 }

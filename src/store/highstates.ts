@@ -1,5 +1,5 @@
 import type { Provenance } from "../input/observation.js";
-import { detach } from "../salt/values.js";
+import { intern } from "../salt/values.js";
 
 export interface HighstateRun extends Pick<Provenance, "at" | "timing" | "place"> {
   /** The job's serial number. */
@@ -19,7 +19,6 @@ const MOST_SPANS = 20;
 /** What each minion's highstates consisted of. It grows with the changes to that, and not with the runs. */
 export class Highstates {
   readonly byMinion = new Map<number, HighstateSpan[]>();
-  private lastList = "";
 
   add(minion: number, keywords: string, slsList: string, run: HighstateRun): void {
     const spans = this.byMinion.get(minion) ?? [];
@@ -29,9 +28,8 @@ export class Highstates {
       if (run.at > span.last.at) span.last = run;
       return;
     }
-    // The minions of one job mostly have the same list, and then share one copy.
-    if (slsList !== this.lastList) this.lastList = detach(slsList);
-    spans.push({ keywords, slsList: this.lastList, first: run, last: run });
+    // Most minions have one of a few lists, and share one copy of it.
+    spans.push({ keywords, slsList: intern(slsList), first: run, last: run });
     this.byMinion.set(minion, spans.sort((a, b) => a.last.at - b.last.at).slice(-MOST_SPANS));
   }
 }

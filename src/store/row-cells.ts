@@ -4,12 +4,15 @@ export const FLAGS = 1;
 export const AT = 2;
 export const PLACE = 3;
 export const STRIDE = 4;
-const NO_CELLS = new Float64Array(0);
+const NO_CELLS: number[] = [];
 
-/** Rows by minion: a hash table in a single array, since a fleet makes millions of them. */
+/**
+ * Rows by minion: a hash table in a single array, since a fleet makes millions of them. Most tables have one row, and
+ * a typed array would take far longer to make.
+ */
 export class RowCells {
   size = 0;
-  cells: Float64Array = NO_CELLS;
+  cells = NO_CELLS;
 
   /** Where the minion's row begins, or -1. */
   find(minion: number): number {
@@ -34,7 +37,7 @@ export class RowCells {
 
   private grow(): void {
     const old = this.cells;
-    this.cells = new Float64Array(2 * Math.max(STRIDE, old.length));
+    this.cells = old.length === 0 ? [0, 0, 0, 0, 0, 0, 0, 0] : old.concat(old).fill(0);
     for (let from = 0; from < old.length; from += STRIDE) {
       if (old[from + KEY] === 0) continue;
       const to = this.cellOf((old[from + KEY] as number) - 1);

@@ -9,6 +9,7 @@ import { reasonOf } from "../errors.js";
 import type { Progress } from "../progress.js";
 import { filesUnder, readTreeFile } from "./folders.js";
 import { findJobCache } from "./job-cache.js";
+import type { ScanThread } from "./scan-thread.js";
 
 export const STDIN_NAME = "(standard input)";
 
@@ -82,7 +83,12 @@ export function statsOf({ from }: InputFile): Stats | undefined {
 }
 
 /** Fills two buffers in turn, one while the other is being read. */
-async function* chunksOf({ from }: InputFile, chunkSize: number, onRead: (position: number) => void): Chunks {
+async function* chunksOf(
+  { from }: InputFile,
+  chunkSize: number,
+  onRead: (position: number) => void,
+  thread?: ScanThread,
+): Chunks {
   const descriptor = typeof from === "number" ? from : openSync(from, "r");
   const { size } = fstatSync(descriptor);
   let [buffer, spare] = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(chunkSize, size + 4096))) as [Buffer, Buffer];
@@ -100,6 +106,7 @@ async function* chunksOf({ from }: InputFile, chunkSize: number, onRead: (positi
       kept = filled.copy(spare, 0, end);
       if (!isOver) filling = readInto(descriptor, spare, kept, spare.length - kept, position);
       if (end > 0) yield filled.subarray(0, end);
+      if (!isOver && thread?.canFollow(filled)) return yield* thread.read(descriptor, position - kept, onRead);
     }
   } finally {
     await filling.catch(() => {});
@@ -117,7 +124,7 @@ function readAt({ from }: InputFile, offset: number, length: number): Uint8Array
   }
 }
 
-export function attachmentsOf(files: InputFile[], progress: Progress): Attachment[] {
+export function attachmentsOf(files: InputFile[], progress: Progress, thread?: ScanThread): Attachment[] {
   return files.map((file) => {
     const { name, path, folder, link } = file;
     let furthest = 0;
@@ -140,7 +147,7 @@ export function attachmentsOf(files: InputFile[], progress: Progress): Attachmen
       readText: () => (link === "closed" ? "" : readTreeFile(name)),
       async *open() {
         try {
-          yield* chunksOf(file, files.length > 1 ? SMALL_CHUNK : CHUNK, onRead);
+          yield* chunksOf(file, files.length > 1 ? SMALL_CHUNK : CHUNK, onRead, thread);
         } catch (cause) {
           throw new Unreadable(reasonOf(cause), { cause });
         }

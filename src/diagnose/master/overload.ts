@@ -22,8 +22,8 @@ function overload(from: number, to: number, citation: Citation): MasterTrouble {
 }
 
 /** A minion sends its return again when the master does not take it in time. Clones do not come by the fleet, and late. */
-function retriedReturns({ jobs }: RuleContext): MasterTrouble[] {
-  return jobs.flatMap((job) => {
+function retriedReturns({ eventful }: RuleContext): MasterTrouble[] {
+  return eventful.flatMap((job) => {
     const repeats = [...(job.details?.values() ?? [])].flatMap(({ duplicate }) =>
       duplicate && !duplicate.differs && duplicate.provenance.at - job.start.at > CLIENT_TIMEOUT
         ? duplicate.provenance

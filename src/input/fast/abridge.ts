@@ -1,9 +1,9 @@
 import { OMITTED_STATES, slsListOf, WHOLE_SLS_LIST } from "../../salt/states.js";
-import { type Data, isData, setField } from "../../salt/values.js";
+import { type Data, intern, isData, setField } from "../../salt/values.js";
 import { needsCleaning } from "../text/clean.js";
 import { BODY_END, BODY_START, DATA_END, DATA_START, FIELDS, OMITTED, SIZE, SLS_HASH } from "./layout.js";
 import type { ScannedEvent } from "./scanned-event.js";
-import type { Words } from "./scanner.js";
+import type { Words } from "./scans.js";
 
 const MOST_KNOWN_LISTS = 64;
 const MOST_SLS_LISTS = 10_000;
@@ -41,7 +41,7 @@ export class Abridger {
     const known = slsLists.get(event.get(SLS_HASH));
     if (known !== undefined) return known;
     const run: Data = JSON.parse(event.text(BODY_START, BODY_END));
-    const list = slsListOf(Object.fromEntries(Object.entries(run).filter(([, state]) => isData(state))));
+    const list = intern(slsListOf(Object.fromEntries(Object.entries(run).filter(([, state]) => isData(state)))));
     if (slsLists.size >= MOST_SLS_LISTS) slsLists.clear();
     slsLists.set(event.get(SLS_HASH), list);
     return list;

@@ -15,30 +15,30 @@ export const TAG_END = 8;
 export const DATA_START = 9;
 export const DATA_END = 10;
 export const TOPIC = 11;
-/** Words: the minion, the jid, the beacon's name, the function, and the stamp up to its minute. */
+/** Words: the minion, the jid or the beacon's name, the function, and the stamp up to its minute. */
 export const MINION = 12;
-export const JID = 13;
-export const BEACON_NAME = 14;
-export const FUNCTION = 15;
-export const STAMP_MINUTE = 16;
-export const STAMP_MICROS = 17;
-export const TRAITS = 18;
-export const BODY = 19;
-export const BODY_START = 20;
-export const BODY_END = 21;
+export const SUBJECT = 13;
+export const FUNCTION = 14;
+export const STAMP_MINUTE = 15;
+export const STAMP_MICROS = 16;
+export const TRAITS = 17;
+export const BODY = 18;
+export const BODY_START = 19;
+export const BODY_END = 20;
 /** Of a scheduled run: the word for the JSON of its arguments, and where its jid stands, which is never a word. */
-export const ARGUMENTS = 22;
-export const JID_START = 23;
-export const JID_END = 24;
+export const ARGUMENTS = 21;
+export const JID_START = 22;
+export const JID_END = 23;
 /**
  * How many of a state run's plain successes need no parsing. If there are any, the start and end of each other member
  * follow the fields. If not, long lists of ids do: for each its key, start, end and length, and then its words.
  */
-export const OMITTED = 25;
+export const OMITTED = 24;
 /** The first four bytes of a body that is text, which spare the caller a look at the input. */
-export const TEXT_HEAD = 26;
+export const TEXT_HEAD = 25;
 /** A hash of the `__sls__` of a run's states, in their order, by which the caller knows a list that it has read before. */
-export const SLS_HASH = 27;
+export const SLS_HASH = 26;
+/** A row is copied four fields at a time. */
 export const FIELDS = 28;
 
 /** The key of such a list. */

@@ -1,7 +1,10 @@
-import { END, INPUT, SIZE, START } from "./layout.js";
-import type { Scan, Words } from "./scanner.js";
+import type { Form } from "../forms.js";
+import { END, FRAMING, INPUT, SIZE, START } from "./layout.js";
+import type { Scan, Words } from "./scans.js";
 
 const DECODER = new TextDecoder("utf-8", { ignoreBOM: true });
+/** By the scanner's `FRAMING`. */
+const FORMS: Form[] = ["events", "pretty-events", "event-stream", "json-lines"];
 
 /** One event of a scan at a time, with its bytes. */
 export class ScannedEvent {
@@ -32,6 +35,10 @@ export class ScannedEvent {
 
   get end(): number {
     return this.position(END);
+  }
+
+  get form(): Form {
+    return FORMS[this.get(FRAMING)] as Form;
   }
 
   get(field: number): number {

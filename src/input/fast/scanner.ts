@@ -1,5 +1,3 @@
-import { type FastAnswers, fastAnswersOf } from "../../salt/fast-answers.js";
-import { hashText, intern } from "../../salt/values.js";
 import { SCANNER } from "./compiled.js";
 import { INPUT, INPUT_SIZE, MEMORY_SIZE, ROWS, WORDS } from "./layout.js";
 
@@ -17,31 +15,21 @@ export interface Detail {
   slowestKept: number;
 }
 
-/** By a word's number: its text, its `hashText`, whether it can be an id, and its meaning as a function. The lists only grow. */
-export interface Words {
-  texts: string[];
-  hashes: number[];
-  isName: boolean[];
-  answers: FastAnswers[];
-}
-
 /** What the scanner found from `start`, which has the address `INPUT` in the rows, up to `end`. */
-export interface Scan {
+export interface Scanned {
   start: number;
   /** It is `start` where the first event goes on past the last line. */
   end: number;
   rows: Int32Array;
-  words: Words;
+  /** The words that are new. They are numbered on from the last, or from 1 if it has forgotten the others. */
+  newWords: string[];
+  hasForgotten: boolean;
 }
 
 const NEWLINE = 10;
 const PAGE = 65536;
 /** The input is copied in by windows that fit the processor's cache. */
 const WINDOW = 1 << 18;
-/** An id that reads the same in a tag and in JSON. */
-const NAME = /^[\w.@-]+$/;
-
-const noWords = (): Words => ({ texts: [""], hashes: [0], isName: [false], answers: [fastAnswersOf("")] });
 
 /** The WebAssembly of `assembly/`. It keeps nothing between calls but its words. */
 export class Scanner {
@@ -50,7 +38,7 @@ export class Scanner {
   private readonly ints: Int32Array;
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   private generation = 0;
-  private words = noWords();
+  private wordCount = 1;
 
   constructor() {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(MEMORY_SIZE / PAGE) });
@@ -62,7 +50,7 @@ export class Scanner {
   }
 
   /** Scans the first of these lines. `end` is just past a newline. The rows hold until the next call. */
-  scan(bytes: Uint8Array, start: number, end: number, { level, slowestKept }: Detail): Scan {
+  scan(bytes: Uint8Array, start: number, end: number, { level, slowestKept }: Detail): Scanned {
     const { exports } = this;
     exports.setDetail(level, slowestKept);
     let stop = start;
@@ -74,26 +62,19 @@ export class Scanner {
       stop = start + exports.scan(INPUT, INPUT + length) - INPUT;
       if (stop === start && size >= INPUT_SIZE) stop = bytes.indexOf(NEWLINE, start) + 1;
     }
-    return {
-      start,
-      end: stop,
-      rows: this.ints.subarray(ROWS / 4, exports.rowsEnd.value / 4),
-      words: this.learnWords(),
-    };
+    const rows = this.ints.subarray(ROWS / 4, exports.rowsEnd.value / 4);
+    const hasForgotten = exports.generation.value !== this.generation;
+    this.generation = exports.generation.value;
+    if (hasForgotten) this.wordCount = 1;
+    return { start, end: stop, rows, newWords: this.newWords(), hasForgotten };
   }
 
-  private learnWords(): Words {
-    const { exports, ints } = this;
-    if (exports.generation.value !== this.generation) this.words = noWords();
-    this.generation = exports.generation.value;
-    const { words } = this;
-    for (let word = words.texts.length, count = exports.wordCount.value; word < count; word++) {
-      const start = ints[WORDS / 4 + word] as number;
-      const text = this.decoder.decode(this.bytes.subarray(start, start + (ints[start / 4 - 1] as number)));
-      words.texts.push(intern(text));
-      words.hashes.push(hashText(text));
-      words.isName.push(NAME.test(text));
-      words.answers.push(fastAnswersOf(text));
+  private newWords(): string[] {
+    const { bytes, ints } = this;
+    const words: string[] = [];
+    for (const count = this.exports.wordCount.value; this.wordCount < count; this.wordCount++) {
+      const start = ints[WORDS / 4 + this.wordCount] as number;
+      words.push(this.decoder.decode(bytes.subarray(start, start + (ints[start / 4 - 1] as number))));
     }
     return words;
   }
