@@ -8,10 +8,14 @@ const SUFFIXES =
   /(?:\.(?:log|txt|gz|xz|zst|bz2|old|bak|orig)|(?<!\d\.\d+)\.\d{1,4}|[-._]\d{4}-?\d\d-?\d\d[\d-]{0,12}|[-._ ]copy| ?\(\d+\))+$/i;
 const NAMES_NO_HOST = /^(?:|\.|var|logs?|salt|(?:salt-)?minion|old|new|messages|syslog|\(standard input\))$/i;
 
+/** Every container counts its processes from 1, so a whole fleet may share a pid below this. */
+const LEAST_TELLING_PID = 100;
+
 /** How often one file has logged a record. */
 interface Tally {
   source: number;
   minion: string | undefined;
+  pid: number | undefined;
   count: number;
 }
 
@@ -31,7 +35,8 @@ export class LogRepeats {
       isSignIn ? `${at} ${record.act} ${record.minion}` : `${at} ${record.host} ${record.jid} ${record.message}`,
     );
     const source = sourceOf(place);
-    const own = tallies.find((each) => each.source === source) ?? { source, minion: record.minion, count: 0 };
+    const pid = isSignIn ? undefined : record.pid;
+    const own = tallies.find((each) => each.source === source) ?? { source, minion: record.minion, pid, count: 0 };
     if (own.count++ === 0) tallies.push(own);
     const isHostKnown = isSignIn || record.side === "master" || record.host !== undefined;
     return tallies.some(
@@ -49,8 +54,16 @@ export class LogRepeats {
   /** A fleet logs one error in one millisecond, so `web1/minion` and `web2/minion` never repeat each other. */
   private isOneHost(a: Tally, b: Tally): boolean {
     if (a.minion !== undefined && b.minion !== undefined) return a.minion === b.minion;
+    // Clones may share a pid too, and their logs then have one name, or one with another number.
+    const isOneProcess = a.pid === b.pid && (a.pid ?? 0) >= LEAST_TELLING_PID;
+    if (isOneProcess && this.lettersOf(a.source) !== this.lettersOf(b.source)) return true;
     const [first, second] = [this.namesIn(a.source), this.namesIn(b.source)];
     return first.every((name) => second.includes(name)) || second.every((name) => first.includes(name));
+  }
+
+  private lettersOf(source: number): string {
+    const name = this.sources[source]?.name ?? "";
+    return (name.split(/[/\\]/).at(-1) ?? "").replace(SUFFIXES, "").replace(/\d+/g, "");
   }
 
   /** The parts of a file's path that may name its host. */

@@ -113,6 +113,8 @@ export interface Message extends ParsedError {
   host?: string;
   minion?: string;
   jid?: string;
+  /** The process that logged it, where the record also has its millisecond. */
+  pid?: number;
 }
 
 export type KeyState = "accepted" | "pending" | "rejected" | "denied";

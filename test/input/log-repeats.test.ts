@@ -5,12 +5,19 @@ import { logLine } from "../support/logs.js";
 const error = (at) => `${logLine(at, "OSError: [Errno 28] No space left on device")}\n`;
 
 /** Each file holds that error at the given times. */
-function errorsIn(files) {
+function errorsIn(files, pidIn = () => 77) {
   const kinds = [];
   const reading = new Reading({ observe: ({ kind }) => kinds.push(kind) }, {});
   for (const [name, times] of Object.entries(files)) {
     const reader = reading.open(name);
-    reader.write(Buffer.from(times.map(error).join("")));
+    reader.write(
+      Buffer.from(
+        times
+          .map(error)
+          .join("")
+          .replaceAll("[77]", `[${pidIn(name)}]`),
+      ),
+    );
     reader.end();
   }
   return kinds.filter((kind) => kind === "message").length;
@@ -25,4 +32,14 @@ test.each([
   ["two addresses log it at once", { "10.0.0.1.log": [1], "10.0.0.2.log": [1] }, 2],
 ])("errors are counted rightly when %s", (_, files, count) => {
   expect(errorsIn(files)).toBe(count);
+});
+
+test.each([
+  ["one process wrote both", ["before-reboot.log", "for-support.txt"], [4711, 4711], 3],
+  ["two processes did", ["web.log", "db.log"], [4711, 4712], 4],
+  ["the pid is any container's", ["web.log", "db.log"], [7, 7], 4],
+  ["they may be clones", ["web1.log", "web2.log"], [4711, 4711], 4],
+  ["each host has a folder", ["web/minion", "db/minion.1"], [4711, 4711], 4],
+])("overlapping logs with other names are counted rightly when %s", (_, [first, second], pids, count) => {
+  expect(errorsIn({ [first]: [1, 2], [second]: [2, 3] }, (name) => pids[name === first ? 0 : 1])).toBe(count);
 });

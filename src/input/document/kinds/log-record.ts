@@ -43,6 +43,7 @@ function readRecord(lines: Line[], log: LogLine, { source, speaker, clock, error
     host: speaker.hostOf(first),
     minion: own === "minion" ? speaker.minion : undefined,
     jid: jid && detach(jid),
+    pid: /[,.]/.test(log.time ?? "") ? Number(/\[ *(\d+) *\]/.exec(log.fields)?.[1]) || undefined : undefined,
     ...error,
   });
 }
