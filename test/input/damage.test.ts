@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { analyze } from "../../src/index.js";
 import { beacon, capture, job, outcomeIn, reportOn } from "../support/bus.js";
 import { cases, verdictsOf } from "../support/fixtures.js";
+import { logLine } from "../support/logs.js";
 import { DAMAGE } from "../support/writers.js";
 
 describe.each(Object.entries(DAMAGE))("%s", (_, damage) => {
@@ -72,6 +73,18 @@ test("stamps that are not times are reported once, and make nobody overdue", () 
     findings: [],
     input: { problems: [{ line: 1, message: expect.stringContaining("_stamp") }] },
   });
+});
+
+test.each([
+  { where: "before a line", text: (nuls) => `${whole}\n${nuls}${beacon(9)}\n`, lines: [2] },
+  { where: "on a line of their own", text: (nuls) => `${whole}\n${nuls}\n${beacon(9)}\n`, lines: [2] },
+  { where: "in a log", text: (nuls) => `${logLine(0, "one")}\n${nuls}${logLine(9, "two")}\n`, lines: [2] },
+  { where: "at the start, as copytruncate leaves them,", text: (nuls) => `${nuls}${whole}\n`, lines: [] },
+  { where: "at the end", text: (nuls) => `${whole}\n${nuls}`, lines: [null] },
+])("NULs $where are told at the lines $lines", ({ text, lines }) => {
+  expect(analyze(text("\0".repeat(600))).input.problems).toMatchObject(
+    lines.map((line) => ({ line, message: expect.stringContaining("NUL bytes") })),
+  );
 });
 
 test("prose is passed over and counted, and half an event is reported", () => {

@@ -65,6 +65,8 @@ export class LineReader {
   /** The start of a log line or a tag, in case a terminal wrapped it before it said anything. */
   private unfinished: Line | undefined;
   private isInRecord = false;
+  /** A line that ends in NULs, until text follows it. */
+  private nulsLine: number | undefined;
   private lastLineWithText = 0;
   private eventEndedAt = -1;
   private readonly tables: TableReader;
@@ -97,14 +99,28 @@ export class LineReader {
   push(raw: string): void {
     const number = ++this.source.lines;
     if (raw !== "" && raw !== "\r") this.lastLineWithText = number;
+    if (this.nulsLine !== undefined && this.lastLineWithText === number) this.tellOfNuls(this.nulsLine);
     if (this.readPlainEvent(raw, number)) return;
-    this.source.hasBinaryBytes ||= raw.includes("\0");
+    if (raw.includes("\0")) this.noteNuls(raw, number);
     const plain = stripControls(raw);
     if (!plain.startsWith(MARKER)) this.source.noteText(plain);
     this.source.hasApiRefusal ||= isApiRefusal(plain, number);
     if (this.tables.read(plain, number) || this.readShipped(shippedLine(plain), number)) return;
     const isGlued = plain.indexOf('\t{"') !== plain.lastIndexOf('\t{"');
     for (const part of isGlued ? plain.split(GLUED_EVENT) : partFences(plain)) this.read(part, number);
+  }
+
+  /** NULs before the first record are what `copytruncate` leaves, and those at the very end are told as damage. */
+  private noteNuls(raw: string, number: number): void {
+    this.source.hasBinaryBytes = true;
+    if ((this.source.forms.size === 0 && !this.source.hasLogLines) || !raw.includes("\0\0\0\0")) return;
+    if (raw.trimEnd().endsWith("\0")) this.nulsLine = number;
+    else this.tellOfNuls(number);
+  }
+
+  private tellOfNuls(line: number): void {
+    this.nulsLine = undefined;
+    this.source.complain(line, "there are NUL bytes here, as after a crash, so some lines may be lost");
   }
 
   /** Reads whole lines of a log, and passes over its chatter. */
