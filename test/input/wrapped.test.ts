@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { analyze } from "../../src/index.js";
+import { states } from "../support/bus.js";
 import { logLine, stateBlock, summaryOf } from "../support/logs.js";
+import { repr } from "../support/writers.js";
 
 const RUN = [
   "local:",
@@ -104,4 +106,40 @@ test("the end of a state in the layout of 2012, behind a prefix, is read", () =>
   expect(analyze(lines.map((line) => `builder: ${line}`).join("\n")).findings).toMatchObject([
     { code: "no-top-match" },
   ]);
+});
+
+test.each([
+  ["a JSON string", (text) => JSON.stringify({ rc: 1, stdout: text })],
+  ["a provisioner's prefix", (text) => text.replace(/^/gm, "==> default: ")],
+])("results as JSON are read inside %s", (_, wrap) => {
+  const results = { nas: states({ id: "proxy", result: false, comment: "The named service proxy is not available" }) };
+  expect(analyze(wrap(JSON.stringify(results, null, 4))).jobs).toMatchObject([
+    { minions: [{ id: "nas", cause: "state-failed" }] },
+  ]);
+});
+
+test("a traceback inside an answer's own string makes no minion", () => {
+  const comment = 'Traceback (most recent call last):\n  File "/salt/state.py", line 9, in call\n    x()\nOSError: odd';
+  const { jobs } = analyze(
+    `$ salt nas state.apply --out=txt\nnas: ${repr(states({ id: "a", result: false, comment }))}\n`,
+  );
+  expect(jobs).toMatchObject([{ minions: [{ id: "nas", cause: "state-failed" }] }]);
+});
+
+test("the events of a log that stands inside a string are read", () => {
+  const sent =
+    "Sending event: tag = salt/auth; data = {'id': 'nas', 'act': 'pend', '_stamp': '2025-05-06T10:00:00.000001'}";
+  const stdout = `[INFO    ] Starting\n[DEBUG   ] ${sent}\n`;
+  expect(analyze(JSON.stringify({ stdout })).input.events).toBe(1);
+});
+
+test("states whose rules Markdown cut to three dashes are read", () => {
+  expect(analyze(RUN.join("\n").replace(/-{10,}/g, "---")).findings).toMatchObject([{ ...FOUND, minions: ["local"] }]);
+});
+
+test("a ping just below a file is no part of it", () => {
+  const { jobs } = analyze(
+    "vim:\n  pkg.installed: []\nweb1:\n    True\nweb2:\n    Minion did not return. [No response]\n",
+  );
+  expect(jobs[0].minions.map(({ id }) => id)).toEqual(["web1", "web2"]);
 });

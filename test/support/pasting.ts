@@ -43,6 +43,19 @@ export const PASTING = {
   "comment signs": each((line) => `# ${line}`),
   "HTML entities": (lines) => ["<pre>", ...lines.map(html), "</pre>"],
   "HTML line breaks": (lines) => [lines.map(html).join("<br>")],
+  "HTML escaped twice": each((line) => html(line).replaceAll("&", "&amp;")),
+  "HTML with mail quoting": each((line) => `&gt; ${html(line)}`),
+  "HTML divisions": (lines) => [lines.map((line) => `<div>${html(line)}</div>`).join("")],
+  "a forum's code tags": (lines) => `[code]${lines.join("\n")}[/code]`.split("\n"),
+  "single backticks around the output": ([command, ...output]) => [command, `\`${output.join("\n")}\``],
+  "colours whose escape is spelt out, lost or replaced": each((line, at) => {
+    const lost = ["ESC", "\\033", "?", "\ufffd", "←", ""][at % 6];
+    return `${lost}[31m${line}${lost}[0;0m`;
+  }),
+  "carriage returns in caret notation": each((line) => `${line}^M`),
+  "a diff's plus signs": each((line) => `+${line}`),
+  "an arrow at the failure": each((line) => line.replace(/Result: False$/, "$& <--- here")),
+  "a Python list of lines": (lines) => [repr(lines)],
   "inline code": each((line) => (line.trim() ? `\`${line}\`` : line)),
   "a JSON string": (lines) => [JSON.stringify({ status: "error", stdout: lines.join("\n") })],
   "JSON in JSON": (lines) => [JSON.stringify({ body: JSON.stringify({ stdout: lines.join("\n") }) })],

@@ -1,20 +1,24 @@
+import type { Block } from "../../input/document/block.js";
+import { lineOf } from "../../input/observation.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import type { Typed } from "../../salt/reasons/scene.js";
 import { maskSecrets } from "../../salt/secrets.js";
-import { clip, groupBy } from "../../salt/values.js";
+import { clip, groupBy, isData } from "../../salt/values.js";
 import type { Advice, Citation } from "../advice.js";
 import type { RuleContext } from "../context.js";
 import { adviceOfReason } from "../reason-advice.js";
 import type { Occurrence, SurveyRule } from "../rule.js";
 import { EMPTY_ANSWERS } from "../suspects/empty-answer.js";
 
-/** What one minion printed for one command, in Salt's default layout. */
+/** What one minion printed for one command. */
 interface Answer {
   command: Typed;
   fun: string;
   args: string[];
   minion: string;
   place: number;
+  value: unknown;
+  /** The keys and the texts in the value, in their order. A key ends with a colon. */
   lines: string[];
 }
 
@@ -29,19 +33,31 @@ const NOTHING = /^(?:-{10}|\{\}|\[\]|''|""|)$/;
 const SHELL_ERROR =
   /^(?:\S{0,60}sh|[\w.-]{1,30}): .{0,200}(?:not found|No such file or directory|Permission denied)$|is not recognized as (?:an internal|the name)/;
 
-function answersOf(command: Typed): Answer[] {
-  const { words, output, hasWorked } = command;
-  const at = words.findIndex((word) => FUNCTION.test(word));
-  if (!hasWorked || at < 0) return [];
-  const [fun = "", ...args] = words.slice(at).filter((word) => !/^-|^\w+=/.test(word));
-  const margin = output.find(({ text }) => text.trim() !== "")?.text.search(/\S/);
-  const answers: Answer[] = [];
-  for (const { text, place } of output) {
-    const minion = /^(\w[\w.-]*):\s*$/.exec(text.slice(margin))?.[1];
-    if (minion) answers.push({ command, fun, args, minion, place, lines: [] });
-    else if (!NOTHING.test(text.trim())) answers.at(-1)?.lines.push(text.trim());
-  }
-  return answers;
+function linesOf(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(linesOf);
+  if (isData(value)) return Object.entries(value).flatMap(([key, item]) => [`${key}:`, ...linesOf(item)]);
+  return String(value)
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !NOTHING.test(line));
+}
+
+function answersOf(
+  { answers = [], provenance: { place }, command: typed }: Block,
+  command: Typed | undefined,
+): Answer[] {
+  const { fun = "", args: all = [] } = typed?.call ?? {};
+  if (!command?.hasWorked || !FUNCTION.test(fun)) return [];
+  const args = all.filter((word) => !/^\w+=/.test(word));
+  return answers.map(({ id, value, number }) => ({
+    command,
+    fun,
+    args,
+    minion: id,
+    place: place - lineOf(place) + number,
+    value,
+    lines: linesOf(value),
+  }));
 }
 
 /** `pillar.item` and `grains.item` print the key even where it has no value. */
@@ -59,8 +75,7 @@ function holdsPath({ lines }: Answer, path: string): boolean {
 }
 
 function pillarDoubt(answer: Answer, fresh: Answer, key: string): Doubt {
-  const top = fresh.command.output.find(({ place, text }) => place > fresh.place && text.endsWith(":"))?.text ?? "";
-  const isNested = !fresh.command.output.some(({ text }) => text === `${/^\s*/.exec(top)?.[0]}${key.split(":")[0]}:`);
+  const isNested = !(isData(fresh.value) && Object.hasOwn(fresh.value, key.split(":")[0] ?? ""));
   const title = `pillar.items has ${key}, and ${answer.fun} has not`;
   const advice: Doubt["advice"] = isNested
     ? {
@@ -82,10 +97,11 @@ function pillarDoubt(answer: Answer, fresh: Answer, key: string): Doubt {
 }
 
 function doubtOf(answer: Answer, others: Answer[], isComplainedOf: boolean): Doubt | undefined {
-  const { fun, args, lines, command } = answer;
+  const { fun, args, value, lines, command } = answer;
   if (fun.startsWith("cmd.")) {
     const line = lines.find((each) => SHELL_ERROR.test(each));
-    if (!line || /\b(?:cat|tail|grep|journalctl)\b/.test(command.text)) return undefined;
+    const hasFailed = isData(value) && Boolean(value.retcode);
+    if (!line || hasFailed || /\b(?:cat|tail|grep|journalctl)\b/.test(command.text)) return undefined;
     const advice = {
       title: `the command printed an error, and the output shows no exit status: ${clip(maskSecrets(line), 200)}`,
       why: "The status is that of the last command in a pipe or a list, and cmd.run prints none. So a failure can pass for a success.",
@@ -163,21 +179,26 @@ export const suspiciousAnswer: SurveyRule = {
   meaning:
     "Salt counts an empty answer as a success. It usually means that pillar, a grain or the mine's data has not reached the minion.",
   detection:
-    "In pasted output in the default layout: `pillar.items` has a key that `pillar.get` or `pillar.item` lacks; a look-up in the pillar, the grains or the mine gives nothing on any minion, and is not repeated; a state run has no states; or `cmd.run` prints a shell's error and no exit status.",
+    "In pasted output: `pillar.items` has a key that `pillar.get` or `pillar.item` lacks; a look-up in the pillar, the grains or the mine gives nothing on any minion, and is not repeated; a state run has no states; or `cmd.run` prints a shell's error and no exit status.",
   remedy: "Follow the finding's check. After a change to the pillar, run `saltutil.refresh_pillar`.",
   survey(context) {
     if (context.facts.blocks.length === 0) return [];
-    const { commands, complaint } = context.pasted;
-    const ofCommands = commands.map(answersOf);
-    const byMinion = groupBy(ofCommands.flat(), ({ minion }) => minion);
-    const doubted = ofCommands.flatMap((answers) =>
-      answers.flatMap((answer) => {
-        const doubt = doubtOf(answer, byMinion.get(answer.minion) ?? [], complaint !== undefined);
-        // That only some minions have a value is how a fleet is meant to be.
-        const isUsual = doubt?.confidence === "low" && !answers.every(isEmpty);
-        return doubt && !isUsual ? occurrenceOf(context, answer, doubt) : [];
-      }),
-    );
+    const { pasted, facts } = context;
+    const latest = new Set<Typed | undefined>(pasted.commands);
+    const all = facts.blocks
+      .flatMap((block) =>
+        block.answers && block.command ? answersOf(block, pasted.commandAt(block.provenance.place)) : [],
+      )
+      .filter(({ command }) => latest.has(command));
+    const byMinion = groupBy(all, ({ minion }) => minion);
+    const doubted = [...groupBy(all, ({ command }) => command).values()].flatMap((answers) => {
+      // That only some minions have a value is how a fleet is meant to be.
+      const isUsual = !answers.every(isEmpty);
+      return answers.flatMap((answer) => {
+        const doubt = doubtOf(answer, byMinion.get(answer.minion) ?? [], pasted.complaint !== undefined);
+        return doubt && !(isUsual && doubt.confidence === "low") ? occurrenceOf(context, answer, doubt) : [];
+      });
+    });
     return [...doubted, ...emptyRuns(context)];
   },
 };

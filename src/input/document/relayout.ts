@@ -1,4 +1,3 @@
-import { isPrompt } from "../terminal/prompt.js";
 import { ANY_LANDMARK, EXCEPTION, LANDMARKS } from "../text/landmarks.js";
 import type { Line } from "../text/line.js";
 
@@ -20,7 +19,15 @@ const SENTENCE = /^(?:[A-Z][a-z]*\b| {2})/;
 type Break = [Line, Line];
 
 const widestOf = (lines: Line[]): number => lines.reduce((most, line) => Math.max(most, line.written.length), 0);
-const continues = (line: Line | undefined): line is Line => line !== undefined && !BEGINNING.test(line.text);
+
+function breaksIn(lines: Line[], isBroken: (line: Line, next: Line) => boolean): Break[] {
+  const breaks: Break[] = [];
+  lines.forEach((line, at) => {
+    const next = lines[at + 1];
+    if (next && isBroken(line, next) && !BEGINNING.test(next.text)) breaks.push([line, next]);
+  });
+  return breaks;
+}
 
 /** Drops the empty line that a mail client or a web form put after each line. */
 function undouble(lines: Line[]): Line[] {
@@ -55,7 +62,9 @@ export class Layout {
     const lines = this.unwrap(undouble(passage));
     let next: Line | undefined;
     for (let at = lines.length - 1; at >= 0; at--) {
-      const line = Object.assign(lines[at] as Line, { next, isAfterPause: lines[at - 1]?.text === "" });
+      const line = lines[at] as Line;
+      line.next = next;
+      line.isAfterPause = lines[at - 1]?.text === "";
       if (line.words !== "") next = line;
     }
     return lines;
@@ -70,20 +79,15 @@ export class Layout {
       laidOut.filter(({ text }) => text.length >= NARROWEST_MAIL && text.trim().split(" ", 4).length > 3),
     );
     // A mail client breaks a line before the first word that does not fit, and goes on at the margin.
-    const isBroken = (line: Line, next: Line | undefined): boolean =>
-      continues(next) &&
-      /^\S/.test(next.text) &&
+    const isBroken = (line: Line, next: Line): boolean =>
+      next.indent === 0 &&
       line.written.length <= WIDEST_MAIL &&
       line.text.length + (next.text.split(" ", 1)[0] ?? "").length >= widest;
-    const breaks = lines.flatMap((line, at): Break[] =>
-      /^(?:\s|\[)/.test(line.text) && isBroken(line, lines[at + 1]) ? [[line, lines[at + 1] as Line]] : [],
-    );
+    const breaks = breaksIn(lines, (line, next) => /^[\s[]/.test(line.text) && isBroken(line, next));
     const isMailWidth = widest >= NARROWEST_MAIL && widest <= WIDEST_MAIL;
     const isRagged =
       isMailWidth &&
-      breaks.some(
-        ([line, next]) => /^\s/.test(line.text) && line.written.length < Math.max(widest - 1, next.text.length),
-      );
+      breaks.some(([line, next]) => line.indent > 0 && line.written.length < Math.max(widest - 1, next.text.length));
     // Prose around the output may be wider than the terminal was, and then only the output is joined.
     const all = widestOf(lines);
     const isCut = (line: Line, width: number): boolean => width === all || LAID_OUT.test(line.text);
@@ -95,13 +99,12 @@ export class Layout {
       return join(lines, (line, next, start) => {
         // The space at which a line was broken may have been trimmed since.
         const isFull =
-          line.written.length === width ||
-          (line.written.length === width - 1 && /^\s/.test(line.text) && /^\S/.test(next.text));
+          line.written.length === width || (line.written.length === width - 1 && line.indent > 0 && next.indent === 0);
         const isAtSpace =
           line.text.length < width ||
           (/\w$/.test(line.text) && WHOLE_WORD.test(next.text)) ||
           (/\w'$/.test(line.text) && /^\w\w/.test(next.text));
-        return isFull && continues(next) && isCut(start, width) ? (isAtSpace ? " " : "") : undefined;
+        return isFull && isCut(start, width) ? (isAtSpace ? " " : "") : undefined;
       });
     }
     if (!isMailWidth || (breaks.length < 2 && breaks.every(([, next]) => SENTENCE.test(next.text)))) return lines;
@@ -109,21 +112,18 @@ export class Layout {
   }
 
   private isTerminalWidth(lines: Line[], width: number, isCut: (line: Line, width: number) => boolean): boolean {
-    const breaks = lines.flatMap((line, at): [string, string][] => {
-      const next = lines[at + 1];
-      return line.written.length === width && continues(next) && isCut(line, width) ? [[line.text, next.text]] : [];
-    });
-    const isInWord = ([text, next]: [string, string]): boolean =>
+    const breaks = breaksIn(lines, (line) => line.written.length === width && isCut(line, width));
+    const isInWord = ([{ text, indent, isBoundary }, { text: next }]: Break): boolean =>
       width >= NARROWEST_MAIL &&
       LAID_OUT.test(text) &&
-      !isPrompt(text) &&
+      !isBoundary &&
       (/\d\n\d|[a-z]\n ?[a-z]+\W? ['a-z]/.test(`${text.slice(-1)}\n${next.slice(0, 40)}`) ||
-        (width % 5 === 0 && /^\s/.test(text) && !SENTENCE.test(next)));
+        (width % 5 === 0 && indent > 0 && !SENTENCE.test(next)));
     if (width < NARROWEST || breaks.length === 0) return false;
     return (
       width === this.known ||
       USUAL_WIDTHS.includes(width) ||
-      new Set(breaks.map(([text]) => text)).size > 1 ||
+      new Set(breaks.map(([line]) => line.text)).size > 1 ||
       breaks.some(isInWord)
     );
   }
@@ -135,7 +135,7 @@ function join(lines: Line[], glue: (line: Line, next: Line, start: Line) => stri
   for (const [at, line] of lines.entries()) {
     const [group, before] = [groups.at(-1), lines[at - 1]];
     const between = group && before && glue(before, line, group.start);
-    if (group && between !== undefined) group.rest += between + line.text;
+    if (group && between !== undefined && !BEGINNING.test(line.text)) group.rest += between + line.text;
     else groups.push({ start: line, rest: "" });
   }
   return groups.map(({ start, rest }) => (rest ? start.with(start.text + rest, "wrapped") : start));

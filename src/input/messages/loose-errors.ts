@@ -34,13 +34,8 @@ const SHAPES: [Message["shape"], RegExp][] = [
 ];
 /** The last line of a traceback, which is often all that an asker quotes. */
 const BARE_EXCEPTION = /^\s*(?:\[\w{1,10}\]:? )?[\w.]{0,100}[a-zS](?:Error|Exception): \S/;
-// These three match a line together with the one before it.
-/** A function's own output may say anything. Only a state run in it that failed counts. */
-const FAILED_RUN = /\nResult: False$|^Succeeded: .*\nFailed: +[1-9]/;
-/** A state may give up and yet not count as failed. */
-const GAVE_UP = /Result: None\nComment: (?:Error |Failed to |Unable to |Could not )/;
-/** A step may quote its minion's error in a layout that was not read. */
-const QUOTED_ERROR = /\n(?:Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs)/;
+const GAVE_UP = /^Comment: (?:Error |Failed to |Unable to |Could not )/;
+const QUOTED_ERROR = /^(?:Rendering SLS \S+ failed|No matching sls found for |Detected conflicting IDs)/;
 /** A quotation that the words just before it deny: "it is not the usual …", "I never get …", "there is no …". */
 const DENIED =
   /(?:(?:\b(?:is|was|it's|'s) not|\b(?:is|was)n't)(?: (?:the|an?|that|this|usual|same|old|common|about|due|to|because|of|caused|by))*|(?:\bnot|n't|\bnever|\bno longer) (?:see|get|show|say|find|have|hit)\w*(?: \w+){0,3}|\b(?:no|without(?: any)?|rather than|ruled out|unlike|nor)(?: (?:the|an?|sign|trace|of))*) (["'`])(?:(?!\1).){1,300}\1/gi;
@@ -101,11 +96,8 @@ export class LooseErrors {
   read(all: Line[], isProse = false): void {
     const lines = this.masked(all.filter(mayConcernSalt));
     const { failures, used } = looseFailures(lines);
-    for (const [line, found] of failures) {
-      const failure = keepError(found, maskSecrets);
-      // The cited line is the state's key, which holds its name, and that may be a command with a secret in it.
-      this.emit(line, "printed", failure, false);
-    }
+    // The cited line is the state's key, which holds its name, and that may be a command with a secret in it.
+    for (const [line, failure] of failures) this.emit(line, "printed", keepError(failure, maskSecrets), false);
     const rest = lines.filter((line) => !used.has(line)).flatMap((line) => (isProse ? claimsOf(line) : line));
     // A paste may name Salt only after its error.
     this.speaker.hasMentionedSalt ||= lines.some(({ text }) => /salt|minion/i.test(text.slice(0, 300)));
@@ -128,15 +120,17 @@ export class LooseErrors {
   readAnswer(value: unknown, lines: Line[]): void {
     const failed = isStateRun(value) ? statesOf(value, (data) => data.result === false) : undefined;
     if (failed && !failed.every(isUnreadStep)) return;
-    const [pattern, length] = !failed
-      ? [FAILED_RUN, 1]
-      : failed.length > 0
-        ? [QUOTED_ERROR, NEARBY_LINES]
-        : [GAVE_UP, 1];
-    const at = lines.findIndex(({ words }, index) => pattern.test(`${lines[index - 1]?.words}\n${words}`));
+    const at = lines.findIndex(({ words }, index) => {
+      const before = lines[index - 1]?.words ?? "";
+      // A function's own output may say anything. Only a state run in it that failed counts.
+      if (!failed)
+        return words === "Result: False" || (before.startsWith("Succeeded: ") && /^Failed: +[1-9]/.test(words));
+      // A step may quote its minion's error in a layout that was not read. A state may give up, and not count as failed.
+      return failed.length > 0 ? QUOTED_ERROR.test(words) : before === "Result: None" && GAVE_UP.test(words);
+    });
     if (at < 0) return;
-    const error = this.errors.read(wholeText(lines.slice(at, at + length).map(({ words }) => words)));
-    this.emit(lines[at] as Line, failed ? "printed" : "failure", error);
+    const texts = lines.slice(at, at + (failed?.length ? NEARBY_LINES : 1)).map(({ words }) => words);
+    this.emit(lines[at] as Line, failed ? "printed" : "failure", this.errors.read(wholeText(texts)));
   }
 
   /** Lines are read a few at a time, when neither their command nor the start of a key is in sight. */
@@ -172,12 +166,8 @@ export class LooseErrors {
     const texts = lines.map(({ text }) => text);
     const error = this.errors.read(wholeText(unfolded(texts)));
     const { reason, cause: failure } = error;
-    const cited = reason
-      ? Math.max(
-          0,
-          texts.findIndex((text) => text.includes(reason.literal)),
-        )
-      : 0;
+    const literalAt = reason ? texts.findIndex((text) => text.includes(reason.literal)) : 0;
+    const cited = Math.max(0, literalAt);
     const isSaltsOwn =
       reason?.from !== undefined ||
       /salt-(?:minion|master|api)/.test(reason?.literal ?? "") ||

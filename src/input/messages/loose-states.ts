@@ -1,6 +1,7 @@
 import type { Failure } from "../../salt/errors/parsed-error.js";
 import { isFollower, stateFailures } from "../../salt/states.js";
 import type { Data } from "../../salt/values.js";
+import { entriesOf } from "../text/indentation.js";
 import type { Line } from "../text/line.js";
 
 /** How Uyuni and SUSE Manager list a failed state. */
@@ -16,10 +17,15 @@ interface LooseState {
   lines: Line[];
 }
 
-export const beginsLooseState = (text: string): boolean =>
-  text.includes("_|-") && (KEY.test(text) || (text.includes("(retcode=") && LISTED.test(text)));
+/** The key with which a line begins a state, and the comment of one that is listed on that line alone. */
+function headOf({ text }: Line): [key?: string, comment?: string] {
+  const found = text.includes("_|-") && ((text.includes("(retcode=") && LISTED.exec(text)) || KEY.exec(text));
+  return found ? [found[1], found[2]] : [];
+}
 
-export const isLooseField = (text: string): boolean => FIELD.test(text);
+export const beginsLooseState = (line: Line): boolean => headOf(line).length > 0;
+
+export const isLooseField = ({ text }: Line): boolean => FIELD.test(text);
 
 const unquoted = (lines: string[] = []): string =>
   lines
@@ -29,38 +35,32 @@ const unquoted = (lines: string[] = []): string =>
     .trim();
 
 /** A state's own part of YAML, JSON or nested output, cut out of the whole. */
-function blockAt(lines: Line[], start: number, key: string): LooseState | undefined {
+function failedState([head, below]: [Line, Line[]]): LooseState | [] {
+  const [key = "", listed] = headOf(head);
+  if (listed !== undefined) return { key, data: { result: false, comment: listed }, lines: [head] };
   const fields = new Map<string, string[]>();
+  const lines = [head];
   let field: string[] = [];
-  let end = start + 1;
-  for (; end < Math.min(lines.length, start + LONGEST_BLOCK); end++) {
-    const { text } = lines[end] as Line;
-    if ((text === "" && fields.has("result")) || (text.includes("_|-") && KEY.test(text))) break;
-    const [, name, value = ""] = FIELD.exec(text) ?? [];
+  for (const line of below.slice(0, LONGEST_BLOCK)) {
+    if (line.text === "" && fields.has("result")) break;
+    const [, name, value = ""] = FIELD.exec(line.text) ?? [];
     if (name && !fields.has(name)) {
       field = [value];
       fields.set(name, field);
-    } else field.push(text.trim());
+    } else field.push(line.words);
+    lines.push(line);
   }
-  const comment = unquoted(fields.get("comment"));
-  const result = fields.get("result")?.join("").trim();
+  const [comment, result] = [unquoted(fields.get("comment")), fields.get("result")?.join("").trim()];
   // The result is the last field, and may have been left out of the paste.
-  if (!(result === undefined ? /^(?:Failed|Unable) to /.test(comment) : /^false/i.test(result))) return undefined;
-  const changes = { stderr: unquoted(fields.get("stderr")) };
+  if (!(result === undefined ? /^(?:Failed|Unable) to /.test(comment) : /^false/i.test(result))) return [];
   // A wrapped key has its function on the next line.
-  const whole = /_\|-\w+$/.test(key) ? key : key + (lines[start + 1]?.text.trim() ?? "");
-  return { key: whole, data: { result: false, comment, changes }, lines: lines.slice(start, end) };
+  const whole = /_\|-\w+$/.test(key) ? key : key + (below[0]?.words ?? "");
+  return { key: whole, data: { result: false, comment, changes: { stderr: unquoted(fields.get("stderr")) } }, lines };
 }
 
 /** Finds the failed states among lines that are no whole output, and the lines that they account for. */
 export function looseFailures(lines: Line[]): { failures: [Line, Failure][]; used: Set<Line> } {
-  const states = lines.flatMap((line, at): LooseState | LooseState[] => {
-    if (!line.text.includes("_|-")) return [];
-    const [, listed, comment] = (line.text.includes("(retcode=") && LISTED.exec(line.text)) || [];
-    if (listed) return { key: listed, data: { result: false, comment }, lines: [line] };
-    const key = KEY.exec(line.text)?.[1];
-    return (key === undefined ? undefined : blockAt(lines, at, key)) ?? [];
-  });
+  const states = entriesOf(lines, beginsLooseState).flatMap(failedState);
   // Keys are sorted by name, and a paste is in any order. What failed by itself ran before its followers.
   const depth = (state: LooseState, left = 20): number => {
     if (!isFollower(state.data) || left === 0) return 0;

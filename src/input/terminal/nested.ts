@@ -1,13 +1,9 @@
-import { type Data, setField } from "../../salt/values.js";
+import { indentOf } from "../../salt/values.js";
 import { MAX_DEPTH } from "../limits.js";
 import { dedent, entriesOf } from "../text/indentation.js";
 import { RULE } from "../text/line.js";
 
-const SCALARS = new Map<string, unknown>([
-  ["True", true],
-  ["False", false],
-  ["None", null],
-]);
+const SCALARS = new Map(Object.entries({ True: true, False: false, None: null }));
 
 function scalarOf(text: string): unknown {
   if (SCALARS.has(text)) return SCALARS.get(text);
@@ -21,11 +17,8 @@ export function parseNested(indented: string[], depth = 0): unknown {
   if (depth > MAX_DEPTH / 20) return first;
   // A web page may have eaten the rule.
   if (first === RULE || /^(?:pid|retcode|_errors?):$/.test(first)) {
-    const data: Data = {};
-    for (const [key, body] of entriesOf(lines, (line) => /^\S/.test(line) && line.endsWith(":"))) {
-      setField(data, key.slice(0, -1), parseNested(body, depth + 1));
-    }
-    return data;
+    const entries = entriesOf(lines, (line) => indentOf(line) === 0 && line.endsWith(":"));
+    return Object.fromEntries(entries.map(([key, body]) => [key.slice(0, -1), parseNested(body, depth + 1)]));
   }
   const isItem = (line: string): boolean => line.startsWith("- ") || line === "|_";
   if (!isItem(first)) return scalarOf(lines.join("\n").trim());

@@ -90,7 +90,8 @@ export class Runs {
     if (this.open && (isOver ? Object.keys(block).length > 0 : beginsAnother(this.open, block))) this.endRun();
     this.open ??= { entries: [], notices: {}, ids: new Set(), lines: [], setting };
     const { open } = this;
-    Object.assign(open.notices, notices, waves && { waves: [...(open.notices.waves ?? []), ...waves] });
+    Object.assign(open.notices, notices, waves && { waves: open.notices.waves ?? [] });
+    open.notices.waves?.push(...(waves ?? []));
     for (const line of lines) open.lines.push(line);
     for (const entry of entries) open.entries.push(entry);
     for (const { id, silence } of entries) if (!silence) open.ids.add(id);

@@ -25,6 +25,9 @@ const RESULTS = new Map([
   ["Differs", null],
 ]);
 
+/** Markdown makes a rule of three dashes, which elsewhere in Salt's output frame an excerpt. */
+export const isRule = (text: string | undefined): boolean => text === RULE || text === "---";
+
 type Fields = Map<string, string[]>;
 
 const terseOf = (text: string): Partial<Record<string, string>> | undefined =>
@@ -33,12 +36,12 @@ export const isTerse = (text: string): boolean => terseOf(text) !== undefined;
 
 /** Whether these two lines begin a state run's output, in today's layout, that of 2012, or the terse one. */
 export function beginsStates(first: string, second: string): boolean {
-  if (first === RULE) return /^(?:ID: |State: - )/.test(second);
+  if (isRule(first)) return /^(?:ID: |State: - )/.test(second);
   if (first.startsWith("ID: ")) return second.startsWith("Function: ");
   return (
     isTerse(first) ||
     first === "Warnings:" ||
-    (SUMMARY.test(first) && (second.startsWith(RULE) || second.startsWith("Succeeded: ")))
+    (SUMMARY.test(first) && (isRule(second) || second.startsWith("Succeeded: ")))
   );
 }
 
@@ -76,15 +79,17 @@ function stateOf(fields: Fields, order: number, mayNest: boolean): [string, Data
     : word("Function").split(".");
   const id = word("ID") || word("Name");
   const changed = fields.get("Changes")?.slice(1) ?? [];
+  const hasRule = isRule(changed[0]?.trim());
   const changes =
-    mayNest && module === "salt" && changed[0]?.trim() !== RULE
+    mayNest && module === "salt" && !hasRule
       ? { ret: stepReturns(changed) }
-      : parseNested([RULE, ...dedent(changed.slice(changed[0]?.trim() === RULE ? 1 : 0))]);
+      : parseNested([RULE, ...dedent(changed.slice(hasRule ? 1 : 0))]);
   const data: Data = {
     __id__: id,
     __run_num__: order,
     name: word("Name") || id,
-    result: RESULTS.get(word("Result")),
+    // People write their remarks beside the result.
+    result: RESULTS.get(word("Result").split(" ", 1)[0] ?? ""),
     comment: text("Comment"),
     duration: word("Duration") || undefined,
     changes: isData(changes) ? changes : {},
@@ -103,40 +108,34 @@ function terseFields({ name = "", fun = "", result = "", duration = "" }: Partia
 export function parseStateOutput(lines: string[], mayNest = true): Data {
   const states: Fields[] = [];
   let field: string[] | undefined;
-  let colonColumn: number | undefined;
-  let summaryAt = lines.length;
-  const first = lines.find((line) => line.trim() !== "") ?? "";
-  const margin = first.includes("ID: ") ? Math.max(0, indentOf(first) - 10) : indentOf(first);
+  let colonColumn = Number.POSITIVE_INFINITY;
+  let summary: string[] = [];
   for (const [at, line] of lines.entries()) {
-    const text = line.trim();
     // Fields are right-aligned, and whatever is nested in a field stands to the right of their colons.
-    const isOwn = indentOf(line) < (colonColumn ?? margin + 24) && (text !== RULE || indentOf(line) <= margin);
-    const [terse, named] = isOwn ? [terseOf(text), STATE_FIELD.exec(text)] : [];
-    if (isOwn && SUMMARY.test(text)) {
-      summaryAt = at;
+    const [text, below = ""] = [indentOf(line) < colonColumn ? line.trim() : "", lines[at + 1]];
+    if (SUMMARY.test(text) || (at === 0 && text.startsWith("Succeeded: "))) {
+      summary = lines.slice(at);
       break;
     }
+    const terse = terseOf(text);
+    const [, name, value = ""] = STATE_FIELD.exec(text) ?? [];
+    const hasLostId = at === 0 && (name === "Function" || name === "Result");
     if (terse) states.push(terseFields(terse));
-    else if (named?.[1] === "ID" || named?.[1] === "State") {
-      states.push(new Map());
+    else if (name === "ID" || name === "State" || hasLostId) {
+      states.push(new Map(hasLostId ? [["ID", ["(not shown)"]]] : []));
       // The first line of a paste often loses its indentation.
-      const below = lines[at + 1]?.includes("Function:") ? (lines[at + 1]?.indexOf(":") ?? 0) : 0;
-      colonColumn = Math.max(line.indexOf(":"), below, named[1] === "State" ? margin + 10 : 0);
+      colonColumn = Math.max(line.indexOf(":"), STATE_FIELD.test(below.trim()) ? below.indexOf(":") : 0);
     }
     if (terse) field = undefined;
-    else if (named?.[1] && !states.at(-1)?.has(named[1])) {
-      field = [named[2] ?? ""];
-      states.at(-1)?.set(named[1], field);
-    } else if (!isOwn || text !== RULE || !beginsStates(text, lines[at + 1]?.trim() ?? "")) field?.push(line);
+    else if (name && !states.at(-1)?.has(name)) {
+      field = [value];
+      states.at(-1)?.set(name, field);
+    } else if (!(isRule(text) && beginsStates(text, below.trim()))) field?.push(line);
   }
   const run: Data = Object.fromEntries(states.map((fields, order) => stateOf(fields, order, mayNest)));
-  const saysFailed = lines.slice(summaryAt).some((line) => /^\s*Failed: +[1-9]/.test(line));
-  if (saysFailed && !Object.values(run).some((state) => isData(state) && state.result === false)) {
-    run[UNSEEN_STATE] = {
-      result: false,
-      comment: "the summary counts a failed state that is not in the input",
-    };
-  }
+  const saysFailed = summary.some((line) => /^\s*Failed: +[1-9]/.test(line));
+  if (saysFailed && !Object.values(run).some((state) => isData(state) && state.result === false))
+    run[UNSEEN_STATE] = { result: false, comment: "the summary counts a failed state that is not in the input" };
   return run;
 }
 

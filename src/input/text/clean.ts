@@ -1,9 +1,16 @@
 import { Line } from "./line.js";
 
-const ESCAPE_CODES =
-  /\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\x1b[(=>]B?|(?:\^\[|#033|␛)\[[\d;]{0,20}[mK]|\[[01](?:;\d\d?)?m/g;
-const NEEDS_CLEANING = /[\0\r\x1b\u00a0\u2007\u202f\u200b\ufeff␛]|\^\[\[|#033\[|\[[01](?:;\d\d?)?m/;
-const MAIL_QUOTE = /^ {0,3}>(?: ?>){0,20} ?/;
+/** What is left of the escape character before a colour, where a program could not show it. A `?` must begin the line too. */
+const LOST_ESCAPE = String.raw`ESC|[←\ufffd]|\?(?<=^\?(?:\[.{0,2000})?)|\\{1,8}(?:033|x1b|u001b|e)`;
+const BARE_COLOUR = String.raw`\[(?:[01](?:;\d\d?)?|3[1-7])m`;
+const ESCAPE_CODES = new RegExp(
+  String.raw`\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\x1b[(=>]B?|(?:\^\[|#033|␛)\[[\d;]{0,20}[mK]|(?:${LOST_ESCAPE})?${BARE_COLOUR}|\^M$`,
+  "g",
+);
+const NEEDS_CLEANING = new RegExp(
+  String.raw`[\0\r\x1b\u00a0\u2007\u202f\u200b\ufeff␛]|\^\[\[|\^M$|#033\[|${BARE_COLOUR}`,
+);
+const MAIL_QUOTE = /^ {0,2}(?: ?(?:>|&gt;)){1,21} ?/;
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)`;
 const SYSLOG_TIME = String.raw`[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d{1,6})?`;
 const PROGRAM = String.raw`(?!\d+:)[\w./@-]{1,60}(?:\[\d{1,10}\])?: ?`;
@@ -30,8 +37,10 @@ export function unbold(text: string): string {
 }
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " " };
-const ENTITY = /&(?:(amp|lt|gt|quot|apos|nbsp)|#(\d{2,3}|x[\da-f]{2}));/gi;
+const ENTITY = /&(?:amp;)?(?:(amp|lt|gt|quot|apos|nbsp)|#(\d{2,3}|x[\da-f]{2}));/gi;
 const BOLD = /(?<!\*)\*\*(?![*\s])([^*]{1,300})\*\*(?!\*)/g;
+/** A line that is all code, or the first or the last line of code that runs over several. */
+const CODE = /^`(?!`|[^`\s][^`]*` )(.+)`$|^`([^`]+)$|^([^`]+)`$/;
 const TAG = /<\/?(?:b|i|p|em|strong|span|font|div)(?: [^<>]{0,200})?>|<br ?\/?>$/g;
 
 /** The text as it was before a web page, Markdown or a word processor had it. */
@@ -42,9 +51,7 @@ export function withoutMarkup(text: string): string {
     .replace(ENTITY, (_, name?: string, code?: string) =>
       name ? (ENTITIES[name.toLowerCase()] ?? "") : String.fromCharCode(Number(`0${code}`)).replace(/\s/, " "),
     );
-  return straightenQuotes(decoded)
-    .replace(BOLD, "$1")
-    .replace(/^`(?!`)(.+)`$/, (whole, code: string) => (/^[^`]*` /.test(code) && !/^\s/.test(code) ? whole : code));
+  return straightenQuotes(decoded).replace(BOLD, "$1").replace(CODE, "$1$2$3");
 }
 
 /** Whether `stripControls` would change more than the ends of its lines. */
@@ -75,13 +82,13 @@ export function cleanLike(plain: string, { wasQuoted, prefix }: Line): string {
 
 /** A lone word after the backticks names a language. */
 const GLUED_OPENING =
-  /^\s{0,8}(?:`{3,}(?![\w+-]*\s*$|`)|(?:<pre>|<code>){1,2}|\{(?:code|noformat)(?::[^}]{0,80})?\}) ?(?=.*\S)/;
-const GLUED_CLOSING = /(?<=[^\s`])(?:```|(?:<\/code>|<\/pre>){1,2}|\{(?:code|noformat)\})$/;
+  /^\s{0,8}(?:`{3,}(?![\w+-]*\s*$|`)|(?:<pre>|<code>){1,2}|\[code\]|\{(?:code|noformat)(?::[^}]{0,80})?\}) ?(?=.*\S)/;
+const GLUED_CLOSING = /(?<=[^\s`])(?:```|(?:<\/code>|<\/pre>){1,2}|\[\/code\]|\{(?:code|noformat)\})$/;
 
 /** People begin and end a paste on the lines of its fences. An end is only dropped, since a minion may print one too. */
 export function partFences(text: string): string[] {
   const opening = GLUED_OPENING.exec(text)?.[0] ?? "";
-  const closing = /[`>}]/.test(text.slice(-1)) ? (GLUED_CLOSING.exec(text.slice(-20))?.[0] ?? "") : "";
+  const closing = "`>}]".includes(text.slice(-1)) ? (GLUED_CLOSING.exec(text.slice(-20))?.[0] ?? "") : "";
   const rest = text.slice(opening.length, text.length - closing.length);
   return opening ? [opening, rest] : [rest];
 }

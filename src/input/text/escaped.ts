@@ -1,15 +1,15 @@
 import { indentOf, isData } from "../../salt/values.js";
-import { ANY_LANDMARK, LANDMARKS } from "./landmarks.js";
+import { ANY_LANDMARK, LANDMARKS, STATE_KEY } from "./landmarks.js";
 import type { Line } from "./line.js";
 import { parseLiteral } from "./literal.js";
 import { parseYaml } from "./yaml.js";
 
 /** An id with an answer under it, or a line that no single answer holds. */
 const LAYOUT = new RegExp(
-  String.raw`^ {0,8}[^\s:]{1,255}:\r?\n\s{0,20}(?:${ANY_LANDMARK}|ID: )|^ {0,16}(?:${LANDMARKS.exit}|${LANDMARKS.log}|${LANDMARKS.function}|${LANDMARKS.compile}\r?\n)`,
+  String.raw`^ {0,8}[^\s:]{1,255}:\r?\n\s{0,20}(?:${ANY_LANDMARK}|ID: )|^ {0,16}(?:${LANDMARKS.exit}|${LANDMARKS.log}|${LANDMARKS.function}|${STATE_KEY}|${LANDMARKS.compile}\r?\n)`,
   "m",
 );
-const SPELT_BREAK = /(?:\\+r)?\\+n|(?:#015)?#012|<br ?\/?>|%0A|&#(?:10|xA);/i;
+const SPELT_BREAK = /(?:\\+r)?\\+n|(?:#015)?#012|<br ?\/?>|<\/(?:div|p)><(?:div|p)>|%0A|&#(?:10|xA);/i;
 const OPENING = /(?<=^|[\s=:(,])(?:[ub]?["']|[[{](?=\s?[ub]?["'{]))/g;
 const MOST_OPENINGS = 30;
 const MOST_FOLDED_LINES = 100_000;
@@ -56,7 +56,7 @@ export function unescapeLine(text: string): string[] | undefined {
   }
   const [first = "", ...rest] = text.split(SPELT_BREAK).map((line) => line.replace(/\\+(["'])/g, "$1"));
   // The minion's id ends the other program's own words.
-  const lines = [...first.split(/[\s"'=](?=[^\s"'=:]+:$)/), ...rest];
+  const lines = [...first.split(/[\s"'=](?=[\w.@-]+:$)/), ...rest];
   return rest.length > 1 && LAYOUT.test(lines.join("\n")) ? lines : undefined;
 }
 

@@ -9,8 +9,8 @@ export function dedent(lines: string[]): string[] {
 }
 
 /** Splits lines at each one that begins an entry. */
-export function entriesOf(lines: string[], begins: (line: string) => boolean): [string, string[]][] {
-  const entries: [string, string[]][] = [];
+export function entriesOf<T>(lines: T[], begins: (line: T) => boolean): [T, T[]][] {
+  const entries: [T, T[]][] = [];
   for (const line of lines) {
     if (begins(line)) entries.push([line, []]);
     else entries.at(-1)?.[1].push(line);

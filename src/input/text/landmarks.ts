@@ -16,6 +16,9 @@ export const LANDMARKS = {
 
 export const ANY_LANDMARK = Object.values(LANDMARKS).join("|");
 
+/** A state's key on a line of its own, as in JSON or YAML output. */
+export const STATE_KEY = String.raw`"?[a-z]\w{1,60}_\|-.{1,1000}:(?: \{)?\r?$`;
+
 /** A word with a digit or a dot in it is more likely a host's name than a word of a sentence. */
 export const HOST_NAME = String.raw`[A-Za-z][\w-]{0,60}(?:\d|\.[a-z])[\w.-]{0,100}`;
 

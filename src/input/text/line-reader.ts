@@ -24,6 +24,9 @@ const ANNOUNCED_TAG = /^\s{0,8}([Tt])ag: (.{1,1000})$/;
 const BETWEEN_EVENTS = /^\s{0,8}(?:retry: \d+|Event fired at .{0,40}|\*{25}|Data:)$/;
 /** An event that follows one which was cut short, with no line break between them. */
 const GLUED_EVENT = /(?=(?:salt\/(?:job|run|auth|beacon|minion)|minion\/refresh)[^\s"]{0,400}\t\{")/;
+const END_OF_EVENT = /"_stamp": "[^"]{19,32}"\}$/;
+const ONLY_END = "the line holds only the end of an event";
+const ONLY_TAG = "the event's data is not a JSON object; only its tag was read";
 const NARROWEST_TERMINAL = 30;
 
 function damageOf({ fault, hasHoles }: Literal): string | undefined {
@@ -172,10 +175,8 @@ export class LineReader {
     const cleaned = this.open ? this.prefixes.strip(written) : written;
     if (this.open && !startsRecord(cleaned, this.open.literal)) {
       const { literal, first } = this.open;
-      literal.add(
-        written,
-        outdent(cleaned === written ? cleanLike(plain, first) : cleaned.written, indentOf(first.text)),
-      );
+      const piece = cleaned === written ? cleanLike(plain, first) : cleaned.written;
+      literal.add(written, outdent(piece, indentOf(first.text)));
       if (literal.size > MAX_EVENT_SIZE) this.source.complain(first.number, TOO_LARGE);
       if (!literal.isOpen || literal.size > MAX_EVENT_SIZE) this.close();
       return;
@@ -222,7 +223,8 @@ export class LineReader {
     // The fast path passes over a quiet record unless it has these words, and both paths must agree.
     if (line.damage || (log?.level === "quiet" && !/Function: |Data failed/.test(text))) return false;
     const flattened = unflatten(text);
-    const escaped = flattened && !/\\n {4}|#012|<br/.test(text) ? undefined : unescapeLine(text);
+    // Flattened output may quote a string with `\n` in it. These marks show that the whole is escaped.
+    const escaped = flattened && !/\\n {4}|#012|<br|<\/div>|^\[u?["']/.test(text) ? undefined : unescapeLine(text);
     const texts = escaped ?? flattened;
     if (texts) this.readInner(line, texts, escaped ? "escaped" : "flattened");
     return texts !== undefined;
@@ -236,15 +238,25 @@ export class LineReader {
 
   /** Reads a line that begins no dictionary. Returns whether it stated a fact, or framed an event. */
   private readText(line: Line): boolean {
-    const { text, number, log } = line;
+    const { log } = line;
     if (log) this.beginLogRecord(line);
     if (this.logs.read(line) || this.readFraming(line)) return true;
-    if (log && log.level !== "quiet") this.source.usedLines++;
-    if (/"_stamp": "[^"]{19,32}"\}$/.test(text.slice(-60)) && !log)
-      this.source.complain(number, "the line holds only the end of an event");
-    if (log) this.document.scene.runs.noteLog(log.message);
-    else this.document.push(line);
+    if (log) {
+      if (log.level !== "quiet") this.source.usedLines++;
+      this.document.scene.runs.noteLog(log.message);
+    } else if (!this.readBrokenEvent(line)) this.document.push(line);
     return false;
+  }
+
+  private readBrokenEvent({ written, text, number }: Line): boolean {
+    const { source } = this;
+    const tag = written.slice(0, Math.max(0, written.indexOf("\t")));
+    const hasTag = isSaltTag(tag) && !tag.includes(" ");
+    if (hasTag || END_OF_EVENT.test(text.slice(-60))) source.complain(number, hasTag ? ONLY_TAG : ONLY_END);
+    if (!hasTag) return false;
+    source.usedLines++;
+    source.emitEvent(number, { form: "events", tag, data: {}, isDamaged: true });
+    return true;
   }
 
   private beginLogRecord(line: Line): void {
@@ -256,21 +268,17 @@ export class LineReader {
     this.source.hasLogLines = true;
   }
 
-  /** Reads what stands between events, and a tag that has lost its data. */
-  private readFraming({ written, text, number }: Line): boolean {
+  /** Reads what stands between events. */
+  private readFraming({ text, number }: Line): boolean {
     const { source, announced } = this;
     const [, letter, tag] = ANNOUNCED_TAG.exec(text) ?? [];
-    const [, bareTag = ""] = /^(\S+)\t/.exec(written) ?? [];
     const marker = parseMarker(text);
     if (tag && letter === "T") this.announced = { tag: unbold(tag).trim(), form: "eventlisten", tagLine: number };
     else if (tag) this.announced = { tag: unbold(tag).trim(), form: "event-stream" };
     else if (marker?.kind === "form") source.declaredForm = marker.form;
     else if (marker)
       source.host.observe(marker.kind === "gap" ? { kind: "gap", provenance: source.guess(number) } : marker);
-    else if (isSaltTag(bareTag)) {
-      source.complain(number, "the event's data is not a JSON object; only its tag was read");
-      source.emitEvent(number, { form: "events", tag: bareTag, data: {}, isDamaged: true });
-    } else if (!BETWEEN_EVENTS.test(text)) {
+    else if (!BETWEEN_EVENTS.test(text)) {
       // The rest of a long tag that was wrapped, or else proof that no data follows.
       if (announced?.form === "eventlisten" && /^\S+$/.test(text)) announced.tag += text;
       else if (text !== "") this.announced = undefined;

@@ -9,7 +9,7 @@ export const RULE = "----------";
 const ANY_RULE = /^(?:-{4,}|[-–—]*[–—][-–—]+)$/;
 
 export const isFence = (text: string): boolean =>
-  /^\s{0,8}(?:```|~~~|<\/?(?:pre|code)>|\{(?:code|noformat)[:}])/.test(text);
+  /^\s{0,8}(?:```|~~~|<\/?(?:pre|code)>|\[\/?code\]|\{(?:code|noformat)[:}])/.test(text);
 
 /** A line without what a terminal, a mail client or a log collector added to it, and what every reader asks about it. */
 export class Line {

@@ -1,15 +1,15 @@
-import { LANDMARKS } from "./landmarks.js";
+import { LANDMARKS, STATE_KEY } from "./landmarks.js";
 import type { Line } from "./line.js";
 
 const { compile, exit, frame, jid, log, refusal, result, rule, silence, summary } = LANDMARKS;
 /** A minion's answer is indented, which tells a prefix before it from the id that `--out=txt` repeats. */
 const OUTPUT_AFTER_PREFIX = new RegExp(
-  String.raw`^(\s{0,12}\S.{0,300}?)(?:(?:\s+|(?<=[:|>]))(?:ID: \S|Name: .{1,300} - Function: |${rule}$|${[LANDMARKS.function, result, summary, compile, exit, jid, frame].join("|")})|(?:\s{2,}|\t)(?:${silence}|${refusal}))`,
+  String.raw`^(\s{0,12}\S.{0,300}?)(?:(?:\s+|(?<=[:|>+]|\d-))(?:ID: \S|Name: .{1,300} - Function: |${rule}$|${[LANDMARKS.function, result, summary, compile, exit, jid, frame].join("|")})|(?:\s{2,}|\t)(?:${silence}|${refusal}|${STATE_KEY}))`,
 );
 const LOG_AFTER_PREFIX = new RegExp(String.raw`^(\s{0,12}[^\s{][^{]{0,300}?)(?<!\d\d,\d{3} |\])${log}`);
 const OWN_LOG = new RegExp(String.raw`^\s*(?:[\d:, -]{8,28})?(?:\[salt|${log})`);
 const HINT =
-  /(?:ID|Function|Result|compile|Succeeded|Failed|run|ERROR|jid):|did not|File "|(?: |CRITICAL)\]|-----|' |caused/;
+  /(?:ID|Function|Result|compile|Succeeded|Failed|run|ERROR|jid):|did not|File "|(?: |CRITICAL)\]|-----|' |caused|_\|-/;
 const MOST_SHAPES = 3;
 /** A prefix is forgotten after this many lines without one. */
 const MOST_MISSES = 10;

@@ -1,6 +1,6 @@
 import { parseStamp } from "../../salt/time.js";
 import { type Data, isData } from "../../salt/values.js";
-import type { Source } from "../source.js";
+import type { FoundEvent, Source } from "../source.js";
 import { isSaltTag } from "./event-head.js";
 import { parseLiteral } from "./literal.js";
 import { parseJson } from "./open-literal.js";
@@ -24,6 +24,7 @@ const RULE = /^\s*[+|]?-{2,}[-+| ]*$|^\(\d+ rows?\)$|^\d+ rows? in set|^\\\.$/;
 /** psql's `\x` and mysql's `\G` print a row as one line for each column. */
 const RECORD = /^-\[ RECORD \d+ \]|^\*{20,} \d+\. row \*{20,}$/;
 const FIELD = /^ *(\w+)(?: *\||:)(?: |$)/;
+const CUT_ROW = "the row's data is cut short or not JSON; the fields before the break were read";
 
 const isSaltTable = (columns: string[]): boolean =>
   [["tag", "data"], ["full_ret"], ["jid", "id", "return"]].some((needed) =>
@@ -56,6 +57,17 @@ function returnIn(row: Row, isEscaped: boolean): Data | undefined {
   const success =
     /^(?:1|t|true)$/i.test(row.success ?? "") || (/^(?:0|f|false)$/i.test(row.success ?? "") ? false : undefined);
   return { fun: row.fun, jid: row.jid, id: row.id, return: jsonIn(row.return, isEscaped) ?? row.return, success };
+}
+
+function eventIn(row: Row, isEscaped: boolean): Omit<FoundEvent, "form"> | undefined {
+  if (row.tag && row.data?.startsWith("{")) {
+    const whole = jsonIn(row.data, isEscaped);
+    const data = isData(whole) ? whole : parseLiteral(row.data).value;
+    return { tag: row.tag, data: isData(data) ? data : {}, isDamaged: !isData(whole) };
+  }
+  const data = returnIn(row, isEscaped);
+  if (typeof data?.jid !== "string" || typeof data.id !== "string") return undefined;
+  return { tag: `salt/job/${data.jid}/ret/${data.id}`, data, isTagInferred: true };
 }
 
 /** A row's own time counts only if it states its zone. */
@@ -129,30 +141,11 @@ export class TableReader {
   }
 
   private emit(row: Row, line: number, isEscaped: boolean): boolean {
-    const { source } = this;
-    if (row.tag && row.data?.startsWith("{")) {
-      this.beforeRow();
-      const whole = jsonIn(row.data, isEscaped);
-      const data = isData(whole) ? whole : parseLiteral(row.data).value;
-      if (!isData(whole))
-        source.complain(line, "the row's data is cut short or not JSON; the fields before the break were read");
-      source.emitEvent(line, {
-        form: "table",
-        tag: row.tag,
-        data: { ...stampOf(row), ...(isData(data) && data) },
-        isDamaged: !isData(whole),
-      });
-      return true;
-    }
-    const ret = returnIn(row, isEscaped);
-    if (typeof ret?.jid !== "string" || typeof ret.id !== "string") return false;
+    const event = eventIn(row, isEscaped);
+    if (!event) return false;
     this.beforeRow();
-    source.emitEvent(line, {
-      form: "table",
-      tag: `salt/job/${ret.jid}/ret/${ret.id}`,
-      data: { ...stampOf(row), ...ret },
-      isTagInferred: true,
-    });
+    if (event.isDamaged) this.source.complain(line, CUT_ROW);
+    this.source.emitEvent(line, { form: "table", ...event, data: { ...stampOf(row), ...event.data } });
     return true;
   }
 }

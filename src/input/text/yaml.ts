@@ -7,14 +7,7 @@ const LARGEST_ENTRY = 2_000_000;
 const DEEPEST = 20;
 const ENTRY = /^([\w/](?:[^:#]|:(?=\S)|(?<=\S)#)*):(?: (.*))?$/;
 const PLAIN = /^(?:'([^']*)'|(?!(?:yes|no|on|off|true|false|null)$)([a-z/_](?:[^:#]|:(?=\S))*))$/i;
-const NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/;
-const WORDS = new Map<string, () => unknown>([
-  ["true", () => true],
-  ["false", () => false],
-  ["null", () => null],
-  ["{}", () => ({})],
-  ["[]", () => []],
-]);
+const AS_IN_JSON = /^(?:true|false|null|\{\}|\[\]|-?(?:0|[1-9]\d{0,14})(?:\.\d+)?)$/;
 
 function parseInFull(lines: string[]): unknown {
   const text = lines.join("\n");
@@ -29,7 +22,7 @@ function parseInFull(lines: string[]): unknown {
 
 function scalarOf(text: string): unknown {
   const [, quoted, plain] = (text.length < 10_000 && PLAIN.exec(text)) || [];
-  return quoted ?? plain ?? (NUMBER.test(text) ? Number(text) : WORDS.get(text)?.());
+  return quoted ?? plain ?? (AS_IN_JSON.test(text) ? JSON.parse(text) : undefined);
 }
 
 /** Reads YAML as a dumper writes it. An entry that is broken costs only itself. Nothing if none can be read. */

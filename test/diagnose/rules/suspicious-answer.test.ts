@@ -9,6 +9,11 @@ test.each([
   { when: "a nested key is asked for at the top", paste: [items, run("pillar.get password")], says: "below another" },
   { when: "the pillar is empty", paste: [run("pillar.items", "----------")], says: "pillar.items gave nothing" },
   { when: "a grain is absent", paste: [run("grains.item role", "----------", "role:")], says: "nothing for role" },
+  {
+    when: "the empty answer is JSON",
+    paste: [["root@m:~# salt web1 pillar.items --out=json", '{"web1": {}}']],
+    says: "pillar.items gave nothing",
+  },
   { when: "the mine is empty", paste: [run("mine.get '*' addrs", "----------")], says: "nothing for addrs" },
   {
     when: "a pipe hides an error",
@@ -28,4 +33,9 @@ test.each([
   { when: "nothing was left to sync", paste: [run("saltutil.sync_modules")] },
 ])("says nothing when $when", ({ paste }) => {
   expect(reportOn(paste.flat()).findings).toEqual([]);
+});
+
+test("a command whose exit status is shown gets only the finding of its failure", () => {
+  const answer = ["----------", "pid:", "    7", "retcode:", "    127", "stderr:", "    /bin/sh: x: command not found"];
+  expect(reportOn(run("cmd.run_all x", ...answer)).findings.map(({ code }) => code)).toEqual(["nonzero-exit"]);
 });

@@ -76,7 +76,8 @@ function opening(
       previous.words.lastIndexOf("{%") > previous.words.lastIndexOf("%}") || /^[\]})]|[%}]\}$/.test(words);
     previous = line;
     if (indent <= first.indent + 4 && (beginsOutput(line) || /^ID: /.test(words))) return false;
-    if (!isCertain && REPORT_KEY.test(words)) return false;
+    const isPing = indent <= first.indent && line.next?.words === "True" && /\d.*:$/.test(words);
+    if (!isCertain && (isPing || REPORT_KEY.test(words))) return false;
     if (indent > first.indent || isInTag || JINJA.test(words) || STATE_FUNCTION.test(words)) return true;
     if (words.startsWith("#")) return !(isAfterPause && words.match(FILE_NAME)) && "maybe";
     if (words.startsWith("- ") || words === "---" || words === "...")

@@ -3,7 +3,9 @@ import { UNNAMED_MINION } from "../../observation.js";
 import { isCommandResult, isUnmistakableValue, type Printout } from "../../terminal/entry.js";
 import { parseNested } from "../../terminal/nested.js";
 import {
+  beginsStates,
   beginsYamlStates,
+  isRule,
   isTerse,
   parseAnswer,
   parseStateOutput,
@@ -37,7 +39,7 @@ function stateLines(margin: number): Fits {
     }
     if (beginsNextPart(line)) return false;
     isOver = SUMMARY_END.test(words);
-    const isLayout = words === RULE || STATE_LAYOUT.test(words) || STATE_FIELD.test(words) || isTerse(words);
+    const isLayout = isRule(words) || STATE_LAYOUT.test(words) || STATE_FIELD.test(words) || isTerse(words);
     // What stands at the margin after an empty line is somebody's prose, unless the states go on after it.
     isApart = !isLayout && (isApart || line.isAfterPause || (isIndented && /^[A-Z]/.test(words)));
     if (isApart && isIndented && line.isAfterPause && /\w \w/.test(words)) return false;
@@ -136,24 +138,19 @@ export const minionReturn: Kind = (first, scene) => {
 export const unnamedReturn: Kind = (first) => {
   const [{ words }, next] = [first, first.next?.words ?? ""];
   const isCompile = words === COMPILE_HEADING;
-  const hasId = words.startsWith("ID: ") && next.startsWith("Function: ");
   const isInState =
     /^Function: \w+\.\w+$/.test(words) || (/^Result: (?:True|False|None)$/.test(words) && next.startsWith("Comment:"));
-  const isSummary =
-    (words.startsWith("Summary for ") && (next === RULE || next.startsWith("Succeeded: "))) ||
-    (words.startsWith("Succeeded: ") && next.startsWith("Failed: "));
-  if (!isCompile && !hasId && !isInState && !isSummary && !isTerse(words)) return undefined;
+  const isInSummary = words.startsWith("Succeeded: ") && next.startsWith("Failed: ");
+  // A rule or a lone word is seldom Salt's, with no id above it.
+  if (!(isCompile || isInState || isInSummary || (words.includes(" ") && beginsStates(words, next)))) return undefined;
   // The first line may have lost its indentation, so the second tells where the fields' colons stand.
   const colon = (first.next?.indent ?? 0) + next.indexOf(":");
-  const margin = Math.max(0, hasId || isInState ? colon - 12 : first.indent - (isSummary ? 0 : 2));
-  const lost = isSummary ? ["Summary"] : isInState ? [`${" ".repeat(10)}ID: (not shown)`] : [];
+  const margin = Math.max(0, isTerse(words) ? first.indent - 2 : STATE_FIELD.test(words) ? colon - 12 : first.indent);
   return {
     kind: "output",
     fits: isCompile ? compileLines(first) : stateLines(margin),
     parse(lines) {
-      const value = isCompile
-        ? parseAnswer(textsOf(lines))
-        : parseStateOutput([RULE, ...lost, ...textsOf(lines, margin)]);
+      const value = isCompile ? parseAnswer(textsOf(lines)) : parseStateOutput(textsOf(lines, margin));
       const id = lines.map((line) => /^Summary for (\S+)$/.exec(line.words)?.[1]).findLast(Boolean) ?? UNNAMED_MINION;
       const isCut = !isCompile && !hasSummary(lines);
       return { entries: [{ id, value, line: lines[0] ?? first, lines, isUnmistakable: true, isCut }] };
