@@ -2,6 +2,7 @@ import { readAttachments } from "../input/attachments.js";
 import type { ByteReader } from "../input/byte-reader.js";
 import type { Reading, ReadingOptions } from "../input/reading.js";
 import { whyUnrecognised } from "../input/unrecognised.js";
+import type { Decoder } from "../intake/cursor.js";
 import { Damaged, Unreadable } from "../intake/faults.js";
 import { openPipe } from "../intake/pipe.js";
 import { printable } from "../render/printable.js";
@@ -11,7 +12,6 @@ import type { Log } from "./log.js";
 import { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
 import { attachmentsOf, findPlaces, STDIN_NAME, statsOf } from "./sources/files.js";
-import { inflate } from "./sources/inflate.js";
 import { readJobCache } from "./sources/job-cache.js";
 import { stdout } from "./stdout.js";
 import { localToUtc } from "./values.js";
@@ -19,6 +19,11 @@ import { localToUtc } from "./values.js";
 const MOST_FAULTS_TOLD = 5;
 /** While a smaller file is read, V8's compiler keeps a second core busy, and a thread gains nothing. */
 const THREAD_ABOVE = 128 << 20;
+
+/** Most inputs are not packed, and zlib takes a while to load. */
+const inflate: Decoder = async function* (input) {
+  yield* (await import("./sources/inflate.js")).inflate(input);
+};
 
 export interface InputPlan {
   paths: string[];

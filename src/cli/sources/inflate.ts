@@ -1,4 +1,4 @@
-import type { InflateRaw } from "node:zlib";
+import { createInflateRaw, type InflateRaw, inflateRawSync } from "node:zlib";
 import { type Chunks, concatBytes } from "../../intake/chunks.js";
 import type { Cursor } from "../../intake/cursor.js";
 
@@ -9,8 +9,19 @@ const FINER_STEPS = [512, 1];
 /** zlib counts a few bytes as read before it has decoded them. */
 const READ_AHEAD = 16;
 
-const newInflater = async (): Promise<InflateRaw> =>
-  (await import("node:zlib")).createInflateRaw({ chunkSize: 1 << 18 });
+const CHUNK = 1 << 18;
+
+const newInflater = (): InflateRaw => createInflateRaw({ chunkSize: CHUNK }).on("error", () => {});
+
+/** A small stream that ends within the piece, and is sound. An archive may hold thousands, and a stream costs far more. */
+function atOnce(piece: Uint8Array): { buffer: Uint8Array; engine: InflateRaw } | undefined {
+  try {
+    // Node's types do not know what `info` changes.
+    return inflateRawSync(piece, { info: true, maxOutputLength: CHUNK, chunkSize: 2048 }) as never;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Waits until zlib has taken the piece, or has failed. With an empty piece, the input is over. */
 function feed(stream: InflateRaw, piece: Uint8Array): Promise<void> {
@@ -30,7 +41,7 @@ async function droppedOutput(packed: Uint8Array, failedAt: number, given: number
   const dropped: Uint8Array[] = [];
   let [sound, known] = [failedAt, given];
   for (const step of FINER_STEPS) {
-    const stream = (await newInflater()).on("error", () => {});
+    const stream = newInflater();
     let made = 0;
     stream.on("data", (chunk: Uint8Array) => {
       made += chunk.length;
@@ -49,7 +60,12 @@ async function droppedOutput(packed: Uint8Array, failedAt: number, given: number
 
 /** Raw deflate, by Node's zlib. */
 export async function* inflate(input: Cursor): Chunks {
-  const stream = (await newInflater()).on("error", () => {});
+  const whole = atOnce(await input.peek(1));
+  if (whole) {
+    input.advance(whole.engine.bytesWritten);
+    return yield whole.buffer;
+  }
+  const stream = newInflater();
   const ready: Uint8Array[] = [];
   const kept: Uint8Array[] = [];
   let [written, given, isOver] = [0, 0, false];

@@ -31,6 +31,14 @@ async function* bytesBetween(file: Seekable, start: number, end: number): Chunks
   for (let at = start; at < Math.min(end, file.size); at += PIECE) yield file.readAt(at, Math.min(PIECE, end - at));
 }
 
+/** The packed bytes of the member whose header stands there. */
+export async function* bytesOfMember(file: Seekable, at: number, size: number): Chunks {
+  const header = await file.readAt(at, HEADER_SIZE);
+  if (!asciiOf(header).startsWith(SIGNATURE)) throw new Error("no header");
+  const start = at + HEADER_SIZE + numberOf(header.subarray(26, 28)) + numberOf(header.subarray(28, 30));
+  yield* bytesBetween(file, start, start + size);
+}
+
 /** Finds a zip's members by their own headers, where the list at its end is lost or does not cover them all. */
 export async function* salvagedMembers(file: Seekable): AsyncIterable<Packed> {
   for (let at = await headerFrom(file, 0); at + HEADER_SIZE <= file.size; ) {

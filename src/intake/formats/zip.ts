@@ -13,7 +13,7 @@ import type { Entry, Seekable } from "../entry.js";
 import { Damaged, damageTo } from "../faults.js";
 import { MOST_MEMBERS } from "../limits.js";
 import { verified } from "./crc.js";
-import { type Packed, salvagedMembers } from "./zip-salvage.js";
+import { bytesOfMember, type Packed, salvagedMembers } from "./zip-salvage.js";
 
 const METHOD = { stored: 0, deflate: 8, deflate64: 9 };
 /** bzip2, zstd and xz, which are then known by their content as any file is. */
@@ -33,20 +33,21 @@ class SeekableReader extends Reader<Seekable> {
   }
 }
 
-async function* bytesOf(entry: FileEntry, passThrough: boolean): Chunks {
+/** The library's streams cost a millisecond for each member, so they serve only where its decoder is needed. */
+async function* unpacked(entry: FileEntry): Chunks {
   let fail = (_: unknown): void => {};
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
     start(controller) {
       fail = (error) => controller.error(error);
     },
   });
-  const written = entry.getData(writable, { passThrough });
+  const written = entry.getData(writable);
   written.catch(fail);
   yield* chunksOf(readable);
   await written;
 }
 
-function packedOf(entry: FileEntry): Packed {
+function packedOf(file: Seekable, entry: FileEntry): Packed {
   // Windows packs large files with deflate64, which only the library knows.
   const isUnpackedByLibrary = entry.compressionMethod === METHOD.deflate64;
   return {
@@ -55,7 +56,8 @@ function packedOf(entry: FileEntry): Packed {
     method: isUnpackedByLibrary ? METHOD.stored : entry.compressionMethod,
     isEncrypted: entry.encrypted,
     stated: { sum: entry.signature ?? 0, size: entry.uncompressedSize },
-    bytes: () => bytesOf(entry, !isUnpackedByLibrary),
+    bytes: () =>
+      isUnpackedByLibrary ? inPieces(unpacked(entry), PIECE) : bytesOfMember(file, entry.offset, entry.compressedSize),
   };
 }
 
@@ -63,7 +65,7 @@ async function* contentOf({ method, isEncrypted, stated, bytes }: Packed, inflat
   if (isEncrypted) throw new Damaged("it is encrypted");
   if (method !== METHOD.stored && method !== METHOD.deflate && !PASSED_ON.has(method))
     throw new Damaged(`it is packed by zip's method ${method}, which cannot be read`);
-  const packed = inPieces(bytes(), PIECE);
+  const packed = bytes();
   const chunks = method === METHOD.deflate ? inflate(new Cursor(packed)) : packed;
   try {
     yield* stated && !PASSED_ON.has(method) ? verified(chunks, async () => stated) : chunks;
@@ -95,7 +97,7 @@ async function listOf(file: Seekable): Promise<Listed[] | undefined> {
 export async function* membersOfZip(file: Seekable, inflate: Decoder): AsyncIterable<Entry> {
   const list = await listOf(file);
   const files = list?.filter((entry) => !entry.directory || entry.uncompressedSize > 0) as FileEntry[] | undefined;
-  for await (const member of files?.map(packedOf) ?? salvagedMembers(file))
+  for await (const member of files?.map((entry) => packedOf(file, entry)) ?? salvagedMembers(file))
     if (!member.path.endsWith("/"))
       yield { path: member.path, modifiedAt: member.modifiedAt, open: () => contentOf(member, inflate) };
   if (!list) throw damageTo("zip");
