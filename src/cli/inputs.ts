@@ -131,6 +131,7 @@ export async function readFeeds(
   signal: AbortSignal,
   afterChunk: () => void | Promise<void>,
 ): Promise<void> {
+  (await import("./engine.js")).keepTheHeapSmall();
   const { bytesOf, framed } = await import("./live/lines.js");
   const recorder =
     settings.save === undefined

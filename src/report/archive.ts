@@ -9,7 +9,7 @@ import type { Job } from "../store/job.js";
 import { timeOfOccurrence } from "./finding-ids.js";
 import { leadingOccurrence } from "./findings.js";
 import { type Episode, episodesOf } from "./outages.js";
-import { boundErrors } from "./overflow.js";
+import { bounded } from "./overflow.js";
 import { countOutcome, emptyTally, JobTotals, type MinionTally, visitOutcomes } from "./tally.js";
 
 const MOST_OCCURRENCES = 20_000;
@@ -67,7 +67,7 @@ export class Archive {
     }
     const dropped = new Set<Job | undefined>(jobs);
     const all = [...this.occurrencesIn(diagnosis), ...diagnosis.occurrences.filter(({ job }) => dropped.has(job))];
-    const merged = [...groupBy(boundErrors(all), keyOf)].flatMap(([key, group]) => {
+    const merged = [...groupBy(bounded(all), keyOf)].flatMap(([key, group]) => {
       const episodes = episodesOf(context, group);
       return [episodes.slice(0, -1), episodes.slice(-1)]
         .filter((part) => part.length > 0)

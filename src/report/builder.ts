@@ -17,7 +17,7 @@ import { batchOf, isSettled, jobOf, statusOf } from "./jobs.js";
 import type { Run } from "./minion-runs.js";
 import { groupsOf, historyOf, minionOf, ranksOf } from "./minions.js";
 import type { BriefReport, ViewOptions } from "./options.js";
-import { boundErrors } from "./overflow.js";
+import { bounded } from "./overflow.js";
 import type { Locate } from "./provenance.js";
 import { reactorsOf } from "./reactors.js";
 import { Recovered } from "./recovered.js";
@@ -102,7 +102,7 @@ export class ReportBuilder {
     const { diagnosis, correlator, reading, retention } = this.parts;
     const { options, selection, facts, occurrences: all } = this;
     const indexOf = (id: string): number => facts.findMinion(id)?.index ?? -1;
-    const occurrences = boundErrors(all.filter((occurrence) => this.admit(occurrence)));
+    const occurrences = bounded(all.filter((occurrence) => this.admit(occurrence)));
     this.countArchive();
     const jobs = this.buildJobs();
     const jobsOf = (id: string): number => this.jobCounts[indexOf(id)] ?? 0;

@@ -71,11 +71,17 @@ export class ActivityBlock {
     return this.at.least <= to && this.at.greatest >= from;
   }
 
-  copyInto(columns: EventColumns, minion: number): void {
-    for (let slot = this.starts[minion] ?? 0, end = this.starts[minion + 1] ?? 0; slot < end; slot++) {
-      columns.at.push(this.at.get(slot));
-      columns.place.push(this.place.get(slot));
-      columns.code.push(this.code.get(slot));
+  countOf(minion: number): number {
+    const { starts } = this;
+    return minion + 1 < starts.length ? (starts[minion + 1] as number) - (starts[minion] as number) : 0;
+  }
+
+  copyInto(columns: EventColumns, minion: number, first: number): void {
+    const start = this.starts[minion] as number;
+    for (let event = 0, count = this.countOf(minion); event < count; event++) {
+      columns.at[first + event] = this.at.get(start + event);
+      columns.place[first + event] = this.place.get(start + event);
+      columns.code[first + event] = this.code.get(start + event);
     }
   }
 

@@ -11,6 +11,9 @@ import {
 } from "./activity.js";
 import { ActivityBlock, AT, CODE, MINION, PLACE, STRIDE } from "./activity-block.js";
 
+/** Fewer events of a minion are gathered anew for each question, since keeping them takes a kilobyte. */
+const FEWEST_WORTH_KEEPING = 4;
+
 /**
  * What every minion did. Filing each event under its minion would cost a cache miss, so events are appended as they
  * come, packed a block at a time, and gathered only for the minions that a rule asks about.
@@ -48,10 +51,13 @@ export class ActivityLog {
   of(minion: number): Activity {
     this.cache ??= { unpacked: this.blockOfCells(), byMinion: new Map() };
     const { unpacked, byMinion } = this.cache;
-    const activity =
-      byMinion.get(minion) ??
-      new Activity(this.kindsSeen[minion] ?? 0, () => gather([...this.blocks, unpacked], minion));
-    byMinion.set(minion, activity);
+    const known = byMinion.get(minion);
+    if (known) return known;
+    const activity = new Activity(this.kindsSeen[minion] ?? 0, () => {
+      const events = gather([...this.blocks, unpacked], minion);
+      if (events.at.length >= FEWEST_WORTH_KEEPING) byMinion.set(minion, activity);
+      return events;
+    });
     return activity;
   }
 
@@ -131,8 +137,18 @@ export class ActivityLog {
   }
 }
 
+/** One minion's events, in the order of time. */
 function gather(blocks: ActivityBlock[], minion: number): EventColumns {
-  const columns: EventColumns = { at: [], place: [], code: [] };
-  for (const block of blocks) block.copyInto(columns, minion);
-  return columns;
+  const count = blocks.reduce((sum, block) => sum + block.countOf(minion), 0);
+  const columns: EventColumns = { at: new Array(count), place: new Array(count), code: new Array(count) };
+  let filled = 0;
+  for (const block of blocks) {
+    block.copyInto(columns, minion, filled);
+    filled += block.countOf(minion);
+  }
+  const { at, place, code } = columns;
+  if (at.every((time, index) => index === 0 || time >= (at[index - 1] as number))) return columns;
+  const order = [...at.keys()].sort((a, b) => (at[a] as number) - (at[b] as number));
+  const sorted = (column: number[]): number[] => order.map((index) => column[index] as number);
+  return { at: sorted(at), place: sorted(place), code: sorted(code) };
 }

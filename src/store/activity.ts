@@ -52,18 +52,19 @@ export const codeOf = (kind: MinionEventKind, timing: Timing, job: number): numb
 export const kindBitOf = (code: number): Kinds => 1 << (code & 31);
 export const jobOf = (code: number): number => Math.floor(code / 128);
 
-/** One minion's events, as three lists of equal length. */
+/** One minion's events, in the order of time, as three lists of equal length. */
 export interface EventColumns {
   at: number[];
   place: number[];
   code: number[];
 }
 
+const NO_EVENTS: EventColumns = { at: [], place: [], code: [] };
+
 /** Questions about what one minion did, and when. Its events are fetched only if one of the kinds asked for exists. */
 export class Activity {
-  private columns: EventColumns = { at: [], place: [], code: [] };
-  private order: number[] | undefined;
-  private readonly selections = new Map<Kinds, number[]>();
+  private columns = NO_EVENTS;
+  private selections: Map<Kinds, number[]> | undefined;
 
   constructor(
     private readonly kindsSeen: Kinds,
@@ -97,14 +98,16 @@ export class Activity {
   /** The indexes of the events of these kinds, in the order of time. */
   private select(kinds: Kinds): number[] {
     if (!this.has(kinds)) return [];
-    if (!this.order) {
+    if (!this.selections) {
       this.columns = this.fetch();
-      const { at } = this.columns;
-      this.order = at.map((_, index) => index).sort((a, b) => (at[a] as number) - (at[b] as number));
+      this.selections = new Map();
     }
+    const known = this.selections.get(kinds);
+    if (known) return known;
     const { code } = this.columns;
-    const selection =
-      this.selections.get(kinds) ?? this.order.filter((index) => (kinds & kindBitOf(code[index] as number)) !== 0);
+    const selection: number[] = [];
+    for (let index = 0; index < code.length; index++)
+      if ((kinds & kindBitOf(code[index] as number)) !== 0) selection.push(index);
     this.selections.set(kinds, selection);
     return selection;
   }

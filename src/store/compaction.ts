@@ -114,8 +114,9 @@ function eventsToKeep({ at, code }: EventColumns, waits: Wait[], isJobKept: (job
     for (const index of lastOfKind.values()) kept.add(index);
     lastOfKind = new Map();
   };
-  for (const index of [...at.keys()].sort((a, b) => (at[a] as number) - (at[b] as number))) {
-    const [time, kind] = [at[index] as number, kindBitOf(code[index] as number)];
+  for (let index = 0; index < at.length; index++) {
+    const time = at[index] as number;
+    const kind = kindBitOf(code[index] as number);
     while ((waits.at(-1)?.from ?? Number.POSITIVE_INFINITY) < time) {
       waitedUntil = Math.max(waitedUntil, (waits.pop() as Wait).to);
       endStretch();

@@ -1,10 +1,10 @@
 import { on } from "node:events";
 import { availableParallelism } from "node:os";
-import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { sharedScanner } from "../../input/fast/scanner.js";
 import { type Scans, Vocabulary } from "../../input/fast/scans.js";
 import type { Chunks } from "../../intake/chunks.js";
+import { spareTheCompiler } from "../engine.js";
 import type { Answer, Request } from "./scan-worker.js";
 
 const CHUNKS_AHEAD = 4;
@@ -59,14 +59,6 @@ export class ScanThread {
   async close(): Promise<void> {
     await this.worker.terminate();
   }
-}
-
-/**
- * Node 20 optimises every function that is at all warm, which takes most of a core from this thread and the other.
- * Later releases have a cheaper compiler for those, and no such flag.
- */
-function spareTheCompiler(): void {
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=700000");
 }
 
 /** Under a limit on address space the scanner gets no memory, and starting a thread would abort the process. */

@@ -11,7 +11,7 @@ const FEWEST_MINIONS = 5;
 const MANY_MINIONS = 50;
 
 function burstOf(minion: Minion, length: RunLength, within: number): (Burst & { length: number }) | undefined {
-  const burst = minion.signIns?.densest.get(length);
+  const burst = minion.signIns?.densest[length];
   return burst && burst.last.at - burst.first.at <= within ? { ...burst, length } : undefined;
 }
 

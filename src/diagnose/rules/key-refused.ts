@@ -2,7 +2,7 @@ import { exactGlob } from "../../salt/glob.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import { fingerprintOnMinion } from "../../salt/reasons/steps.js";
 import { MINUTE } from "../../salt/time.js";
-import { KEY_CHANGES, LIFE, REFUSALS, SIGN_INS } from "../../store/activity.js";
+import { KEY_CHANGES, LIFE, REFUSALS, RETURNS, SIGN_INS } from "../../store/activity.js";
 import type { Job } from "../../store/job.js";
 import type { Minion } from "../../store/minion.js";
 import type { Advice } from "../advice.js";
@@ -18,7 +18,7 @@ const RETRYING = 60 * MINUTE;
 /** It answers jobs though the master that refused it has not let it in since. So there are two hosts, or two masters. */
 function refusedYetAnswering(context: RuleContext, minion: Minion): Occurrence[] {
   const { id, activity } = minion;
-  const refusal = activity.lastUpTo(REFUSALS);
+  const refusal = activity.has(RETURNS) ? activity.lastUpTo(REFUSALS) : undefined;
   if (!refusal || refusal.timing === "guess" || !/^(?:denied|pend)$/.test(refusal.kind)) return [];
   // A host that keeps trying has seldom answered since its very last refusal.
   const since = activity.firstAfter(REFUSALS, refusal.at - RETRYING) ?? refusal;
@@ -72,12 +72,13 @@ export const keyRefused: SurveyRule = {
   remedy: "Compare its fingerprint on the host with the master's, and accept the key if the host is yours.",
   survey(context) {
     const refused = context.facts.minions.flatMap((minion) => {
-      const refusal = minion.activity.lastUpTo(REFUSALS);
-      return refusal && (minion.activity.lastUpTo(LIFE)?.at ?? 0) < refusal.at ? [{ minion, refusal }] : [];
+      const { activity } = minion;
+      const refusal = activity.lastUpTo(REFUSALS);
+      return refusal && (activity.lastUpTo(LIFE)?.at ?? 0) < refusal.at ? [{ minion, refusal }] : [];
     });
     const awaited = (refused.length > 0 ? context.jobs : []).flatMap((job) => [
       ...context.strangersIn(job),
-      ...job.replies.rows((reply) => reply === "none").map(({ minion }) => context.facts.minionAt(minion).id),
+      ...job.replies.minions((reply) => reply === "none").map((minion) => context.facts.minionAt(minion).id),
     ]);
     const missed = new Set(awaited);
     const answering = context.facts.minions.flatMap((minion) => refusedYetAnswering(context, minion));

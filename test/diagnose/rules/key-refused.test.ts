@@ -12,3 +12,14 @@ test.each([
 ])("finds $codes.0 when $when", ({ codes, events }) => {
   expect(codesOf(reportOn(events))).toEqual(codes);
 });
+
+test("past a thousand pending keys, one finding names the rest, and a denied key stays apart", () => {
+  const ids = Array.from({ length: 1200 }, (_, index) => `m${String(index).padStart(4, "0")}`);
+  const { findings } = reportOn([ids.map((id, index) => auth(index / 100, id, "pend")), auth(15, "zz", "denied")]);
+  expect(findings).toHaveLength(1002);
+  expect(findings.flatMap(({ minions }) => minions).sort()).toEqual([...ids, "zz"]);
+  expect(findings.find(({ minions }) => minions.length > 1)).toMatchObject({
+    title: "the keys of 200 more hosts wait to be accepted",
+    minions: ids.slice(1000),
+  });
+});
