@@ -1,6 +1,8 @@
 // What the benchmark reads and runs. Each thing is made once, and kept in .cache/bench.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { zipSync } from "fflate";
+import { packTar } from "modern-tar";
 import { here } from "./measure.mjs";
 
 const folder = here("../.cache/bench");
@@ -49,4 +51,24 @@ export function oneLargeJob(size) {
         .join(""),
   );
   return { log: `${folder}/one-job.log`, jid, silent: ids[0] };
+}
+
+export function pendingKeys(size) {
+  const stamp = (index) => `${new Date(Date.UTC(2026, 2, 2, 8) + 10 * index).toISOString().slice(0, -1)}000`;
+  const event = (_, index) =>
+    `salt/auth\t{"result": true, "act": "pend", "id": "node-${index}", "_stamp": "${stamp(index)}"}\n`;
+  writeFileSync(`${folder}/keys.log`, Array.from({ length: size }, event).join(""));
+  return `${folder}/keys.log`;
+}
+
+/** The same small logs, as a zip and as a tar. */
+export async function archives(size) {
+  const members = Array.from({ length: size }, (_, index) => {
+    const line = `2026-03-02 08:00:00,000 [salt.minion      :321 ][ERROR   ][${1000 + index}] Error while bringing up minion for multi-master\n`;
+    return { name: `node-${index}/minion.log`, body: Buffer.from(line) };
+  });
+  const [zip, tar] = [`${folder}/logs.zip`, `${folder}/logs.tar`];
+  writeFileSync(zip, zipSync(Object.fromEntries(members.map(({ name, body }) => [name, body]))));
+  writeFileSync(tar, await packTar(members.map(({ name, body }) => ({ header: { name, size: body.length }, body }))));
+  return { zip, tar };
 }

@@ -1,6 +1,6 @@
 // Times the built saltscope beside DuckDB, Python, jq and bare parsing: npm run bench -- [MEGABYTES] [ROUNDS]
 import { statSync } from "node:fs";
-import { capture, dayAs, debugLog, duckdbPython, oneLargeJob } from "./inputs.mjs";
+import { archives, capture, dayAs, debugLog, duckdbPython, oneLargeJob, pendingKeys } from "./inputs.mjs";
 import { printLatency } from "./latency.mjs";
 import { here, printTable, SALTSCOPE, sideBySide } from "./measure.mjs";
 
@@ -66,7 +66,7 @@ function printFormsAndViews() {
   );
 }
 
-function printExtremes() {
+async function printExtremes() {
   const { log, jid, silent } = oneLargeJob(50_000);
   const views = [
     [],
@@ -88,23 +88,41 @@ function printExtremes() {
     ),
     rounds,
   );
-  const [slowest, { seconds }] = Object.entries(large).sort(([, a], [, b]) => b.seconds - a.seconds)[0];
+  const [slowest] = Object.entries(large).sort(([, a], [, b]) => b.seconds - a.seconds)[0];
   const small = sideBySide(
-    { node: [process.execPath, "-e", "0"], ticket: [...SALTSCOPE, "triage", here("../samples/printed-output.txt")] },
+    {
+      "`node -e 0`": [process.execPath, "--require", here("peak-memory.cjs"), "-e", "0"],
+      "`triage` of a small ticket": [...SALTSCOPE, "triage", here("../samples/printed-output.txt")],
+      "`triage` of one with its state tree": [...SALTSCOPE, "triage", here("../samples/misspelt-key")],
+    },
     4 * rounds,
   );
+  const { zip, tar } = await archives(10_000);
+  const crowds = sideBySide(
+    {
+      "100,000 pending keys": [...SALTSCOPE, pendingKeys(100_000)],
+      "10,000 small logs in a tar": [...SALTSCOPE, tar],
+      "the same in a zip": [...SALTSCOPE, zip],
+    },
+    rounds,
+  );
+  const rows = {
+    ...small,
+    "one job on 50,000 minions, the report": large["the report"],
+    [`the same in its slowest view, \`${slowest}\``]: large[slowest],
+    ...crowds,
+  };
   printTable(
-    ["case", "time"],
-    [
-      ["`node -e 0`", `${Math.round(small.node.seconds * 1000)} ms`],
-      ["`triage` of a small ticket", `${Math.round(small.ticket.seconds * 1000)} ms`],
-      ["one job on 50,000 minions, the report", `${large["the report"].seconds.toFixed(2)} s`],
-      [`the same in its slowest view, \`${slowest}\``, `${seconds.toFixed(2)} s`],
-    ],
+    ["case", "time", "peak memory"],
+    Object.entries(rows).map(([name, run]) => [
+      name,
+      `${Math.round(run.seconds * 1000).toLocaleString("en")} ms`,
+      memoryText(run),
+    ]),
   );
 }
 
 printPeers();
 printFormsAndViews();
-printExtremes();
+await printExtremes();
 await printLatency(rounds);
