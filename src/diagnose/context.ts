@@ -52,6 +52,7 @@ export class RuleContext {
   /** The digest of each fingerprint. */
   readonly digests = new Map<string, string>();
   private readonly probings = new Map<Job, Probing>();
+  private readonly successes = new Map<Job, { count: number; place: number } | undefined>();
   private readonly activities: (Activity | undefined)[];
   private knownFiles: SlsFiles | undefined;
   private knownText: PastedText | undefined;
@@ -113,6 +114,16 @@ export class RuleContext {
     const activity = this.activities[minion.index] ?? minion.activity;
     this.activities[minion.index] = activity;
     return activity;
+  }
+
+  /** On how many minions the job worked, and where the first of them says so. Each of its findings asks. */
+  successesIn(job: Job): { count: number; place: number } | undefined {
+    if (!this.successes.has(job)) {
+      const minions = job.replies.minions((reply) => reply === "succeeded");
+      const first = job.replies.get(minions.reduce((least, minion) => Math.min(least, minion), minions[0] ?? -1));
+      this.successes.set(job, first && { count: minions.length, place: first.place });
+    }
+    return this.successes.get(job);
   }
 
   probingOf(job: Job): Probing {

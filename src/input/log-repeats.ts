@@ -2,6 +2,8 @@ import { type Message, type SignIn, sourceOf } from "./observation.js";
 
 /** Overlapping files are read side by side, so a repeat comes soon after its original. */
 const WINDOW = 1 << 16;
+/** A whole fleet may log one record in one millisecond. It is compared with those of the files that were read last. */
+const MOST_FILES = 64;
 
 /** What rotating, packing and copying add to a file's name. The last number of an address is no such thing. */
 const SUFFIXES =
@@ -37,7 +39,7 @@ export class LogRepeats {
     const source = sourceOf(place);
     const pid = isSignIn ? undefined : record.pid;
     const own = tallies.find((each) => each.source === source) ?? { source, minion: record.minion, pid, count: 0 };
-    if (own.count++ === 0) tallies.push(own);
+    if (own.count++ === 0 && tallies.push(own) > MOST_FILES) tallies.shift();
     const isHostKnown = isSignIn || record.side === "master" || record.host !== undefined;
     return tallies.some(
       (other) => other !== own && other.count >= own.count && (isHostKnown || this.isOneHost(own, other)),

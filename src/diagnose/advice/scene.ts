@@ -61,12 +61,6 @@ function factsOf(
   };
 }
 
-function successesOf({ job, outcome }: Occurrence): Scene["successes"] {
-  const minions = (outcome && job?.replies.minions((reply) => reply === "succeeded")) || [];
-  const first = job?.replies.get(minions.reduce((least, minion) => Math.min(least, minion), minions[0] ?? -1));
-  return first && { count: minions.length, place: first.place };
-}
-
 function answeredAt({ facts, eventful }: RuleContext, { job, minion, citation }: Occurrence): number | undefined {
   const { at, timing } = job?.start ?? citation.provenance;
   const { activity, index = -1 } = facts.findMinion(minion ?? "") ?? {};
@@ -106,7 +100,7 @@ export function sceneOf(context: RuleContext, occurrence: Occurrence, own: Facts
     commands: pasted.commands,
     disruption: job?.call?.disruption,
     givenPillar: job?.call?.pillarKeys ?? [],
-    successes: successesOf(occurrence),
+    successes: occurrence.outcome && job && context.successesIn(job),
     answeredAt: answeredAt(context, occurrence),
     servedAt: servedDuring(context, occurrence)?.start.place,
     messages: context.facts.messages.episodes
