@@ -47,8 +47,8 @@ export function confidenceOf({ cause, reason, isUnseen, awaits, lacksOutput, fun
 }
 
 /** What fails on a few minions and works on the rest lies in how they differ. */
-function contrastIn(job: Job): string | undefined {
-  const worked = job.replies.count("succeeded");
+function contrastIn(context: RuleContext, job: Job): string | undefined {
+  const worked = context.successesIn(job)?.count ?? 0;
   return worked * 2 > job.answered
     ? `The same job worked on ${count(worked, "other minion")}, so look at what differs here.`
     : undefined;
@@ -67,7 +67,7 @@ function adviceOf(
   const claim = result.claimedSuccess && CLAIMS[result.claimedSuccess];
   return {
     ...advice,
-    remarks: sentences(advice.remarks, minion && contrastIn(job), claim, trimmed),
+    remarks: sentences(advice.remarks, minion && contrastIn(context, job), claim, trimmed),
     evidence: [
       ...advice.evidence,
       ...(logged ? cite(logged.provenance, `the log says: ${quotedLine(logged)}`) : []),
