@@ -101,13 +101,19 @@ function openIn(findings: Finding[], { recovered = 0 }: Counts, { leftOut }: Sco
 }
 
 /** What stands between the input and "nothing wrong". */
-function doubtsOf({ jobs, unfinishedJobs, outcomes }: Counts, input: Input, isNarrowed: boolean): string[] {
+function doubtsOf(
+  totals: JobTotals,
+  { jobs, unfinishedJobs, outcomes }: Counts,
+  input: Input,
+  isNarrowed: boolean,
+): string[] {
+  const unclear = outcomes.returned + totals.unclearRunners;
   const omitted = new Set(input.omissions?.map(({ file }) => file));
   const damaged = input.problemCount - input.problems.filter(({ file }) => omitted.has(file)).length;
   const doubts = [
     jobs === 0 && (isNarrowed ? "no job passes the filters" : "the input holds no job, and no known error"),
     unfinishedJobs > 0 && `${count(unfinishedJobs, "job")} unfinished`,
-    outcomes.returned > 0 && `the input does not show how ${count(outcomes.returned, "return")} went`,
+    unclear > 0 && `the input does not show how ${count(unclear, "return")} went`,
     ...omissionsIn(input),
     damaged > 0 && `${count(damaged, "line")} could be read only in part`,
   ];
@@ -138,7 +144,11 @@ function assess(
     silentMinions + totals.failedJobs + totals.otherFailedJobs > 0
       ? `${troubleOf(totals, counts, []).join(", ")}${scope.ruleErrors.length > 0 ? "" : "; all of it is ignored"}`
       : undefined;
-  const doubts = [...gaps, ...stalenessIn(counts), ...doubtsOf(counts, input, scope.narrowsJobs || scope.narrowsRows)];
+  const doubts = [
+    ...gaps,
+    ...stalenessIn(counts),
+    ...doubtsOf(totals, counts, input, scope.narrowsJobs || scope.narrowsRows),
+  ];
   if (doubts.length === 0 && !hidden && scope.hasComplaint && findings.length === 0 && holdsPrintedOutput(input.forms))
     doubts.push(ONLY_COMPLAINT);
   if (doubts.length > 0)

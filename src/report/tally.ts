@@ -51,12 +51,15 @@ export class JobTotals {
   failedJobs = 0;
   /** Those that failed on the master, such as runners, and on no minion. */
   otherFailedJobs = 0;
+  /** Runners whose result is cut short, or not shown. */
+  unclearRunners = 0;
   readonly outcomes = noCounts();
 
   /** `shown` counts the minions that the filters let through, and `counts` all of them. `isOver` leaves out a runner's own failure. */
   add(job: Job, counts: StatusCounts, shown = counts, isOver = false): void {
     this.jobs++;
     if (!isSettled(job, counts)) this.unfinishedJobs++;
+    if (job.runner?.returned?.result.outcome === "returned") this.unclearRunners++;
     if (shown.silent > 0) this.silentJobs++;
     if (shown.failed > 0) this.failedJobs++;
     else if (!isOver && counts.failed === 0 && statusOf(job, counts) === "failed") this.otherFailedJobs++;
@@ -72,6 +75,7 @@ export class JobTotals {
   /** Nothing more can be learnt of a job that was dropped, so it is not counted as unfinished. */
   addDropped(dropped: JobTotals): void {
     this.jobs += dropped.jobs;
+    this.unclearRunners += dropped.unclearRunners;
     this.silentJobs += dropped.silentJobs;
     this.failedJobs += dropped.failedJobs;
     this.otherFailedJobs += dropped.otherFailedJobs;

@@ -41,3 +41,19 @@ describe.each(cases("pastes", "threads", "documents").filter(({ path }) => path.
     });
   },
 );
+
+test.each([
+  [
+    "the hint under a silence is folded",
+    "web2:\n    Minion did not return. [No response]\n    The minions may not have all finished running and any\n" +
+      "remaining minions will return upon completion. To look up\nthe return data for this job later, run the following\n" +
+      "command:\n    \n    salt-run jobs.lookup_jid 20250506100000000000\n",
+  ],
+  [
+    "a pillar's errors have lost their indentation",
+    "$ sudo salt web2 pillar.items\nweb2:\n----------\n_errors:\n" +
+      "- Specified SLS 'aliases' in environment 'base' is not available on the salt master\n",
+  ],
+])("no word becomes a minion when %s", (_, text) => {
+  expect(verdictOf(text).minions).toEqual(["web2"]);
+});

@@ -101,11 +101,23 @@ function fitsIn({ words, isForeign, exceptions = [] }: Searched): Fit[] {
 
 type Searched = Pick<ParsedError, "words" | "message" | "detail" | "isForeign" | "exceptions">;
 
-/**
- * The known reason of an error, wherever it stood. Of those that fit and that no other explains, one on the deciding
- * line comes first, then the one that is told first, then the one that accounts for most words. What is kept is masked.
- */
+/** The line break after a long line of words, where a mail client or a web form may have folded a sentence. */
+const FOLD = /\n(?<=[^\n]{45}\n)(?<= \S{1,200}\n) *(?=[\w'"([/])/g;
+
+/** The known reason of an error, wherever it stood. What is kept is masked. */
 export function findReason(error: Searched, mask: Mask): ReasonMatch | undefined {
+  const reason = reasonIn(error, mask);
+  const unfolded = reason ? error.words : error.words.replace(FOLD, " ");
+  if (unfolded === error.words || !mayHoldReason(unfolded)) return reason;
+  // Some secrets are known by their lines, so masking comes first.
+  return reasonIn({ ...error, words: mask(error.words).replace(FOLD, " ") }, mask);
+}
+
+/**
+ * Of the reasons that fit and that no other explains, one on the deciding line comes first, then the one that is told
+ * first, then the one that accounts for most words.
+ */
+function reasonIn(error: Searched, mask: Mask): ReasonMatch | undefined {
   const fits = fitsIn(error);
   const { words, message, detail = "" } = error;
   const isDeciding = ({ pattern: { literal } }: Fit): number =>

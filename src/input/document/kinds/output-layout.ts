@@ -4,9 +4,9 @@ import { beginsStates, beginsYamlStates, isTerse } from "../../terminal/state-ou
 import { type Line, RULE } from "../../text/line.js";
 import { parseNotice } from "./notice.js";
 
-const HEADER = /^([^\s:'"]{1,255}|'[^\s']{1,255}'):(?: +(\S.*))?$/;
+const HEADER = /^([^\s:'"`]{1,255}|'[^\s']{1,255}'):(?: +(\S.*))?$/;
 const NOT_AN_ID =
-  /^(?:Changes|Comment|Warnings|Name|ID|Reason|Started|Duration|Succeeded|Failed|std(?:out|err)(?:_lines)?|ret|errors?|ERROR|usage|output|results?|returns|gives|msg|WARNING|[\w.]*(?:Error|Exception|Warning))$/;
+  /^(?:Changes|Comment|Warnings|Name|ID|Reason|Started|Duration|Succeeded|Failed|std(?:out|err)(?:_lines)?|ret|_?errors?|ERROR|usage|output|results?|returns|gives|msg|WARNING|[\w.]*(?:Error|Exception|Warning))$/;
 
 export type Header = { id: string; inline: string | undefined };
 

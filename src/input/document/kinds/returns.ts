@@ -23,7 +23,11 @@ import { beginsNextPart, type Header, headerOf, isUnmistakableHeader, layoutAt }
 const SUMMARY_END = /^Total(?: states run| run time)?:/;
 /** The fields of a job's record look like people's labels. */
 const RECORD_FIELD = /^(?:Arguments|Function|Minions|Result|Target|User)$/;
+const FOLDED_HINT = /^(?:[a-z]+(?: |$)|command:$|To look |completion)/;
 const LABEL = /^[A-Z][a-z]+$/;
+
+/** Such a state may hide a failure in its changes, whose layout is lost with the line breaks. */
+const callsFunction = ({ words }: Line): boolean => /^Function: (?:salt|module)\./.test(words);
 
 const hasSummary = (lines: Line[]): boolean => lines.some(({ words }) => /^Failed: +\d/.test(words));
 
@@ -58,6 +62,9 @@ function compileLines(first: Line): Fits {
 /** The lines of any other answer, which Salt indents. Without the indentation, it ends at a pause or at the next id. */
 function valueLines(header: Line, hasInline: boolean, { runs }: Scene): Fits {
   const first = header.next;
+  // Salt's hint under a silence is one long sentence, which may be folded anywhere.
+  if (first?.next?.words.startsWith("The minions may not have") && first.indent > header.indent)
+    return (line) => line.indent >= first.indent || (!line.isAfterPause && FOLDED_HINT.test(line.text));
   if (hasInline || (first && first.indent > header.indent))
     // The first line of a paste often loses the indentation that the other ids have.
     return (line) => line.indent > header.indent && !(line.indent < (first?.indent ?? 0) && headerOf(line));
@@ -125,7 +132,8 @@ export const minionReturn: Kind = (first, scene) => {
     const isShort = inline === undefined && (isPing || (isSure && layout !== "states" && !beginsYamlStates(answer)));
     const isUnmistakable = isSure || isPing || isCommandResult(value) || (isTxt && isUnmistakableValue(value));
     // Where line breaks were guessed, an answer of plain words may be an error that was cut in the wrong place.
-    const isCut = layout === "states" ? !hasSummary(body) : first.damage === "flattened" && value !== true;
+    const isGuessed = first.damage === "flattened" && value !== true;
+    const isCut = layout === "states" ? !hasSummary(body) || (isGuessed && body.some(callsFunction)) : isGuessed;
     const line = isShort ? head.with(`${head.words} ${answer}`) : head;
     return { entries: [{ id, value, line, lines, isUnmistakable, isCut }] };
   };
