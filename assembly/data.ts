@@ -72,7 +72,7 @@ export function data(start: i32, shape: i32): i32 {
     at = to;
     if (key === Key.Other) continue;
     // `redact` marks damage with keys that begin with an underscore.
-    if (key <= Key.Sls) isOdd = true;
+    if (key === Key.Escaped || key === Key.Underscored || key === Key.Sls) isOdd = true;
     else if (key === Key.Return) {
       put(BODY_START, from);
       put(BODY_END, to);

@@ -55,6 +55,23 @@ const FLOOR = 46;
 const GAP_SIZE = 48;
 const NEVER = 0xff;
 
+const STAMP = spell("_stamp");
+const SLS = spell("__sls__");
+const RETURN = spell("return");
+const FUN = spell("fun");
+const FUN_ARGS = spell("fun_args");
+const CMD = spell("cmd");
+const RETCODE = spell("retcode");
+const SUCCESS = spell("success");
+const USER = spell("user");
+const TGT = spell("tgt");
+const SCHEDULE = spell("schedule");
+const MINIONS = spell("minions");
+const PRESENT = spell("present");
+const RESULT = spell("result");
+const CHANGES = spell("changes");
+const DURATION = spell("duration");
+
 function keyAt(start: i32, end: i32): Key {
   const key = keyOf(start, end);
   if (escapeAt > start) return Key.Escaped;
@@ -75,23 +92,6 @@ function keyAt(start: i32, end: i32): Key {
   return key === DURATION ? Key.Duration : Key.Other;
 }
 
-const STAMP = spell("_stamp");
-const SLS = spell("__sls__");
-const RETURN = spell("return");
-const FUN = spell("fun");
-const FUN_ARGS = spell("fun_args");
-const CMD = spell("cmd");
-const RETCODE = spell("retcode");
-const SUCCESS = spell("success");
-const USER = spell("user");
-const TGT = spell("tgt");
-const SCHEDULE = spell("schedule");
-const MINIONS = spell("minions");
-const PRESENT = spell("present");
-const RESULT = spell("result");
-const CHANGES = spell("changes");
-const DURATION = spell("duration");
-
 function learn(gap: i32, start: i32): i32 {
   const breaksBefore = lineBreaks;
   const at = gap % SHAPE_SIZE === 0 ? spaces(start + 1) : nextKey(start);
@@ -101,12 +101,11 @@ function learn(gap: i32, start: i32): i32 {
   const length = end - start;
   v128.store(gap, v128.load(start));
   v128.store(gap, v128.load(start, 16), 16);
-  store<i32>(gap, length, LENGTH);
+  const isKept = end !== 0 && length <= LONGEST;
+  store<i32>(gap, isKept ? length : 0, LENGTH);
   store<i32>(gap, <i32>((<i64>-1) << length), IGNORED);
   store<i32>(gap, isClosed ? Key.None : keyAt(at, keyEnd), KEY);
   store<i16>(gap, lineBreaks - breaksBefore, LINE_BREAKS);
-  const isKept = end !== 0 && length <= LONGEST;
-  if (!isKept) store<i32>(gap, 0, LENGTH);
   store<i16>(gap, isKept ? (isClosed ? -1 : SPACE) : NEVER, FLOOR);
   return end;
 }

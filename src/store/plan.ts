@@ -1,6 +1,6 @@
 /** How much of the facts is kept. These can be set tiny, to test that they change no answer. */
 export interface Thresholds {
-  /** Outcomes are compacted after this many observations, and then at growing intervals of up to `rarestSweep`. */
+  /** The activity log is packed after this many observations, and then at growing intervals of up to `rarestSweep`. */
   firstSweep: number;
   rarestSweep: number;
   /** An endless input keeps the details of healthy returns for this many observations. */
@@ -35,7 +35,7 @@ export interface Plan {
   keepsStateRuns: boolean;
   /** Each progress event, and not just the last: of the selected job, or else of all. */
   keepsProgressSteps: boolean;
-  /** Part of the jid that the view is about. That job is never compacted. */
+  /** Part of the jid that the view is about. That job keeps all its details. */
   selectedJob: string | undefined;
   isEndless: boolean;
   thresholds: Thresholds;

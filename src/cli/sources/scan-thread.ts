@@ -1,12 +1,13 @@
 import { on } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { sharedScanner } from "../../input/fast/scanner.js";
 import { type Scans, Vocabulary } from "../../input/fast/scans.js";
 import type { Chunks } from "../../intake/chunks.js";
 import { spareTheCompiler } from "../engine.js";
 import type { Answer, Request } from "./scan-worker.js";
 
+const LIMITS = "/proc/self/limits";
 const CHUNKS_AHEAD = 4;
 const CHUNK = 1 << 21;
 
@@ -61,6 +62,9 @@ export class ScanThread {
   }
 }
 
-/** Under a limit on address space the scanner gets no memory, and starting a thread would abort the process. */
+/** Under `ulimit -v`, a thread that finds no address space aborts the whole process. */
+const hasAddressLimit = (): boolean =>
+  existsSync(LIMITS) && /^Max address space +\d/m.test(readFileSync(LIMITS, "utf8"));
+
 export const threadFor = (scans: Scans | undefined): ScanThread | undefined =>
-  scans && availableParallelism() > 1 && sharedScanner() ? new ScanThread(scans) : undefined;
+  scans && availableParallelism() > 1 && !hasAddressLimit() ? new ScanThread(scans) : undefined;
