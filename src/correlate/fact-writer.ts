@@ -72,7 +72,11 @@ export class FactWriter {
 
   /** Fills in what the job still lacks. */
   describe(job: Job, { fun, args, tgt, tgtType, user }: Description, provenance: Provenance): void {
-    if (fun !== undefined) job.fun ??= clip(fun, 200);
+    if (fun !== undefined && job.fun === undefined) {
+      job.fun = clip(fun, 200);
+      // Arguments from a damaged event were read without knowing whose they are.
+      if (args !== undefined) job.call = undefined;
+    }
     if (job.fun === PROBE_FUNCTION) {
       job.probe ??= { asksByList: false, firstRunningAt: Number.POSITIVE_INFINITY };
       job.probe.asksByList ||=

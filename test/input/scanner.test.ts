@@ -247,3 +247,10 @@ test.each(FRAMINGS)("a failure after megabytes of successes is found in %s", (fr
   const { findings } = reportOf(capture(run.publish, ret("web1", 3000), ret("web2", 30_000), ret("web3", 1)), VIEWS[0]);
   expect(findings.map(({ code, minions }) => [code, minions])).toEqual([["state-failed", ["web1", "web2", "web3"]]]);
 });
+
+test("a first return that is cut before its function does not hide the releases in the later ones", () => {
+  const run = job(0, "test.version", ["web1", "web2", "web3"]);
+  const cut = `salt/job/${run.jid}/ret/web1\t{"fun_args": [], "_stamp": "${stampAt(1)}", "id": "web1", "fu`;
+  const { minions } = reportOf(capture(cut, run.ret(2, "web2", "3006.9"), run.ret(3, "web3", "3008.1")), VIEWS[0]);
+  expect(minions.map(({ release }) => release)).toEqual([undefined, "3006.9", "3008.1"]);
+});
