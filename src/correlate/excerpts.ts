@@ -17,12 +17,14 @@ function shorten(value: unknown): string {
 
 /** The event's mark, quoting its tag and only those fields that are safe to show. */
 export function quoted({ provenance, tag, data }: BusEvent): Provenance {
-  const fields = HARMLESS_FIELDS.filter((name) => name in data).map((name) => {
-    const field = `"${name}": ${shorten(data[name])}`;
-    return name === "tgt" && data.tgt_type !== "list" ? maskSecrets(field) : field;
-  });
+  const fields = HARMLESS_FIELDS.filter((name) => name in data).map((name) => `"${name}": ${shorten(data[name])}`);
   const isAbridged = fields.length < Object.keys(data).length;
   const quote = `${tag.slice(0, 300)} {${[...fields, ...(isAbridged ? ["…"] : [])].join(", ")}}`;
   const { at, timing, place } = provenance;
-  return { at, timing, place, quote: clip(quote, 400) };
+  return {
+    at,
+    timing,
+    place,
+    quote: clip("tgt" in data && data.tgt_type !== "list" ? maskSecrets(quote) : quote, 400),
+  };
 }
