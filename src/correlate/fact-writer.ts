@@ -174,18 +174,18 @@ export class FactWriter {
   judge(job: Job, ret: Data, isDamaged: boolean): ReturnResult {
     const { return: body, fun_args, retcode, success, schedule, out } = ret;
     const said = { return: body, fun_args, retcode, success, schedule, out };
-    const isShort = typeof body === "string" && body.length < LONGEST_SHARED && job.origin === "publish";
-    const key = isShort ? JSON.stringify([job.fun, said, isDamaged]) : "";
-    const result =
-      this.judged.get(key) ??
+    const judge = (): ReturnResult =>
       judgeReturn(job.fun, said, {
         mask: this.maskOf(job, fun_args),
         countsStates: this.facts.plan.keepsHealthyDetails,
         listsSls: this.facts.plan.listsSls,
         isDamaged,
       });
+    if (typeof body !== "string" || body.length >= LONGEST_SHARED || job.origin !== "publish") return judge();
+    const key = JSON.stringify([job.fun, said, isDamaged]);
+    const result = this.judged.get(key) ?? judge();
     if (this.judged.size === MOST_SHARED) this.judged.clear();
-    if (isShort && key.length < 2 * LONGEST_SHARED) this.judged.set(key, result);
+    if (key.length < 2 * LONGEST_SHARED) this.judged.set(key, result);
     return result;
   }
 

@@ -6,6 +6,7 @@ export type Schedule = Job[];
 
 export function schedulesOf(jobs: Job[]): Schedule[] {
   const runs = jobs.filter((job) => job.origin === "schedule" && job.answered > 0 && job.first.timing === "stamp");
+  // Most minions have one schedule, and their thousands of runs are then spared a key each.
   const ofMinions = [...groupBy(runs, ({ replies }) => replies.anyMinion).values()];
   const isAlike = (job: Job, _: number, all: Job[]): boolean => job.fun === all[0]?.fun && job.call === all[0]?.call;
   return ofMinions

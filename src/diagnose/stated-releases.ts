@@ -1,5 +1,5 @@
-import type { Block } from "../input/document/block.js";
-import { lineOf, type Side } from "../input/observation.js";
+import { type Block, placeOfLine } from "../input/document/block.js";
+import type { Side } from "../input/observation.js";
 import type { StatedRelease } from "../store/releases.js";
 
 const LONGEST_LINE = 1000;
@@ -20,7 +20,8 @@ const IS_UNSETTLED =
   /\b(?:if|whether|should|would|want|tr(?:y|ie)|before|was\b|were\b|worked|works|previous|until|fixed|upgrad|downgrad|no package|requires|depends|available)/i;
 const LISTS_INSTALLED = /^(?:sudo )?(?:rpm -q|dpkg(?:-query)? -[lW]|(?:apt|dnf|yum) list -{0,2}installed)/;
 
-function statedIn({ kind, lines, provenance, host, command, isExpected }: Block): StatedRelease[] {
+function statedIn(block: Block): StatedRelease[] {
+  const { kind, lines, provenance, host, command, isExpected } = block;
   const isListing = kind !== "command" && LISTS_INSTALLED.test(command?.text ?? "");
   if (isExpected || (kind !== "prose" && !isListing)) return [];
   return lines.flatMap(({ number, text: whole }) => {
@@ -28,7 +29,7 @@ function statedIn({ kind, lines, provenance, host, command, isExpected }: Block)
     const packages = [...line.matchAll(PACKAGE)];
     const sentences = [...line.matchAll(SENTENCE)].filter(({ index }) => line[index - 1] !== "-");
     if (packages.length + sentences.length === 0 || (!isListing && IS_UNSETTLED.test(line))) return [];
-    const place = provenance.place - lineOf(provenance.place) + number;
+    const place = placeOfLine(block, number);
     return [...packages, ...sentences].map((found) => ({
       text: found.groups?.text ?? "",
       side: found.groups?.side?.toLowerCase() as Side,

@@ -2,7 +2,7 @@ import type { RuleContext } from "../diagnose/context.js";
 import { type PastedFile, pastedFiles } from "../diagnose/places/pasted-files.js";
 import { shownLine } from "../diagnose/places/sls-files.js";
 import type { SourceFile } from "../diagnose/places/tree.js";
-import type { Block, BlockKind } from "../input/document/block.js";
+import { type Block, type BlockKind, firstLinesOf } from "../input/document/block.js";
 import { sourceOf } from "../input/observation.js";
 import type { Damage } from "../input/text/line.js";
 import { maskBlocks } from "../salt/secrets/blocks.js";
@@ -99,12 +99,7 @@ function surroundingsOf(context: RuleContext, pasted: PastedFile[], { file: path
 }
 
 function textOf(context: RuleContext, file: string, all: Block[]): ShownText {
-  let room = MOST_LINES;
-  const blocks = all.flatMap((block) => {
-    const lines = block.lines.slice(0, Math.max(0, room));
-    room -= block.lines.length;
-    return lines.length > 0 ? { ...block, lines } : [];
-  });
+  const { blocks, isCut } = firstLinesOf(all, MOST_LINES);
   // What the writer only expected to see is masked as any other file is.
   const files = pastedFiles(
     blocks.map((block) => ({ ...block, isExpected: false })),
@@ -128,7 +123,7 @@ function textOf(context: RuleContext, file: string, all: Block[]): ShownText {
     if (isAlike && (kind === "log" || kind === "output" || kind === "prose")) last.lines.push(...lines);
     else shown.push({ kind, name, damage, isExpected, lines });
   }
-  return { file, blocks: shown, isCut: room < 0 };
+  return { file, blocks: shown, isCut };
 }
 
 /** A file of the configuration is no ticket. Nor is a long log, whose evidence quotes all that matters of it. */

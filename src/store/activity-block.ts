@@ -87,7 +87,7 @@ export class ActivityBlock {
 
   findReply(minion: number, job: number, from: number): { at: number; place: number } | undefined {
     const start = this.starts[minion] ?? 0;
-    const end = this.starts[minion + 1] ?? 0;
+    const end = start + this.countOf(minion);
     for (let slot = start + bisect(end - start, (index) => this.at.get(start + index) >= from); slot < end; slot++) {
       const code = this.code.get(slot);
       if (jobOf(code) === job && (kindBitOf(code) & REPLY_KINDS) !== 0)

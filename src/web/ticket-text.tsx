@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { firstLinesOf } from "../input/document/block.js";
 import { printable } from "../render/printable.js";
 import type { ShownBlock, ShownText } from "../report/excerpts.js";
 import type { Finding, Position } from "../report/types.js";
@@ -36,12 +37,7 @@ function Label({ block: { kind, name, damage = [], isExpected } }: { block: Show
 function Text({ text, findings, target }: { text: ShownText; findings: Finding[]; target?: Position }): JSX.Element {
   const { file, isCut } = text;
   const marks = marksIn(useModel(), findings, file);
-  let room = target ? Number.POSITIVE_INFINITY : MOST_IN_OVERVIEW;
-  const blocks = text.blocks.flatMap((block) => {
-    const lines = block.lines.slice(0, Math.max(0, room));
-    room -= block.lines.length;
-    return lines.length > 0 ? { ...block, lines } : [];
-  });
+  const { blocks, isCut: hasMore } = firstLinesOf(text.blocks, target ? Number.POSITIVE_INFINITY : MOST_IN_OVERVIEW);
   const last = blocks.at(-1)?.lines.at(-1)?.number ?? 0;
   return (
     <section aria-label={`${file}, as it was read`}>
@@ -55,7 +51,7 @@ function Text({ text, findings, target }: { text: ShownText; findings: Finding[]
             <Lines lines={block.lines} marks={marks} target={target?.line ?? undefined} />
           </div>
         ))}
-        {room < 0 ? (
+        {hasMore ? (
           <a href={linkTo({ text: { file, line: last } })}>Read on from line {last}</a>
         ) : (
           isCut && <p class="faint">The rest was analysed too, but is too long to show.</p>

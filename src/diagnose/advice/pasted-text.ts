@@ -1,5 +1,5 @@
-import type { Block } from "../../input/document/block.js";
-import { lineOf, sourceOf } from "../../input/observation.js";
+import { type Block, placeOfLine } from "../../input/document/block.js";
+import { sourceOf } from "../../input/observation.js";
 import type { InputLine, Part, Typed } from "../../salt/reasons/scene.js";
 import { addTo, bisect } from "../../salt/values.js";
 
@@ -17,11 +17,11 @@ const GRIEVANCE =
 export const isSaltCommand = (words: string[]): boolean =>
   /(?:^|[/\\-])salt(?:-\w+)?(?:\.exe|\.bat)?$/.test(words[0] ?? "");
 
-const firstPlaceOf = ({ provenance: { place } }: Block): number => place - lineOf(place);
-
 function linesOf(block: Block): InputLine[] {
-  const first = firstPlaceOf(block);
-  return block.lines.map(({ number, text }) => ({ text: text.slice(0, LONGEST_LINE), place: first + number }));
+  return block.lines.map(({ number, text }) => ({
+    text: text.slice(0, LONGEST_LINE),
+    place: placeOfLine(block, number),
+  }));
 }
 
 /** Mail wraps a sentence over lines, so prose is looked through by sentence. Each stands on the line where it begins. */
@@ -93,7 +93,7 @@ export class PastedText {
   blockAt(place: number): Block | undefined {
     const block =
       this.blocks[bisect(this.blocks.length, (at) => (this.blocks[at] as Block).provenance.place > place) - 1];
-    return block && place <= firstPlaceOf(block) + (block.lines.at(-1)?.number ?? 0) ? block : undefined;
+    return block && place <= placeOfLine(block, block.lines.at(-1)?.number ?? 0) ? block : undefined;
   }
 
   /** The command that printed this line. Where the text does not tie the two, it is the last of Salt's above it. */

@@ -1,5 +1,4 @@
-import type { Block } from "../../input/document/block.js";
-import { lineOf } from "../../input/observation.js";
+import { type Block, placeOfLine } from "../../input/document/block.js";
 import { reasonByRule } from "../../salt/reasons/match.js";
 import type { Typed } from "../../salt/reasons/scene.js";
 import { maskSecrets } from "../../salt/secrets.js";
@@ -42,10 +41,8 @@ function linesOf(value: unknown): string[] {
     .filter((line) => !NOTHING.test(line));
 }
 
-function answersOf(
-  { answers = [], provenance: { place }, command: typed }: Block,
-  command: Typed | undefined,
-): Answer[] {
+function answersOf(block: Block, command: Typed | undefined): Answer[] {
+  const { answers = [], command: typed } = block;
   const { fun = "", args: all = [] } = typed?.call ?? {};
   if (!command?.hasWorked || !FUNCTION.test(fun)) return [];
   const args = all.filter((word) => !/^\w+=/.test(word));
@@ -54,7 +51,7 @@ function answersOf(
     fun,
     args,
     minion: id,
-    place: place - lineOf(place) + number,
+    place: placeOfLine(block, number),
     value,
     lines: linesOf(value),
   }));

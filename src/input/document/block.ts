@@ -1,4 +1,4 @@
-import type { Provenance } from "../observation.js";
+import { type Provenance, placeOf, sourceOf } from "../observation.js";
 import type { TypedCommand } from "../terminal/command.js";
 import type { Damage } from "../text/line.js";
 
@@ -23,4 +23,19 @@ export interface Block {
   damage?: Damage[];
   /** It is what the writer expected to see, and did not happen. */
   isExpected?: boolean;
+}
+
+/** The place of one of a block's lines, by that line's number. */
+export const placeOfLine = ({ provenance }: Block, number: number): number =>
+  placeOf(sourceOf(provenance.place), number);
+
+/** The blocks as far as their first `most` lines go, and whether they have more. */
+export function firstLinesOf<T extends Pick<Block, "lines">>(all: T[], most: number): { blocks: T[]; isCut: boolean } {
+  let room = most;
+  const blocks = all.flatMap((block) => {
+    const lines = block.lines.slice(0, Math.max(0, room));
+    room -= block.lines.length;
+    return lines.length > 0 ? { ...block, lines } : [];
+  });
+  return { blocks, isCut: room < 0 };
 }

@@ -54,14 +54,12 @@ export class Kinds {
     const slsHash = body === at.QUIET_STATES ? event.get(at.SLS_HASH) : 0;
     const { list } = this;
     // Each scheduled run is a job, and so a kind, of its own.
-    for (
-      let number = (event.get(at.TRAITS) & at.IS_SCHEDULED) === 0 ? 0 : list.length;
-      number < list.length;
-      number++
-    ) {
-      const kind = list[number] as Kind;
-      if (kind.word === word && kind.signature === signature && kind.slsHash === slsHash) return kind;
-    }
+    const isScheduled = (event.get(at.TRAITS) & at.IS_SCHEDULED) !== 0;
+    if (!isScheduled)
+      for (let number = 0; number < list.length; number++) {
+        const kind = list[number] as Kind;
+        if (kind.word === word && kind.signature === signature && kind.slsHash === slsHash) return kind;
+      }
     return list.length < MOST_KINDS ? this.add(event, signature, slsHash) : undefined;
   }
 

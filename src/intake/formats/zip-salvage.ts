@@ -31,11 +31,15 @@ async function* bytesBetween(file: Seekable, start: number, end: number): Chunks
   for (let at = start; at < Math.min(end, file.size); at += PIECE) yield file.readAt(at, Math.min(PIECE, end - at));
 }
 
+/** How far a member's bytes are from its header, which its name and an extra field follow. */
+const headLengthOf = (header: Uint8Array): number =>
+  HEADER_SIZE + numberOf(header.subarray(26, 28)) + numberOf(header.subarray(28, 30));
+
 /** The packed bytes of the member whose header stands there. */
 export async function* bytesOfMember(file: Seekable, at: number, size: number): Chunks {
   const header = await file.readAt(at, HEADER_SIZE);
   if (!asciiOf(header).startsWith(SIGNATURE)) throw new Error("no header");
-  const start = at + HEADER_SIZE + numberOf(header.subarray(26, 28)) + numberOf(header.subarray(28, 30));
+  const start = at + headLengthOf(header);
   yield* bytesBetween(file, start, start + size);
 }
 
@@ -46,7 +50,7 @@ export async function* salvagedMembers(file: Seekable): AsyncIterable<Packed> {
     const field = (offset: number, size: number): number => numberOf(header.subarray(offset, offset + size));
     const [flags, method, packedSize, nameSize] = [field(6, 2), field(8, 2), field(18, 4), field(26, 2)];
     const path = new TextDecoder().decode(await file.readAt(at + HEADER_SIZE, nameSize));
-    const start = at + HEADER_SIZE + nameSize + field(28, 2);
+    const start = at + headLengthOf(header);
     const isSized = !(flags & FLAG.sizesFollow) && packedSize !== IN_ZIP64_FIELD;
     at = await headerFrom(file, start + (isSized ? packedSize : 0));
     // Deflate shows its own end, and may hold the signature by chance.

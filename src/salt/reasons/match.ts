@@ -107,8 +107,9 @@ const FOLD = /\n(?<=[^\n]{45}\n)(?<= \S{1,200}\n) *(?=[\w'"([/])/g;
 /** The known reason of an error, wherever it stood. What is kept is masked. */
 export function findReason(error: Searched, mask: Mask): ReasonMatch | undefined {
   const reason = reasonIn(error, mask);
-  const unfolded = reason ? error.words : error.words.replace(FOLD, " ");
-  if (unfolded === error.words || !mayHoldReason(unfolded)) return reason;
+  if (reason) return reason;
+  const unfolded = error.words.replace(FOLD, " ");
+  if (unfolded === error.words || !mayHoldReason(unfolded)) return undefined;
   // Some secrets are known by their lines, so masking comes first.
   return reasonIn({ ...error, words: mask(error.words).replace(FOLD, " ") }, mask);
 }
